@@ -1,0 +1,78 @@
+//! The HTTP that is not a page or a server function: who is calling, uploads, live updates and health.
+//!
+//! This is plain axum and knows nothing of Leptos.
+
+mod import;
+mod live;
+mod login;
+mod origin;
+
+use axum::{
+    Json, Router,
+    extract::State,
+    http::StatusCode,
+    middleware::from_fn_with_state,
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use domain::Error;
+pub use login::Caller;
+use store::{Feed, Store};
+use url::Url;
+
+#[derive(Clone)]
+pub struct Api {
+    pub store: Store,
+    pub feed: Feed,
+    /// The address that people use, when a proxy stands in front.
+    pub public_url: Option<Url>,
+}
+
+impl Api {
+    /// Adds this crate's routes to the app's, and puts the origin check and the login in front of them all.
+    pub fn serve(self, app: Router) -> Router {
+        Router::new()
+            .route("/api/import", post(import::upload))
+            .route("/api/live", get(live::connect))
+            .with_state(self.clone())
+            .merge(app)
+            .layer(from_fn_with_state(self.clone(), login::identify))
+            .layer(from_fn_with_state(self.clone(), origin::check))
+            .route("/healthz", get(health).with_state(self))
+    }
+}
+
+async fn health(State(api): State<Api>) -> (StatusCode, &'static str) {
+    if api.store.is_reachable().await {
+        (StatusCode::OK, "ok\n")
+    } else {
+        (StatusCode::SERVICE_UNAVAILABLE, "no database\n")
+    }
+}
+
+pub fn status_of(error: &Error) -> StatusCode {
+    match error {
+        Error::SignedOut => StatusCode::UNAUTHORIZED,
+        Error::NotFound => StatusCode::NOT_FOUND,
+        Error::Forbidden => StatusCode::FORBIDDEN,
+        Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        Error::Conflict => StatusCode::CONFLICT,
+        Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Error::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}
+
+/// An error as a response.
+struct Refusal(Error);
+
+impl<E: Into<Error>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (status_of(&self.0), Json(self.0)).into_response()
+    }
+}

@@ -1,0 +1,103 @@
+//! Reads a stored turn back as the events that a browser draws.
+
+use std::time::Duration;
+
+use domain::{Ending, Failure, Read, Result, Turn, TurnEvent, TurnId};
+use futures::{Stream, StreamExt, stream};
+use store::{Actor, Store, StoredTurn};
+use tokio::sync::watch;
+
+use crate::{
+    receipt,
+    record::{self, Opening, Record},
+};
+
+/// The pace of heartbeats, and of looking again in case a hint was lost.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+
+/// The turn as it stands.
+pub fn replay(stored: &StoredTurn) -> Result<Turn> {
+    Ok(Reader::begin(stored)?.1)
+}
+
+pub async fn follow(
+    store: Store,
+    actor: Actor,
+    id: TurnId,
+    hints: watch::Receiver<i64>,
+) -> Result<impl Stream<Item = TurnEvent> + Send> {
+    let (reader, turn) = Reader::begin(&store.turn(&actor, id, 0).await?)?;
+    // If the store fails, the stream ends before the turn does and the browser asks again.
+    let rest = stream::unfold((reader, store, actor, hints), move |(mut reader, store, actor, mut hints)| async move {
+        if reader.ended {
+            return None;
+        }
+        let silent = tokio::time::timeout(LOOK_EVERY, hints.changed()).await.is_err();
+        let mut events = reader.read(&store.turn(&actor, id, reader.known).await.ok()?).ok()?;
+        events.extend((silent && events.is_empty()).then_some(TurnEvent::Heartbeat));
+        Some((stream::iter(events), (reader, store, actor, hints)))
+    });
+    Ok(stream::iter([TurnEvent::Began(Box::new(turn))]).chain(rest.flatten()))
+}
+
+#[derive(Default)]
+struct Reader {
+    known: usize,
+    text: String,
+    reads: Vec<Read>,
+    ended: bool,
+}
+
+impl Reader {
+    fn begin(stored: &StoredTurn) -> Result<(Self, Turn)> {
+        let opening: Opening = record::decode(&stored.opening)?;
+        let mut turn = Turn {
+            id: stored.id,
+            question: opening.question,
+            chips: opening.context.chips(),
+            sentences: opening.sentences,
+            unknown_zone: opening.unknown_zone,
+            steps: Vec::new(),
+            answer: String::new(),
+            receipt: None,
+            ending: None,
+        };
+        let mut reader = Self::default();
+        reader.read(stored)?.into_iter().for_each(|event| turn.apply(event));
+        Ok((reader, turn))
+    }
+
+    /// `news` holds only the records that follow those already known.
+    fn read(&mut self, news: &StoredTurn) -> Result<Vec<TurnEvent>> {
+        let mut events = Vec::new();
+        let shown = self.text.len();
+        self.known += news.records.len();
+        for record in record::decode_all(&news.records)? {
+            match record {
+                Record::Text(text) => self.text.push_str(&text),
+                Record::Reply(reply) => {
+                    self.text.push_str("\n\n");
+                    events.extend(reply.calls.into_iter().map(|call| TurnEvent::ToolCall { tool: call.tool }));
+                }
+                Record::Result(result) => {
+                    events.push(TurnEvent::ToolResult { succeeded: result.read.is_some() });
+                    self.reads.extend(result.read);
+                }
+            }
+        }
+        if news.ending == Some(Ending::Failed(Failure::Nonsense)) {
+            self.text.clear();
+        }
+        if self.text.len() != shown {
+            let was_read = |id| self.reads.iter().flat_map(Read::notes).any(|note| note.id == id);
+            events.push(TurnEvent::Answer { html: formats::markdown::to_html(&self.text, was_read) });
+        }
+        if let Some(ending) = news.ending.clone() {
+            self.ended = true;
+            let wanted = ending == Ending::Answered || !self.reads.is_empty();
+            let receipt = wanted.then(|| receipt::draw_up(std::mem::take(&mut self.reads), &self.text));
+            events.push(TurnEvent::Ended { ending, receipt });
+        }
+        Ok(events)
+    }
+}

@@ -1,0 +1,112 @@
+//! The chat: what the model is told, the tool loop, and the receipts under its answers.
+//!
+//! A turn runs as a task of its own and writes to the store as it goes. Browsers only ever read it back from there,
+//! so a reload, a second tab and another process all see the same thing. This crate knows nothing of HTTP servers.
+
+mod follow;
+mod history;
+mod prompt;
+mod providers;
+mod receipt;
+mod record;
+mod screen;
+mod turn;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use domain::{
+    Ask, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId, Tz, ViewContext,
+    limits, parse_zone, text,
+};
+use futures::Stream;
+pub use providers::{Model, ModelSettings, ToolMode};
+use store::{Actor, Feed, Store, Surface};
+use tools::ToolContext;
+
+use crate::record::Opening;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Assistant {
+    store: Store,
+    feed: Feed,
+    model: Option<Arc<Model>>,
+    now: Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>,
+}
+
+impl Assistant {
+    pub fn new(store: Store, feed: Feed, model: Option<Model>) -> Self {
+        Self { store, feed, model: model.map(Arc::new), now: Arc::new(Utc::now) }
+    }
+
+    pub fn with_clock(self, now: impl Fn() -> DateTime<Utc> + Send + Sync + 'static) -> Self {
+        Self { now: Arc::new(now), ..self }
+    }
+
+    pub fn model_name(&self) -> Option<&str> {
+        self.model.as_ref().map(|model| model.name())
+    }
+
+    /// Has a local model read the system prompt now, so that the first question does not wait for that.
+    pub async fn warm_up(self) {
+        if let Some(model) = &self.model {
+            model.warm_up(&prompt::system()).await;
+        }
+    }
+
+    /// The sentences that a message sent now would carry.
+    pub async fn sentences(&self, actor: &Actor, context: &ViewContext, time_zone: &str) -> Result<Vec<String>> {
+        Ok(screen::describe(&self.store, actor, context, self.clock(time_zone), time_zone).await?.sentences)
+    }
+
+    /// Starts a turn and returns at once. [`Assistant::follow`] has what happens next.
+    pub async fn ask(&self, actor: &Actor, ask: Ask) -> Result<()> {
+        let (question, context, replaces) = match ask.request {
+            Request::Message(message) => (Some(checked_question(&message)?), ask.context, None),
+            Request::MyTasks => (None, ask.context, None),
+            Request::Retry(earlier) => {
+                let opening: Opening = record::decode(&self.store.turn(actor, earlier, 0).await?.opening)?;
+                (opening.question, opening.context, Some(earlier))
+            }
+        };
+        let clock = self.clock(&ask.time_zone);
+        let screen = screen::describe(&self.store, actor, &context, clock, &ask.time_zone).await?;
+        let opening = Opening {
+            question,
+            context,
+            sentences: screen.sentences,
+            unknown_zone: parse_zone(&ask.time_zone).is_none(),
+            speaker: self.model.as_ref().map(|model| model.identity(&prompt::system())).unwrap_or_default(),
+        };
+        let lease =
+            self.store.begin_turn(actor, ask.conversation, ask.turn, &record::encode(&opening), replaces).await?;
+        if let Some(lease) = lease {
+            let actor = actor.through(Surface::Chat(ask.turn));
+            let tools = ToolContext { store: self.store.clone(), actor, clock, screen: screen.board };
+            let hints = self.feed.turn(ask.turn);
+            let runner =
+                turn::Runner { lease, tools, model: self.model.clone(), conversation: ask.conversation, opening };
+            tokio::spawn(runner.run(hints));
+        }
+        Ok(())
+    }
+
+    /// A turn's events from its beginning, until it ends.
+    pub async fn follow(&self, actor: &Actor, turn: TurnId) -> Result<impl Stream<Item = TurnEvent> + Send + use<>> {
+        follow::follow(self.store.clone(), actor.clone(), turn, self.feed.turn(turn)).await
+    }
+
+    pub async fn conversation(&self, actor: &Actor, id: ConversationId) -> Result<Vec<Turn>> {
+        self.store.turns(actor, id).await?.iter().map(follow::replay).collect()
+    }
+
+    fn clock(&self, time_zone: &str) -> Clock {
+        Clock { now: (self.now)(), zone: parse_zone(time_zone).unwrap_or(Tz::UTC) }
+    }
+}
+
+fn checked_question(message: &str) -> Result<String> {
+    Limited::Text.check(message.chars().count(), limits::MESSAGE)?;
+    Some(text::storable(message.trim())).filter(|question| !question.is_empty()).ok_or(Error::Invalid(Problem::Empty))
+}

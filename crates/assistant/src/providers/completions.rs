@@ -1,0 +1,67 @@
+//! One Chat Completions request, from sending it to the whole reply.
+
+use domain::Failure;
+use eventsource_stream::{EventStreamError, Eventsource};
+use futures::StreamExt;
+use reqwest::header::CONTENT_TYPE;
+use serde_json::Value;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{http::Endpoint, sense, stream::Assembler};
+use crate::record::Reply;
+
+/// On the wire, where each word comes wrapped in a few hundred bytes.
+const MAX_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
+
+/// `body` needs only what is particular to this request. `listener` gets the text as it arrives.
+pub async fn complete(
+    endpoint: &Endpoint,
+    mut body: Value,
+    listener: Option<&UnboundedSender<String>>,
+) -> Result<Reply, Failure> {
+    body["model"] = endpoint.settings.model.as_str().into();
+    body["stream"] = true.into();
+    let response = endpoint.post(&body).await?;
+    let unstreamed =
+        response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
+    let mut received = 0;
+    let mut bytes = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk.map_err(|_| Failure::Cut)?;
+        received += chunk.len();
+        if received > MAX_RESPONSE_BYTES { Err(Failure::Nonsense) } else { Ok(chunk) }
+    });
+
+    let mut assembler = Assembler::default();
+    let mut take = |data: &[u8]| {
+        let chunk: Value = serde_json::from_slice(data).map_err(|_| Failure::Nonsense)?;
+        if !chunk["error"].is_null() {
+            return Err(endpoint.explain(&chunk));
+        }
+        let words = assembler.add(&chunk["choices"][0]);
+        if let Some(listener) = listener.filter(|_| !words.is_empty()) {
+            _ = listener.send(words);
+        }
+        if sense::is_running_away(assembler.text()) { Err(Failure::Nonsense) } else { Ok(()) }
+    };
+
+    // Some servers ignore `stream` and send the reply whole.
+    if unstreamed {
+        let mut whole = Vec::new();
+        while let Some(chunk) = endpoint.in_time(bytes.next()).await? {
+            whole.extend(chunk?);
+        }
+        take(&whole)?;
+        return assembler.finish(true);
+    }
+    let mut events = bytes.eventsource();
+    while let Some(event) = endpoint.in_time(events.next()).await? {
+        match event {
+            Ok(event) if event.data.trim() == "[DONE]" => return assembler.finish(true),
+            Ok(event) if event.data.trim().is_empty() => {}
+            Ok(event) => take(event.data.as_bytes())?,
+            Err(EventStreamError::Transport(failure)) => return Err(failure),
+            Err(_) => return Err(Failure::Nonsense),
+        }
+    }
+    assembler.finish(false)
+}

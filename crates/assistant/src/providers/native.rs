@@ -1,0 +1,52 @@
+//! Tools as Chat Completions defines them.
+
+use domain::Failure;
+use serde_json::{Map, Value, json};
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::{Message, completions::complete, http::Endpoint};
+use crate::record::{Call, Reply};
+
+const LINKS: &str = "To link to a note, write [its title](note:ID).";
+
+/// Sets neither a temperature nor a token limit: each is refused by some current model.
+pub async fn reply(
+    endpoint: &Endpoint,
+    system: &str,
+    messages: &[Message],
+    text: &UnboundedSender<String>,
+) -> Result<Reply, Failure> {
+    let tools = tools::catalogue().iter().map(|tool| {
+        json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.parameters } })
+    });
+    let system = json!({ "role": "system", "content": format!("{system}\n\n{LINKS}") });
+    let messages: Value = [system].into_iter().chain(messages.iter().map(wire)).collect();
+    complete(endpoint, json!({ "messages": messages, "tools": tools.collect::<Value>() }), Some(text)).await
+}
+
+fn wire(message: &Message) -> Value {
+    match message {
+        Message::User { text, .. } => json!({ "role": "user", "content": text }),
+        Message::Result(result) => json!({ "role": "tool", "tool_call_id": result.call, "content": result.content }),
+        Message::Assistant(reply) => {
+            let mut message =
+                json!({ "role": "assistant", "content": Some(&reply.text).filter(|text| !text.is_empty()) });
+            if !reply.calls.is_empty() {
+                message["tool_calls"] = reply.calls.iter().map(wire_call).collect();
+            }
+            with_extras(message, &reply.extras)
+        }
+    }
+}
+
+fn wire_call(call: &Call) -> Value {
+    // Servers parse the arguments of earlier calls, and refuse the request if they cannot.
+    let readable = serde_json::from_str::<Map<String, Value>>(&call.arguments).is_ok();
+    let function = json!({ "name": call.tool, "arguments": if readable { &call.arguments } else { "{}" } });
+    with_extras(json!({ "id": call.id, "type": "function", "function": function }), &call.extras)
+}
+
+fn with_extras(mut object: Value, extras: &Map<String, Value>) -> Value {
+    extras.iter().for_each(|(key, value)| object[key] = value.clone());
+    object
+}

@@ -1,0 +1,91 @@
+//! What the store keeps of a turn, as JSON. Stored conversations must always open, so a new field needs a default.
+
+use domain::{Error, Read, Result, ViewContext};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Opening {
+    /// `None` when the turn only reads the board.
+    pub question: Option<String>,
+    pub context: ViewContext,
+    pub sentences: Vec<String>,
+    pub unknown_zone: bool,
+    /// Stands for the model and instructions of this turn. Its replies are replayed exactly only to the same.
+    pub speaker: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    /// More of the answer, as it streams.
+    Text(String),
+    /// One whole reply, once it has arrived.
+    Reply(Reply),
+    Result(ToolResult),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    pub calls: Vec<Call>,
+    /// Fields that the provider wants back unchanged, such as its reasoning.
+    pub extras: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub id: String,
+    pub tool: String,
+    /// As the model wrote them, which may not be JSON.
+    pub arguments: String,
+    pub extras: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolResult {
+    pub call: String,
+    pub tool: String,
+    pub content: String,
+    /// `None` when the call failed or was not run.
+    pub read: Option<Read>,
+}
+
+impl ToolResult {
+    pub fn failure(call: &Call, message: &str) -> Self {
+        let content = serde_json::json!({ "error": message }).to_string();
+        Self { call: call.id.clone(), tool: call.tool.clone(), content, read: None }
+    }
+
+    pub fn not_run(call: &Call) -> Self {
+        Self::failure(call, "This call was not run: the turn ended first.")
+    }
+}
+
+/// The calls of the last reply that have no result yet. Results follow their reply, in the order of its calls.
+pub fn unanswered(records: &[Record]) -> &[Call] {
+    let mut results = 0;
+    for record in records.iter().rev() {
+        match record {
+            Record::Result(_) => results += 1,
+            Record::Reply(reply) => return reply.calls.get(results..).unwrap_or_default(),
+            Record::Text(_) => {}
+        }
+    }
+    &[]
+}
+
+pub fn encode(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("records hold nothing that JSON cannot")
+}
+
+pub fn decode<T: DeserializeOwned>(stored: &str) -> Result<T> {
+    serde_json::from_str(stored).map_err(|error| {
+        tracing::error!("cannot read a stored turn: {error}");
+        Error::Internal
+    })
+}
+
+pub fn decode_all(stored: &[String]) -> Result<Vec<Record>> {
+    stored.iter().map(|record| decode(record)).collect()
+}

@@ -1,0 +1,164 @@
+//! The tool loop: ask the model, run its calls, and repeat until it answers.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use domain::{ConversationId, Ending, Error, Failure};
+use serde_json::Value;
+use store::{Lease, TurnState};
+use tokio::sync::{mpsc, watch};
+use tools::ToolContext;
+
+use crate::{
+    history, prompt,
+    providers::{Message, Model},
+    record::{self, Call, Opening, Record, Reply, ToolResult},
+};
+
+const MAX_STEPS: usize = 12;
+const MAX_CALLS_PER_STEP: usize = 20;
+const RENEW_EVERY: Duration = Duration::from_secs(3);
+/// Text is stored, and so shown, in batches this far apart.
+const TEXT_PACE: Duration = Duration::from_millis(50);
+
+const NUDGE: &str = "You have already made exactly this call. Answer from its result, or make a different call.";
+
+pub struct Runner {
+    pub lease: Lease,
+    pub tools: ToolContext,
+    pub model: Option<Arc<Model>>,
+    pub conversation: ConversationId,
+    pub opening: Opening,
+}
+
+/// Anything but an answer ends the loop early.
+type Step<T> = Result<T, Ending>;
+
+impl Runner {
+    pub async fn run(self, hints: watch::Receiver<i64>) {
+        let ending = tokio::select! {
+            outcome = self.converse() => outcome.err().unwrap_or(Ending::Answered),
+            ending = self.hold_lease(hints) => ending,
+        };
+        if let Err(error) = self.end(&ending).await {
+            tracing::warn!("could not end a turn, so it will show as interrupted: {error}");
+        }
+    }
+
+    async fn converse(&self) -> Step<()> {
+        if self.opening.question.is_none() {
+            let call = Call { id: "my_tasks".to_owned(), tool: "get_board".to_owned(), ..Call::default() };
+            let result = self.call(&call).await?;
+            return self
+                .write(&[Record::Reply(Reply { calls: vec![call], ..Reply::default() }), Record::Result(result)])
+                .await;
+        }
+        let model = self.model.as_ref().ok_or(Ending::Failed(Failure::NoModel))?;
+        let turns = self.tools.store.turns(&self.tools.actor, self.conversation).await.map_err(interrupted)?;
+        let mut messages = history::messages(&turns, &self.opening.speaker).map_err(interrupted)?;
+        let mut times_called = HashMap::new();
+
+        for _ in 0..MAX_STEPS {
+            let reply = self.reply(model, &messages).await?;
+            if reply.calls.len() > MAX_CALLS_PER_STEP {
+                break;
+            }
+            self.write(&[Record::Reply(reply.clone())]).await?;
+            if reply.calls.is_empty() {
+                return Ok(());
+            }
+            messages.push(Message::Assistant(reply.clone()));
+            for call in &reply.calls {
+                let arguments = parse_arguments(call).unwrap_or_else(|_| call.arguments.as_str().into());
+                let result = match times_called
+                    .entry((call.tool.clone(), arguments))
+                    .and_modify(|times| *times += 1)
+                    .or_insert(1)
+                {
+                    1 => self.call(call).await?,
+                    2 => ToolResult::failure(call, NUDGE),
+                    _ => return Err(Ending::Failed(Failure::Looping)),
+                };
+                self.write(&[Record::Result(result.clone())]).await?;
+                messages.push(Message::Result(result));
+            }
+        }
+        Err(Ending::Failed(Failure::Looping))
+    }
+
+    /// One reply from the model, with its text stored as it comes.
+    async fn reply(&self, model: &Model, messages: &[Message]) -> Step<Reply> {
+        let (sender, mut receiver) = mpsc::unbounded_channel();
+        let store_text = async {
+            let mut pieces: Vec<String> = Vec::new();
+            while receiver.recv_many(&mut pieces, usize::MAX).await > 0 {
+                self.write(&[Record::Text(pieces.drain(..).collect())]).await?;
+                if !receiver.is_closed() {
+                    tokio::time::sleep(TEXT_PACE).await;
+                }
+            }
+            Ok(())
+        };
+        let system = prompt::system();
+        let ask = async { Ok::<_, Ending>(model.reply(&system, messages, &self.tools, sender).await) };
+        tokio::try_join!(ask, store_text)?.0.map_err(Ending::Failed)
+    }
+
+    /// A mistake that the model can correct goes back to it as the result.
+    async fn call(&self, call: &Call) -> Step<ToolResult> {
+        let arguments = match parse_arguments(call) {
+            Ok(arguments) => arguments,
+            Err(error) => return Ok(ToolResult::failure(call, &format!("The arguments are not valid JSON: {error}."))),
+        };
+        match tools::call(&self.tools, &call.tool, arguments).await {
+            Ok(outcome) => Ok(ToolResult {
+                call: call.id.clone(),
+                tool: call.tool.clone(),
+                content: outcome.result.to_string(),
+                read: Some(outcome.read),
+            }),
+            Err(error @ (Error::Internal | Error::Unavailable)) => Err(interrupted(error)),
+            Err(error) => Ok(ToolResult::failure(call, &error.to_string())),
+        }
+    }
+
+    async fn write(&self, records: &[Record]) -> Step<()> {
+        let records: Vec<_> = records.iter().map(record::encode).collect();
+        carry_on(self.lease.append(&records).await.map_err(interrupted)?)
+    }
+
+    /// Returns only when the turn must end.
+    async fn hold_lease(&self, mut hints: watch::Receiver<i64>) -> Ending {
+        loop {
+            _ = tokio::time::timeout(RENEW_EVERY, hints.changed()).await;
+            // If the database is away for longer than the lease, a later renewal finds the lease lost.
+            if let Ok(Err(ending)) = self.lease.renew().await.map(carry_on) {
+                return ending;
+            }
+        }
+    }
+
+    /// Every stored call gets a result, however the turn ended.
+    async fn end(&self, ending: &Ending) -> domain::Result<TurnState> {
+        let stored = self.tools.store.turn(&self.tools.actor, self.lease.turn(), 0).await?;
+        let records = record::decode_all(&stored.records)?;
+        let results =
+            record::unanswered(&records).iter().map(|call| record::encode(&Record::Result(ToolResult::not_run(call))));
+        self.lease.end(&results.collect::<Vec<_>>(), ending).await
+    }
+}
+
+fn parse_arguments(call: &Call) -> serde_json::Result<Value> {
+    serde_json::from_str(if call.arguments.trim().is_empty() { "{}" } else { &call.arguments })
+}
+
+fn carry_on(state: TurnState) -> Step<()> {
+    match state {
+        TurnState::Running => Ok(()),
+        TurnState::StopRequested => Err(Ending::Stopped),
+        TurnState::Lost => Err(Ending::Failed(Failure::Interrupted)),
+    }
+}
+
+fn interrupted(_: Error) -> Ending {
+    Ending::Failed(Failure::Interrupted)
+}

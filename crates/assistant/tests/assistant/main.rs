@@ -1,0 +1,80 @@
+mod failures;
+mod guided;
+mod provider;
+mod screen;
+mod turns;
+
+use std::time::Duration;
+
+use domain::{Ask, BoardRef, ConversationId, Request, Turn, TurnId, ViewContext, ViewMode};
+use futures::StreamExt;
+use provider::{Play, Provider};
+use sidelong_assistant::{Assistant, Model, ModelSettings, ToolMode};
+use sqlx::PgPool;
+use store::testing::Fixture;
+
+const QUESTION: &str = "what are my tasks today";
+const KEY: &str = "key-for-tests";
+
+struct Chat {
+    it: Fixture,
+    assistant: Assistant,
+    provider: Provider,
+    settings: ModelSettings,
+    conversation: ConversationId,
+    context: ViewContext,
+    time_zone: &'static str,
+}
+
+impl Chat {
+    /// Somebody looking at the example board.
+    async fn new(pool: PgPool, script: impl IntoIterator<Item = Play>) -> Self {
+        let it = Fixture::new(pool).await;
+        let (provider, base_url) = Provider::start(script).await;
+        let settings = ModelSettings {
+            base_url,
+            model: "scripted".into(),
+            api_key: Some(KEY.into()),
+            tool_mode: ToolMode::Native,
+            timeout: Duration::from_secs(60),
+        };
+        let assistant = Assistant::new(it.store.clone(), it.store.feed(), Some(Model::new(settings.clone()).unwrap()));
+        let context =
+            ViewContext { mode: Some(ViewMode::Board), board: Some(BoardRef::Workspace), ..Default::default() };
+        Self { it, assistant, provider, settings, conversation: ConversationId::random(), context, time_zone: "UTC" }
+    }
+
+    /// Carries on as another process would, with other settings.
+    fn restart(&mut self, change: impl FnOnce(&mut ModelSettings)) {
+        change(&mut self.settings);
+        let model = Model::new(self.settings.clone()).unwrap();
+        self.assistant = Assistant::new(self.it.store.clone(), self.it.store.feed(), Some(model));
+    }
+
+    async fn start(&self, request: Request) -> TurnId {
+        let turn = TurnId::random();
+        let ask = Ask {
+            turn,
+            conversation: self.conversation,
+            request,
+            context: self.context.clone(),
+            time_zone: self.time_zone.into(),
+        };
+        self.assistant.ask(&self.it.actor, ask).await.unwrap();
+        turn
+    }
+
+    /// Follows the turn to its end, and checks that the stream and the stored turn agree.
+    async fn finish(&self, id: TurnId) -> Turn {
+        let events: Vec<_> = self.assistant.follow(&self.it.actor, id).await.unwrap().collect().await;
+        let stored = self.assistant.conversation(&self.it.actor, self.conversation).await.unwrap().pop().unwrap();
+        let mut streamed = stored.clone();
+        events.into_iter().for_each(|event| streamed.apply(event));
+        assert_eq!(streamed, stored);
+        stored
+    }
+
+    async fn ask(&self, question: &str) -> Turn {
+        self.finish(self.start(Request::Message(question.into())).await).await
+    }
+}

@@ -1,0 +1,141 @@
+//! What is on screen, as the browser reports it: ids and filters, never content.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{BoardRef, NoteId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewContext {
+    pub mode: Option<ViewMode>,
+    pub board: Option<BoardRef>,
+    pub trash: bool,
+    pub filters: ViewFilters,
+    /// The note open in the side panel.
+    pub note: Option<NoteId>,
+    pub selected: Vec<NoteId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ViewMode {
+    List,
+    Board,
+}
+
+/// The filters that live in a page's URL.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ViewFilters {
+    pub search: String,
+    pub tags: Vec<String>,
+}
+
+impl ViewFilters {
+    pub fn is_empty(&self) -> bool {
+        self.search.is_empty() && self.tags.is_empty()
+    }
+}
+
+/// One removable piece of a context.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Chip {
+    ListView,
+    BoardView,
+    Trash,
+    ThisNote,
+    Search(String),
+    Tag(String),
+    Selected(usize),
+}
+
+impl ViewContext {
+    /// Picks among the views that are mounted. The side panel wins whole: nothing of the view behind it survives,
+    /// except that view being the open note's own board.
+    pub fn winner(list: Option<Self>, board: Option<Self>, panel: Option<Self>) -> Self {
+        let Some(panel) = panel else { return board.or(list).unwrap_or_default() };
+        let own_board = panel.note.map(BoardRef::Note);
+        Self { board: board.and_then(|view| view.board).filter(|showing| Some(*showing) == own_board), ..panel }
+    }
+
+    pub fn chips(&self) -> Vec<Chip> {
+        let view = match self.mode {
+            _ if self.note.is_some() => Some(Chip::ThisNote),
+            _ if self.trash => Some(Chip::Trash),
+            Some(ViewMode::List) => Some(Chip::ListView),
+            Some(ViewMode::Board) => Some(Chip::BoardView),
+            None => None,
+        };
+        view.into_iter()
+            .chain((!self.filters.search.is_empty()).then(|| Chip::Search(self.filters.search.clone())))
+            .chain(self.filters.tags.iter().cloned().map(Chip::Tag))
+            .chain((!self.selected.is_empty()).then_some(Chip::Selected(self.selected.len())))
+            .collect()
+    }
+
+    /// This context without what `chip` stands for. A chip that is not one of its own changes nothing.
+    pub fn without(mut self, chip: &Chip) -> Self {
+        if !self.chips().contains(chip) {
+            return self;
+        }
+        match chip {
+            Chip::ListView | Chip::BoardView | Chip::Trash | Chip::ThisNote => {
+                return Self { filters: self.filters, selected: self.selected, ..Self::default() };
+            }
+            Chip::Search(_) => self.filters.search.clear(),
+            Chip::Tag(tag) => self.filters.tags.retain(|other| other != tag),
+            Chip::Selected(_) => self.selected.clear(),
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn id(text: &str) -> NoteId {
+        text.repeat(10).parse().unwrap()
+    }
+
+    fn busy(mode: ViewMode, board: Option<BoardRef>) -> ViewContext {
+        let filters = ViewFilters { search: "login".into(), tags: vec!["work".into()] };
+        ViewContext { mode: Some(mode), board, filters, selected: vec![id("b"), id("c")], ..Default::default() }
+    }
+
+    fn panel() -> ViewContext {
+        ViewContext { note: Some(id("a")), ..Default::default() }
+    }
+
+    #[test]
+    fn the_panel_wins_whole() {
+        let list = busy(ViewMode::List, None);
+        let board = busy(ViewMode::Board, Some(BoardRef::Workspace));
+        let own_board = busy(ViewMode::Board, Some(BoardRef::Note(id("a"))));
+        let cases = [
+            (None, None, None, ViewContext::default()),
+            (Some(list.clone()), None, None, list.clone()),
+            (None, Some(board.clone()), None, board.clone()),
+            (Some(list), None, Some(panel()), panel()),
+            (None, Some(board), Some(panel()), panel()),
+            (None, Some(own_board), Some(panel()), ViewContext { board: Some(BoardRef::Note(id("a"))), ..panel() }),
+        ];
+        for (list, board, panel, expected) in cases {
+            assert_eq!(ViewContext::winner(list, board, panel), expected);
+        }
+    }
+
+    #[test]
+    fn removing_a_chip_removes_only_its_part() {
+        let context = busy(ViewMode::Board, Some(BoardRef::Workspace));
+        let chips = context.chips();
+        assert_eq!(chips, [Chip::BoardView, Chip::Search("login".into()), Chip::Tag("work".into()), Chip::Selected(2)]);
+        for chip in &chips {
+            let rest: Vec<_> = chips.iter().filter(|other| *other != chip).cloned().collect();
+            assert_eq!(context.clone().without(chip).chips(), rest);
+        }
+        assert_eq!(chips.iter().fold(context.clone(), ViewContext::without), ViewContext::default());
+        assert_eq!(context.clone().without(&Chip::Selected(5)), context);
+    }
+}

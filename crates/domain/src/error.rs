@@ -1,0 +1,117 @@
+//! The one error that crosses the wire. `Display` is the English that commands print and models read; the interface
+//! translates the variants instead.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ImportProblem, PropertyKind, limits};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Error {
+    #[error("Sign in first.")]
+    SignedOut,
+    /// Also the answer for things that exist but are somebody else's.
+    #[error("Not found.")]
+    NotFound,
+    #[error("You are not allowed to change this workspace.")]
+    Forbidden,
+    #[error(transparent)]
+    Invalid(#[from] Problem),
+    #[error("This changed in the meantime.")]
+    Conflict,
+    /// The server or its database could not be reached in time. Trying again may work.
+    #[error("The server is busy or unreachable. Try again.")]
+    Unavailable,
+    #[error("Something went wrong on the server. Its log has the cause.")]
+    Internal,
+}
+
+/// What is wrong with some input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum Problem {
+    #[error("{} is over the limit of {limit}.", .what.describe())]
+    OverLimit { what: Limited, limit: usize },
+    #[error("This cannot be empty.")]
+    Empty,
+    #[error("That does not look like an email address.")]
+    BadEmail,
+    #[error("A password needs at least {} characters.", limits::PASSWORD_MIN)]
+    ShortPassword,
+    #[error("An account with this email address already exists.")]
+    EmailTaken,
+    #[error("The email address or the password is wrong.")]
+    WrongPassword,
+    #[error("Too many failed attempts. Wait a few minutes and try again.")]
+    TooManyAttempts,
+    #[error("This set-up link is not valid. Use the address that the server printed.")]
+    BadSetupCode,
+    #[error("The name \"{0}\" is already in use.")]
+    NameTaken(String),
+    #[error("A note cannot be a card inside its own board.")]
+    BoardCycle,
+    #[error("This note is in the trash. Restore it first.")]
+    InTrash,
+    #[error("\"{property}\" takes {}.", .kind.describe())]
+    BadValue { property: String, kind: PropertyKind },
+    #[error("The assistant is still answering.")]
+    TurnRunning,
+    #[error(transparent)]
+    Import(#[from] ImportProblem),
+    /// A mistake in a tool's arguments, worded for the model that made it.
+    #[error("{0}")]
+    Argument(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Limited {
+    Title,
+    Body,
+    Name,
+    Text,
+    Tags,
+    Columns,
+    Depth,
+    Items,
+}
+
+impl Limited {
+    /// Refuses an `amount` above `limit`.
+    pub fn check(self, amount: usize, limit: usize) -> Result<()> {
+        if amount > limit { Err(Problem::OverLimit { what: self, limit }.into()) } else { Ok(()) }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Title => "The title's length",
+            Self::Body => "The note's size in bytes",
+            Self::Name => "The name's length",
+            Self::Text => "The text's length",
+            Self::Tags => "The number of tags",
+            Self::Columns => "The number of columns",
+            Self::Depth => "The nesting of boards",
+            Self::Items => "The number of items",
+        }
+    }
+}
+
+impl From<ImportProblem> for Error {
+    fn from(problem: ImportProblem) -> Self {
+        Self::Invalid(problem.into())
+    }
+}
+
+/// Logs the cause, and tells callers only whether to try again.
+#[cfg(feature = "server")]
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        tracing::error!("database: {error}");
+        // A lock or statement timeout, a deadlock, or a server that is stopping or starting.
+        let passing = |code: &str| code == "55P03" || code.starts_with("57") || code.starts_with("40");
+        match error {
+            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => Self::Unavailable,
+            sqlx::Error::Database(error) if error.code().is_some_and(|code| passing(&code)) => Self::Unavailable,
+            _ => Self::Internal,
+        }
+    }
+}

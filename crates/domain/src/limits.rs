@@ -1,0 +1,23 @@
+//! Every size that input may reach. `docs/settings.md` lists them for people.
+
+/// In characters. Trello allows card names of this length, and people do use them as notices.
+pub const TITLE: usize = 16_384;
+pub const BODY_BYTES: usize = 5 * 1024 * 1024;
+/// The name of a tag, column, property or option, in characters.
+pub const NAME: usize = 512;
+pub const PROPERTY_TEXT: usize = 10_000;
+pub const EMAIL: usize = 254;
+pub const PASSWORD_MIN: usize = 8;
+pub const PASSWORD: usize = 1_000;
+pub const SEARCH: usize = 1_000;
+pub const MESSAGE: usize = 20_000;
+
+pub const TAGS_PER_NOTE: usize = 100;
+pub const COLUMNS_PER_BOARD: usize = 500;
+pub const BOARD_DEPTH: usize = 32;
+pub const PROPERTIES: usize = 500;
+/// Cards in a selection, and values in any one filter.
+pub const SELECTION: usize = 100;
+
+pub const IMPORT_BYTES: usize = 100 * 1024 * 1024;
+pub const IMPORT_NOTES: usize = 100_000;

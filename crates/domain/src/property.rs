@@ -1,0 +1,90 @@
+use std::fmt;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::PropertyId;
+
+/// A field that any note of a workspace may have a value for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Property {
+    pub id: PropertyId,
+    pub name: String,
+    pub kind: PropertyKind,
+    /// The choices of a select or multi-select.
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "server", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "snake_case"))]
+pub enum PropertyKind {
+    Text,
+    Number,
+    Date,
+    Checkbox,
+    Select,
+    MultiSelect,
+    Url,
+}
+
+impl PropertyKind {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Number => "a number",
+            Self::Date => "a date",
+            Self::Checkbox => "true or false",
+            Self::Select => "one of its options",
+            Self::MultiSelect => "some of its options",
+            Self::Url => "an http or https address",
+        }
+    }
+}
+
+/// Text, URL and select properties all hold `Text`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PropertyValue {
+    Text(String),
+    Number(f64),
+    /// A day on the calendar, the same in every time zone.
+    Date(NaiveDate),
+    Checked(bool),
+    Choices(Vec<String>),
+}
+
+impl fmt::Display for PropertyValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Date(date) => date.fmt(f),
+            Self::Checked(checked) => checked.fmt(f),
+            Self::Choices(choices) => choices.join(", ").fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedValue {
+    pub name: String,
+    pub value: PropertyValue,
+}
+
+/// How a filter tests a property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operator {
+    Is,
+    IsNot,
+    Contains,
+    LessThan,
+    GreaterThan,
+    IsEmpty,
+    IsSet,
+}
+
+impl Operator {
+    pub const NAMES: [&str; 7] = ["is", "is_not", "contains", "less_than", "greater_than", "is_empty", "is_set"];
+}

@@ -1,0 +1,100 @@
+//! What was really read for an answer. Tools report it and the server draws it; the model has no say.
+//!
+//! Conversations store these types as JSON, so a new field needs a default.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{BoardLink, NoteId, NoteLink, Operator};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub reads: Vec<Read>,
+    /// Pending cards that a list in the answer passed over.
+    pub skipped: Vec<NoteId>,
+    /// The answer alone does not show everything that was read, so the receipt starts unfolded.
+    pub open: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Read {
+    Board(BoardRead),
+    List(ListRead),
+    Notes(Vec<NoteLink>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoardRead {
+    pub board: BoardLink,
+    pub columns: Vec<ColumnRead>,
+    /// The caller asked for finished cards, so they do not count as left out.
+    pub include_finished: bool,
+    pub criteria: Vec<Criterion>,
+    pub hidden_by_filters: usize,
+    /// With the number of pending cards on each.
+    pub other_boards: Vec<(BoardLink, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnRead {
+    pub name: String,
+    pub finished: bool,
+    pub total: usize,
+    pub cards: Vec<NoteLink>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListRead {
+    pub total: usize,
+    pub notes: Vec<NoteLink>,
+    pub criteria: Vec<Criterion>,
+}
+
+/// One filter that a read applied. Models add filters that nobody asked for, so receipts spell them out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Criterion {
+    Tag(String),
+    WithoutTag(String),
+    Board(BoardLink),
+    Columns(Vec<String>),
+    WithoutColumns(Vec<String>),
+    Finished(bool),
+    Contains(String),
+    Trashed,
+    Property { name: String, operator: Operator, value: String, days: Option<DaysIn> },
+    Period { moment: Moment, period: String, days: DaysIn },
+}
+
+/// The instants that a note keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Moment {
+    Created,
+    Updated,
+    Moved,
+}
+
+/// Calendar days, both ends included and either one open.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Days {
+    pub first: Option<NaiveDate>,
+    pub last: Option<NaiveDate>,
+}
+
+/// What a period came to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DaysIn {
+    pub days: Days,
+    pub zone: String,
+}
+
+impl Read {
+    pub fn notes(&self) -> Vec<&NoteLink> {
+        match self {
+            Self::Board(board) => board.columns.iter().flat_map(|column| &column.cards).collect(),
+            Self::List(ListRead { notes, .. }) | Self::Notes(notes) => notes.iter().collect(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Unicode rules for comparing and storing what people type.
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Limited, Problem, Result, limits};
+
+/// Two names are the same name when their keys are equal: case, spacing and composition differ freely, accents do not.
+pub fn name_key(name: &str) -> String {
+    one_line(name).chars().nfd().default_case_fold().nfc().collect()
+}
+
+/// Text as a search compares it: without case or accents.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase().replace('\0', "");
+    }
+    text.chars()
+        .nfkd()
+        .default_case_fold()
+        // Only the accents of Latin, Greek and Cyrillic. The marks of other scripts make different letters.
+        .filter(|c| !matches!(c, '\0' | '\u{300}'..='\u{36f}'))
+        .map(|c| match c {
+            'ł' => 'l',
+            'ø' => 'o',
+            'đ' => 'd',
+            'ı' => 'i',
+            '’' => '\'',
+            other => other,
+        })
+        .nfc()
+        .collect()
+}
+
+/// The folded words of a text, without punctuation or emoji.
+pub fn words(text: &str) -> Vec<String> {
+    let in_word =
+        |c: char| c.is_alphanumeric() || (unicode_normalization::char::is_combining_mark(c) && c < '\u{2000}');
+    fold(text).split(|c| !in_word(c)).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// PostgreSQL cannot store a NUL, so it becomes the replacement character.
+pub fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
+pub fn one_line(text: &str) -> String {
+    storable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The first `limit` characters, with an ellipsis when there were more.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+/// The name of a tag, column, property or option, ready to store.
+pub fn checked_name(name: &str) -> Result<String> {
+    let name: String = one_line(name).nfc().collect();
+    if name.is_empty() {
+        return Err(Problem::Empty.into());
+    }
+    Limited::Name.check(name.chars().count(), limits::NAME)?;
+    Ok(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_ignore_case_and_composition_but_not_accents() {
+        assert_eq!(name_key("REISE"), name_key(" Reise "));
+        assert_eq!(name_key("été"), name_key("E\u{301}te\u{301}"));
+        assert_eq!(name_key("STRASSE"), name_key("Straße"));
+        assert_ne!(name_key("côte"), name_key("côté"));
+    }
+
+    #[test]
+    fn folding_drops_accents_but_keeps_other_scripts_whole() {
+        assert_eq!(fold("Crème brûlée à Łódź"), "creme brulee a lodz");
+        assert_eq!(fold("Поезд"), fold("поезд"));
+        assert_ne!(fold("がき"), fold("かき"));
+        assert_eq!(words("Done ✔️ (3)"), ["done", "3"]);
+    }
+}

@@ -1,0 +1,5 @@
+//! Files to and from neutral records, and Markdown to safe HTML. There is no SQL here.
+
+mod encoding;
+pub mod markdown;
+pub mod trello;

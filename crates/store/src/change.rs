@@ -1,0 +1,187 @@
+//! The transaction that every write runs in: take the workspace's counter, check, write, log, commit, notify.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use domain::{ColumnId, Error, NoteId, PropertyId, Result, TagId, UserId, WorkspaceId};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use sqlx::{PgConnection, PgTransaction, query, query_scalar};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::{Actor, Store, feed::Topic};
+
+/// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
+const WRITERS_PER_WORKSPACE: usize = 3;
+const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
+
+/// The result of a write, and the number of its change in the workspace's log.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Written<T> {
+    pub value: T,
+    pub change: i64,
+}
+
+/// Opens a change, or returns from the enclosing function with the first result of a repeated request.
+macro_rules! begin {
+    ($store:expr, $actor:expr, $action:literal) => {{
+        let mut change = $store.begin_change($actor, $action).await?;
+        if let Some(first) = change.first_result().await? {
+            return Ok(first);
+        }
+        change
+    }};
+}
+pub(crate) use begin;
+
+/// Dropping it rolls everything back, the counter included.
+pub(crate) struct Change<'a> {
+    pub actor: &'a Actor,
+    store: &'a Store,
+    transaction: PgTransaction<'static>,
+    action: &'static str,
+    number: i64,
+    entries: Vec<Value>,
+    turn: Option<OwnedSemaphorePermit>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    Note(NoteId),
+    Column(ColumnId),
+    Tag(TagId),
+    Property(PropertyId),
+    Member(UserId),
+}
+
+#[derive(Default)]
+pub(crate) struct Writers(Mutex<HashMap<WorkspaceId, Weak<Semaphore>>>);
+
+impl Store {
+    pub(crate) async fn begin_change<'a>(&'a self, actor: &'a Actor, action: &'static str) -> Result<Change<'a>> {
+        let turn = self.writers.wait_for_turn(actor).await?;
+        let change = Change::take_counter(self, self.pool.begin().await?, actor, action).await?;
+        Ok(Change { turn: Some(turn), ..change })
+    }
+}
+
+impl Writers {
+    pub async fn wait_for_turn(&self, actor: &Actor) -> Result<OwnedSemaphorePermit> {
+        if !actor.may_write {
+            return Err(Error::Forbidden);
+        }
+        let queue = {
+            let mut queues = self.0.lock().map_err(|_| Error::Internal)?;
+            queues.get(&actor.workspace).and_then(Weak::upgrade).unwrap_or_else(|| {
+                let queue = Arc::new(Semaphore::new(WRITERS_PER_WORKSPACE));
+                queues.retain(|_, queue| queue.strong_count() > 0);
+                queues.insert(actor.workspace, Arc::downgrade(&queue));
+                queue
+            })
+        };
+        tokio::time::timeout(WAIT_FOR_TURN, queue.acquire_owned())
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .ok_or(Error::Unavailable)
+    }
+}
+
+impl<'a> Change<'a> {
+    /// From here to the commit, no other write runs in this workspace. The actor's rights are checked afresh.
+    pub async fn take_counter(
+        store: &'a Store,
+        mut transaction: PgTransaction<'static>,
+        actor: &'a Actor,
+        action: &'static str,
+    ) -> Result<Self> {
+        let number = query_scalar!(
+            "update change_counters set last_number = last_number + 1
+             where workspace_id = $1
+               and exists (select from members where workspace_id = $1 and user_id = $2 and role <> 'viewer')
+               and ($3::text is null or exists (
+                   select from turns where id = $3 and ending is null and not stop_requested and lease_until > now()
+               ))
+             returning last_number",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            actor.surface.turn() as _,
+        )
+        .fetch_optional(&mut *transaction)
+        .await?
+        .ok_or(Error::Forbidden)?;
+        Ok(Self { actor, store, transaction, action, number, entries: Vec::new(), turn: None })
+    }
+
+    pub async fn first_result<T: DeserializeOwned>(&mut self) -> Result<Option<Written<T>>> {
+        let Some(key) = self.actor.request_key else { return Ok(None) };
+        let first = query!(
+            "select number, action, result from changes where workspace_id = $1 and user_id = $2 and request_key = $3",
+            self.actor.workspace.as_str(),
+            self.actor.user.as_str(),
+            key.as_str(),
+        )
+        .fetch_optional(&mut *self.transaction)
+        .await?;
+        let Some(first) = first else { return Ok(None) };
+        let value = serde_json::from_value(first.result).ok().filter(|_| first.action == self.action);
+        Ok(Some(Written { value: value.ok_or(Error::Conflict)?, change: first.number }))
+    }
+
+    pub fn db(&mut self) -> &mut PgConnection {
+        &mut self.transaction
+    }
+
+    pub fn workspace(&self) -> &'a str {
+        self.actor.workspace.as_str()
+    }
+
+    pub fn user(&self) -> &'a str {
+        self.actor.user.as_str()
+    }
+
+    /// Logs one field, unless it stayed the same.
+    pub fn record(&mut self, subject: Subject, field: &str, before: Value, after: Value) {
+        if before == after {
+            return;
+        }
+        let (subject, subject_id) = match subject {
+            Subject::Note(id) => ("note", id.to_string()),
+            Subject::Column(id) => ("column", id.to_string()),
+            Subject::Tag(id) => ("tag", id.to_string()),
+            Subject::Property(id) => ("property", id.to_string()),
+            Subject::Member(id) => ("member", id.to_string()),
+        };
+        self.entries.push(json!([subject, subject_id, field, before, after]));
+    }
+
+    pub async fn commit<T: Serialize>(mut self, value: T) -> Result<Written<T>> {
+        query!(
+            "with change as (
+                 insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result)
+                 values ($1, $2, $3, $4, $5, $6, $7, $8)
+             )
+             insert into change_entries (workspace_id, number, ordinal, subject, subject_id, field, before, after)
+             select $1, $2, ordinal, entry->>0, entry->>1, entry->>2, entry->3, entry->4
+             from unnest($9::jsonb[]) with ordinality as entries (entry, ordinal)",
+            self.workspace(),
+            self.number,
+            self.action,
+            self.user(),
+            self.actor.surface.label(),
+            self.actor.surface.turn() as _,
+            self.actor.request_key as _,
+            json!(value),
+            &self.entries,
+        )
+        .execute(&mut *self.transaction)
+        .await?;
+        self.transaction.commit().await?;
+        drop(self.turn);
+        self.store.notify(Topic::Workspace(self.actor.workspace), self.number).await;
+        Ok(Written { value, change: self.number })
+    }
+}

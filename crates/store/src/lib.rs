@@ -1,0 +1,104 @@
+//! All SQL and all authorisation: accounts, notes, boards, the change log and stored conversations.
+//!
+//! Every operation on a workspace takes an [`Actor`]. This crate knows neither HTTP nor models.
+
+mod accounts;
+mod actor;
+mod boards;
+mod cards;
+mod change;
+mod conversations;
+mod feed;
+mod import;
+mod log;
+mod logins;
+mod notes;
+mod order;
+mod passwords;
+mod properties;
+mod read;
+mod tags;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod trash;
+
+use std::{sync::Arc, time::Duration};
+
+pub use accounts::Account;
+pub use actor::{Actor, Role, Surface};
+pub use boards::ColumnEdit;
+pub use change::Written;
+pub use conversations::{Lease, StoredTurn, TurnState};
+pub use feed::Feed;
+pub use log::{LoggedChange, LoggedEntry};
+pub use logins::LOGIN_DAYS;
+pub use notes::NewNote;
+pub use read::{CardLimits, Comparison, NoteFilter, Page, PropertyTest, Sort};
+use sqlx::{
+    Connection, PgConnection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+
+const POOL_SIZE: u32 = 10;
+const OLDEST_SERVER: u32 = 150_000;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Store {
+    pool: PgPool,
+    writers: Arc<change::Writers>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("cannot use the database: {0}")]
+    Connect(#[from] sqlx::Error),
+    #[error("the database must be PostgreSQL 15 or newer, with the UTF8 encoding")]
+    Unsuitable,
+    #[error("cannot migrate the database: {0}")]
+    Migrate(#[from] sqlx::migrate::MigrateError),
+}
+
+impl Store {
+    /// Connects, and brings the schema up to date.
+    pub async fn open(url: &str) -> Result<Self, OpenError> {
+        Self::open_with(url.parse()?).await
+    }
+
+    pub async fn open_with(options: PgConnectOptions) -> Result<Self, OpenError> {
+        // Migrations get a connection without timeouts: they may be long, or waiting for another process's.
+        let mut connection =
+            PgConnection::connect_with(&options.clone().options([("client_min_messages", "warning")])).await?;
+        let encoding: String = sqlx::query_scalar("show server_encoding").fetch_one(&mut connection).await?;
+        if encoding != "UTF8" || connection.server_version_num().is_some_and(|version| version < OLDEST_SERVER) {
+            return Err(OpenError::Unsuitable);
+        }
+        sqlx::migrate!("../../migrations").run(&mut connection).await?;
+        connection.close().await?;
+
+        let options = options.application_name("sidelong").options([
+            ("lock_timeout", "15s"),
+            ("statement_timeout", "120s"),
+            ("idle_in_transaction_session_timeout", "30s"),
+            // Compiling takes longer than any of our queries.
+            ("jit", "off"),
+        ]);
+        let pool = PgPoolOptions::new()
+            .max_connections(POOL_SIZE)
+            .acquire_timeout(Duration::from_secs(15))
+            .connect_lazy_with(options);
+        Ok(Self { pool, writers: Arc::default() })
+    }
+
+    pub async fn is_reachable(&self) -> bool {
+        sqlx::query("select").execute(&self.pool).await.is_ok()
+    }
+}
+
+/// Turns the violation of one named constraint into the error that explains it.
+fn on_constraint(name: &'static str, instead: impl Into<domain::Error>) -> impl FnOnce(sqlx::Error) -> domain::Error {
+    move |error| match error.as_database_error().and_then(|error| error.constraint()) {
+        Some(violated) if violated == name => instead.into(),
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,61 @@
+//! Reads the change log.
+
+use chrono::{DateTime, Utc};
+use domain::{Result, TurnId, UserId};
+use serde::Deserialize;
+use serde_json::Value;
+use sqlx::{query, types::Json};
+
+use crate::{Actor, Store};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoggedChange {
+    pub number: i64,
+    pub action: String,
+    pub user: Option<UserId>,
+    pub surface: String,
+    pub turn: Option<TurnId>,
+    pub made_at: DateTime<Utc>,
+    pub entries: Vec<LoggedEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct LoggedEntry {
+    pub subject: String,
+    pub subject_id: String,
+    pub field: String,
+    pub before: Value,
+    pub after: Value,
+}
+
+impl Store {
+    /// The changes that follow the one numbered `after`, in order and with none missing.
+    pub async fn changes_after(&self, actor: &Actor, after: i64, limit: i64) -> Result<Vec<LoggedChange>> {
+        let rows = query!(
+            r#"select number, action, user_id as "user: UserId", surface, turn_id as "turn: TurnId", made_at, (
+                   select coalesce(jsonb_agg(e order by ordinal), '[]') from change_entries e
+                   where e.workspace_id = c.workspace_id and e.number = c.number
+               ) as "entries!: Json<Vec<LoggedEntry>>"
+               from changes c
+               where workspace_id = $1 and number > $3
+                 and exists (select from members where workspace_id = $1 and user_id = $2)
+               order by number limit $4"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            after,
+            limit,
+        )
+        .fetch_all(&self.pool)
+        .await?;
+        let change = rows.into_iter().map(|row| LoggedChange {
+            number: row.number,
+            action: row.action,
+            user: row.user,
+            surface: row.surface,
+            turn: row.turn,
+            made_at: row.made_at,
+            entries: row.entries.0,
+        });
+        Ok(change.collect())
+    }
+}

@@ -1,0 +1,106 @@
+use domain::{Board, BoardLink, BoardRef, Column, ColumnId, Error, NoteId, NoteSummary, Result};
+use sqlx::query;
+
+use super::{
+    NoteFilter,
+    summary::{JOINS, Query, SELECT, push_visible},
+};
+use crate::{Actor, Store};
+
+/// How many cards of each column to read. Totals are exact whatever the limits.
+#[derive(Clone, Copy, Debug)]
+pub struct CardLimits {
+    /// From the top.
+    pub per_column: usize,
+    /// When set, finished columns give only this many, those that arrived last.
+    pub latest_finished: Option<usize>,
+}
+
+impl Store {
+    /// Every board outside the trash, the workspace's first, with its columns' totals and no cards.
+    pub async fn boards(&self, actor: &Actor) -> Result<Vec<Board>> {
+        self.outlines(actor, None).await
+    }
+
+    pub async fn board(&self, actor: &Actor, id: BoardRef, filter: &NoteFilter, limits: CardLimits) -> Result<Board> {
+        let mut board = self.outlines(actor, Some(id)).await?.pop().ok_or(Error::NotFound)?;
+        let columns: Vec<_> = board.columns.iter().map(|column| column.id).collect();
+
+        if *filter != NoteFilter::default() {
+            let mut query = Query::new("select n.column_id, count(*) from");
+            push_visible(&mut query, actor);
+            filter.push(query.push(" where n.column_id = any(").push_bind(columns.clone()).push(") and"))?;
+            let counts: Vec<(ColumnId, i64)> = query.push(" group by 1").build_query_as().fetch_all(&self.pool).await?;
+            for column in &mut board.columns {
+                let passing = counts.iter().find(|(id, _)| *id == column.id).map_or(0, |(_, count)| *count as usize);
+                (column.total, column.hidden) = (passing, column.total.saturating_sub(passing));
+            }
+        }
+
+        let (latest, top): (Vec<_>, Vec<_>) =
+            board.columns.iter().partition(|column| column.finished && limits.latest_finished.is_some());
+        let mut cards = self.cards(actor, &top, filter, "n.position", limits.per_column).await?;
+        let latest_limit = limits.latest_finished.unwrap_or_default();
+        cards.extend(self.cards(actor, &latest, filter, "n.moved_at desc, n.position desc", latest_limit).await?);
+        for card in cards {
+            let home = card.card.as_ref().map(|place| place.column);
+            if let Some(column) = board.columns.iter_mut().find(|column| Some(column.id) == home) {
+                column.cards.push(card);
+            }
+        }
+        Ok(board)
+    }
+
+    /// The first cards of each column by `priority`, returned in board order.
+    async fn cards(
+        &self,
+        actor: &Actor,
+        columns: &[&Column],
+        filter: &NoteFilter,
+        priority: &'static str,
+        limit: usize,
+    ) -> Result<Vec<NoteSummary>> {
+        if columns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut query = Query::new(format!("{SELECT} from unnest("));
+        query.push_bind(columns.iter().map(|column| column.id).collect::<Vec<_>>());
+        push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
+        filter.push(query.push(" where n.column_id = wanted.id and"))?;
+        query.push(" order by ").push(priority).push(" limit ").push_bind(limit as i64);
+        query.push(") n").push(JOINS).push(" order by n.position");
+        self.fetch_summaries(query).await
+    }
+
+    async fn outlines(&self, actor: &Actor, only: Option<BoardRef>) -> Result<Vec<Board>> {
+        let rows = query!(
+            r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
+                   (select count(*) from visible_notes($1, $2) where column_id = c.id and trashed_at is null) as "total!"
+               from columns c left join visible_notes($1, $2) owner on owner.id = c.board_note_id and owner.trashed_at is null
+               where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
+                 and (c.board_note_id is null or owner.id is not null)
+                 and ($3 or c.board_note_id is not distinct from $4)
+               order by owner.title_key nulls first, owner.id, c.position"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            only.is_none(),
+            only.and_then(BoardRef::note) as _,
+        )
+        .fetch_all(&self.pool)
+        .await?;
+        let boards = rows.chunk_by(|a, b| a.owner == b.owner).map(|rows| Board {
+            link: BoardLink { id: BoardRef::of(rows[0].owner), title: rows[0].title.clone().unwrap_or_default() },
+            columns: (rows.iter())
+                .map(|row| Column {
+                    id: row.id,
+                    name: row.name.clone(),
+                    finished: row.finished,
+                    total: row.total as usize,
+                    hidden: 0,
+                    cards: Vec::new(),
+                })
+                .collect(),
+        });
+        Ok(boards.collect())
+    }
+}

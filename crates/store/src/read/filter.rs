@@ -1,0 +1,125 @@
+//! The one place where filters become SQL. Values are always bound, never written into the query.
+
+use domain::{ColumnId, Days, Interval, Limited, Moment, PropertyId, Result, ViewFilters, limits, text};
+
+use super::summary::Query;
+
+/// A note must pass every part.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NoteFilter {
+    /// Looks in the trash instead.
+    pub trashed: bool,
+    pub tags: Vec<String>,
+    pub without_tags: Vec<String>,
+    /// Cards in any of these columns.
+    pub columns: Option<Vec<ColumnId>>,
+    /// Notes on no board pass this one.
+    pub without_columns: Vec<ColumnId>,
+    /// Cards in finished columns, or in the others. Notes on no board are neither.
+    pub finished: Option<bool>,
+    pub properties: Vec<PropertyTest>,
+    pub periods: Vec<(Moment, Interval)>,
+    /// Every word must occur in the title or body, in any case and with or without accents.
+    pub contains: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PropertyTest {
+    pub property: PropertyId,
+    pub comparison: Comparison,
+    /// Passes the notes that fail the comparison, those without a value among them.
+    pub negated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Comparison {
+    IsSet,
+    IsChecked,
+    /// The text, or one of the choices.
+    Is(String),
+    Contains(String),
+    Equals(f64),
+    Below(f64),
+    Above(f64),
+    Within(Days),
+}
+
+impl From<&ViewFilters> for NoteFilter {
+    fn from(view: &ViewFilters) -> Self {
+        Self { tags: view.tags.clone(), contains: view.search.clone(), ..Self::default() }
+    }
+}
+
+impl NoteFilter {
+    /// Appends a condition on the notes named `n`.
+    pub(super) fn push(&self, query: &mut Query) -> Result<()> {
+        Limited::Text.check(self.contains.chars().count(), limits::SEARCH)?;
+        for count in [self.tags.len(), self.without_tags.len(), self.properties.len()] {
+            Limited::Items.check(count, limits::SELECTION)?;
+        }
+        query.push(if self.trashed { " n.trashed_at is not null" } else { " n.trashed_at is null" });
+        let wanted = self.tags.iter().map(|tag| (tag, " and exists"));
+        for (tag, test) in wanted.chain(self.without_tags.iter().map(|tag| (tag, " and not exists"))) {
+            query.push(test).push(" (select from note_tags join tags t on t.id = tag_id where note_id = n.id");
+            query
+                .push(" and t.workspace_id = n.workspace_id and t.name_key = ")
+                .push_bind(text::name_key(tag))
+                .push(")");
+        }
+        if let Some(columns) = &self.columns {
+            query.push(" and n.column_id = any(").push_bind(columns.clone()).push(")");
+        }
+        if !self.without_columns.is_empty() {
+            query.push(" and (n.column_id = any(").push_bind(self.without_columns.clone()).push(")) is not true");
+        }
+        if let Some(finished) = self.finished {
+            query
+                .push(" and exists (select from columns where id = n.column_id and finished = ")
+                .push_bind(finished)
+                .push(")");
+        }
+        self.properties.iter().for_each(|test| test.push(query));
+        for (moment, interval) in &self.periods {
+            let column = match moment {
+                Moment::Created => " and n.created_at",
+                Moment::Updated => " and n.updated_at",
+                Moment::Moved => " and n.moved_at",
+            };
+            for (operator, instant) in [(" >= ", interval.from), (" < ", interval.to)] {
+                if let Some(instant) = instant {
+                    query.push(column).push(operator).push_bind(instant);
+                }
+            }
+        }
+        for word in text::fold(&self.contains).split_whitespace() {
+            query.push(" and strpos(n.folded_text, ").push_bind(word.to_owned()).push(") > 0");
+        }
+        Ok(())
+    }
+}
+
+impl PropertyTest {
+    fn push(&self, query: &mut Query) {
+        query.push(if self.negated { " and not exists" } else { " and exists" });
+        query.push(" (select from property_values v where note_id = n.id and property_id = ").push_bind(self.property);
+        match &self.comparison {
+            Comparison::IsSet => query,
+            Comparison::IsChecked => query.push(" and v.checked"),
+            Comparison::Is(value) => query.push(" and ").push_bind(text::fold(value)).push(" = any(v.folded)"),
+            Comparison::Contains(value) => query
+                .push(" and strpos(array_to_string(v.folded, chr(10)), ")
+                .push_bind(text::fold(value))
+                .push(") > 0"),
+            Comparison::Equals(number) => query.push(" and v.number = ").push_bind(*number),
+            Comparison::Below(number) => query.push(" and v.number < ").push_bind(*number),
+            Comparison::Above(number) => query.push(" and v.number > ").push_bind(*number),
+            Comparison::Within(days) => query
+                .push(" and v.date <@ daterange(")
+                .push_bind(days.first)
+                .push(", ")
+                .push_bind(days.last)
+                .push(", '[]')"),
+        }
+        .push(")");
+    }
+}

@@ -1,0 +1,10 @@
+//! Reads notes and boards. Every query here starts from `visible_notes`.
+
+mod boards;
+mod filter;
+mod notes;
+mod summary;
+
+pub use boards::CardLimits;
+pub use filter::{Comparison, NoteFilter, PropertyTest};
+pub use notes::{Page, Sort};

@@ -1,0 +1,19 @@
+//! Each test gets a fresh database on the server that `DATABASE_URL` names.
+
+mod accounts;
+mod boards;
+mod changes;
+mod notes;
+mod trash;
+mod turns;
+
+use domain::{BoardRef, Error, Problem};
+
+const MAIN: BoardRef = BoardRef::Workspace;
+
+fn problem<T: std::fmt::Debug>(result: Result<T, Error>) -> Problem {
+    match result {
+        Err(Error::Invalid(problem)) => problem,
+        other => panic!("expected a problem with the input, got {other:?}"),
+    }
+}

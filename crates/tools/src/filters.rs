@@ -1,0 +1,146 @@
+//! The filters that `get_board` and `list_notes` share: checked, turned into the store's, and noted for the receipt.
+
+use domain::{
+    Clock, Criterion, Days, DaysIn, Interval, Moment, NAMED_PERIODS, Operator, Property, PropertyKind, Result, text,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use store::{Comparison, NoteFilter, PropertyTest};
+
+use crate::{ToolContext, mistake, names};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct PropertyFilter {
+    name: String,
+    #[schemars(with = "String", extend("enum" = Operator::NAMES))]
+    op: Operator,
+    /// For a date property, a period.
+    value: Option<String>,
+}
+
+pub struct Filters<'a> {
+    context: &'a ToolContext,
+    clock: Clock,
+    pub filter: NoteFilter,
+    pub criteria: Vec<Criterion>,
+}
+
+impl<'a> Filters<'a> {
+    pub fn new(context: &'a ToolContext, clock: Clock) -> Self {
+        Self { context, clock, filter: NoteFilter::default(), criteria: Vec::new() }
+    }
+
+    pub async fn tags(&mut self, with: &[String], without: &[String]) -> Result<()> {
+        if with.is_empty() && without.is_empty() {
+            return Ok(());
+        }
+        let tags = self.context.store.tags(&self.context.actor).await?;
+        let known = |name: &String| {
+            let pick = |name| names::pick("tag", name, &tags, |(tag, _)| &tag.name);
+            pick(name).or_else(|_| pick(name.trim_start_matches('#'))).map(|(tag, _)| tag.name.clone())
+        };
+        for name in with {
+            self.tag(known(name)?);
+        }
+        for name in without {
+            self.filter.without_tags.push(known(name)?);
+            self.criteria.push(Criterion::WithoutTag(known(name)?));
+        }
+        Ok(())
+    }
+
+    pub fn tag(&mut self, name: String) {
+        if self.filter.tags.iter().all(|other| text::name_key(other) != text::name_key(&name)) {
+            self.filter.tags.push(name.clone());
+            self.criteria.push(Criterion::Tag(name));
+        }
+    }
+
+    pub fn contains(&mut self, words: &str) {
+        let criterion = Criterion::Contains(text::one_line(words));
+        if !words.trim().is_empty() && !self.criteria.contains(&criterion) {
+            self.filter.contains = format!("{} {words}", self.filter.contains).trim().to_owned();
+            self.criteria.push(criterion);
+        }
+    }
+
+    pub fn period(&mut self, moment: Moment, period: &str) -> Result<Interval> {
+        let days = self.days(period)?;
+        let interval = self.clock.interval(days.days);
+        self.filter.periods.push((moment, interval));
+        self.criteria.push(Criterion::Period { moment, period: period.trim().to_lowercase().replace(' ', "_"), days });
+        Ok(interval)
+    }
+
+    pub async fn properties(&mut self, wanted: Vec<PropertyFilter>) -> Result<()> {
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let properties = self.context.store.properties(&self.context.actor).await?;
+        for PropertyFilter { name, op, value } in wanted {
+            let property = names::pick("property", &name, &properties, |property| &property.name)?;
+            let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();
+            let (comparison, negated) = self.comparison(property, op, value.trim())?;
+            let days = (property.kind == PropertyKind::Date).then(|| self.days(&value).ok()).flatten();
+            self.filter.properties.push(PropertyTest { property: property.id, comparison, negated });
+            self.criteria.push(Criterion::Property { name: property.name.clone(), operator: op, value, days });
+        }
+        Ok(())
+    }
+
+    /// With whether to negate it.
+    fn comparison(&self, property: &Property, op: Operator, value: &str) -> Result<(Comparison, bool)> {
+        use {Operator::*, PropertyKind::*};
+        let name = json!(property.name);
+        let bad_value =
+            || mistake(format!("{name} is compared with {}, not {}.", property.kind.describe(), json!(value)));
+        let number = || value.parse::<f64>().ok().filter(|number| number.is_finite()).ok_or_else(bad_value);
+        let comparison = match (property.kind, op) {
+            (_, IsEmpty | IsSet) => return Ok((Comparison::IsSet, op == IsEmpty)),
+            _ if value.is_empty() => return Err(mistake(format!("The filter on {name} needs a `value`."))),
+            (Text | Url, Is | IsNot) => Comparison::Is(value.to_owned()),
+            (Text | Url, Contains) => Comparison::Contains(value.to_owned()),
+            (Select | MultiSelect, Is | IsNot | Contains) => Comparison::Is(
+                names::pick(&format!("{name} option"), value, &property.options, String::as_str)?.clone(),
+            ),
+            (Number, Is | IsNot) => Comparison::Equals(number()?),
+            (Number, LessThan) => Comparison::Below(number()?),
+            (Number, GreaterThan) => Comparison::Above(number()?),
+            (Checkbox, Is | IsNot) => {
+                let checked: bool = value.to_lowercase().parse().map_err(|_| bad_value())?;
+                // A box that was never touched is unticked.
+                return Ok((Comparison::IsChecked, checked == (op == IsNot)));
+            }
+            (Date, Is | IsNot) => Comparison::Within(self.days(value)?.days),
+            (Date, LessThan) => {
+                let last = self.days(value)?.days.first.and_then(|first| first.pred_opt()).ok_or_else(bad_value)?;
+                Comparison::Within(Days { first: None, last: Some(last) })
+            }
+            (Date, GreaterThan) => {
+                let first = self.days(value)?.days.last.and_then(|last| last.succ_opt()).ok_or_else(bad_value)?;
+                Comparison::Within(Days { first: Some(first), last: None })
+            }
+            (kind, _) => {
+                let extra = match kind {
+                    Number | Date => "less_than, greater_than, ",
+                    Checkbox => "",
+                    _ => "contains, ",
+                };
+                return Err(mistake(format!(
+                    "That `op` does not fit {name}. Choose from is, is_not, {extra}is_empty, is_set."
+                )));
+            }
+        };
+        Ok((comparison, op == IsNot))
+    }
+
+    fn days(&self, period: &str) -> Result<DaysIn> {
+        let forms = ["last_7_days", "next_30_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
+        let days = self
+            .clock
+            .days(period)
+            .ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;
+        Ok(DaysIn { days, zone: self.clock.zone.name().to_owned() })
+    }
+}

@@ -1,0 +1,137 @@
+use domain::{Board, BoardLink, BoardRead, BoardRef, ColumnRead, Criterion, Read, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use store::CardLimits;
+
+use crate::{
+    Outcome, ToolContext,
+    filters::{Filters, PropertyFilter},
+    names,
+    registry::Tool,
+    summary::{count_that_fits, summary},
+};
+
+const MAX_PER_COLUMN: usize = 100;
+const LATEST_FINISHED: usize = 5;
+const MAX_OTHER_BOARDS: usize = 20;
+
+/// Read a board: its columns and their cards, in order. Use it for any question about tasks, to-dos, what is pending
+/// or what is in progress, with no arguments unless the user names some.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GetBoard {
+    /// "workspace", or the id or title of the note that owns the board. Default: the board on screen, else the
+    /// workspace board.
+    board: Option<String>,
+    /// Only these columns.
+    columns: Vec<String>,
+    /// Only cards that have all these tags.
+    tags: Vec<String>,
+    /// Only cards that pass all these tests, as in list_notes.
+    properties: Vec<PropertyFilter>,
+    /// Only cards with all these words in their title or text.
+    contains: Option<String>,
+    /// List all the cards of finished columns, not only the latest five.
+    include_finished: bool,
+    /// Cards per column, up to 100. Totals are never cut.
+    limit: Option<usize>,
+    /// The search and tags that filter the board on screen apply too, unless this is true.
+    ignore_screen_filters: bool,
+}
+
+impl Tool for GetBoard {
+    const NAME: &str = "get_board";
+    const ESSENTIALS: &[&str] = &["board"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ToolContext { store, actor, clock, screen } = context;
+        let boards = store.boards(actor).await?;
+        let default = names::board_id(screen.as_ref().map_or(BoardRef::Workspace, |screen| screen.board));
+        let outline = names::board(&boards, &self.board.unwrap_or(default))?;
+        let wanted = names::columns(std::slice::from_ref(outline), &self.columns)?;
+
+        let mut filters = Filters::new(context, *clock);
+        if let Some(screen) =
+            screen.as_ref().filter(|screen| screen.board == outline.link.id && !self.ignore_screen_filters)
+        {
+            screen.filters.tags.iter().for_each(|tag| filters.tag(tag.clone()));
+            filters.contains(&screen.filters.search);
+        }
+        filters.tags(&self.tags, &[]).await?;
+        filters.contains(&self.contains.unwrap_or_default());
+        filters.properties(self.properties).await?;
+        if !wanted.is_empty() {
+            filters.filter.columns = Some(wanted.iter().map(|column| column.id).collect());
+            filters.criteria.push(Criterion::Columns(wanted.iter().map(|column| column.name.clone()).collect()));
+        }
+
+        let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
+        let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
+        let limits =
+            CardLimits { per_column, latest_finished: (!include_finished).then_some(LATEST_FINISHED.min(per_column)) };
+        let mut board = store.board(actor, outline.link.id, &filters.filter, limits).await?;
+        let hidden = board.columns.iter().map(|column| column.hidden).sum();
+        board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
+
+        let others = other_boards(&boards, &board);
+        let result = |per_column| describe(context, &board, per_column, include_finished, hidden, &others);
+        let shown = count_that_fits(per_column, result);
+        let columns = board.columns.iter().map(|column| ColumnRead {
+            name: column.name.clone(),
+            finished: column.finished,
+            total: column.total,
+            cards: column.cards.iter().take(shown).map(Into::into).collect(),
+        });
+        let result = result(shown);
+        let read = BoardRead {
+            board: board.link.clone(),
+            columns: columns.collect(),
+            include_finished,
+            criteria: filters.criteria,
+            hidden_by_filters: hidden,
+            other_boards: others,
+        };
+        Ok(Outcome { result, read: Read::Board(read) })
+    }
+}
+
+/// The busiest first.
+fn other_boards(boards: &[Board], this: &Board) -> Vec<(BoardLink, usize)> {
+    let others = boards.iter().filter(|other| other.link.id != this.link.id && other.pending_total() > 0);
+    let mut others: Vec<_> = others.map(|other| (other.link.clone(), other.pending_total())).collect();
+    others.sort_by_key(|(_, pending)| std::cmp::Reverse(*pending));
+    others.truncate(MAX_OTHER_BOARDS);
+    others
+}
+
+fn describe(
+    context: &ToolContext,
+    board: &Board,
+    per_column: usize,
+    include_finished: bool,
+    hidden: usize,
+    others: &[(BoardLink, usize)],
+) -> Value {
+    let columns = board.columns.iter().map(|column| {
+        let cards: Vec<_> = column.cards.iter().take(per_column).map(|card| summary(card, context.clock)).collect();
+        json!({ "name": column.name, "finished": column.finished, "total": column.total, "cards": cards })
+    });
+    let others = others.iter().map(|(link, pending)| {
+        json!({ "id": names::board_id(link.id), "name": names::board_name(link), "pending_total": pending })
+    });
+    let mut result = json!({
+        "board": { "id": names::board_id(board.link.id), "name": names::board_name(&board.link) },
+        "columns": columns.collect::<Value>(),
+        "pending_total": board.pending_total(),
+        "finished_total": board.finished_total(),
+        "hidden_by_filters": hidden,
+        "other_boards": others.collect::<Value>(),
+    });
+    if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > per_column) {
+        result["partial"] =
+            format!("Only the first {per_column} cards of each column are listed; list_notes pages through the rest.")
+                .into();
+    }
+    result
+}

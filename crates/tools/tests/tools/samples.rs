@@ -1,0 +1,31 @@
+//! Real exports, read from the folder that `SIDELONG_SAMPLES` names.
+
+use std::{io::Write, path::Path};
+
+use domain::Tz;
+use serde_json::json;
+use sqlx::PgPool;
+use store::testing::Fixture;
+
+use crate::{caller_now, listed, run};
+
+#[sqlx::test(migrations = false)]
+async fn real_trello_boards_have_their_true_counts(pool: PgPool) {
+    let Some(samples) = std::env::var_os("SIDELONG_SAMPLES") else {
+        return writeln!(std::io::stderr(), "skipped: SIDELONG_SAMPLES is not set").unwrap();
+    };
+    let it = Fixture::new(pool).await;
+    let cases = [
+        ("kanban-template.json", json!([2, 2, 1, 2, 4, 1, 2]), 12),
+        ("productivity-workflow.json", json!([5, 2, 7, 3, 3, 1]), 20),
+    ];
+    for (file, totals, pending) in cases {
+        let bytes = std::fs::read(Path::new(&samples).join("trello").join(file)).unwrap();
+        let report =
+            it.store.import_board(&it.actor, &formats::trello::read(&bytes, file, Tz::UTC).unwrap()).await.unwrap();
+        let result = run(&caller_now(&it), "get_board", json!({ "board": report.board })).await;
+        let found: Vec<_> = result["columns"].as_array().unwrap().iter().map(|column| &column["total"]).collect();
+        assert_eq!((json!(found), &result["pending_total"], report.remarks), (totals, &json!(pending), vec![]));
+    }
+    assert_eq!(listed(&caller_now(&it), json!({ "tags": "archived" })).await.split(", ").count(), 2);
+}
