@@ -1,1 +1,32 @@
+//! The screens and their server functions. This is the only package that knows Leptos.
 
+#![recursion_limit = "256"]
+
+#[macro_use]
+mod language;
+
+mod address;
+mod app;
+mod board;
+mod browser;
+mod chat;
+mod fault;
+mod import;
+mod live;
+mod loading;
+mod login;
+mod notes;
+#[cfg(feature = "ssr")]
+pub mod server;
+mod settings;
+mod shell;
+mod side_panel;
+mod ui;
+mod view_context;
+
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    console_error_panic_hook::set_once();
+    leptos::mount::hydrate_body(app::App);
+}

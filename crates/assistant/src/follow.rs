@@ -51,17 +51,8 @@ struct Reader {
 impl Reader {
     fn begin(stored: &StoredTurn) -> Result<(Self, Turn)> {
         let opening: Opening = record::decode(&stored.opening)?;
-        let mut turn = Turn {
-            id: stored.id,
-            question: opening.question,
-            chips: opening.context.chips(),
-            sentences: opening.sentences,
-            unknown_zone: opening.unknown_zone,
-            steps: Vec::new(),
-            answer: String::new(),
-            receipt: None,
-            ending: None,
-        };
+        let turn = Turn::new(stored.id, opening.question, opening.context.chips());
+        let mut turn = Turn { sentences: opening.sentences, unknown_zone: opening.unknown_zone, ..turn };
         let mut reader = Self::default();
         reader.read(stored)?.into_iter().for_each(|event| turn.apply(event));
         Ok((reader, turn))

@@ -22,7 +22,7 @@ pub struct Account {
 impl Account {
     /// The current user, unless that is root: then the owner of the existing cluster, or an unprivileged user.
     pub fn for_cluster(cluster_dir: &Path) -> Result<Self> {
-        if !geteuid().is_root() {
+        if !is_root() {
             return Ok(Self { uid: geteuid().as_raw(), gid: getegid().as_raw() });
         }
         if let Ok(existing) = fs::metadata(cluster_dir)
@@ -39,7 +39,7 @@ impl Account {
 
     /// Lets this account pass through the data folder, and checks that it can get that far.
     pub fn admit(self, data_dir: &Path) -> Result<()> {
-        if !geteuid().is_root() {
+        if !is_root() {
             return Ok(());
         }
         let mode = fs::metadata(data_dir)?.mode();
@@ -76,9 +76,13 @@ impl Account {
                 command.env_remove(name);
             }
         }
-        if geteuid().is_root() {
+        if is_root() {
             command.uid(self.uid).gid(self.gid);
         }
         command
     }
+}
+
+pub fn is_root() -> bool {
+    geteuid().is_root()
 }

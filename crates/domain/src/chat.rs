@@ -102,6 +102,21 @@ pub enum TurnEvent {
 }
 
 impl Turn {
+    /// A turn in which nothing has happened yet.
+    pub fn new(id: TurnId, question: Option<String>, chips: Vec<Chip>) -> Self {
+        Self {
+            id,
+            question,
+            chips,
+            sentences: Vec::new(),
+            unknown_zone: false,
+            steps: Vec::new(),
+            answer: String::new(),
+            receipt: None,
+            ending: None,
+        }
+    }
+
     pub fn apply(&mut self, event: TurnEvent) {
         match event {
             TurnEvent::Began(turn) => *self = *turn,

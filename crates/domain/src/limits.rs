@@ -18,6 +18,8 @@ pub const BOARD_DEPTH: usize = 32;
 pub const PROPERTIES: usize = 500;
 /// Cards in a selection, and values in any one filter.
 pub const SELECTION: usize = 100;
+/// In one column on screen. The rest are counted, and found by searching.
+pub const CARDS_SHOWN: usize = 1_000;
 
 pub const IMPORT_BYTES: usize = 100 * 1024 * 1024;
 pub const IMPORT_NOTES: usize = 100_000;

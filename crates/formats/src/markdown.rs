@@ -53,9 +53,9 @@ pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
 
 /// Replaces what a quote, list or emphasis holds with its bare words. Other nodes cannot nest without these.
 fn flatten<'a>(arena: &'a Arena<'a>, node: Node<'a>) -> bool {
-    let container = match node.data().value {
+    let container = match &node.data().value {
         NodeValue::BlockQuote | NodeValue::List(_) => NodeValue::Paragraph,
-        NodeValue::Emph | NodeValue::Strong | NodeValue::Strikethrough | NodeValue::Image(_) => NodeValue::Emph,
+        inline @ (NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_)) => inline.clone(),
         _ => return false,
     };
     let words = node.descendants().filter_map(|inner| match &inner.data().value {

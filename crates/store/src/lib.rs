@@ -90,6 +90,10 @@ impl Store {
         Ok(Self { pool, writers: Arc::default() })
     }
 
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+
     pub async fn is_reachable(&self) -> bool {
         sqlx::query("select").execute(&self.pool).await.is_ok()
     }

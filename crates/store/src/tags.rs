@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use domain::{Limited, NoteId, Result, TAG_COLORS, Tag, TagId, limits, text};
+use domain::{BoardRef, Limited, NoteId, Result, TAG_COLORS, Tag, TagId, limits, text};
 use serde_json::{Value, json};
-use sqlx::{query, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use crate::{
     Actor, Store, Written,
@@ -27,6 +27,22 @@ impl Store {
         .fetch_all(&self.pool)
         .await?;
         Ok(rows.into_iter().map(|row| (Tag { name: row.name, color: row.color }, row.notes as usize)).collect())
+    }
+
+    /// The tags that a board's cards carry, by name.
+    pub async fn board_tags(&self, actor: &Actor, board: BoardRef) -> Result<Vec<Tag>> {
+        let tags = query_as!(
+            Tag,
+            "select name, color from tags where workspace_id = $1 and id in (
+                 select tag_id from note_tags join visible_notes($1, $2) n on n.id = note_id
+                 join columns c on c.id = n.column_id and c.board_note_id is not distinct from $3
+                 where c.workspace_id = $1 and n.trashed_at is null
+             ) order by name_key",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            board.note() as _,
+        );
+        Ok(tags.fetch_all(&self.pool).await?)
     }
 
     pub async fn tag_notes(

@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  outputDir: "test-results",
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: true,
+  timeout: Number(process.env.X ?? 15_000) * 6,
+  expect: { timeout: Number(process.env.X ?? 15_000) },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: "en-US",
+    timezoneId: "Europe/Paris",
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: process.env.SIDELONG_CHROMIUM },
+  },
+});

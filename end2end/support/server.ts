@@ -1,0 +1,62 @@
+// The real binary, with a private PostgreSQL in a folder of its own.
+
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+
+const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
+
+export class Server {
+  readonly dataDir = mkdtempSync(join(tmpdir(), "sidelong-test-"));
+  /** The address that the last start printed. */
+  printed = "";
+  private process?: ChildProcess;
+  private listen = "127.0.0.1:0";
+
+  constructor(public settings: Record<string, string>) {}
+
+  get url(): string {
+    return `http://${this.listen}`;
+  }
+
+  /** A later start keeps the port of the first. */
+  async start(): Promise<void> {
+    const child = spawn(PROGRAM, ["serve", "--listen", this.listen], {
+      env: this.environment(),
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.process = child;
+    for await (const line of createInterface(child.stdout)) {
+      this.printed = line.slice(line.indexOf("http"));
+      this.listen = new URL(this.printed).host;
+      return;
+    }
+    throw new Error("the server ended without printing its address");
+  }
+
+  async stop(signal: NodeJS.Signals = "SIGINT"): Promise<void> {
+    const child = this.process;
+    this.process = undefined;
+    if (child?.kill(signal)) await once(child, "exit");
+  }
+
+  async remove(): Promise<void> {
+    // After a kill, PostgreSQL is still running and only a clean stop ends it.
+    if (!this.process) await this.start();
+    await this.stop();
+    rmSync(this.dataDir, { recursive: true });
+  }
+
+  command(args: string[], input = ""): { status: number | null; output: string } {
+    const result = spawnSync(PROGRAM, args, { env: this.environment(), input, encoding: "utf8" });
+    return { status: result.status, output: result.stdout + result.stderr };
+  }
+
+  private environment(): NodeJS.ProcessEnv {
+    const { PATH, SIDELONG_PG_BIN } = process.env;
+    return { PATH, SIDELONG_PG_BIN, TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, ...this.settings };
+  }
+}

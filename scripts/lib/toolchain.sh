@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+# Finds the tools that the scripts need, and installs those that are missing. Each check runs the tool, because one
+# that exists may still not work. What is installed goes to a cache outside the checkout, for every clone to share.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+export CARGO_TARGET_DIR=$PWD/target
+
+# PostgreSQL will not run as root, and the user it runs as instead cannot enter root's home.
+if [[ $EUID == 0 ]]; then
+  CACHE=${SIDELONG_CACHE_DIR:-/var/cache/sidelong}
+else
+  CACHE=${SIDELONG_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/sidelong}
+fi
+PATH=$CACHE/tools/bin:$CACHE/rust/bin:$CACHE/node/bin:$PATH:$HOME/.cargo/bin
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+works() { "$@" >/dev/null 2>&1; }
+
+# conda_install NAME PACKAGE...: makes the environment $CACHE/NAME from conda-forge.
+conda_install() {
+  local prefix=$CACHE/$1 conda
+  shift
+  for conda in micromamba mamba conda; do
+    works "$conda" --version || continue
+    say "Installing $* with $conda"
+    rm -rf "$prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || return
+    hash -r
+    return
+  done
+  return 1
+}
+
+# Only as root: the scripts never ask for a password.
+apt_install() {
+  [[ $EUID == 0 ]] && works apt-get --version || return
+  say "Installing $* with apt"
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "$@" >&2 && hash -r
+}
+
+rust_is_ready() {
+  local minor
+  minor=$(rustc --version 2>/dev/null | cut -d. -f2)
+  [[ ${minor:-0} -ge 95 ]] && works cargo --version &&
+    compgen -G "$(rustc --print target-libdir --target wasm32-unknown-unknown)/libstd-*" >/dev/null
+}
+
+need_rust() {
+  works cc --version || apt_install build-essential || fail "A C compiler is needed. On Debian: sudo apt install build-essential"
+  rust_is_ready && return
+  works rustup target add wasm32-unknown-unknown && rust_is_ready && return
+  conda_install rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 binaryen && rust_is_ready && return
+  fail "Rust 1.95 or newer is needed, with its WASM target. With rustup (https://rustup.rs), run:
+  rustup toolchain install stable --target wasm32-unknown-unknown && rustup default stable"
+}
+
+# The program must be of the very version that Cargo.lock has for the library.
+need_wasm_bindgen() {
+  local version
+  version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
+  say "Installing wasm-bindgen $version (a few minutes)"
+  env -u CARGO_TARGET_DIR cargo install --debug --force --root "$CACHE/tools" --bin wasm-bindgen "wasm-bindgen-cli@$version"
+  hash -r
+}
+
+node_is_ready() { works node -e 'process.exit(process.features.require_module ? 0 : 1)' && works npm --version; }
+
+need_node() {
+  node_is_ready || { conda_install node 'nodejs=22' && node_is_ready; } ||
+    fail "Node.js 20.19 or newer is needed, with npm: https://nodejs.org"
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
+  say "Installing npm packages"
+  npm ci --no-audit --no-fund >&2
+}
+
+postgres_is_installed() {
+  local program
+  for program in pg_ctl /usr/lib/postgresql/*/bin/pg_ctl /usr/pgsql-*/bin/pg_ctl {/opt/homebrew,/usr/local}/opt/postgresql*/bin/pg_ctl; do
+    [[ $("$program" --version 2>/dev/null) =~ \)\ ([0-9]+) && ${BASH_REMATCH[1]} -ge 15 ]] && return
+  done
+  return 1
+}
+
+need_postgres() {
+  [[ -n ${SIDELONG_PG_BIN:-} ]] && return
+  if ! works "$CACHE/postgres/bin/pg_ctl" --version; then
+    postgres_is_installed && return
+    if ! conda_install postgres 'postgresql=18'; then
+      apt_install postgresql && postgres_is_installed && return
+      fail "PostgreSQL 15 or newer is needed. On Debian: sudo apt install postgresql. On macOS: brew install postgresql@18"
+    fi
+  fi
+  export SIDELONG_PG_BIN=$CACHE/postgres/bin
+}
+
+# need_python REQUIREMENTS...: a virtual environment with those files installed, as $PYTHON.
+need_python() {
+  PYTHON=$CACHE/python/bin/python
+  if ! works "$PYTHON" -m pip --version; then
+    rm -rf "$CACHE/python"
+    { works python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' && works python3 -m venv "$CACHE/python"; } ||
+      conda_install python 'python=3.12' pip ||
+      { apt_install python3-venv && python3 -m venv --clear "$CACHE/python"; } ||
+      fail "Python 3.10 or newer is needed. On Debian: sudo apt install python3-venv"
+  fi
+  "$PYTHON" -m pip install --quiet --disable-pip-version-check "${@/#/--requirement=}" >&2
+}
+
+# with_database COMMAND...: runs it with DATABASE_URL set to a throwaway cluster.
+with_database() { cargo run --quiet --locked --package sidelong-cluster --example with_database -- "$@"; }
+
+need_linters() {
+  { works cargo clippy --version && works cargo fmt --version; } || rustup component add clippy rustfmt
+  PATH=$PATH:$CACHE/shellcheck/bin
+  works shellcheck --version || conda_install shellcheck shellcheck || apt_install shellcheck ||
+    fail "ShellCheck is needed. On Debian: sudo apt install shellcheck"
+}
+
+# Leaves SIDELONG_CHROMIUM unset only when Playwright has fetched a browser of its own.
+need_browser() {
+  local name
+  for name in ${SIDELONG_CHROMIUM:+"$SIDELONG_CHROMIUM"} chromium chromium-browser google-chrome; do
+    works "$name" --version || continue
+    SIDELONG_CHROMIUM=$(command -v "$name")
+    export SIDELONG_CHROMIUM
+    return
+  done
+  if apt_install chromium fonts-noto-color-emoji && works chromium --version; then
+    need_browser
+  else
+    npx --no-install playwright install chromium
+  fi
+}

@@ -1,0 +1,40 @@
+//! The routes.
+
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::{
+    SsrMode,
+    components::{ParentRoute, Route, Router, Routes},
+    path,
+};
+
+use crate::{
+    board::BoardPage,
+    login::{LoginPage, SetupPage},
+    notes::{NotesPage, TrashPage},
+    settings::SettingsPage,
+    shell::Shell,
+    ui::Missing,
+};
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    // Async, so that the first HTML holds the cards instead of a script that will.
+    view! {
+        <Title formatter=|page: String| format!("{page} · Sidelong") />
+        <Router>
+            <Routes fallback=|| view! { <Missing /> }>
+                <Route path=path!("/login") view=LoginPage ssr=SsrMode::Async />
+                <Route path=path!("/setup") view=SetupPage ssr=SsrMode::Async />
+                <ParentRoute path=path!("") view=Shell ssr=SsrMode::Async>
+                    <Route path=path!("/board") view=BoardPage />
+                    <Route path=path!("/board/:id") view=BoardPage />
+                    <Route path=path!("/notes") view=NotesPage />
+                    <Route path=path!("/trash") view=TrashPage />
+                    <Route path=path!("/settings") view=SettingsPage />
+                </ParentRoute>
+            </Routes>
+        </Router>
+    }
+}

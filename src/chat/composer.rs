@@ -1,0 +1,46 @@
+use domain::Request;
+use leptos::{ev::KeyboardEvent, prelude::*};
+
+use super::conversation::Conversation;
+use crate::{browser, ui::Icon};
+
+#[component]
+pub fn Composer(conversation: Conversation) -> impl IntoView {
+    let Conversation { typed, running, .. } = conversation;
+    let send = move || {
+        let message = typed.read().trim().to_owned();
+        if !message.is_empty() && running.get().is_none() {
+            typed.set(String::new());
+            conversation.send(Request::Message(message));
+        }
+    };
+    let key = move |event: KeyboardEvent| {
+        if browser::pressed(&event, "Enter") && !event.shift_key() {
+            event.prevent_default();
+            send();
+        }
+    };
+    let busy = move || running.get().is_some();
+    let label = move || if busy() { text!(chat.stop) } else { text!(chat.send) };
+    view! {
+        <div class="message-box">
+            <textarea
+                rows="1"
+                enterkeyhint="send"
+                aria-label=text!(chat.message)
+                placeholder=text!(chat.message_hint)
+                bind:value=typed
+                on:keydown=key
+            ></textarea>
+            <button
+                class="icon-button"
+                aria-label=label
+                title=label
+                disabled=move || !busy() && typed.read().trim().is_empty()
+                on:click=move |_| if busy() { conversation.stop() } else { send() }
+            >
+                {move || if busy() { Icon::Stop.draw() } else { Icon::Send.draw() }}
+            </button>
+        </div>
+    }
+}

@@ -1,0 +1,96 @@
+//! Draws what was read for an answer. Nothing here comes from the model.
+
+use domain::{BoardRead, ColumnRead, NoteId, NoteLink, Read, Receipt};
+use leptos::prelude::*;
+
+use super::criteria;
+use crate::{
+    address::Address,
+    ui::{Icon, board_name, note_title},
+};
+
+#[component]
+pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
+    let Receipt { reads, skipped, open } = receipt;
+    if reads.is_empty() {
+        return view! { <p class="receipt nothing-read">{text!(receipt.nothing)}</p> }.into_any();
+    }
+    let parts = reads.into_iter().map(|read| {
+        let missed = read.notes().iter().filter(|note| skipped.contains(&note.id)).count();
+        let (summary, content, footer) = match read {
+            Read::Board(board) => (board_summary(&board), columns(&board, &skipped), other_boards(&board)),
+            Read::List(list) => {
+                let summary = [text!(receipt.matched, count = list.total)].into_iter().chain(list.criteria.iter().map(criteria::spell));
+                (summary.collect::<Vec<_>>().join(", "), links(&list.notes, list.total, &skipped), None)
+            }
+            Read::Notes(notes) => (text!(receipt.notes_read, count = notes.len()), links(&notes, notes.len(), &[]), None),
+        };
+        view! {
+            <div class="receipt" role="group" aria-label=text!(receipt.title)>
+                <details open=open>
+                    <summary>{Icon::Chevron.draw()} <span>{summary}</span></summary>
+                    {(missed > 0).then(|| view! { <p class="missed">{Icon::Alert.draw()} {text!(receipt.missed, count = missed)}</p> })}
+                    {content}
+                </details>
+                {footer}
+            </div>
+        }
+    });
+    parts.collect_view().into_any()
+}
+
+/// "Workspace board: 3 pending, 1 in Done left out".
+fn board_summary(board: &BoardRead) -> String {
+    let (finished, pending): (Vec<_>, Vec<_>) = board.columns.iter().partition(|column| column.finished);
+    let mut parts = vec![text!(receipt.pending, count = pending.iter().map(|column| column.total).sum::<usize>())];
+    parts.extend(finished.iter().filter(|column| column.total > 0).map(|ColumnRead { name, total, .. }| {
+        match board.include_finished {
+            true => text!(receipt.in_column, number = total, name),
+            false => text!(receipt.left_out, count = *total, name),
+        }
+    }));
+    parts.extend((board.hidden_by_filters > 0).then(|| text!(receipt.hidden, count = board.hidden_by_filters)));
+    parts.extend(board.criteria.iter().map(criteria::spell));
+    text!(receipt.board, name = board_name(&board.board), counts = parts.join(", "))
+}
+
+fn columns(board: &BoardRead, skipped: &[NoteId]) -> AnyView {
+    let columns = board.columns.iter().filter(|column| column.total > 0).map(|column| {
+        let left_out = column.finished && !board.include_finished;
+        view! {
+            <div class="receipt-column" class:left-out=left_out>
+                <h4>
+                    <span class="status" class:finished=column.finished>{column.name.clone()}</span>
+                    {left_out.then(|| view! { <small>{text!(receipt.finished)}</small> })}
+                </h4>
+                {links(&column.cards, column.total, skipped)}
+            </div>
+        }
+    });
+    columns.collect_view().into_any()
+}
+
+fn links(notes: &[NoteLink], total: usize, skipped: &[NoteId]) -> AnyView {
+    let address = Address::get();
+    let items = notes.iter().map(|&NoteLink { id, ref title }| {
+        let skipped = skipped.contains(&id);
+        view! {
+            <li class:skipped=skipped>
+                <a href=move || address.with_note(Some(id))>{note_title(title)}</a>
+                {skipped.then(|| view! { <small>{text!(receipt.skipped)}</small> })}
+            </li>
+        }
+    });
+    let unread = (total > notes.len())
+        .then(|| view! { <li><small>{text!(receipt.unread, number = total - notes.len())}</small></li> });
+    view! { <ul>{items.collect_view()} {unread}</ul> }.into_any()
+}
+
+fn other_boards(board: &BoardRead) -> Option<AnyView> {
+    let links = board
+        .other_boards
+        .iter()
+        .map(|(other, pending)| view! { <a href=other.id.path()>{format!("{} ({pending})", board_name(other))}</a> });
+    (!board.other_boards.is_empty())
+        .then(|| view! { <p class="other-boards">{text!(receipt.other_boards)} {links.collect_view()}</p> }.into_any())
+}

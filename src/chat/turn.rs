@@ -1,0 +1,112 @@
+//! One question and its answer.
+
+use std::time::Duration;
+
+use domain::{Ending, Failure, Request, Step, Turn, TurnId};
+use leptos::prelude::*;
+
+use super::{
+    HowToConnect,
+    chips::{self, Sentences},
+    conversation::Conversation,
+    receipt::ReceiptView,
+};
+use crate::ui::{Icon, Prose};
+
+const SLOW: Duration = Duration::from_secs(20);
+
+#[component]
+pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
+    let question = part(conversation, id, |turn| turn.question.clone()).get_untracked();
+    let chips = part(conversation, id, |turn| turn.chips.clone());
+    let sentences = part(conversation, id, |turn| turn.sentences.clone());
+    let unknown_zone = part(conversation, id, |turn| turn.unknown_zone);
+    let steps = part(conversation, id, |turn| turn.steps.clone());
+    let answer = part(conversation, id, |turn| turn.answer.clone());
+    let receipt = part(conversation, id, |turn| turn.receipt.clone());
+    let ending = part(conversation, id, |turn| turn.ending.clone());
+
+    let (revealed, slow) = (RwSignal::new(false), RwSignal::new(false));
+    Effect::new(move || set_timeout(move || _ = slow.try_set(true), SLOW));
+    let sent_chips = move || {
+        let reveal = move |_| revealed.update(|revealed| *revealed = !*revealed);
+        chips
+            .read()
+            .iter()
+            .map(|chip| view! { <button class="chip" on:click=reveal>{chips::label(chip)}</button> })
+            .collect_view()
+    };
+    let progress = move || match (conversation.reconnecting.get(), answer.read().is_empty(), slow.get()) {
+        (true, _, _) => Some(text!(chat.reconnecting)),
+        (_, true, true) => Some(text!(chat.slow)),
+        (_, true, false) => Some(text!(chat.thinking)),
+        (_, false, _) => None,
+    };
+    let is_last = move || conversation.turns.read().last().is_some_and(|turn| turn.id == id);
+    let retry = move || {
+        is_last().then(|| view! {
+        <button class="button" on:click=move |_| conversation.send(Request::Retry(id))>{Icon::Restore.draw()} {text!(chat.retry)}</button>
+    })
+    };
+    let outcome = move || match ending.get() {
+        None => (move || progress().map(|words| view! { <p class="progress">{words}</p> })).into_any(),
+        Some(Ending::Answered) => ().into_any(),
+        Some(Ending::Stopped) => view! { <p class="stopped">{text!(chat.stopped)} {retry}</p> }.into_any(),
+        Some(Ending::Failed(Failure::NoModel)) => {
+            view! { <div class="notice"><HowToConnect /> {retry}</div> }.into_any()
+        }
+        Some(Ending::Failed(failure)) => {
+            view! { <p class="notice" role="alert">{explain(failure)} {retry}</p> }.into_any()
+        }
+    };
+    let by_model = question.is_some();
+    view! {
+        <article class="turn" aria-busy=move || ending.read().is_none().to_string()>
+            <p class="question">{question.unwrap_or_else(|| format!("{} · {}", text!(chat.my_tasks), text!(chat.not_ai)))}</p>
+            <div class="chips">{sent_chips}</div>
+            <Show when=move || revealed.get() && by_model><Sentences sentences label=text!(context.sent) /></Show>
+            <Show when=move || unknown_zone.get()><p class="notice">{text!(chat.unknown_zone)}</p></Show>
+            {move || steps.get().into_iter().filter(|_| by_model).map(step).collect_view()}
+            <Prose html=answer />
+            {outcome}
+            {move || receipt.get().map(|receipt| view! { <ReceiptView receipt /> })}
+        </article>
+    }
+}
+
+/// One field of a turn, which wakes its readers only when that field changes.
+fn part<T: Default + PartialEq + Send + Sync + 'static>(
+    conversation: Conversation,
+    id: TurnId,
+    field: fn(&Turn) -> T,
+) -> Memo<T> {
+    Memo::new(move |_| conversation.turns.read().iter().find(|turn| turn.id == id).map(field).unwrap_or_default())
+}
+
+fn step(Step { tool, succeeded }: Step) -> impl IntoView {
+    let words = match tool.as_str() {
+        "get_board" => text!(chat.step_board),
+        "list_notes" => text!(chat.step_list),
+        "get_notes" => text!(chat.step_notes),
+        _ => text!(chat.step_other),
+    };
+    let mark = succeeded.map(|succeeded| if succeeded { Icon::Check.draw() } else { Icon::Close.draw() });
+    let failed = (succeeded == Some(false)).then(|| text!(chat.step_failed));
+    view! { <p class="step">{mark} <span>{words}</span> <code>{tool}</code> {failed}</p> }
+}
+
+fn explain(failure: Failure) -> String {
+    match failure {
+        Failure::NoModel => text!(chat.no_model),
+        Failure::Unreachable => text!(failure.unreachable),
+        Failure::TooSlow => text!(failure.too_slow),
+        Failure::KeyRefused => text!(failure.key_refused),
+        Failure::RateLimited => text!(failure.rate_limited),
+        Failure::TooLong => text!(failure.too_long),
+        Failure::Cut => text!(failure.cut),
+        Failure::Nonsense => text!(failure.nonsense),
+        Failure::Looping => text!(failure.looping),
+        Failure::Interrupted => text!(failure.interrupted),
+        Failure::Provider(reason) => text!(failure.provider, reason),
+    }
+}

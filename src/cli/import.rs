@@ -1,0 +1,53 @@
+use std::{fs::File, io::Read, path::PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+use domain::{BoardRef, Error, Tz, limits, parse_zone};
+
+use super::database;
+
+#[derive(Args)]
+pub struct Options {
+    path: PathBuf,
+    /// Import into this account's workspace.
+    #[arg(long, value_name = "EMAIL")]
+    user: String,
+    /// The IANA zone in which due times become dates [default: this machine's]
+    #[arg(long, value_name = "ZONE")]
+    time_zone: Option<String>,
+}
+
+pub async fn run(Options { path, user, time_zone }: Options, database: database::Options) -> Result<()> {
+    let zone = match time_zone {
+        Some(name) => {
+            parse_zone(&name).with_context(|| format!("\"{name}\" is not an IANA time zone, such as Europe/Paris"))?
+        }
+        None => machine_zone(),
+    };
+    let mut bytes = Vec::new();
+    File::open(&path)
+        .and_then(|file| file.take(limits::IMPORT_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let failed = || format!("nothing was imported from {}", path.display());
+    let board = formats::trello::read(&bytes, &path.file_name().unwrap_or_default().to_string_lossy(), zone)
+        .with_context(failed)?;
+
+    let database = database.open().await?;
+    let actor = database.store.actor_for_email(&user).await.map_err(|error| match error {
+        Error::NotFound => anyhow!("there is no account for {user}; `sidelong user add` creates one"),
+        other => other.into(),
+    })?;
+    let report = database.store.import_board(&actor, &board).await.with_context(failed)?;
+    println!("Imported \"{}\" at {}", report.title.replace(char::is_control, ""), BoardRef::Note(report.board).path());
+    println!(
+        "Columns: {}. Cards: {}. Notes off the board: {}. Dates are in {zone}.",
+        report.columns, report.cards, report.off_board
+    );
+    report.remarks.iter().for_each(|remark| println!("{}", remark.to_string().replace(char::is_control, " ")));
+    Ok(())
+}
+
+fn machine_zone() -> Tz {
+    let names = [std::env::var("TZ").ok(), iana_time_zone::get_timezone().ok()];
+    names.iter().flatten().find_map(|name| parse_zone(name.trim_start_matches(':'))).unwrap_or(Tz::UTC)
+}

@@ -1,0 +1,95 @@
+use std::{net::SocketAddr, time::Duration};
+
+use anyhow::{Context, Result};
+use api::Api;
+use assistant::Assistant;
+use axum::serve::ListenerExt;
+use clap::Args;
+use cluster::Cluster;
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    sync::oneshot,
+};
+use url::Url;
+
+use super::{database, filled, model};
+
+/// How long requests under way get to finish. Streams and live connections never would.
+const GRACE: Duration = Duration::from_secs(2);
+const CHECK_DATABASE_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub struct Options {
+    /// The address to listen on.
+    #[arg(long, env = "SIDELONG_LISTEN", default_value = "127.0.0.1:3000", value_name = "HOST:PORT")]
+    listen: String,
+    /// The address that people use, when a proxy stands in front.
+    #[arg(long, env = "SIDELONG_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+    #[command(flatten, next_help_heading = "Model")]
+    model: model::Options,
+}
+
+pub async fn run(options: Options, database: database::Options) -> Result<()> {
+    let model = options.model.model()?;
+    let public_url = filled(options.public_url).map(|url| {
+        Url::parse(&url)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .context("SIDELONG_PUBLIC_URL must start with http:// or https://")
+    });
+    let public_url = public_url.transpose()?;
+    // Caught from here on, so that a Ctrl-C during the start still stops PostgreSQL.
+    let [interrupt, terminate, hangup] =
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal);
+    let (mut interrupt, mut terminate, mut hangup) = (interrupt?, terminate?, hangup?);
+    let listener = TcpListener::bind(&options.listen)
+        .await
+        .with_context(|| format!("cannot listen on {} (SIDELONG_LISTEN sets another address)", options.listen))?;
+
+    let database = database.open().await?;
+    let (store, feed) = (database.store.clone(), database.store.feed());
+    let assistant = Assistant::new(store.clone(), feed.clone(), model);
+    tokio::spawn(assistant.clone().warm_up());
+    let address =
+        public_url.as_ref().map_or(local_address(listener.local_addr()?), |url| url.origin().ascii_serialization());
+    let router = sidelong::server::router(Api { store: store.clone(), feed, public_url }, assistant)?;
+    match store.issue_setup_code().await? {
+        Some(code) => println!("Sidelong is ready. Create the first account at {address}/setup?code={code}"),
+        None => println!("Sidelong is ready at {address}"),
+    }
+
+    let (stop, stopping) = oneshot::channel::<()>();
+    let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+    let server =
+        tokio::spawn(axum::serve(listener, router).with_graceful_shutdown(async { _ = stopping.await }).into_future());
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+        _ = hangup.recv() => {}
+        () = keep_running(database.cluster.as_ref()) => {}
+    }
+    drop(stop);
+    _ = tokio::time::timeout(GRACE, server).await;
+    _ = tokio::time::timeout(GRACE, store.close()).await;
+    Ok(())
+}
+
+fn local_address(listening: SocketAddr) -> String {
+    if listening.ip().is_unspecified() {
+        format!("http://localhost:{}", listening.port())
+    } else {
+        format!("http://{listening}")
+    }
+}
+
+/// Starts the private PostgreSQL again if it dies. Never returns.
+async fn keep_running(cluster: Option<&Cluster>) {
+    loop {
+        tokio::time::sleep(CHECK_DATABASE_EVERY).await;
+        if let Some(Err(error)) = cluster.map(|cluster| tokio::task::block_in_place(|| cluster.revive())) {
+            tracing::error!("{error:#}");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The domain's error as server functions carry it, and as people read it.
+
+use domain::{Error, ImportProblem, Limited, Problem, limits};
+use leptos::server_fn::{
+    codec::JsonEncoding,
+    error::{FromServerFnError, ServerFnErrorErr},
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault(pub Error);
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+impl FromServerFnError for Fault {
+    type Encoder = JsonEncoding;
+
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        Self(match error {
+            // No answer, or a proxy's in place of ours.
+            ServerFnErrorErr::Request(_) | ServerFnErrorErr::Deserialization(_) => Error::Unavailable,
+            other => {
+                leptos::logging::warn!("server function: {other}");
+                Error::Internal
+            }
+        })
+    }
+}
+
+impl Fault {
+    pub fn message(&self) -> String {
+        match &self.0 {
+            Error::SignedOut => text!(error.signed_out),
+            Error::NotFound => text!(error.not_found),
+            Error::Forbidden => text!(error.forbidden),
+            Error::Conflict => text!(error.conflict),
+            Error::Unavailable => text!(error.unavailable),
+            Error::Internal => text!(error.internal),
+            Error::Invalid(problem) => problem_message(problem),
+        }
+    }
+}
+
+fn problem_message(problem: &Problem) -> String {
+    match problem {
+        Problem::OverLimit { what, limit } => match what {
+            Limited::Title | Limited::Name | Limited::Text => text!(error.too_long, limit),
+            Limited::Body => text!(error.too_large, limit = limit >> 20),
+            Limited::Tags | Limited::Columns | Limited::Items => text!(error.too_many, limit),
+            Limited::Depth => text!(error.too_deep, limit),
+        },
+        Problem::Empty => text!(error.empty),
+        Problem::BadEmail => text!(error.bad_email),
+        Problem::ShortPassword => text!(error.short_password, limit = limits::PASSWORD_MIN),
+        Problem::EmailTaken => text!(error.email_taken),
+        Problem::WrongPassword => text!(error.wrong_password),
+        Problem::TooManyAttempts => text!(error.too_many_attempts),
+        Problem::BadSetupCode => text!(error.bad_setup_code),
+        Problem::NameTaken(name) => text!(error.name_taken, name),
+        Problem::BoardCycle => text!(error.board_cycle),
+        Problem::InTrash => text!(error.in_trash),
+        Problem::BadValue { property, .. } => text!(error.bad_value, name = property),
+        Problem::TurnRunning => text!(error.turn_running),
+        Problem::Argument(message) => message.clone(),
+        Problem::Import(problem) => match problem {
+            ImportProblem::EmptyFile => text!(import.empty),
+            ImportProblem::TooLarge => text!(error.too_large, limit = limits::IMPORT_BYTES >> 20),
+            ImportProblem::NotJson => text!(import.not_json),
+            ImportProblem::Truncated => text!(import.truncated),
+            ImportProblem::Damaged { line, column } => text!(import.damaged, line, column),
+            ImportProblem::NotTrello => text!(import.not_trello),
+            ImportProblem::UnexpectedValue { path } => text!(import.unexpected, path),
+            ImportProblem::NothingToImport => text!(import.nothing),
+        },
+    }
+}

@@ -1,0 +1,141 @@
+//! Keeps a tab and the server in step: writes go out one at a time, and any change makes the views load again.
+
+use domain::{Error, RequestKey};
+use futures::{
+    FutureExt, StreamExt,
+    channel::{mpsc, oneshot},
+    future::LocalBoxFuture,
+};
+use gloo_net::websocket::{Message, futures::WebSocket};
+use gloo_timers::future::TimeoutFuture;
+use leptos::{prelude::*, task::spawn_local};
+use send_wrapper::SendWrapper;
+
+use crate::{browser, fault::Fault, ui::Toasts};
+
+const ATTEMPTS: u32 = 3;
+
+type Job = SendWrapper<LocalBoxFuture<'static, ()>>;
+
+#[derive(Clone, Copy)]
+pub struct Live {
+    /// Advances whenever what is on screen may be out of date.
+    pub revision: RwSignal<u64>,
+    pub signed_out: RwSignal<bool>,
+    /// Writes asked for, and writes finished.
+    writes: StoredValue<(u64, u64)>,
+    queue: StoredValue<Option<mpsc::UnboundedSender<Job>>>,
+    toasts: Toasts,
+}
+
+impl Live {
+    pub fn provide(toasts: Toasts) -> Self {
+        let live = Self {
+            revision: RwSignal::new(0),
+            signed_out: RwSignal::new(false),
+            writes: StoredValue::new((0, 0)),
+            queue: StoredValue::new(None),
+            toasts,
+        };
+        Effect::new(move || {
+            let (sender, jobs) = mpsc::unbounded();
+            live.queue.set_value(Some(sender));
+            spawn_local(jobs.for_each(|job| job));
+            spawn_local(live.listen());
+        });
+        browser::listen(leptos::ev::beforeunload, move |event| {
+            if live.quiet_mark().is_none() {
+                event.prevent_default();
+            }
+        });
+        provide_context(live);
+        live
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// Sends a write after those before it, whether or not the result is awaited. If it fails, a message says why, the
+    /// views load again, which undoes whatever they showed early, and the result is `None`.
+    pub fn write<T: 'static, F: Future<Output = Result<T, Fault>>>(
+        self,
+        send: impl Fn(RequestKey) -> F + 'static,
+    ) -> LocalBoxFuture<'static, Option<T>> {
+        let key = RequestKey::from_random(browser::random);
+        let (done, result) = oneshot::channel();
+        self.writes.update_value(|(asked, _)| *asked += 1);
+        self.enqueue(async move {
+            let outcome = persist(|| send(key)).await;
+            self.writes.try_update_value(|(_, finished)| *finished += 1);
+            self.refresh();
+            _ = done.send(outcome.inspect_err(|fault| self.report(fault)).ok());
+        });
+        result.map(|result| result.ok().flatten()).boxed_local()
+    }
+
+    /// A write whose result nobody needs.
+    pub fn send<F: Future<Output = Result<(), Fault>>>(self, send: impl Fn(RequestKey) -> F + 'static) {
+        drop(self.write(send));
+    }
+
+    /// Waits for the writes asked for so far.
+    pub async fn settle(self) {
+        let (done, settled) = oneshot::channel();
+        self.enqueue(async move { _ = done.send(()) });
+        _ = settled.await;
+    }
+
+    /// `None` while a write is under way. What was loaded between two equal marks misses none of this tab's writes.
+    pub fn quiet_mark(self) -> Option<u64> {
+        self.writes.try_get_value().and_then(|(asked, finished)| (asked == finished).then_some(asked))
+    }
+
+    pub fn refresh(self) {
+        self.revision.try_update(|revision| *revision += 1);
+    }
+
+    pub fn report(self, fault: &Fault) {
+        if fault.0 == Error::SignedOut {
+            self.signed_out.try_set(true);
+        }
+        self.toasts.error(fault.message());
+    }
+
+    fn enqueue(self, job: impl Future<Output = ()> + 'static) {
+        if let Some(Some(queue)) = self.queue.try_get_value() {
+            _ = queue.unbounded_send(SendWrapper::new(job.boxed_local()));
+        }
+    }
+
+    async fn listen(self) {
+        let origin = window().location().origin().unwrap_or_default();
+        let mut pause = 500;
+        while !self.revision.is_disposed() {
+            let mut latest = None;
+            if let Ok(mut socket) = WebSocket::open(&format!("{}/api/live", origin.replacen("http", "ws", 1))) {
+                while let Some(Ok(Message::Text(number))) = socket.next().await {
+                    if latest.as_ref() != Some(&number) {
+                        self.refresh();
+                    }
+                    (latest, pause) = (Some(number), 500);
+                }
+            }
+            TimeoutFuture::new(pause).await;
+            pause = (pause * 2).min(15_000);
+            // Behind a proxy that passes no WebSockets, this is what keeps the tab current.
+            self.refresh();
+        }
+    }
+}
+
+/// Tries again while the server is unreachable. Only for requests that are safe to repeat.
+pub async fn persist<T, F: Future<Output = Result<T, Fault>>>(send: impl Fn() -> F) -> Result<T, Fault> {
+    for attempt in 1..ATTEMPTS {
+        match send().await {
+            Err(Fault(Error::Unavailable)) => TimeoutFuture::new(500 * attempt).await,
+            outcome => return outcome,
+        }
+    }
+    send().await
+}

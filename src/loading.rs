@@ -1,0 +1,82 @@
+//! Data that the first HTML holds, and that then stays current without its view being built again. Building it again
+//! would lose the cursor, the scroll position and any drag.
+
+use domain::Error;
+use leptos::{prelude::*, task::spawn_local};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{fault::Fault, live::Live, ui::Missing};
+
+pub trait Data: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static {}
+impl<T: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static> Data for T {}
+
+/// Draws `view` once, with a signal that follows `load` as `key` and the workspace change.
+pub fn loaded<K, T, F>(
+    key: impl Fn() -> K + Send + Sync + 'static,
+    load: impl Fn(K) -> F + Copy + Send + Sync + 'static,
+    view: impl Fn(RwSignal<T>) -> AnyView + Copy + Send + Sync + 'static,
+) -> AnyView
+where
+    K: Clone + PartialEq + Send + Sync + 'static,
+    T: Data,
+    F: Future<Output = Result<T, Fault>> + Send + 'static,
+{
+    let live = Live::get();
+    let key = Memo::new(move |_| key());
+    let began = StoredValue::new((key.get_untracked(), live.revision.get_untracked()));
+    loaded_once(load(key.get_untracked()), move |first| {
+        let shown = RwSignal::new(first.map(ArcRwSignal::new));
+        let (asked, applied) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
+        Effect::new(move || {
+            let now = (key.get(), live.revision.get());
+            // A write under way will advance the revision again when it ends.
+            let Some(mark) = live.quiet_mark() else { return };
+            if asked.get_value() == 0 && began.with_value(|began| *began == now) {
+                return;
+            }
+            asked.update_value(|asked| *asked += 1);
+            let ticket = asked.get_value();
+            spawn_local(async move {
+                let result = load(now.0).await;
+                if applied.try_get_value().is_some_and(|applied| applied < ticket) && live.quiet_mark() == Some(mark) {
+                    applied.set_value(ticket);
+                    show(shown, result, live);
+                }
+            });
+        });
+        (move || match shown.get() {
+            Ok(data) => untrack(|| view(data.into())),
+            Err(fault) => view! { <Missing fault /> }.into_any(),
+        })
+        .into_any()
+    })
+}
+
+/// What is on screen stays there through a passing failure.
+fn show<T: Data>(shown: RwSignal<Result<ArcRwSignal<T>, Fault>>, result: Result<T, Fault>, live: Live) {
+    if result != Err(Fault(Error::Unavailable)) {
+        live.signed_out.set(result == Err(Fault(Error::SignedOut)));
+    }
+    match (result, shown.get_untracked()) {
+        (Ok(fresh), Ok(data)) if data.with_untracked(|data| *data == fresh) => {}
+        (Ok(fresh), Ok(data)) => data.set(fresh),
+        (Ok(fresh), Err(_)) => shown.set(Ok(ArcRwSignal::new(fresh))),
+        (Err(fault @ Fault(Error::NotFound)), _) => shown.set(Err(fault)),
+        (Err(fault @ Fault(Error::Invalid(_))), _) => live.report(&fault),
+        (Err(_), _) => {}
+    }
+}
+
+pub fn loaded_once<T: Data>(
+    load: impl Future<Output = Result<T, Fault>> + Send + 'static,
+    view: impl Fn(Result<T, Fault>) -> AnyView + Copy + Send + Sync + 'static,
+) -> AnyView {
+    let first = OnceResource::new(load);
+    let ready = move || {
+        Suspend::new(async move {
+            let first = first.await;
+            untrack(|| view(first))
+        })
+    };
+    view! { <Suspense fallback=|| view! { <div class="loading" aria-busy="true"></div> }>{ready}</Suspense> }.into_any()
+}

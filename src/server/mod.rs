@@ -1,0 +1,70 @@
+//! Puts the pages, the server functions and the site's files together as one router.
+
+mod assets;
+mod gate;
+mod request;
+
+use api::Api;
+use assistant::Assistant;
+use axum::{Router, middleware::from_fn, response::Redirect, routing::get};
+use leptos::{config::get_config_from_str, prelude::*};
+use leptos_axum::{LeptosRoutes, generate_route_list, render_app_async_with_context};
+use leptos_i18n::Locale as _;
+use leptos_meta::MetaTags;
+pub(crate) use request::*;
+use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType};
+
+use crate::{app::App, language};
+
+pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
+    let mut options = get_config_from_str(include_str!("../../Leptos.toml"))?;
+    let assets = assets::router(&options.site_pkg_dir);
+    options.site_pkg_dir = format!("{}/{}", options.site_pkg_dir, assets::fingerprint()?).into();
+
+    let store = api.store.clone();
+    let provide = move || {
+        provide_context(store.clone());
+        provide_context(assistant.clone());
+    };
+    let page = {
+        let options = options.clone();
+        move || document(options.clone())
+    };
+    let not_found = {
+        let missing = || expect_context::<leptos_axum::ResponseOptions>().set_status(axum::http::StatusCode::NOT_FOUND);
+        render_app_async_with_context(missing, page.clone())
+    };
+    // A turn's stream must reach the browser word by word, which compression would hold up.
+    let compression = CompressionLayer::new()
+        .compress_when(DefaultPredicate::new().and(NotForContentType::new("application/octet-stream")));
+    let app = Router::new()
+        .route("/", get(Redirect::to("/board")))
+        .leptos_routes_with_context(&options, generate_route_list(App), provide, page)
+        .fallback(not_found)
+        .layer(from_fn(gate::guard))
+        .layer(compression)
+        .with_state(options);
+    Ok(assets.merge(api.serve(app)))
+}
+
+fn document(options: LeptosOptions) -> impl IntoView {
+    let file = |name: &str| format!("/{}/{name}", options.site_pkg_dir);
+    let (style, icon) = (file("sidelong.css"), file("icon.svg"));
+    view! {
+        <!DOCTYPE html>
+        <html lang=language::current().as_str()>
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
+                <meta name="color-scheme" content="light dark" />
+                <link rel="stylesheet" href=style />
+                <link rel="icon" href=icon />
+                <HydrationScripts options />
+                <MetaTags />
+            </head>
+            <body>
+                <App />
+            </body>
+        </html>
+    }
+}

@@ -1,0 +1,51 @@
+//! What a server function knows of the request that it is answering.
+
+use api::Caller;
+use assistant::Assistant;
+use axum::http::{HeaderName, HeaderValue, header, request::Parts};
+use domain::{Error, Result};
+use leptos::prelude::{expect_context, use_context};
+use leptos_axum::ResponseOptions;
+use store::{Actor, Store};
+
+/// Server functions are public endpoints, so each begins with this.
+pub fn signed_in() -> Result<(Store, Actor)> {
+    let actor = caller()?.actor?;
+    Ok((store(), actor))
+}
+
+pub fn store() -> Store {
+    expect_context()
+}
+
+pub fn assistant() -> Assistant {
+    expect_context()
+}
+
+/// Sets the cookie, and sends the browser on to `next` if that is one of our own pages.
+pub fn begin_login(token: &str, next: &str) -> Result<()> {
+    set_header(header::SET_COOKIE, caller()?.cookie(Some(token))?);
+    let is_ours =
+        next.starts_with('/') && !next.starts_with("//") && next.chars().all(|c| c.is_ascii_graphic() && c != '\\');
+    leptos_axum::redirect(if is_ours { next } else { "/board" });
+    Ok(())
+}
+
+pub async fn end_login() -> Result<()> {
+    let caller = caller()?;
+    set_header(header::SET_COOKIE, caller.cookie(None)?);
+    store().sign_out(&caller.token.unwrap_or_default()).await
+}
+
+/// Asks nginx and its like to pass each chunk on as it comes.
+pub fn stream_unbuffered() {
+    set_header(HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no"));
+}
+
+fn caller() -> Result<Caller> {
+    use_context::<Parts>().and_then(|request| request.extensions.get().cloned()).ok_or(Error::SignedOut)
+}
+
+fn set_header(name: HeaderName, value: HeaderValue) {
+    expect_context::<ResponseOptions>().insert_header(name, value);
+}

@@ -1,0 +1,63 @@
+//! The account, and which model the assistant uses.
+
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    chat::HowToConnect, fault::Fault, live::Live, loading::loaded, login::sign_out, shell::PageHeader,
+    side_panel::Drafts,
+};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    email: String,
+    is_admin: bool,
+    model: Option<String>,
+}
+
+#[component]
+pub fn SettingsPage() -> impl IntoView {
+    view! {
+        <PageHeader title=text!(nav.settings) />
+        <div class="page">
+            {loaded(|| (), |()| load_settings(), |settings| view! { <Sections settings=settings.get() /> }.into_any())}
+        </div>
+    }
+}
+
+#[component]
+fn Sections(settings: Settings) -> impl IntoView {
+    let (live, drafts) = (Live::get(), Drafts::get());
+    let leave = move |_| {
+        spawn_local(async move {
+            drafts.flush().await;
+            live.settle().await;
+            match sign_out().await {
+                Ok(()) => _ = window().location().set_href("/login"),
+                Err(fault) => live.report(&fault),
+            }
+        });
+    };
+    view! {
+        <section class="setting">
+            <h2>{text!(settings.account)}</h2>
+            <p>{settings.email} {settings.is_admin.then(|| view! { <span class="badge">{text!(settings.admin)}</span> })}</p>
+            <button class="button" on:click=leave>{text!(settings.sign_out)}</button>
+        </section>
+        <section class="setting">
+            <h2>{text!(settings.model)}</h2>
+            {match settings.model {
+                Some(name) => view! { <p>{text!(settings.model_in_use, name)}</p> }.into_any(),
+                None => view! { <HowToConnect /> }.into_any(),
+            }}
+        </section>
+    }
+}
+
+#[server(input = Json)]
+async fn load_settings() -> Result<Settings, Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    let account = store.account(&actor).await?;
+    let model = crate::server::assistant().model_name().map(str::to_owned);
+    Ok(Settings { email: account.email, is_admin: account.is_admin, model })
+}

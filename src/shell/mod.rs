@@ -1,0 +1,99 @@
+//! The frame around every signed-in page, and the state that outlives navigation.
+
+mod sidebar;
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use leptos_router::components::Outlet;
+
+use crate::{
+    address::Address,
+    chat::Chat,
+    import::{DropZone, Importer},
+    live::Live,
+    side_panel::{Drafts, SidePanel},
+    ui::{Icon, IconButton, ToastList, Toasts, Today},
+    view_context::Screen,
+};
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// On narrow screens, where the sidebar is a drawer.
+    menu_open: RwSignal<bool>,
+    /// `None` leaves it to the style sheet: open on a wide screen, closed on a narrow one.
+    pub chat_open: RwSignal<Option<bool>>,
+}
+
+#[component]
+pub fn Shell() -> impl IntoView {
+    let (address, toasts) = (Address::provide(), Toasts::provide());
+    let live = Live::provide(toasts);
+    Drafts::provide(live, address, toasts);
+    Importer::provide(address, toasts);
+    Screen::provide();
+    Today::provide();
+    let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
+    provide_context(layout);
+    Effect::new(move || {
+        address.path.track();
+        layout.menu_open.set(false);
+    });
+
+    // Until the WASM runs, the controls are disabled: whatever was typed into them would be lost.
+    let hydrated = RwSignal::new(false);
+    Effect::new(move || hydrated.set(true));
+    let signed_out = move || {
+        let next: String = form_urlencoded::byte_serialize(address.with_note(address.note.get()).as_bytes()).collect();
+        view! {
+            <p class="banner" role="alert">
+                {text!(error.signed_out)} <a href=format!("/login?next={next}") rel="external">{text!(login.sign_in)}</a>
+            </p>
+        }
+    };
+    view! {
+        <fieldset
+            class="shell"
+            role="presentation"
+            disabled=move || !hydrated.get()
+            class:menu-open=layout.menu_open
+            class:chat-open=move || layout.chat_open.get() == Some(true)
+            class:chat-closed=move || layout.chat_open.get() == Some(false)
+        >
+            <sidebar::Sidebar />
+            <div class="scrim" on:click=move |_| layout.menu_open.set(false)></div>
+            <div class="stage">
+                <main>{move || live.signed_out.get().then(signed_out)} <Outlet /></main>
+                <SidePanel />
+                <ToastList />
+            </div>
+            <Chat />
+            <DropZone />
+        </fieldset>
+    }
+}
+
+#[component]
+pub fn PageHeader(#[prop(into)] title: Signal<String>, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    let layout: Layout = expect_context();
+    view! {
+        <Title text=move || title.try_get().unwrap_or_default() />
+        <header class="page-header">
+            <span class="menu-opener">
+                <IconButton icon=Icon::Menu label=text!(nav.menu) on:click=move |_| layout.menu_open.set(true) />
+            </span>
+            <h1>{title}</h1>
+            {children.map(|children| children())}
+            <ChatOpener />
+        </header>
+    }
+}
+
+#[component]
+pub fn ChatOpener() -> impl IntoView {
+    let layout: Layout = expect_context();
+    view! {
+        <button class="button chat-opener" on:click=move |_| layout.chat_open.set(Some(true))>
+            {Icon::Eye.draw()} <span>{text!(chat.open)}</span>
+        </button>
+    }
+}

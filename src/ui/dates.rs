@@ -1,0 +1,62 @@
+//! Days as people read them. The server does not know the reader's day, so that part arrives after hydration.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Datelike, NaiveDate, Utc};
+use leptos::prelude::*;
+
+const LOOK_EVERY: Duration = Duration::from_secs(20);
+
+/// The browser's date, which moves on at midnight.
+#[derive(Clone, Copy)]
+pub struct Today(Memo<Option<NaiveDate>>);
+
+impl Today {
+    pub fn provide() {
+        let day = RwSignal::new(None);
+        Effect::new(move || {
+            let look = move || _ = day.try_set(local_day(&js_sys::Date::new_0()));
+            look();
+            let timer = set_interval_with_handle(look, LOOK_EVERY).ok();
+            on_cleanup(move || _ = timer.map(|timer| timer.clear()));
+        });
+        provide_context(Self(Memo::new(move |_| day.get())));
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    pub fn day(self) -> Option<NaiveDate> {
+        self.0.get()
+    }
+
+    pub fn label(self, day: NaiveDate) -> String {
+        match self.day().map(|today| (day - today).num_days()) {
+            Some(0) => text!(date.today),
+            Some(1) => text!(date.tomorrow),
+            Some(-1) => text!(date.yesterday),
+            _ => day_label(day, self.day().is_some_and(|today| today.year() != day.year())),
+        }
+    }
+
+    /// Empty until the reader's zone is known.
+    pub fn label_instant(self, instant: DateTime<Utc>) -> String {
+        let local = || local_day(&js_sys::Date::new(&(instant.timestamp_millis() as f64).into()));
+        self.day().and_then(|_| local()).map(|day| self.label(day)).unwrap_or_default()
+    }
+}
+
+/// "25 Dec", or "25 Dec 2026".
+pub fn day_label(day: NaiveDate, with_year: bool) -> String {
+    let months = text!(date.months);
+    let month = months.split(' ').nth(day.month0() as usize).unwrap_or_default();
+    match with_year {
+        true => text!(date.with_year, day = day.day(), month, year = day.year()),
+        false => text!(date.short, day = day.day(), month),
+    }
+}
+
+fn local_day(date: &js_sys::Date) -> Option<NaiveDate> {
+    NaiveDate::from_ymd_opt(date.get_full_year() as i32, date.get_month() + 1, date.get_date())
+}
