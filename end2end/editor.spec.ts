@@ -84,6 +84,7 @@ test.describe("when requests fail", () => {
     const elsewhere = new App(await browser.newPage());
     await elsewhere.page.goto(server.printed);
     await elsewhere.signIn();
+    await elsewhere.ready();
     await expect(elsewhere.note("Fix login bug")).toContainText("Saved before the kill");
     await expect(elsewhere.titles("Done")).toHaveText(["Plan Q4 roadmap", "Added"]);
 

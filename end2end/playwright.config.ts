@@ -5,8 +5,8 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   forbidOnly: true,
-  timeout: Number(process.env.X ?? 15_000) * 6,
-  expect: { timeout: Number(process.env.X ?? 15_000) },
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },

@@ -2,7 +2,7 @@ use domain::NoteSummary;
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::{drag::Dragging, state::BoardState};
-use crate::ui::{NoteLabels, note_title};
+use crate::ui::{NoteFace, note_title};
 
 /// Differs whenever the card's face would, so that only changed cards are drawn again.
 pub fn face(card: &NoteSummary) -> impl Eq + std::hash::Hash + use<> {
@@ -37,8 +37,7 @@ pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl In
         >
             <a href=move || address.with_note(Some(id)) draggable="false" on:click=click>
                 <span class="card-title">{title.clone()}</span>
-                <span class="excerpt">{card.excerpt.clone()}</span>
-                <NoteLabels note=card />
+                <NoteFace note=card />
             </a>
             <input type="checkbox" aria-label=text!(board.select, name = title) prop:checked=selected on:change=tick />
         </li>

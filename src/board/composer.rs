@@ -48,8 +48,8 @@ pub fn Composer(
     // The field is only ever clipped, never removed, so it can take the focus within the click, as phones require.
     view! {
         <div class="composer" class:open=open>
-            <button class="button quiet" tabindex="-1" on:click=move |_| _ = field.get().map(|field| field.focus())>
-                {Icon::Plus.draw()} {action}
+            <button class="button quiet" tabindex="-1" title=action.clone() on:click=move |_| _ = field.get().map(|field| field.focus())>
+                {Icon::Plus.draw()} <span>{action.clone()}</span>
             </button>
             <textarea
                 class="field"

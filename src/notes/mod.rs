@@ -13,7 +13,7 @@ use crate::{
     live::Live,
     loading::loaded,
     shell::PageHeader,
-    ui::{Empty, FilterBar, Icon, NoMatches, NoteLabels, Today, note_title},
+    ui::{Empty, FilterBar, Icon, NoMatches, NoteFace, Today, note_title},
     view_context::{Screen, Source},
 };
 
@@ -95,8 +95,7 @@ fn row(note: NoteSummary) -> impl IntoView {
             <a href=move || address.with_note(Some(id))>
                 <strong>{note_title(&note.title)}</strong>
                 <span class="note-meta">{column} <time>{move || today.label_instant(updated_at)}</time></span>
-                <span class="excerpt">{note.excerpt.clone()}</span>
-                <NoteLabels note />
+                <NoteFace note />
             </a>
             {trashed.then(|| view! { <TrashActions id /> })}
         </li>

@@ -13,13 +13,14 @@ pub fn board_name(board: &BoardLink) -> String {
     if board.id == BoardRef::Workspace { text!(board.workspace) } else { note_title(&board.title) }
 }
 
-/// A note's tags and property values, and whether it has a board.
+/// The first words of a note, its tags and property values, and whether it has a board.
 #[component]
-pub fn NoteLabels(note: NoteSummary) -> impl IntoView {
+pub fn NoteFace(note: NoteSummary) -> impl IntoView {
     let tags = note.tags.into_iter().map(|tag| view! { <span class="tag" data-color=tag.color>{tag.name}</span> });
     let values = note.properties.into_iter().map(value_badge);
     let board = note.has_board.then(|| view! { <span class="badge">{Icon::Board.draw()} {text!(board.own)}</span> });
-    view! { <span class="labels">{tags.collect_view()} {values.collect_view()} {board}</span> }
+    let excerpt = (!note.excerpt.is_empty()).then(|| view! { <span class="excerpt">{note.excerpt}</span> });
+    view! { {excerpt} <span class="labels">{tags.collect_view()} {values.collect_view()} {board}</span> }
 }
 
 fn value_badge(NamedValue { name, value }: NamedValue) -> AnyView {

@@ -11,7 +11,7 @@ pub use dates::{Today, day_label};
 use domain::Error;
 pub use filter_bar::{FilterBar, NoMatches};
 pub use icon::{Icon, Logo};
-pub use labels::{NoteLabels, board_name, note_title};
+pub use labels::{NoteFace, board_name, note_title};
 use leptos::prelude::*;
 pub use prose::Prose;
 pub use toasts::{Toast, ToastList, Toasts};

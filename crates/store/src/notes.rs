@@ -146,14 +146,17 @@ impl Text {
     }
 }
 
-/// The first words, without the marks that open a line of Markdown or emphasise a word.
+/// The first lines that are not headings, without their Markdown marks.
 fn excerpt(body: &str) -> String {
-    let words = body
-        .split_whitespace()
-        .filter(|word| !matches!(*word, "[x]" | "[X]") && !word.chars().all(|c| "#>-*+|=`~[]".contains(c)))
-        .map(|word| word.split("](").next().unwrap_or(word).replace(['*', '`', '[', ']', '\\'], ""))
-        .take(EXCERPT_LENGTH / 2);
-    text::shorten(&words.collect::<Vec<_>>().join(" "), EXCERPT_LENGTH)
+    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| ">-*+|=`~[]:".contains(c));
+    let plain = |line: &str| {
+        let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
+        let words = words.map(|word| word.split("](").next().unwrap_or(word).replace(['*', '`', '[', ']', '\\'], ""));
+        words.collect::<Vec<_>>().join(" ")
+    };
+    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let lines = body.lines().filter(|line| !is_heading(line)).map(plain).filter(|line| !line.is_empty());
+    text::shorten(&lines.take(EXCERPT_LENGTH / 4).collect::<Vec<_>>().join(" · "), EXCERPT_LENGTH)
 }
 
 /// What a write needs to know of a note before changing it.
