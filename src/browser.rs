@@ -6,6 +6,8 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use js_sys::Math::random;
 
+const TYPED: &str = "typed:";
+
 pub fn time_zone() -> String {
     let options = Intl::DateTimeFormat::new(&js_sys::Array::new(), &Object::new()).resolved_options();
     Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_default()
@@ -40,7 +42,7 @@ pub fn kept_keys() -> Vec<String> {
 
 /// Text that is being typed, and that survives a reload until it is cleared.
 pub fn kept_text(key: String) -> RwSignal<String> {
-    let text = RwSignal::new(String::new());
+    let (text, key) = (RwSignal::new(String::new()), format!("{TYPED}{key}"));
     Effect::new(move |started: Option<()>| {
         if started.is_none() {
             text.set(kept(&key).unwrap_or_default());
@@ -48,6 +50,11 @@ pub fn kept_text(key: String) -> RwSignal<String> {
         text.with(|text| if text.is_empty() { forget(&key) } else { keep(&key, text) });
     });
     text
+}
+
+/// For signing out, so that the next person at this browser does not find them.
+pub fn forget_kept_texts() {
+    kept_keys().iter().filter(|key| key.starts_with(TYPED)).for_each(|key| forget(key));
 }
 
 /// Listens on the window for as long as the calling component is mounted.

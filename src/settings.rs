@@ -33,7 +33,10 @@ fn Sections(settings: Settings) -> impl IntoView {
             drafts.flush().await;
             live.settle().await;
             match sign_out().await {
-                Ok(()) => _ = window().location().set_href("/login"),
+                Ok(()) => {
+                    crate::browser::forget_kept_texts();
+                    _ = window().location().set_href("/login");
+                }
                 Err(fault) => live.report(&fault),
             }
         });

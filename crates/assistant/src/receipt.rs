@@ -54,9 +54,16 @@ fn named_cards(board: &BoardRead, answer: &str) -> HashSet<NoteId> {
     named.extend(
         unique.iter().filter(|(_, card, _)| answer.claim_card(card, 0..usize::MAX)).map(|(_, card, _)| card.id),
     );
+    // A flat list has no headings to take its words. It shows by leaving out the columns that no card is named after.
+    let telltales = (board.columns.iter().zip(&headings)).filter(|(column, name)| {
+        !column.finished && column.total > 0 && cards.iter().all(|(_, _, title)| title != *name)
+    });
+    let mentioned: Vec<_> = telltales.map(|(_, name)| answer.find(name, 0..usize::MAX).is_some()).collect();
+    let has_headings = mentioned.is_empty() || mentioned.contains(&true);
     let mut from = 0;
     let starts: Vec<_> = (headings.iter())
         .map(|heading| {
+            let heading = Some(heading).filter(|_| has_headings)?;
             answer.claim(heading, from..usize::MAX).or_else(|| answer.claim(heading, 0..from)).inspect(|at| from = *at)
         })
         .collect();
@@ -93,17 +100,21 @@ impl<'a> Answer<'a> {
         self.claim(&title, range).is_some() || symbols || self.text.contains(card.id.as_str())
     }
 
-    /// Takes the first and fullest mention of a name that starts within `range`.
+    /// Takes a mention, and returns where it began.
     fn claim(&mut self, name: &[String], range: Range<usize>) -> Option<usize> {
+        let mention = self.find(name, range)?;
+        self.words[mention.clone()].fill(None);
+        Some(mention.start)
+    }
+
+    /// The first and fullest mention of a name that starts within `range`.
+    fn find(&self, name: &[String], range: Range<usize>) -> Option<Range<usize>> {
         let shared = |at: usize| {
             self.words[at..].iter().zip(name).take_while(|(word, wanted)| word.as_ref() == Some(wanted)).count()
         };
         let needed = if name.len() > 2 * ENOUGH_OF_A_TITLE { ENOUGH_OF_A_TITLE } else { name.len().max(1) };
-        let mentions = (range.start..range.end.min(self.words.len())).map(|at| (at, shared(at)));
-        let (at, length) =
-            mentions.filter(|(_, length)| *length >= needed).min_by_key(|(_, length)| Reverse(*length))?;
-        self.words[at..at + length].fill(None);
-        Some(at)
+        let mentions = (range.start..range.end.min(self.words.len())).map(|at| at..at + shared(at));
+        mentions.filter(|mention| mention.len() >= needed).min_by_key(|mention| Reverse(mention.len()))
     }
 }
 
@@ -175,6 +186,8 @@ mod tests {
         let whole =
             "Backlog: Backlog, [Task]. Design: Design & Research, [Task with designs]. Doing: Doing, [Task], [Task].";
         assert_eq!(check(layout, whole), (false, vec![]));
+        let flat = "Backlog, [Task], Design & Research, [Task with designs], Doing, [Task], [Task].";
+        assert_eq!(check(layout, flat), (false, vec![]));
         let gaps = "Backlog: Backlog. Design: Design & Research, [Task with designs]. Doing: [Task], [Task].";
         assert_eq!(check(layout, gaps), (true, vec!["Backlog/[Task]".to_owned(), "Doing/Doing".to_owned()]));
     }

@@ -13,8 +13,8 @@ pub fn schema<T: JsonSchema>() -> (String, Value) {
         settings.meta_schema = None;
     });
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
-    simplify(&mut schema);
     let description = schema.as_object_mut().and_then(|root| root.shift_remove("description")).unwrap_or_default();
+    simplify(&mut schema);
     schema["properties"]["workspace"] =
         json!({ "type": "string", "description": "Leave out, unless told to name one." });
     (description.as_str().unwrap_or_default().to_owned(), schema)

@@ -32,7 +32,7 @@ pub struct GetBoard {
     properties: Vec<PropertyFilter>,
     /// Only cards with all these words in their title or text.
     contains: Option<String>,
-    /// List all the cards of finished columns, not only the latest five.
+    /// Only when asked about finished work: list all its cards, not only the latest five.
     include_finished: bool,
     /// Cards per column, up to 100. Totals are never cut.
     limit: Option<usize>,
@@ -42,7 +42,7 @@ pub struct GetBoard {
 
 impl Tool for GetBoard {
     const NAME: &str = "get_board";
-    const ESSENTIALS: &[&str] = &["board"];
+    const ESSENTIALS: &[&str] = &["board", "include_finished"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome> {
         let ToolContext { store, actor, clock, screen } = context;

@@ -15,9 +15,10 @@ use crate::{
 const DEFAULT_LIMIT: usize = 25;
 const MAX_LIMIT: usize = 100;
 
-/// List the notes that pass filters, which all combine with AND. A period is today, yesterday, tomorrow, this_week,
-/// last_week, next_week, this_month, last_month, next_month, last_N_days, next_N_days, a day (2026-03-10), or days
-/// A..B with both ends included and either one open.
+/// List the notes that pass filters, which all combine with AND.
+///
+/// A period is today, yesterday, tomorrow, this_week, last_week, next_week, this_month, last_month, next_month,
+/// last_N_days, next_N_days, a day (2026-03-10), or days A..B with both ends included and either one open.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListNotes {

@@ -13,6 +13,8 @@ use crate::{ToolContext, arguments, get_board::GetBoard, get_notes::GetNotes, li
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: String,
+    /// The description's first paragraph.
+    pub purpose: String,
     /// A JSON Schema with an object at its root and nothing but inlined types.
     pub parameters: Value,
     /// The arguments that matter most, for models too small to read them all.
@@ -65,7 +67,8 @@ fn spec<T: Tool>() -> ToolSpec {
     let (description, parameters) = arguments::schema::<T>();
     ToolSpec {
         name: T::NAME,
-        description,
+        description: text::one_line(&description),
+        purpose: text::one_line(description.split("\n\n").next().unwrap_or_default()),
         parameters,
         essentials: T::ESSENTIALS,
         run: |context, arguments| {

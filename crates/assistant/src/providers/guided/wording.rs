@@ -13,8 +13,7 @@ pub fn catalogue() -> String {
         let arguments = tool.essentials.iter().map(|name| {
             format!("\n  - {name}: {}", tool.parameters["properties"][name]["description"].as_str().unwrap_or_default())
         });
-        let purpose = tool.description.split(" A period is").next().unwrap_or_default();
-        format!("- {}: {purpose}{}", tool.name, arguments.collect::<String>())
+        format!("- {}: {}{}", tool.name, tool.purpose, arguments.collect::<String>())
     });
     format!(
         "For each message, first choose one tool, as JSON: {{\"tool\": name, \"arguments\": {{}}}}. \
@@ -32,8 +31,9 @@ pub fn result(result: &ToolResult, question: &str) -> String {
         }
         Some(Read::Board(board)) => (
             brief_board(&content, board.include_finished),
-            " If it asks about tasks, list each pending column with all its cards, titles unchanged, then say in one \
-             sentence which finished cards you left out.",
+            " If it asks about tasks, write one bullet for each pending column, with its name, a colon, and the title \
+             of every one of its cards in quotes. End with one sentence that says how many cards are not listed \
+             because their column is finished, and names that column.",
         ),
         Some(Read::List(_)) => (
             json!({ "total": content["total"], "notes": each(&content["notes"], |note| brief_note(note, &["column", "properties"])) }),
@@ -47,23 +47,23 @@ pub fn result(result: &ToolResult, question: &str) -> String {
 }
 
 pub fn ask_for_answer(question: &str, how: &str) -> String {
-    format!("Now answer this message in plain text, in the language it is written in: {}{how}", json!(question))
+    format!("Now answer this message in plain text: {}{how} Write in the language of that message.", json!(question))
 }
 
-/// Titles by column, with none of the ids and times that a small model would read slowly and copy badly.
+/// Titles by column, with none of the ids and times that a small model would read slowly and copy badly. Shown the
+/// titles of finished cards, it lists those too, so it gets only their number unless it asked for them.
 fn brief_board(content: &Value, include_finished: bool) -> Value {
-    let (mut pending, mut finished) = (Map::new(), Map::new());
-    for column in content["columns"].as_array().into_iter().flatten() {
-        let name = column["name"].as_str().unwrap_or_default().to_owned();
-        let cards = each(&column["cards"], |card| brief_note(card, &["properties"]));
-        match column["finished"].as_bool() {
-            Some(true) if include_finished => finished.insert(name, cards),
-            Some(true) => finished.insert(name, json!({ "total": column["total"], "latest": cards })),
-            _ => pending.insert(name, cards),
+    let (mut pending, mut finished) = (Vec::new(), Vec::new());
+    for column in content["columns"].as_array().into_iter().flatten().filter(|column| column["total"] != 0) {
+        let is_finished = column["finished"] == true;
+        let cards = match is_finished && !include_finished {
+            true => column["total"].clone(),
+            false => each(&column["cards"], |card| brief_note(card, &["properties"])),
         };
+        if is_finished { &mut finished } else { &mut pending }
+            .push(json!({ "column": column["name"], "cards": cards }));
     }
-    let mut brief =
-        json!({ "pending_total": content["pending_total"], "pending_columns": pending, "finished_columns": finished });
+    let mut brief = json!({ "pending_total": content["pending_total"], "pending": pending, "finished": finished });
     for key in ["hidden_by_filters", "partial"] {
         if !content[key].is_null() && content[key] != 0 {
             brief[key] = content[key].clone();
