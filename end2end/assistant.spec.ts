@@ -110,6 +110,24 @@ test("a model that fails gives a plain message and Retry", async ({ app, provide
   await expect(app.chat.getByRole("article")).toHaveText([/what are my tasks today.*Here you are/s]);
 });
 
+test.describe("when the server is killed mid-answer", () => {
+  test.use({ failingRequests: true });
+
+  test("the chat says so, and offers Retry once it is back", async ({ app, provider, server }) => {
+    provider.play(
+      () => ["You have", never],
+      () => ["Three."],
+    );
+    await app.send(QUESTION);
+    await expect(app.lastTurn).toContainText("You have");
+    await server.stop("SIGKILL");
+    await expect(app.lastTurn).toContainText("Reconnecting");
+    await server.start();
+    await app.lastTurn.getByRole("button", { name: "Retry" }).click({ timeout: 40_000 });
+    await expect(app.lastTurn).toContainText("Three.");
+  });
+});
+
 test("an answer cannot make the browser load or run anything", async ({ app, provider, page, server }) => {
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));

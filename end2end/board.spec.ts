@@ -56,7 +56,10 @@ test("a half-typed card is kept through Escape and a reload", async ({ app, page
   await page.keyboard.type("Half a thou");
   await page.keyboard.press("Escape");
   await app.reload();
-  await expect(app.column("Done").getByRole("textbox", { name: "Card title" })).toHaveValue("Half a thou");
+  await app.column("Done").getByRole("button", { name: "Draft: Half a thou" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("ght\n");
+  await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "Half a thought"]);
 });
 
 test("a note gets a board of its own, whose columns can be shaped", async ({ app, page }) => {
@@ -71,6 +74,14 @@ test("a note gets a board of its own, whose columns can be shaped", async ({ app
   await app.column("Live").getByRole("button", { name: "Column options" }).click();
   await app.column("Live").getByLabel("Cards here are finished").check();
   await expect(pending).toHaveText("0");
+
+  await page.keyboard.press("Escape");
+  await page.getByRole("link", { name: "Open note" }).click();
+  await app.panel.getByRole("button", { name: "Move to trash" }).click();
+  await expect(page.getByText("2 notes moved to the trash.")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Workspace board");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap"]);
 });
 
 test.describe("on a phone", () => {

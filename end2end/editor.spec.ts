@@ -97,6 +97,18 @@ test.describe("when requests fail", () => {
     await elsewhere.page.close();
   });
 
+  test("cards added while the server is away arrive in order, after a reload too", async ({ app, page }) => {
+    await page.route("**/api/create_note*", (route) => route.abort());
+    await app.addCard("Done", "- One\n- [ ] Two");
+    await app.addCard("Done", "Three");
+    await expect(page.getByRole("alert")).toContainText("not saved yet");
+    page.once("dialog", (dialog) => void dialog.accept());
+    await app.reload();
+    await page.unrouteAll();
+    await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "One", "Two", "Three"]);
+    await expect(page.getByRole("alert")).toBeHidden();
+  });
+
   test("a draft outlasts an expired login", async ({ app, page, context }) => {
     await app.open("Fix login bug");
     await context.clearCookies();

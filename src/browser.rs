@@ -3,10 +3,9 @@
 use js_sys::{Intl, Object, Reflect};
 use leptos::{ev::KeyboardEvent, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
+use wasm_bindgen::JsCast;
 
 pub use js_sys::Math::random;
-
-const TYPED: &str = "typed:";
 
 pub fn time_zone() -> String {
     let options = Intl::DateTimeFormat::new(&js_sys::Array::new(), &Object::new()).resolved_options();
@@ -23,26 +22,29 @@ pub fn pressed(event: &KeyboardEvent, key: &str) -> bool {
 /// Unsent words wait in local storage. It may be full or switched off, and then they only wait in memory.
 pub fn keep(key: &str, value: &impl Serialize) {
     if let (Some(storage), Ok(json)) = (storage(), serde_json::to_string(value)) {
-        _ = storage.set_item(key, &json);
+        _ = storage.set_item(&owned(key), &json);
     }
 }
 
 pub fn kept<T: DeserializeOwned>(key: &str) -> Option<T> {
-    serde_json::from_str(&storage()?.get_item(key).ok()??).ok()
+    serde_json::from_str(&storage()?.get_item(&owned(key)).ok()??).ok()
 }
 
 pub fn forget(key: &str) {
-    _ = storage().map(|storage| storage.remove_item(key));
+    _ = storage().map(|storage| storage.remove_item(&owned(key)));
 }
 
-pub fn kept_keys() -> Vec<String> {
+/// Everything kept under keys that begin with `prefix`, each with the rest of its key.
+pub fn kept_under<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
     let Some(storage) = storage() else { return Vec::new() };
-    (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?).collect()
+    let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
+    let rests = keys.filter_map(|key| key.strip_prefix(&owned(prefix)).map(str::to_owned));
+    rests.filter_map(|rest| kept(&format!("{prefix}{rest}")).map(|value| (rest, value))).collect()
 }
 
 /// Text that is being typed, and that survives a reload until it is cleared.
 pub fn kept_text(key: String) -> RwSignal<String> {
-    let (text, key) = (RwSignal::new(String::new()), format!("{TYPED}{key}"));
+    let text = RwSignal::new(String::new());
     Effect::new(move |started: Option<()>| {
         if started.is_none() {
             text.set(kept(&key).unwrap_or_default());
@@ -52,19 +54,26 @@ pub fn kept_text(key: String) -> RwSignal<String> {
     text
 }
 
-/// For signing out, so that the next person at this browser does not find them.
-pub fn forget_kept_texts() {
-    kept_keys().iter().filter(|key| key.starts_with(TYPED)).for_each(|key| forget(key));
-}
-
 /// Listens on the window for as long as the calling component is mounted.
 pub fn listen<E>(event: E, handler: impl Fn(E::EventType) + 'static)
 where
     E: leptos::ev::EventDescriptor + 'static,
-    E::EventType: wasm_bindgen::JsCast,
+    E::EventType: JsCast,
 {
     let listener = window_event_listener(event, handler);
     on_cleanup(move || listener.remove());
+}
+
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
+}
+
+/// Each account has its own keys, so another one signing in at this browser neither sees nor sends these words.
+fn owned(key: &str) -> String {
+    let account = document().document_element().and_then(|root| root.get_attribute("data-account"));
+    format!("{}:{key}", account.unwrap_or_default())
 }
 
 fn storage() -> Option<web_sys::Storage> {

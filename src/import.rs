@@ -29,6 +29,7 @@ impl Importer {
         let files: Vec<_> =
             files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect();
         spawn_local(async move {
+            let mut failures = Vec::new();
             for file in files {
                 self.busy.set(Some(file.name()));
                 match upload(&file).await {
@@ -37,11 +38,13 @@ impl Importer {
                         self.toasts.show(summary(&report));
                     }
                     Err(error) => {
-                        self.toasts.error(text!(import.failed, name = file.name(), reason = Fault(error).message()))
+                        failures.push(text!(import.failed, name = file.name(), reason = Fault(error).message()))
                     }
                 }
             }
             self.busy.set(None);
+            // Opening a board clears errors, so those of the other files wait until it is open.
+            request_animation_frame(move || failures.into_iter().for_each(|failure| self.toasts.error(failure)));
         });
     }
 }

@@ -28,5 +28,7 @@ mod view_context;
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
     console_error_panic_hook::set_once();
+    // Signing in loads a whole new page, which knows whose it is.
+    _ = leptos::server_fn::redirect::set_redirect_hook(|url| _ = leptos::prelude::window().location().set_href(url));
     leptos::mount::hydrate_body(app::App);
 }

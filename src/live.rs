@@ -13,7 +13,7 @@ use send_wrapper::SendWrapper;
 
 use crate::{browser, fault::Fault, ui::Toasts};
 
-const ATTEMPTS: u32 = 3;
+const RETRY_MILLIS: u32 = 1_500;
 
 type Job = SendWrapper<LocalBoxFuture<'static, ()>>;
 
@@ -22,6 +22,8 @@ pub struct Live {
     /// Advances whenever what is on screen may be out of date.
     pub revision: RwSignal<u64>,
     pub signed_out: RwSignal<bool>,
+    /// A write is waiting for the server to come back.
+    pub stalled: RwSignal<bool>,
     /// Writes asked for, and writes finished.
     writes: StoredValue<(u64, u64)>,
     queue: StoredValue<Option<mpsc::UnboundedSender<Job>>>,
@@ -33,6 +35,7 @@ impl Live {
         let live = Self {
             revision: RwSignal::new(0),
             signed_out: RwSignal::new(false),
+            stalled: RwSignal::new(false),
             writes: StoredValue::new((0, 0)),
             queue: StoredValue::new(None),
             toasts,
@@ -56,8 +59,9 @@ impl Live {
         expect_context()
     }
 
-    /// Sends a write after those before it, whether or not the result is awaited. If it fails, a message says why, the
-    /// views load again, which undoes whatever they showed early, and the result is `None`.
+    /// Sends a write after those before it, whether or not the result is awaited, and for as long as it takes to reach
+    /// the server. If it is refused, a message says why, the views load again, which undoes whatever they showed
+    /// early, and the result is `None`.
     pub fn write<T: 'static, F: Future<Output = Result<T, Fault>>>(
         self,
         send: impl Fn(RequestKey) -> F + 'static,
@@ -66,7 +70,15 @@ impl Live {
         let (done, result) = oneshot::channel();
         self.writes.update_value(|(asked, _)| *asked += 1);
         self.enqueue(async move {
-            let outcome = persist(|| send(key)).await;
+            let outcome = loop {
+                match send(key).await {
+                    Err(Fault(Error::Unavailable)) => self.stalled.try_set(true),
+                    Err(Fault(Error::SignedOut)) => self.signed_out.try_set(true),
+                    outcome => break outcome,
+                };
+                TimeoutFuture::new(RETRY_MILLIS).await;
+            };
+            self.stalled.try_set(false);
             self.writes.try_update_value(|(_, finished)| *finished += 1);
             self.refresh();
             _ = done.send(outcome.inspect_err(|fault| self.report(fault)).ok());
@@ -127,15 +139,4 @@ impl Live {
             self.refresh();
         }
     }
-}
-
-/// Tries again while the server is unreachable. Only for requests that are safe to repeat.
-pub async fn persist<T, F: Future<Output = Result<T, Fault>>>(send: impl Fn() -> F) -> Result<T, Fault> {
-    for attempt in 1..ATTEMPTS {
-        match send().await {
-            Err(Fault(Error::Unavailable)) => TimeoutFuture::new(500 * attempt).await,
-            outcome => return outcome,
-        }
-    }
-    send().await
 }

@@ -21,10 +21,25 @@ where
     T: Data,
     F: Future<Output = Result<T, Fault>> + Send + 'static,
 {
+    loaded_from(None, key, load, view)
+}
+
+/// Starts from `known`, if there is one, instead of waiting for the first load.
+pub fn loaded_from<K, T, F>(
+    known: Option<T>,
+    key: impl Fn() -> K + Send + Sync + 'static,
+    load: impl Fn(K) -> F + Copy + Send + Sync + 'static,
+    view: impl Fn(RwSignal<T>) -> AnyView + Copy + Send + Sync + 'static,
+) -> AnyView
+where
+    K: Clone + PartialEq + Send + Sync + 'static,
+    T: Data,
+    F: Future<Output = Result<T, Fault>> + Send + 'static,
+{
     let live = Live::get();
     let key = Memo::new(move |_| key());
     let began = StoredValue::new((key.get_untracked(), live.revision.get_untracked()));
-    loaded_once(load(key.get_untracked()), move |first| {
+    let follow = move |first: Result<T, Fault>| {
         let shown = RwSignal::new(first.map(ArcRwSignal::new));
         let (asked, applied) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
         Effect::new(move || {
@@ -49,7 +64,11 @@ where
             Err(fault) => view! { <Missing fault /> }.into_any(),
         })
         .into_any()
-    })
+    };
+    match known {
+        Some(known) => follow(Ok(known)),
+        None => loaded_once(load(key.get_untracked()), follow),
+    }
 }
 
 /// What is on screen stays there through a passing failure.

@@ -31,12 +31,8 @@ fn Sections(settings: Settings) -> impl IntoView {
     let leave = move |_| {
         spawn_local(async move {
             drafts.flush().await;
-            live.settle().await;
             match sign_out().await {
-                Ok(()) => {
-                    crate::browser::forget_kept_texts();
-                    _ = window().location().set_href("/login");
-                }
+                Ok(()) => _ = window().location().set_href("/login"),
                 Err(fault) => live.report(&fault),
             }
         });

@@ -1,6 +1,5 @@
 use domain::{BoardRef, Column, ColumnId, RequestKey, Slot};
 use leptos::{ev::KeyboardEvent, prelude::*, server_fn::codec::Json};
-use web_sys::HtmlInputElement;
 
 use super::{
     card::{Card, face},
@@ -46,23 +45,33 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
 #[component]
 fn ColumnMenu(state: BoardState, id: ColumnId, name: Memo<String>, finished: Memo<bool>) -> impl IntoView {
     let rename = move |event| {
-        let name = event_target_value(&event);
-        state.live.send(move |key| update_column(key, id, Some(name.clone()), None));
+        let typed = event_target_value(&event);
+        if name.try_get().is_some_and(|name| name != typed) {
+            state.live.send(move |key| update_column(key, id, Some(typed.clone()), None));
+        }
     };
     let flag = move |event| {
         let finished = event_target_checked(&event);
         state.live.send(move |key| update_column(key, id, None, Some(finished)));
     };
     let menu = NodeRef::<leptos::html::Div>::new();
-    let close_on_enter = move |event: KeyboardEvent| {
-        if browser::pressed(&event, "Enter") {
-            _ = event_target::<HtmlInputElement>(&event).blur();
+    let field = NodeRef::<leptos::html::Input>::new();
+    let reset = move || _ = field.get().map(|field| field.set_value(&name.get()));
+    // Leaving the field is what saves it, so Escape first puts the old name back.
+    let close = move |event: KeyboardEvent| {
+        let cancelled = browser::pressed(&event, "Escape");
+        if cancelled {
+            reset();
+        }
+        if cancelled || browser::pressed(&event, "Enter") {
+            event.prevent_default();
             _ = menu.get().map(|menu| menu.hide_popover());
         }
     };
     // Browsers centre a popover. This puts it under its button.
     let place = move |event: leptos::ev::MouseEvent| {
         let Some(menu) = menu.get() else { return };
+        reset();
         let button = event_target::<web_sys::Element>(&event).get_bounding_client_rect();
         _ = menu.set_attribute("style", &format!("--x: {}px; --y: {}px", button.right(), button.bottom()));
     };
@@ -72,7 +81,7 @@ fn ColumnMenu(state: BoardState, id: ColumnId, name: Memo<String>, finished: Mem
             {Icon::More.draw()}
         </button>
         <div class="popover" popover="auto" id=format!("menu-{id}") node_ref=menu>
-            <label>{text!(board.column_name)} <input class="field" prop:value=name on:change=rename on:keydown=close_on_enter /></label>
+            <label>{text!(board.column_name)} <input class="field" node_ref=field on:blur=rename on:keydown=close /></label>
             <label class="check"><input type="checkbox" prop:checked=finished on:change=flag /> {text!(board.finished)}</label>
             <small>{text!(board.finished_hint)}</small>
         </div>

@@ -1,7 +1,12 @@
-//! A button that becomes a field, for adding a card or a column. Half-typed text stays, through a reload too.
+//! A button that becomes a field, for adding a card or a column. Half-typed text stays as a draft, through a reload.
 
 use futures::future::LocalBoxFuture;
-use leptos::{ev::KeyboardEvent, html::Textarea, prelude::*, task::spawn_local};
+use leptos::{
+    ev::KeyboardEvent,
+    html::{Button, Textarea},
+    prelude::*,
+    task::spawn_local,
+};
 
 use crate::{browser, ui::Icon};
 
@@ -15,11 +20,15 @@ pub fn Composer(
     let typed = browser::kept_text(kept_as);
     let focused = RwSignal::new(false);
     let field = NodeRef::<Textarea>::new();
-    let open = move || focused.get() || !typed.read().is_empty();
+    let opener = NodeRef::<Button>::new();
+    let title = action.clone();
+    let words = move || {
+        typed.with(|typed| if typed.trim().is_empty() { action.clone() } else { text!(board.draft, words = typed) })
+    };
 
     // Each pasted line is an item of its own.
     let add = move || {
-        for line in typed.get().lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned) {
+        for line in typed.get().lines().map(without_marker).filter(|line| !line.is_empty()).map(str::to_owned) {
             let added = submit(line.clone());
             spawn_local(async move {
                 if added.await.is_none() {
@@ -43,13 +52,14 @@ pub fn Composer(
         } else if browser::pressed(&event, "Escape") {
             event.prevent_default();
             _ = field.get().map(|field| field.blur());
+            request_animation_frame(move || _ = opener.try_get_untracked().flatten().map(|opener| opener.focus()));
         }
     };
     // The field is only ever clipped, never removed, so it can take the focus within the click, as phones require.
     view! {
-        <div class="composer" class:open=open>
-            <button class="button quiet" tabindex="-1" title=action.clone() on:click=move |_| _ = field.get().map(|field| field.focus())>
-                {Icon::Plus.draw()} <span>{action.clone()}</span>
+        <div class="composer" class:open=focused>
+            <button class="button quiet" tabindex="-1" title=title node_ref=opener on:click=move |_| _ = field.get().map(|field| field.focus())>
+                {Icon::Plus.draw()} <span>{words}</span>
             </button>
             <textarea
                 class="field"
@@ -63,9 +73,15 @@ pub fn Composer(
                 on:focus=move |_| focused.set(true)
                 on:blur=move |_| _ = focused.try_set(false)
             ></textarea>
-            <button class="button primary" on:pointerdown=|event| event.prevent_default() on:click=move |_| add()>
+            <button class="button primary" tabindex="-1" on:pointerdown=|event| event.prevent_default() on:click=move |_| add()>
                 {text!(common.add)}
             </button>
         </div>
     }
+}
+
+/// A line of a pasted list, without its bullet or empty checkbox.
+fn without_marker(line: &str) -> &str {
+    let markers = ["- [ ] ", "* [ ] ", "- ", "* ", "• "];
+    markers.iter().find_map(|marker| line.trim_start().strip_prefix(marker)).unwrap_or(line).trim()
 }

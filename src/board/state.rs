@@ -1,17 +1,18 @@
 //! A board on screen, and the changes to it. Each shows at once, and is undone by the next load if it is refused.
 
-use chrono::DateTime;
-use domain::{Board, BoardRef, ColumnId, NoteId, NoteSummary, RequestKey, Slot, Tag, ViewFilters, limits};
+use std::sync::Arc;
+
+use domain::{Board, BoardRef, ColumnId, NoteId, RequestKey, Slot, Tag, ViewFilters, limits};
 use futures::future::LocalBoxFuture;
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     address::Address,
-    browser,
     fault::Fault,
     live::Live,
-    notes::{Trash, create_note},
+    notes::{Creation, Trash},
+    ui::{Toast, Toasts},
 };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -28,11 +29,19 @@ pub struct BoardState {
     pub live: Live,
     pub address: Address,
     trash: Trash,
+    toasts: Toasts,
 }
 
 impl BoardState {
     pub fn new(data: RwSignal<BoardData>, selected: RwSignal<Vec<NoteId>>) -> Self {
-        let state = Self { data, selected, live: Live::get(), address: Address::get(), trash: Trash::get() };
+        let state = Self {
+            data,
+            selected,
+            live: Live::get(),
+            address: Address::get(),
+            trash: Trash::get(),
+            toasts: Toasts::get(),
+        };
         // A card that has left the screen is no longer selected.
         Effect::new(move || {
             let showing = state.in_board_order(&selected.get_untracked());
@@ -63,22 +72,24 @@ impl BoardState {
     }
 
     pub fn add_card(self, column: ColumnId, title: String) -> LocalBoxFuture<'static, Option<()>> {
-        let (id, slot) = (NoteId::from_random(browser::random), Slot { column, before: None });
-        let card = NoteSummary {
-            id,
-            title: title.clone(),
-            excerpt: String::new(),
-            tags: Vec::new(),
-            properties: Vec::new(),
-            card: None,
-            has_board: false,
-            trashed: false,
-            created_at: DateTime::UNIX_EPOCH,
-            updated_at: DateTime::UNIX_EPOCH,
+        let (slot, filters) = (Slot { column, before: None }, self.address.filters.get_untracked());
+        let creation = Creation::new(title, filters.tags, Some(slot));
+        let is_full = |data: &BoardData| {
+            data.board.columns.iter().any(|other| other.id == column && other.total >= limits::CARDS_SHOWN)
         };
-        self.data.update(|data| data.board.put(card, slot));
-        let tags = self.address.filters.get_untracked().tags;
-        self.live.write(move |key| create_note(key, id, title.clone(), tags.clone(), Some(slot)))
+        let title = creation.title.to_lowercase();
+        if self.data.with_untracked(is_full)
+            || !filters.search.to_lowercase().split_whitespace().all(|word| title.contains(word))
+        {
+            let id = creation.id;
+            self.toasts.show(Toast {
+                text: text!(board.added_out_of_view, name = &creation.title),
+                action: Some((text!(common.open), Arc::new(move || self.address.open_note(Some(id))))),
+                ..Toast::default()
+            });
+        }
+        self.data.update(|data| data.board.put(creation.summary(), slot));
+        creation.send(self.live)
     }
 
     pub fn move_cards(self, ids: Vec<NoteId>, slot: Slot) {

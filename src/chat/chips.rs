@@ -5,6 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::conversation::Conversation;
 use crate::{
+    browser,
     live::Live,
     ui::{Icon, IconButton, Today},
 };
@@ -31,10 +32,14 @@ pub fn ContextRow(conversation: Conversation) -> impl IntoView {
     let toggle = move |_| revealed.update(|revealed| *revealed = !*revealed);
     let chip = move |chip: Chip| {
         let name = label(&chip);
+        let remove = move |_| {
+            removed.write().push(chip.clone());
+            browser::focus(".context-row button");
+        };
         view! {
             <li class="chip">
                 <button title=text!(context.reveal) on:click=toggle>{name.clone()}</button>
-                <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=move |_| removed.write().push(chip.clone()) />
+                <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=remove />
             </li>
         }
     };

@@ -18,6 +18,10 @@ pub fn Composer(conversation: Conversation) -> impl IntoView {
         if browser::pressed(&event, "Enter") && !event.shift_key() {
             event.prevent_default();
             send();
+        } else if browser::pressed(&event, "Escape") && !typed.read().is_empty() {
+            // Closing the note would change what this half-written message is about.
+            event.prevent_default();
+            _ = event_target::<web_sys::HtmlElement>(&event).blur();
         }
     };
     let busy = move || running.get().is_some();

@@ -10,13 +10,7 @@ use leptos::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    browser,
-    fault::Fault,
-    live::{Live, persist},
-    side_panel::Drafts,
-    view_context::Screen,
-};
+use crate::{browser, fault::Fault, live::Live, side_panel::Drafts, view_context::Screen};
 
 const RECONNECT_MILLIS: u32 = 1_000;
 
@@ -72,6 +66,7 @@ impl Conversation {
         self.stop();
         self.id.set_value(None);
         self.turns.set(Vec::new());
+        browser::focus(".message-box textarea");
     }
 
     pub fn send(self, request: Request) {
@@ -113,12 +108,10 @@ impl Conversation {
 
     pub fn stop(self) {
         if let Some(turn) = self.running.get_untracked() {
-            // Stop may be pressed before the server has heard of the turn.
+            // Stop may be pressed before the server has heard of the turn, or while it is away.
             spawn_local(async move {
-                while stop_turn(turn).await == Err(Fault(Error::NotFound))
-                    && self.running.try_get_untracked() == Some(Some(turn))
-                {
-                    TimeoutFuture::new(200).await;
+                while stop_turn(turn).await.is_err() && self.running.try_get_untracked() == Some(Some(turn)) {
+                    TimeoutFuture::new(RECONNECT_MILLIS / 2).await;
                 }
             });
         }
@@ -135,8 +128,15 @@ impl Conversation {
         if let Some(fault) = self.drafts.flush().await.filter(|_| request.context.note.is_some()) {
             return Err(fault);
         }
+        if self.live.stalled.get_untracked() {
+            return Err(Fault(Error::Unavailable));
+        }
         self.live.settle().await;
-        persist(|| ask(request.clone())).await
+        match ask(request.clone()).await {
+            // It may have arrived all the same. The second request then only follows that turn.
+            Err(Fault(Error::Unavailable)) => ask(request.clone()).await,
+            outcome => outcome,
+        }
     }
 
     /// Until the turn ends, through any number of lost connections.
@@ -151,10 +151,9 @@ impl Conversation {
                 Err(Fault(Error::NotFound)) => {
                     self.apply(id, TurnEvent::Ended { ending: Ending::Failed(Failure::Interrupted), receipt: None })
                 }
-                Err(_) => {
-                    self.reconnecting.try_set(true);
-                }
+                Err(_) => {}
             }
+            self.reconnecting.try_set(self.running.try_get_untracked() == Some(Some(id)));
             TimeoutFuture::new(RECONNECT_MILLIS).await;
         }
     }

@@ -9,6 +9,8 @@ mod turn;
 
 use domain::Request;
 use leptos::{html::Div, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use self::conversation::{Conversation, Stored, load_conversation};
 use crate::{
@@ -39,9 +41,7 @@ fn Panel(stored: Stored) -> impl IntoView {
         layout.chat_open.track();
         let turns = conversation.turns.read().len();
         if following.get_value() || turns_before != Some(turns) {
-            request_animation_frame(move || {
-                _ = log.try_get_untracked().flatten().map(|log| log.set_scroll_top(log.scroll_height()))
-            });
+            request_animation_frame(move || _ = log.try_get_untracked().flatten().map(|log| scroll_to_news(&log)));
         }
         turns
     });
@@ -71,6 +71,13 @@ fn Panel(stored: Stored) -> impl IntoView {
             <composer::Composer conversation />
         </footer>
     }
+}
+
+/// To the end, unless a long receipt would push the answer out of sight.
+fn scroll_to_news(log: &HtmlElement) {
+    let receipt = log.query_selector(".turn:last-of-type .receipt").ok().flatten();
+    let limit = receipt.map(|receipt| receipt.unchecked_into::<HtmlElement>().offset_top() - log.client_height() / 4);
+    log.set_scroll_top(limit.unwrap_or(log.scroll_height()));
 }
 
 #[component]

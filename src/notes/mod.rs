@@ -1,19 +1,22 @@
 //! The note list, and the trash, which is the same list looking elsewhere.
 
+mod create;
 mod trash;
 
-use domain::{NoteId, NotePage, NoteSummary, RequestKey, Slot, Tag, ViewContext, ViewFilters, ViewMode};
-use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+pub use create::Creation;
+use domain::{BoardRef, NotePage, NoteSummary, Tag, ViewContext, ViewFilters, ViewMode};
+use futures::FutureExt;
+use leptos::{ev::MouseEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
 pub use trash::{Trash, TrashActions};
 
 use crate::{
     address::Address,
-    browser,
     fault::Fault,
     live::Live,
     loading::loaded,
     shell::PageHeader,
-    ui::{Empty, FilterBar, Icon, NoMatches, NoteFace, Today, note_title},
+    side_panel::Drafts,
+    ui::{Empty, FilterBar, Icon, NoMatches, NoteFace, Today, board_name, note_title},
     view_context::{Screen, Source},
 };
 
@@ -86,10 +89,11 @@ fn List(data: RwSignal<(NotePage, Vec<Tag>)>, trash: bool, limit: RwSignal<usize
 fn row(note: NoteSummary) -> impl IntoView {
     let (address, today) = (Address::get(), Today::get());
     let NoteSummary { id, updated_at, trashed, .. } = note;
-    let column = note
-        .card
-        .as_ref()
-        .map(|card| view! { <span class="status" class:finished=card.finished>{card.column_name.clone()}</span> });
+    let column = note.card.as_ref().map(|card| {
+        let board = (card.board.id != BoardRef::Workspace)
+            .then(|| view! { <span class="on-board">{board_name(&card.board)}</span> });
+        view! { {board} <span class="status" class:finished=card.finished>{card.column_name.clone()}</span> }
+    });
     view! {
         <li class:open=move || address.note.get() == Some(id)>
             <a href=move || address.with_note(Some(id))>
@@ -104,11 +108,16 @@ fn row(note: NoteSummary) -> impl IntoView {
 
 #[component]
 fn NewNoteButton() -> impl IntoView {
-    let (address, live) = (Address::get(), Live::get());
-    let create = move |_| {
-        let (id, tags) = (NoteId::from_random(browser::random), address.filters.get().tags);
-        let created = live.write(move |key| create_note(key, id, String::new(), tags.clone(), None));
-        spawn_local(async move { _ = created.await.map(|()| address.open_note(Some(id))) });
+    let (address, live, drafts) = (Address::get(), Live::get(), Drafts::get());
+    let create = move |event: MouseEvent| {
+        // The second click of a double-click.
+        if event.detail() > 1 {
+            return;
+        }
+        let creation = Creation::new(String::new(), address.filters.get().tags, None);
+        drafts.newborn.set_value(Some(creation.summary()));
+        address.open_note(Some(creation.id));
+        spawn_local(creation.send(live).map(drop));
     };
     view! { <button class="button primary" on:click=create>{Icon::Plus.draw()} {text!(note.new)}</button> }
 }
@@ -125,20 +134,4 @@ async fn list_notes(filters: ViewFilters, trashed: bool, limit: usize) -> Result
     let notes = store.list_notes(&actor, &NoteFilter { trashed, ..(&filters).into() }, page).await?;
     let tags = store.tags(&actor).await?.into_iter().filter(|(_, notes)| trashed || *notes > 0);
     Ok((notes, tags.map(|(tag, _)| tag).collect()))
-}
-
-/// A note made under a tag filter gets those tags, or it would vanish as it appears.
-#[server(input = Json)]
-pub async fn create_note(
-    key: RequestKey,
-    id: NoteId,
-    title: String,
-    tags: Vec<String>,
-    slot: Option<Slot>,
-) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store
-        .create_note(&actor.with_key(key), store::NewNote { id: Some(id), title, body: String::new(), tags, slot })
-        .await?;
-    Ok(())
 }

@@ -25,10 +25,11 @@ impl Trash {
 
     /// Offers Undo afterwards.
     pub fn put(self, ids: Vec<NoteId>) {
-        let (text, sent) = (text!(trash.moved, count = ids.len()), ids.clone());
+        let sent = ids.clone();
         let trashed = self.live.write(move |key| trash_notes(key, sent.clone()));
         spawn_local(async move {
-            if trashed.await.is_some() {
+            if let Some(count) = trashed.await {
+                let text = text!(trash.moved, count);
                 let undo = Arc::new(move || self.restore(ids.clone()));
                 self.toasts.show(Toast { text, action: Some((text!(common.undo), undo)), ..Toast::default() });
             }
@@ -60,10 +61,9 @@ pub fn TrashActions(id: NoteId) -> impl IntoView {
 }
 
 #[server(input = Json)]
-async fn trash_notes(key: RequestKey, ids: Vec<NoteId>) -> Result<(), Fault> {
+async fn trash_notes(key: RequestKey, ids: Vec<NoteId>) -> Result<usize, Fault> {
     let (store, actor) = crate::server::signed_in()?;
-    store.trash_notes(&actor.with_key(key), &ids).await?;
-    Ok(())
+    Ok(store.trash_notes(&actor.with_key(key), &ids).await?.value)
 }
 
 #[server(input = Json)]

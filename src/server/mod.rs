@@ -50,9 +50,10 @@ pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
 fn document(options: LeptosOptions) -> impl IntoView {
     let file = |name: &str| format!("/{}/{name}", options.site_pkg_dir);
     let (style, icon) = (file("sidelong.css"), file("icon.svg"));
+    let account = caller().and_then(|caller| caller.actor).ok().map(|actor| actor.user.to_string());
     view! {
         <!DOCTYPE html>
-        <html lang=language::current().as_str()>
+        <html lang=language::current().as_str() data-account=account>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />

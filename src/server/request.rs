@@ -42,7 +42,7 @@ pub fn stream_unbuffered() {
     set_header(HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no"));
 }
 
-fn caller() -> Result<Caller> {
+pub fn caller() -> Result<Caller> {
     use_context::<Parts>().and_then(|request| request.extensions.get().cloned()).ok_or(Error::SignedOut)
 }
 

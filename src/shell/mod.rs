@@ -11,6 +11,7 @@ use crate::{
     chat::Chat,
     import::{DropZone, Importer},
     live::Live,
+    notes::Creation,
     side_panel::{Drafts, SidePanel},
     ui::{Icon, IconButton, ToastList, Toasts, Today},
     view_context::Screen,
@@ -28,6 +29,7 @@ pub struct Layout {
 pub fn Shell() -> impl IntoView {
     let (address, toasts) = (Address::provide(), Toasts::provide());
     let live = Live::provide(toasts);
+    Creation::resume(live, toasts);
     Drafts::provide(live, address, toasts);
     Importer::provide(address, toasts);
     Screen::provide();
@@ -37,6 +39,7 @@ pub fn Shell() -> impl IntoView {
     Effect::new(move || {
         address.path.track();
         layout.menu_open.set(false);
+        toasts.clear_errors();
     });
 
     // Until the WASM runs, the controls are disabled: whatever was typed into them would be lost.
@@ -62,7 +65,11 @@ pub fn Shell() -> impl IntoView {
             <sidebar::Sidebar />
             <div class="scrim" on:click=move |_| layout.menu_open.set(false)></div>
             <div class="stage">
-                <main>{move || live.signed_out.get().then(signed_out)} <Outlet /></main>
+                <main>
+                    {move || live.signed_out.get().then(signed_out)}
+                    {move || live.stalled.get().then(|| view! { <p class="banner" role="alert">{text!(error.stalled)}</p> })}
+                    <Outlet />
+                </main>
                 <SidePanel />
                 <ToastList />
             </div>

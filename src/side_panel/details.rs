@@ -68,6 +68,9 @@ fn Tags(data: RwSignal<PanelData>, id: NoteId) -> impl IntoView {
     let enter = move |event: KeyboardEvent| {
         if browser::pressed(&event, "Enter") {
             add(event_target(&event));
+        } else if browser::pressed(&event, "Escape") && !event_target_value(&event).is_empty() {
+            event.prevent_default();
+            event_target::<HtmlInputElement>(&event).set_value("");
         }
     };
     let tag = move |Tag { name, color }: Tag| {

@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use domain::{Error, Note, NoteId, RequestKey};
+use domain::{Error, Note, NoteId, NoteSummary, RequestKey};
 use futures::lock::Mutex;
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,8 @@ const KEPT_AS: &str = "draft:";
 
 #[derive(Clone, Copy)]
 pub struct Drafts {
+    /// A note that this tab has only just asked for. Its panel opens without waiting for the server.
+    pub newborn: StoredValue<Option<NoteSummary>>,
     /// Those that are open or unsaved.
     all: StoredValue<HashMap<NoteId, Draft>>,
     live: Live,
@@ -70,13 +72,11 @@ impl From<&Note> for Text {
 
 impl Drafts {
     pub fn provide(live: Live, address: Address, toasts: Toasts) {
-        let drafts = Self { all: StoredValue::default(), live, address, toasts };
+        let drafts = Self { newborn: StoredValue::default(), all: StoredValue::default(), live, address, toasts };
         // What an earlier page could not save.
         Effect::new(move || {
-            for key in browser::kept_keys() {
-                if let (Some(Ok(id)), Some(text)) =
-                    (key.strip_prefix(KEPT_AS).map(str::parse), browser::kept::<Text>(&key))
-                {
+            for (id, text) in browser::kept_under::<Text>(KEPT_AS) {
+                if let Ok(id) = id.parse() {
                     drafts.draft(id, text.clone()).edit(|current| *current = text);
                 }
             }
@@ -174,6 +174,16 @@ impl Draft {
         if matches!(*self.status.read_untracked(), Status::Saved | Status::Conflict(_)) {
             return;
         }
+        // A note at its first version may itself still be on its way.
+        let live = self.drafts.live;
+        if self.text.read_untracked().version == 1 && live.quiet_mark().is_none() {
+            if live.stalled.get_untracked() || live.signed_out.get_untracked() {
+                return self
+                    .fail(Fault(if live.signed_out.get_untracked() { Error::SignedOut } else { Error::Unavailable }))
+                    .await;
+            }
+            live.settle().await;
+        }
         let outcome = match self.send().await {
             // The repeat may only have fetched the earlier save's result, so the text goes again.
             Ok(true) => self.send().await,
@@ -219,7 +229,7 @@ impl Draft {
             self.drafts.live.signed_out.try_set(fault.0 == Error::SignedOut);
             self.save_after(RETRY_PAUSE);
         }
-        // A note that is not found may be that of another account on this browser, and is not this user's to see.
+        // A note that was deleted for good cannot be opened.
         if fault.0 != Error::NotFound && !matches!(*self.status.read_untracked(), Status::Failed(_)) {
             self.call_for_attention();
         }

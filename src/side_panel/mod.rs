@@ -4,16 +4,16 @@ mod details;
 mod drafts;
 mod editor;
 
-use domain::{Board, Note, NoteId, Property, ViewContext};
+use domain::{Board, BoardRef, Note, NoteId, Property, ViewContext};
 pub use drafts::Drafts;
-use leptos::{ev, prelude::*, server_fn::codec::Json};
+use leptos::{ev, html::Section, prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     address::Address,
     browser,
     fault::Fault,
-    loading::loaded,
+    loading::loaded_from,
     notes::{Trash, TrashActions},
     shell::ChatOpener,
     ui::{Icon, IconButton},
@@ -45,13 +45,26 @@ fn panel(id: NoteId) -> AnyView {
             address.open_note(None);
         }
     });
-    let discard = move |_| {
-        trash.put(vec![id]);
-        address.open_note(None);
-    };
+    let section = NodeRef::<Section>::new();
+    take_focus(section, id);
     let content = move |data: RwSignal<PanelData>| {
         let trashed = Memo::new(move |_| data.read().note.summary.trashed);
         let draft = drafts.open(&data.read().note);
+        let discard = move |_| {
+            trash.put(vec![id]);
+            // The note's own board goes with it.
+            match address.path.get() == BoardRef::Note(id).path() {
+                true => address.go(data
+                    .read()
+                    .note
+                    .summary
+                    .card
+                    .as_ref()
+                    .map_or(BoardRef::Workspace, |card| card.board.id)
+                    .path()),
+                false => address.open_note(None),
+            }
+        };
         view! {
             <div class="panel-tools">
                 <editor::SaveState draft=draft.clone() />
@@ -71,15 +84,38 @@ fn panel(id: NoteId) -> AnyView {
         }
         .into_any()
     };
+    let newborn = drafts.newborn.write_value().take().filter(|summary| summary.id == id).map(|summary| PanelData {
+        note: Note { summary, body: String::new(), version: 1 },
+        boards: Vec::new(),
+        properties: Vec::new(),
+        tag_names: Vec::new(),
+    });
     view! {
-        <section class="panel" aria-label=text!(note.panel)>
+        <section class="panel" tabindex="-1" node_ref=section aria-label=text!(note.panel)>
             <span class="panel-close">
                 <IconButton icon=Icon::Close label=text!(common.close) on:click=move |_| address.open_note(None) />
             </span>
-            {loaded(|| (), move |()| load_note(id), content)}
+            {loaded_from(newborn, || (), move |()| load_note(id), content)}
         </section>
     }
     .into_any()
+}
+
+/// The keyboard follows the panel in, and goes back to the note's card or row when it closes.
+fn take_focus(section: NodeRef<Section>, id: NoteId) {
+    Effect::new(move || {
+        let Some(section) = section.get() else { return };
+        if !section.matches(":focus-within").unwrap_or_default() {
+            _ = section.focus();
+        }
+        on_cleanup(move || {
+            request_animation_frame(move || {
+                if document().active_element().is_none_or(|element| element.tag_name() == "BODY") {
+                    browser::focus(&format!("main a[href$='note={id}']"));
+                }
+            });
+        });
+    });
 }
 
 #[server(input = Json)]

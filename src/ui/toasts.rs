@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::{Icon, IconButton};
 
-const LINGER: Duration = Duration::from_secs(7);
+const LINGER: Duration = Duration::from_secs(9);
 const MOST_AT_ONCE: usize = 3;
 
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ impl Toasts {
         self.last_id.update_value(|id| *id += 1);
         let id = self.last_id.get_value();
         if !toast.stays {
-            set_timeout(move || self.dismiss(id), if toast.is_error { LINGER * 2 } else { LINGER });
+            set_timeout(move || self.dismiss(id), LINGER);
         }
         self.showing.update(|showing| {
             showing.retain(|(_, other)| other.text != toast.text);
@@ -51,6 +51,10 @@ impl Toasts {
 
     pub fn error(self, text: String) {
         self.show(Toast { text, is_error: true, ..Toast::default() });
+    }
+
+    pub fn clear_errors(self) {
+        self.showing.update(|showing| showing.retain(|(_, toast)| !toast.is_error));
     }
 
     fn dismiss(self, id: u32) {

@@ -10,14 +10,17 @@ use crate::{
 };
 
 impl Store {
-    pub async fn trash_notes(&self, actor: &Actor, ids: &[NoteId]) -> Result<Written<()>> {
+    /// Returns how many notes went, the cards of their boards included.
+    pub async fn trash_notes(&self, actor: &Actor, ids: &[NoteId]) -> Result<Written<usize>> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         let mut change = begin!(self, actor, "trash_notes");
+        let mut count = 0;
         for &id in ids {
             if change.note(id).await?.trashed {
                 continue;
             }
             let family = family(&mut change, id, false).await?;
+            count += family.len();
             query!(
                 "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2)",
                 id.as_str(),
@@ -27,7 +30,7 @@ impl Store {
             .await?;
             family.into_iter().for_each(|id| change.record(Subject::Note(id), "trashed", json!(false), json!(true)));
         }
-        change.commit(()).await
+        change.commit(count).await
     }
 
     /// A card returns to its place, unless its board is still in the trash: then it returns as a plain note.

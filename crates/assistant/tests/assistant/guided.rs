@@ -31,7 +31,7 @@ async fn a_choice_held_to_a_schema_comes_before_a_free_answer(pool: PgPool) {
     assert_eq!(choices[1]["properties"]["arguments"]["properties"]["tags"]["items"]["enum"], json!(["work"]));
     let asked_again = chat.provider.last_message(2);
     assert!(
-        asked_again.contains(r#""To Do","cards":["Fix login bug","Write release notes"]"#)
+        asked_again.contains(r#""To Do","cards":["1. Fix login bug","2. Write release notes"]"#)
             && asked_again.contains(QUESTION)
     );
     for request in 1..requests.len() {

@@ -1,12 +1,15 @@
 //! What a small model is told. It reads about thirty tokens a second, so every word here costs time.
 
-use domain::{Read, text};
+use std::ops::RangeFrom;
+
+use domain::{BoardRead, Read, text};
 use serde_json::{Map, Value, json};
 
 use super::REPLY;
 use crate::record::ToolResult;
 
 const LONGEST_TITLE: usize = 100;
+const SURE_ENOUGH: f64 = 0.3;
 
 pub fn catalogue() -> String {
     let tools = tools::catalogue().iter().map(|tool| {
@@ -29,36 +32,61 @@ pub fn result(result: &ToolResult, question: &str) -> String {
         None => {
             return format!("{} failed: {} Choose again.", result.tool, content["error"].as_str().unwrap_or_default());
         }
-        Some(Read::Board(board)) => (
-            brief_board(&content, board.include_finished),
-            " If it asks about tasks, write one bullet for each pending column, with its name, a colon, and the title \
-             of every one of its cards in quotes. End with one sentence that says how many cards are not listed \
-             because their column is finished, and names that column.",
-        ),
+        Some(Read::Board(board)) => (brief_board(&content, board.include_finished), how_to_list(board)),
         Some(Read::List(_)) => (
             json!({ "total": content["total"], "notes": each(&content["notes"], |note| brief_note(note, &["column", "properties"])) }),
-            " Name every note in the result, titles unchanged.",
+            " Name every note in the result, titles unchanged.".to_owned(),
         ),
         Some(Read::Notes(_)) => {
-            (each(&content["notes"], |note| brief_note(note, &["column", "tags", "properties", "body"])), "")
+            (each(&content["notes"], |note| brief_note(note, &["column", "tags", "properties", "body"])), String::new())
         }
     };
-    format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, how))
+    format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, &how))
 }
 
 pub fn ask_for_answer(question: &str, how: &str) -> String {
-    format!("Now answer this message in plain text: {}{how} Write in the language of that message.", json!(question))
+    format!("Now answer this message in plain text: {}{how} Write in {}.", json!(question), language(question))
+}
+
+/// After a page of English the model tends to answer in English, unless the language is named.
+fn language(question: &str) -> &'static str {
+    use whatlang::{Detector, Lang::*};
+    let detected = Detector::with_allowlist(vec![Eng, Por, Fra, Spa, Deu, Ita]).detect(question);
+    detected
+        .filter(|found| found.confidence() > SURE_ENOUGH)
+        .map_or("the language of that message", |found| found.lang().eng_name())
+}
+
+/// Counting keeps the model from merging cards that look alike, or that look like their column.
+fn how_to_list(board: &BoardRead) -> String {
+    let listed: usize = board.columns.iter().filter(|column| !column.finished).map(|column| column.cards.len()).sum();
+    if listed == 0 || board.include_finished {
+        return String::new();
+    }
+    let left_out = match board.columns.iter().any(|column| column.finished && column.total > 0) {
+        true => {
+            " End with one sentence that says how many cards are not listed because their column is finished, and names that column."
+        }
+        false => "",
+    };
+    format!(
+        " If it asks about tasks, write each pending column's name in bold, and under it all its cards, one to a line, \
+         each with its number, from 1 to {listed}.{left_out}"
+    )
 }
 
 /// Titles by column, with none of the ids and times that a small model would read slowly and copy badly. Shown the
 /// titles of finished cards, it lists those too, so it gets only their number unless it asked for them.
 fn brief_board(content: &Value, include_finished: bool) -> Value {
     let (mut pending, mut finished) = (Vec::new(), Vec::new());
+    let mut numbers = 1..;
     for column in content["columns"].as_array().into_iter().flatten().filter(|column| column["total"] != 0) {
         let is_finished = column["finished"] == true;
         let cards = match is_finished && !include_finished {
             true => column["total"].clone(),
-            false => each(&column["cards"], |card| brief_note(card, &["properties"])),
+            false => {
+                column["cards"].as_array().into_iter().flatten().map(|card| brief_card(card, &mut numbers)).collect()
+            }
         };
         if is_finished { &mut finished } else { &mut pending }
             .push(json!({ "column": column["name"], "cards": cards }));
@@ -70,6 +98,13 @@ fn brief_board(content: &Value, include_finished: bool) -> Value {
         }
     }
     brief
+}
+
+fn brief_card(card: &Value, numbers: &mut RangeFrom<usize>) -> Value {
+    let mut card = card.clone();
+    card["title"] =
+        format!("{}. {}", numbers.next().unwrap_or_default(), card["title"].as_str().unwrap_or_default()).into();
+    brief_note(&card, &["properties"])
 }
 
 /// Only the title, unless the note has some of `fields`.
@@ -86,4 +121,23 @@ fn brief_note(note: &Value, fields: &[&str]) -> Value {
 
 fn each(list: &Value, brief: impl Fn(&Value) -> Value) -> Value {
     list.as_array().into_iter().flatten().map(brief).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_language_is_named_only_when_it_is_clear() {
+        let cases = [
+            ("what are my tasks today", "English"),
+            ("quais são as minhas tarefas de hoje", "Portuguese"),
+            ("quelles sont mes tâches aujourd'hui", "French"),
+            ("ok", "the language of that message"),
+            ("42?", "the language of that message"),
+        ];
+        for (question, expected) in cases {
+            assert_eq!(language(question), expected, "{question}");
+        }
+    }
 }
