@@ -76,4 +76,4 @@ def interleave(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
     """Reorders each head's rows from two halves into pairs, which is how GGUF's rotary embedding expects them."""
     size = len(rows) // heads
     within_head = np.arange(size).reshape(2, -1).T.ravel()
-    return rows[(np.arange(heads)[:, None] * size + within_head).ravel()]
+    return np.take(rows, (np.arange(heads)[:, None] * size + within_head).ravel(), axis=0)

@@ -26,7 +26,9 @@ def main(folder: Path) -> None:
         Path(hf_hub_download(*READY_MADE, local_dir=weights)).rename(result)
     else:
         announce(folder, "Downloading SmolLM3-3B (6.2 GB), to convert it into a 3.3 GB file", gigabytes=10)
-        snapshot_download(ORIGINAL, allow_patterns=["*.safetensors", "config.json", "tokenizer.json"], local_dir=weights)
+        snapshot_download(
+            ORIGINAL, allow_patterns=["*.safetensors", "config.json", "tokenizer.json"], local_dir=weights
+        )
         convert(weights, folder / "model.partial")
         (folder / "model.partial").rename(result)
     shutil.rmtree(weights)

@@ -8,7 +8,7 @@ use store::{Actor, Store, StoredTurn};
 use tokio::sync::watch;
 
 use crate::{
-    receipt,
+    lists, receipt,
     record::{self, Opening, Record},
 };
 
@@ -81,7 +81,7 @@ impl Reader {
         }
         if self.text.len() != shown {
             let was_read = |id| self.reads.iter().flat_map(Read::notes).any(|note| note.id == id);
-            events.push(TurnEvent::Answer { html: formats::markdown::to_html(&part_lists(&self.text), was_read) });
+            events.push(TurnEvent::Answer { html: formats::markdown::to_html(&lists::tidy(&self.text), was_read) });
         }
         if let Some(ending) = news.ending.clone() {
             self.ended = true;
@@ -91,10 +91,4 @@ impl Reader {
         }
         Ok(events)
     }
-}
-
-/// Models carry a numbered list on under a bold line, which Markdown takes for a list only after a blank one.
-fn part_lists(answer: &str) -> String {
-    let is_bold_line = |line: &str| line.starts_with("**") && line.trim_end().ends_with("**");
-    answer.lines().flat_map(|line| [line, if is_bold_line(line) { "\n\n" } else { "\n" }]).collect()
 }

@@ -5,6 +5,7 @@
 
 mod follow;
 mod history;
+mod lists;
 mod prompt;
 mod providers;
 mod receipt;

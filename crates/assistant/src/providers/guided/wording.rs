@@ -45,7 +45,11 @@ pub fn result(result: &ToolResult, question: &str) -> String {
 }
 
 pub fn ask_for_answer(question: &str, how: &str) -> String {
-    format!("Now answer this message in plain text: {}{how} Write in {}.", json!(question), language(question))
+    format!(
+        "Now answer this message in plain text: {}{how} Write every sentence in {}.",
+        json!(question),
+        language(question)
+    )
 }
 
 /// After a page of English the model tends to answer in English, unless the language is named.
@@ -63,11 +67,15 @@ fn how_to_list(board: &BoardRead) -> String {
     if listed == 0 || board.include_finished {
         return String::new();
     }
-    let left_out = match board.columns.iter().any(|column| column.finished && column.total > 0) {
-        true => {
-            " End with one sentence that says how many cards are not listed because their column is finished, and names that column."
-        }
-        false => "",
+    // Left to count for itself, it says that a column whose cards it was not shown is empty.
+    let finished =
+        board.columns.iter().filter(|column| column.finished && column.total > 0).map(|column| match column.total {
+            1 => format!("the finished card of the column {}", json!(column.name)),
+            total => format!("the {total} finished cards of the column {}", json!(column.name)),
+        });
+    let left_out = match finished.collect::<Vec<_>>().join(" and ") {
+        nothing if nothing.is_empty() => nothing,
+        cards => format!(" End with one sentence that says you left out {cards}."),
     };
     format!(
         " If it asks about tasks, write each pending column's name in bold, and under it all its cards, one to a line, \
