@@ -1,0 +1,58 @@
+import type { Line } from "@codemirror/state";
+import type { Command, EditorView } from "@codemirror/view";
+import { drawnTables } from "../preview/tables";
+import { cellsOf } from "../table-cells";
+import { enclosing, type Span } from "../tree";
+
+/** Selects the next or the previous cell. After the last one it adds a row. */
+export function moveByCell(step: 1 | -1): Command {
+  return (view) => {
+    const { doc, selection } = view.state;
+    const { head } = selection.main;
+    const table = enclosing(view.state, head, ["Table"]);
+    if (!table) return false;
+    const [header, line] = [doc.lineAt(table.from), doc.lineAt(head)];
+    const cells = cellsOf(line);
+    const current = cells.findLastIndex((cell) => cell.start <= head);
+    const beside = cells[current + step] as Span | undefined;
+    if (beside) return select(view, beside);
+    // The line of dashes under the header is no row.
+    const number = line.number + step === header.number + 1 ? line.number + 2 * step : line.number + step;
+    if (number < header.number) return false;
+    if (number > doc.lineAt(table.to).number) return addRow(view, header, table.to);
+    const row = doc.line(number);
+    return select(view, cellsOf(row).at(step > 0 ? 0 : -1) ?? row);
+  };
+}
+
+/** The cursor would otherwise jump over a drawn table as over a picture. */
+export function enterTable(down: boolean): Command {
+  return (view) => {
+    const { doc, selection } = view.state;
+    if (!selection.main.empty) return false;
+    const line = doc.lineAt(selection.main.head);
+    const edge = down ? line.to + 1 : line.from - 1;
+    if (!view.state.field(drawnTables).covers(edge)) return false;
+    // A long line wraps, and the cursor may have more of it to cross first.
+    const { head } = view.moveVertically(selection.main, down);
+    if (head > line.from && head < line.to) return false;
+    const at = cellsOf(doc.lineAt(edge)).at(0)?.to ?? edge;
+    return select(view, { from: at, to: at });
+  };
+}
+
+function addRow(view: EditorView, header: Line, end: number): boolean {
+  const margin = /^[\s>]*/.exec(header.text)?.[0] ?? "";
+  view.dispatch({
+    changes: { from: end, insert: `\n${margin}|${"  |".repeat(cellsOf(header).length)}` },
+    selection: { anchor: end + `\n${margin}| `.length },
+    userEvent: "input",
+    scrollIntoView: true,
+  });
+  return true;
+}
+
+function select(view: EditorView, { from, to }: Span): boolean {
+  view.dispatch({ selection: { anchor: from, head: to }, userEvent: "select", scrollIntoView: true });
+  return true;
+}

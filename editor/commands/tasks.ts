@@ -1,0 +1,21 @@
+import type { EditorState } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+import { enclosing, type Span, textOf } from "../tree";
+
+export function tickAtCursor(view: EditorView): boolean {
+  return tick(view, view.state.selection.main.head);
+}
+
+/** Ticks or unticks the task on the line that holds the position. */
+export function tick(view: EditorView, at: number): boolean {
+  const { state } = view;
+  const box = enclosing(state, state.doc.lineAt(at).to, ["Task"])?.getChild("TaskMarker");
+  if (!box) return false;
+  const insert = isTicked(state, box) ? " " : "x";
+  view.dispatch({ changes: { from: box.from + 1, to: box.to - 1, insert }, userEvent: "input.tick" });
+  return true;
+}
+
+export function isTicked(state: EditorState, box: Span): boolean {
+  return textOf(state, box) !== "[ ]";
+}

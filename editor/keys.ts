@@ -1,0 +1,44 @@
+import { historyKeymap, moveLineDown, moveLineUp, standardKeymap } from "@codemirror/commands";
+import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codemirror/lang-markdown";
+import { type Command, type KeyBinding, keymap, ViewPlugin } from "@codemirror/view";
+import { enterTable, moveByCell } from "./commands/cells";
+import { closeFence, indentCode, outdentCode } from "./commands/code";
+import { toggleStyle } from "./commands/emphasis";
+import { indentItems, outdentItems } from "./commands/lists";
+import { tickAtCursor } from "./commands/tasks";
+import { followLinkAtCursor } from "./links";
+
+/** Bindings of one key are tried in order. Where none applies, the key is left to the browser and the app. */
+const bindings: KeyBinding[] = [
+  { key: "Mod-b", run: editing(toggleStyle("StrongEmphasis", "**")) },
+  { key: "Mod-i", run: editing(toggleStyle("Emphasis", "*")) },
+  { key: "Mod-e", run: editing(toggleStyle("InlineCode", "`")) },
+  { key: "Mod-Shift-x", run: editing(toggleStyle("Strikethrough", "~~")) },
+  { key: "Mod-Enter", run: followLinkAtCursor },
+  { key: "Mod-Enter", run: editing(tickAtCursor) },
+  { key: "Enter", run: editing(closeFence) },
+  { key: "Enter", run: editing(insertNewlineContinueMarkupCommand({ nonTightLists: false })) },
+  { key: "Backspace", run: editing(deleteMarkupBackward) },
+  { key: "Tab", run: editing(moveByCell(1)), shift: editing(moveByCell(-1)) },
+  { key: "Tab", run: editing(indentCode), shift: editing(outdentCode) },
+  { key: "Tab", run: editing(indentItems), shift: editing(outdentItems) },
+  { key: "ArrowDown", run: editing(enterTable(true)) },
+  { key: "ArrowUp", run: editing(enterTable(false)) },
+  { key: "Alt-ArrowDown", run: moveLineDown },
+  { key: "Alt-ArrowUp", run: moveLineUp },
+];
+
+/** The Enter that confirms an input method's conversion belongs to it alone. Safari marks it only by its code. */
+const inputMethodGuard = ViewPlugin.define(({ dom }) => {
+  const guard = (event: KeyboardEvent) => {
+    if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.stopPropagation();
+  };
+  dom.addEventListener("keydown", guard, { capture: true });
+  return { destroy: () => dom.removeEventListener("keydown", guard, { capture: true }) };
+});
+
+export const keys = [inputMethodGuard, keymap.of([...bindings, ...historyKeymap, ...standardKeymap])];
+
+function editing(command: Command): Command {
+  return (view) => !view.state.readOnly && command(view);
+}
