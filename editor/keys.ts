@@ -7,6 +7,7 @@ import { toggleStyle } from "./commands/emphasis";
 import { indentItems, outdentItems } from "./commands/lists";
 import { tickAtCursor } from "./commands/tasks";
 import { followLinkAtCursor } from "./links";
+import { returnToCursor } from "./syntax";
 
 /** Bindings of one key are tried in order. Where none applies, the key is left to the browser and the app. */
 const bindings: KeyBinding[] = [
@@ -22,8 +23,8 @@ const bindings: KeyBinding[] = [
   { key: "Tab", run: editing(moveByCell(1)), shift: editing(moveByCell(-1)) },
   { key: "Tab", run: editing(indentCode), shift: editing(outdentCode) },
   { key: "Tab", run: editing(indentItems), shift: editing(outdentItems) },
-  { key: "ArrowDown", run: editing(enterTable(true)) },
-  { key: "ArrowUp", run: editing(enterTable(false)) },
+  { key: "ArrowDown", run: enterTable(true) },
+  { key: "ArrowUp", run: enterTable(false) },
   { key: "Alt-ArrowDown", run: moveLineDown },
   { key: "Alt-ArrowUp", run: moveLineUp },
 ];
@@ -40,5 +41,9 @@ const inputMethodGuard = ViewPlugin.define(({ dom }) => {
 export const keys = [inputMethodGuard, keymap.of([...bindings, ...historyKeymap, ...standardKeymap])];
 
 function editing(command: Command): Command {
-  return (view) => !view.state.readOnly && command(view);
+  return (view) => {
+    if (view.state.readOnly) return false;
+    returnToCursor(view);
+    return command(view);
+  };
 }

@@ -5,10 +5,10 @@ import { completion } from "./completion";
 import { type Editor, type Host, hostFacet } from "./contract";
 import { keys } from "./keys";
 import { links, setMissingLinks } from "./links";
-import { isOutside, takeOutsideText } from "./outside-text";
 import { preview } from "./preview";
 import { searchPanel } from "./search";
 import { syntax } from "./syntax";
+import { reportChanges, takeOutsideText } from "./text";
 import { attach, pickFiles, uploads } from "./uploads";
 import { words } from "./words";
 
@@ -20,7 +20,7 @@ export function mount(parent: HTMLElement, host: Host): Editor {
     extensions: [
       hostFacet.of(host),
       access.of(accessFor(host.readOnly)),
-      reportChanges(host),
+      reportChanges,
       field,
       history(),
       syntax,
@@ -58,12 +58,6 @@ const field = [
 
 function accessFor(readOnly: boolean): Extension {
   return readOnly ? [EditorState.readOnly.of(true), EditorView.editable.of(false)] : placeholder(words.placeholder);
-}
-
-function reportChanges(host: Host): Extension {
-  return EditorView.updateListener.of(({ transactions, state }) => {
-    if (transactions.some((change) => change.docChanged && !isOutside(change))) host.changed(state.doc.toString());
-  });
 }
 
 function focus(view: EditorView, anchor?: number, head?: number): void {

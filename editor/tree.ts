@@ -1,4 +1,4 @@
-import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
+import { syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import { IterMode, type SyntaxNode } from "@lezer/common";
 
@@ -13,9 +13,7 @@ export const CODE = [...CODE_BLOCKS, "InlineCode"];
 /** The innermost Markdown node with one of these names that holds or touches the position. */
 export function enclosing(state: EditorState, at: number, names: string[]): SyntaxNode | undefined {
   let found: SyntaxNode | undefined;
-  // In a long note the parser may not have come this far yet.
-  const tree = ensureSyntaxTree(state, at, 20) ?? syntaxTree(state);
-  tree.iterate({
+  syntaxTree(state).iterate({
     from: at,
     to: at,
     mode: IterMode.IgnoreMounts,

@@ -1,6 +1,6 @@
 import type { Line } from "@codemirror/state";
 import type { Command, EditorView } from "@codemirror/view";
-import { drawnTables } from "../preview/tables";
+import { isInDrawnTable } from "../preview/tables";
 import { cellsOf } from "../table-cells";
 import { enclosing, type Span } from "../tree";
 
@@ -29,10 +29,10 @@ export function moveByCell(step: 1 | -1): Command {
 export function enterTable(down: boolean): Command {
   return (view) => {
     const { doc, selection } = view.state;
-    if (!selection.main.empty) return false;
+    if (!selection.main.empty || view.state.readOnly) return false;
     const line = doc.lineAt(selection.main.head);
     const edge = down ? line.to + 1 : line.from - 1;
-    if (!view.state.field(drawnTables).covers(edge)) return false;
+    if (!isInDrawnTable(view.state, edge)) return false;
     // A long line wraps, and the cursor may have more of it to cross first.
     const { head } = view.moveVertically(selection.main, down);
     if (head > line.from && head < line.to) return false;

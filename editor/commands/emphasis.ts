@@ -35,7 +35,9 @@ function wrap(state: EditorState, mark: string): TransactionSpec {
 function togglePair(state: EditorState, mark: string): TransactionSpec {
   const { head } = state.selection.main;
   const [from, to] = [Math.max(0, head - mark.length), head + mark.length];
-  if (state.sliceDoc(from, to) === mark + mark) return { changes: { from, to } };
+  // Between two pairs of stars, the inner ones are half of the bold marks and not an empty emphasis.
+  const halfOfBold = mark === "*" && /(^|[^*])\*\*$/.test(state.sliceDoc(Math.max(0, head - 3), head));
+  if (state.sliceDoc(from, to) === mark + mark && !halfOfBold) return { changes: { from, to } };
   // Emphasis cannot end in a space, so the closing mark steps back over it.
   const line = state.doc.lineAt(head);
   const before = state.sliceDoc(line.from, head);

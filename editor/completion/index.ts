@@ -23,7 +23,8 @@ const close: Command = (view) => {
 
 export const completion = [
   autocompletion({
-    override: [slashMenu, noteCompletions],
+    // As two sources, the slash menu would be disabled after each letter until the other had answered.
+    override: [(context) => slashMenu(context) ?? noteCompletions(context)],
     activateOnTypingDelay: 30,
     interactionDelay: 0,
     defaultKeymap: false,

@@ -33,7 +33,7 @@ export function slashMenu(context: CompletionContext): CompletionResult | null {
   if (from > 0 && /\S/.test(state.sliceDoc(from - 1, from))) return null;
   if (context.matchBefore(/\[\[[^\]]*/) || enclosing(state, from, [...CODE, "Link", "Image"])) return null;
   const query = plain(state.sliceDoc(from + 1, pos));
-  const options = ENTRIES.filter(({ name }) => matches(name, query)).map(({ name, hint, run }) => ({
+  const options = matching(query).map(({ name, hint, run }) => ({
     label: words.menu[name],
     detail: hint,
     type: name,
@@ -43,9 +43,12 @@ export function slashMenu(context: CompletionContext): CompletionResult | null {
   return { from, options, filter: false, update: (_result, _from, _to, next) => slashMenu(next) };
 }
 
-function matches(name: Name, query: string): boolean {
-  const terms = plain(`${words.menu[name]} ${words.menuAliases[name]} ${name}`);
-  return ` ${terms}`.includes(` ${query}`);
+/** Entries that match by their label come before those that match only by another name. */
+function matching(query: string): typeof ENTRIES {
+  const matches = (terms: string) => ` ${plain(terms)}`.includes(` ${query}`);
+  const byLabel = ENTRIES.filter(({ name }) => matches(words.menu[name]));
+  const byAlias = ENTRIES.filter(({ name }) => matches(`${words.menuAliases[name]} ${name}`));
+  return [...new Set([...byLabel, ...byAlias])];
 }
 
 function plain(text: string): string {

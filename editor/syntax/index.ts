@@ -1,0 +1,43 @@
+import { markdown, markdownLanguage, pasteURLAsLink } from "@codemirror/lang-markdown";
+import { Language, syntaxHighlighting } from "@codemirror/language";
+import { Compartment } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { GFM } from "@lezer/markdown";
+import { codeColours, codeLanguage } from "./code";
+import { noteLinks } from "./note-links";
+import { isWellInside, region, regionAround, setRegion } from "./region";
+import { RegionParser } from "./region-parser";
+
+const parser = new RegionParser(
+  markdown({ extensions: [GFM, noteLinks], codeLanguages: codeLanguage }).language.parser,
+);
+const language = new Compartment();
+
+const followViewport = EditorView.updateListener.of(({ view, changes, startState }) => {
+  const { viewport, state } = view;
+  const { from } = startState.field(region);
+  // A change above the region may have opened or closed a fence around it.
+  const undermined = from > 0 && changes.touchesRange(0, from);
+  if (!undermined && isWellInside(state.doc, state.field(region), viewport)) return;
+  view.dispatch({ effects: [setRegion.of(regionAround(state.doc, viewport)), language.reconfigure(freshLanguage())] });
+});
+
+export const syntax = [
+  region,
+  language.of(freshLanguage()),
+  followViewport,
+  syntaxHighlighting(codeColours),
+  pasteURLAsLink,
+];
+
+/** Commands read the syntax at the cursor, which is unknown once the cursor has been scrolled far out of view. */
+export function returnToCursor(view: EditorView): void {
+  const { head } = view.state.selection.main;
+  const { from, to } = view.state.field(region);
+  if (head < from || head > to) view.dispatch({ effects: EditorView.scrollIntoView(head, { y: "center" }) });
+}
+
+/** Given a language that it has not seen, CodeMirror forgets its tree and parses again. */
+function freshLanguage(): Language {
+  return new Language(markdownLanguage.data, parser, [], "markdown");
+}
