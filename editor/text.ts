@@ -4,6 +4,7 @@ import { diff } from "@codemirror/merge";
 import { StateField, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { hostFacet } from "./contract";
+import { dispatchInPlace } from "./scroll";
 
 /** After this many milliseconds the comparison settles for coarser changes. */
 const PATIENCE = 50;
@@ -36,12 +37,10 @@ export function takeOutsideText(view: EditorView, text: string): void {
   const wanted = text.replace(/\r\n?/g, "\n");
   const current = view.state.field(wholeText);
   if (wanted === current) return;
-  view.dispatch({
-    changes: diff(current, wanted, { timeout: PATIENCE }).map(({ fromA, toA, fromB, toB }) => ({
-      from: fromA,
-      to: toA,
-      insert: wanted.slice(fromB, toB),
-    })),
-    annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
-  });
+  const hunks = diff(current, wanted, { timeout: PATIENCE });
+  const changes = view.state.changes(
+    hunks.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: wanted.slice(fromB, toB) })),
+  );
+  const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+  dispatchInPlace(view, { changes, annotations });
 }

@@ -3,6 +3,7 @@ import { Language, syntaxHighlighting } from "@codemirror/language";
 import { Compartment } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { GFM } from "@lezer/markdown";
+import { dispatchInPlace } from "../scroll";
 import { codeColours, codeLanguage } from "./code";
 import { noteLinks } from "./note-links";
 import { isWellInside, region, regionAround, setRegion } from "./region";
@@ -13,13 +14,16 @@ const parser = new RegionParser(
 );
 const language = new Compartment();
 
-const followViewport = EditorView.updateListener.of(({ view, changes, startState }) => {
+const followViewport = EditorView.updateListener.of(({ view, changes, startState, transactions }) => {
   const { viewport, state } = view;
   const { from } = startState.field(region);
   // A change above the region may have opened or closed a fence around it.
   const undermined = from > 0 && changes.touchesRange(0, from);
   if (!undermined && isWellInside(state.doc, state.field(region), viewport)) return;
-  view.dispatch({ effects: [setRegion.of(regionAround(state.doc, viewport)), language.reconfigure(freshLanguage())] });
+  const effects = [setRegion.of(regionAround(state.doc, viewport)), language.reconfigure(freshLanguage())];
+  // Tables change height as they enter and leave the region, which must not jolt someone who is scrolling.
+  if (transactions.length === 0) dispatchInPlace(view, { effects });
+  else view.dispatch({ effects });
 });
 
 export const syntax = [
