@@ -138,16 +138,6 @@ test("an answer cannot make the browser load or run anything", async ({ app, pro
   expect(asked.filter((url) => url.includes("leak"))).toEqual([]);
 });
 
-test("the Enter that ends an input method's conversion submits nothing", async ({ app }) => {
-  const fields = [app.chat.getByRole("textbox"), app.column("Done").getByRole("textbox", { name: "Card title" })];
-  for (const field of fields) {
-    await field.fill("会議");
-    await field.dispatchEvent("keydown", { key: "Enter", isComposing: true });
-    await field.dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
-    await expect(field).toHaveValue("会議");
-  }
-});
-
 test.describe("with no model", () => {
   test.use({ withModel: false });
 

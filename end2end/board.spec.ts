@@ -1,9 +1,7 @@
-import { App } from "./support/app";
 import { expect, test } from "./support/test";
 
-test("a drag, an addition and an edit keep their order in every tab", async ({ app, context, page }) => {
-  const other = new App(await context.newPage());
-  await other.page.goto(page.url());
+test("a drag, an addition and an edit keep their order in every tab", async ({ app }) => {
+  const other = await app.anotherTab();
   await app.addCard("To Do", "C");
   await app
     .titles("To Do")
@@ -28,13 +26,18 @@ test("a drag under a filter moves only that card", async ({ app }) => {
   await expect(app.titles("To Do")).toHaveText(["Fix login bug", "Write release notes", "Review PR 42"]);
 });
 
-test("selected cards move together, go to the trash and come back", async ({ app, page }) => {
+test("selected cards are tagged and moved together, go to the trash and come back", async ({ app, page }) => {
   const select = async () => {
     await page.getByRole("checkbox", { name: "Select Review PR 42" }).check();
     await page.getByRole("checkbox", { name: "Select Fix login bug" }).check();
   };
   await select();
-  await page.getByLabel("Move to…").selectOption("Done");
+  await page.getByRole("toolbar").getByRole("button", { name: "Tags…" }).click();
+  await page.keyboard.type("soon\n");
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".card .tag")).toHaveText(["soon", "soon"]);
+  await page.getByRole("button", { name: "Move to…" }).click();
+  await app.choose("Done");
   const done = ["Plan Q4 roadmap", "Fix login bug", "Review PR 42"];
   await expect(app.titles("Done")).toHaveText(done);
   await select();
@@ -44,17 +47,20 @@ test("selected cards move together, go to the trash and come back", async ({ app
   await app.go("Trash");
   const row = (title: string) => page.getByRole("listitem").filter({ hasText: title });
   await row("Fix login bug").getByRole("button", { name: "Restore" }).click();
-  page.once("dialog", (dialog) => void dialog.accept());
   await row("Review PR 42").getByRole("button", { name: "Delete for good" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete for good" }).click();
   await expect(page.getByText("The trash is empty")).toBeVisible();
   await app.go("Board");
   await expect(app.titles("Done")).toHaveText(done.slice(0, 2));
 });
 
-test("a half-typed card is kept through Escape and a reload", async ({ app, page }) => {
+test("a half-typed card is kept through Escape, a click outside and a reload", async ({ app, page }) => {
   await app.column("Done").getByRole("button", { name: "Add a card" }).click();
-  await page.keyboard.type("Half a thou");
+  await page.keyboard.type("Half a ");
   await page.keyboard.press("Escape");
+  await app.column("Done").getByRole("button", { name: "Draft: Half a" }).click();
+  await page.keyboard.type("thou");
+  await page.getByRole("heading", { level: 1 }).click();
   await app.reload();
   await app.column("Done").getByRole("button", { name: "Draft: Half a thou" }).click();
   await page.keyboard.press("End");
@@ -69,15 +75,17 @@ test("a note gets a board of its own, whose columns can be shaped", async ({ app
   await page.getByRole("button", { name: "Add a column" }).click();
   await page.keyboard.type("Live\n");
   await app.addCard("Live", "Launch");
-  const pending = page.getByRole("navigation").getByRole("link", { name: "Plan Q4 roadmap" }).locator("small");
+  const pending = page
+    .getByRole("navigation", { name: "Main" })
+    .getByRole("link", { name: "Plan Q4 roadmap" })
+    .locator("small");
   await expect(pending).toHaveText("1");
-  await app.column("Live").getByRole("button", { name: "Column options" }).click();
-  await app.column("Live").getByLabel("Cards here are finished").check();
+  await app.columnMenu("Live", "Cards here are finished");
   await expect(pending).toHaveText("0");
 
-  await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "Open note" }).click();
-  await app.panel.getByRole("button", { name: "Move to trash" }).click();
+  await app.panel.getByRole("button", { name: "Note options" }).click();
+  await app.choose("Move to trash");
   await expect(page.getByText("2 notes moved to the trash.")).toBeVisible();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Workspace board");
   await page.getByRole("button", { name: "Undo" }).click();
@@ -87,7 +95,7 @@ test("a note gets a board of its own, whose columns can be shaped", async ({ app
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true });
 
-  test("a swipe scrolls and a long press drags", async ({ app, page, context }) => {
+  test("a swipe scrolls, a long press drags and a menu moves", async ({ app, page, context }) => {
     const touch = await context.newCDPSession(page);
     const stroke = async (from: { x: number; y: number }, by: { x: number; y: number }, press: boolean) => {
       await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
@@ -99,12 +107,15 @@ test.describe("on a phone", () => {
       await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     };
     const box = (await app.note("Fix login bug").boundingBox())!;
-    const start = { x: box.x + 200, y: box.y + 20 };
+    const start = { x: box.x + 190, y: box.y + 20 };
     await stroke(start, { x: 0, y: 90 }, true);
     await expect(app.titles("To Do")).toHaveText(["Write release notes", "Fix login bug"]);
     await stroke(start, { x: -180, y: 0 }, false);
     await expect.poll(() => page.locator(".board").evaluate((board) => board.scrollLeft)).toBeGreaterThan(50);
     await expect(app.titles("To Do")).toHaveCount(2);
+    await page.getByRole("button", { name: "Options for Review PR 42" }).tap();
+    await app.choose("Move to…", "To Do");
+    await expect(app.titles("To Do")).toHaveText(["Write release notes", "Fix login bug", "Review PR 42"]);
 
     await page.getByRole("button", { name: "Ask" }).click();
     await expect(app.chips).toHaveText(["Board view"]);

@@ -94,5 +94,5 @@ test("the first HTML holds the cards, the open note and the chips", async ({ app
   expect(await html()).toContain("This note");
   expect(await html()).not.toContain("<b>1");
   await app.reload();
-  await expect(app.body).toHaveValue("\n</textarea><b>1 &amp; 2");
+  await app.expectText("\n</textarea><b>1 &amp; 2");
 });

@@ -15,13 +15,13 @@ test("typing survives switching notes and closing the tab at once", async ({ app
   await expect(later.note("Write release notes")).toContainText("Second");
 });
 
-test("a new note is written, previewed and found", async ({ app, page }) => {
+test("a new note is written and found", async ({ app, page }) => {
   await app.go("Notes");
   await page.getByRole("button", { name: "New note" }).click();
   await expect(app.panel.getByLabel("Title")).toBeFocused();
   await page.keyboard.type("Crème brûlée\n- [x] **100%25** sugar");
-  await app.panel.getByRole("button", { name: "Preview" }).click();
-  await expect(app.panel.getByRole("listitem").getByRole("checkbox")).toBeChecked();
+  await app.expectText("- [x] **100%25** sugar");
+  await expect(app.note("Crème brûlée")).toContainText("1/1");
   await page.keyboard.press("Escape");
   await page.getByRole("searchbox").fill("creme 100%25");
   await expect(app.chips).toHaveText(["List view", "Search: “creme 100%25”"]);
@@ -39,19 +39,35 @@ test("on a slow network each body stays with its note", async ({ app, page }) =>
   await app.note("Write release notes").click();
   await page.keyboard.type("stray");
   await expect(app.panel.getByLabel("Title")).toHaveValue("Write release notes");
-  await expect(app.body).toHaveValue("");
+  await expect(app.body.locator(".cm-placeholder")).toBeVisible();
+  await app.expectText("");
   await expect(app.note("Fix login bug")).toContainText("Belongs to the first");
   await page.unrouteAll({ behavior: "wait" });
+});
+
+test("a body over 5 MB is refused with the reason, and stays in the editor", async ({ app, page }) => {
+  await app.open("Fix login bug");
+  await app.body.fill("Start ");
+  await app.expectText("Start ");
+  await app.paste(`${"word ".repeat(19)}word\n`.repeat(52_500) + "The end");
+  await expect(app.saveState).toHaveText("Not saved");
+  await expect(app.panel).toContainText("This note is over the limit of 5 MB");
+  await app.open("Write release notes");
+  await app.open("Fix login bug");
+  await app.body.press("ControlOrMeta+End");
+  await expect(app.body).toContainText("The end");
+  await app.expectText("Start ");
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.type("Short");
+  await expect(app.saveState).toHaveText("Saved");
 });
 
 test.describe("when requests fail", () => {
   test.use({ failingRequests: true });
 
-  test("two tabs that edit one note keep both texts", async ({ app, page, context }) => {
+  test("two tabs that write in the same place keep both texts", async ({ app, page }) => {
     await app.open("Fix login bug");
-    const other = new App(await context.newPage());
-    await other.page.goto(page.url());
-    await other.ready();
+    const other = await app.anotherTab();
     await page.route("**/api/save_text*", (route) => route.abort());
     await app.body.fill("Mine");
     await other.body.fill("Theirs");
@@ -59,7 +75,52 @@ test.describe("when requests fail", () => {
     await page.unrouteAll();
     await expect(app.panel.getByRole("alert")).toContainText("Theirs");
     await app.panel.getByRole("button", { name: "Keep both" }).click();
-    await expect(other.body).toHaveValue("Mine\n\n---\n\nTheirs");
+    await other.expectText("Mine\n\n---\n\nTheirs");
+    await expect(other.body).toContainText("Mine");
+  });
+
+  test("two tabs that edit different words are merged, through a reload too", async ({ app, page }) => {
+    await app.open("Fix login bug");
+    await app.body.fill("One cat. Two dogs.");
+    await app.expectText("One cat. Two dogs.");
+    const other = await app.anotherTab();
+    await page.route("**/api/save_text*", (route) => route.abort());
+    await app.body.fill("One lion. Two dogs.");
+    await other.body.fill("One cat. Two wolves.");
+    await other.expectText("One cat. Two wolves.");
+    await app.reload();
+    await expect(app.saveState).toHaveText("Not saved");
+    await page.unrouteAll();
+    for (const tab of [app, other]) await expect(tab.body).toHaveText("One lion. Two wolves.");
+    await expect(app.panel.getByRole("alert")).toBeHidden();
+  });
+
+  test("typing in a note that is deleted meanwhile becomes a new note", async ({ app, page }) => {
+    const other = await app.anotherTab();
+    await app.open("Fix login bug");
+    await page.route("**/api/save_text*", (route) => route.abort());
+    await app.body.fill("Worth keeping");
+    await other.menu("Fix login bug", "Move to trash");
+    await other.go("Trash");
+    await other.page.getByRole("button", { name: "Empty trash" }).click();
+    await other.page.getByRole("dialog").getByRole("button", { name: "Empty trash" }).click();
+    await other.settled();
+    await page.unrouteAll();
+    await expect(page.getByText("your text is now a new note")).toBeVisible();
+    await app.expectText("Worth keeping");
+  });
+
+  test("the editor is fetched only for a note, and until it comes a plain field saves", async ({ app, page }) => {
+    const fetched = () => performance.getEntriesByType("resource").filter(({ name }) => name.includes("/editor/"));
+    expect(await page.evaluate(fetched)).toEqual([]);
+    await page.route("**/editor/main.js*", (route) => route.abort());
+    await app.note("Fix login bug").click();
+    await app.panel.getByRole("textbox", { name: "Text" }).fill("Plain");
+    await app.expectText("Plain");
+    await page.unrouteAll();
+    await expect(app.body).toBeFocused();
+    await page.keyboard.type(" and rich");
+    await app.expectText("Plain and rich");
   });
 
   test("a save whose answer is lost is no conflict", async ({ app, page }) => {
@@ -116,7 +177,7 @@ test.describe("when requests fail", () => {
     await expect(app.saveState).toHaveText("Not saved");
     await page.getByRole("link", { name: "Sign in" }).click();
     await app.signIn();
-    await expect(app.body).toHaveValue("Typed while signed out");
+    await expect(app.body).toHaveText("Typed while signed out");
     await expect(app.note("Fix login bug")).toContainText("Typed while signed out");
   });
 });

@@ -15,8 +15,8 @@ test("the command imports beside a running server, in the zone it is given", asy
   expect(output).toContain("Cards: 3. Notes off the board: 2");
   await page.getByRole("link", { name: "Garden" }).click();
   await app.open("Tomatoes");
-  await expect(app.panel.getByLabel("Due")).toHaveValue("2026-03-10");
-  await app.panel.getByLabel("Due").fill("2026-04-01");
+  await expect(app.panel.getByLabel("Due", { exact: true })).toHaveValue("2026-03-10");
+  await app.panel.getByLabel("Due", { exact: true }).fill("2026-04-01");
   await expect(app.note("Tomatoes")).toContainText("Due · 1 Apr");
 });
 

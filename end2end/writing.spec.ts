@@ -34,11 +34,7 @@ test("the slash menu makes a table, which is edited cell by cell", async ({ app,
 });
 
 test("code is highlighted, at the end of a long note too", async ({ app, page }) => {
-  await app.body.evaluate((body) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", "## Part\n\n```\n# no heading\n\nin a fence\n```\n\n".repeat(2000));
-    body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-  });
+  await app.paste("## Part\n\n```\n# no heading\n\nin a fence\n```\n\n".repeat(2000));
   await page.keyboard.type("```rust\nlet half = 1 /");
   await expect(app.body.locator(".code-keyword")).toHaveText("let");
   await expect(app.body.locator(".md-heading").last()).toHaveText("Part");

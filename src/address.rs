@@ -1,6 +1,6 @@
-//! The part of the screen that lives in the URL: the filters and the open note.
+//! The part of the screen that lives in the URL: the view, its page and the open note.
 
-use domain::{NoteId, ViewFilters};
+use domain::{NoteId, View, ViewFilters};
 use leptos::prelude::*;
 use leptos_router::{
     NavigateOptions,
@@ -10,22 +10,33 @@ use leptos_router::{
 #[derive(Clone, Copy)]
 pub struct Address {
     pub path: Memo<String>,
+    pub view: Memo<View>,
     pub filters: Memo<ViewFilters>,
+    /// From one.
+    pub page: Memo<u32>,
     pub note: Memo<Option<NoteId>>,
+    /// The open note fills the page.
+    pub full: Memo<bool>,
+    /// The URL of what is behind the side panel.
+    behind: Memo<String>,
     navigate: Callback<(String, bool)>,
 }
 
 impl Address {
     pub fn provide() -> Self {
         let (location, navigate) = (use_location(), use_navigate());
-        let values = move |name| location.search.with(|query| values(query, name));
+        let value = move |name| location.search.with(|query| value(query, name));
+        let (path, view) = (location.pathname, Memo::new(move |_| View::from_query(&location.search.read())));
+        let page = Memo::new(move |_| value("page").and_then(|page| page.parse().ok()).unwrap_or(1).max(1));
+        let note = Memo::new(move |_| value("note")?.parse().ok());
         let address = Self {
-            path: location.pathname,
-            filters: Memo::new(move |_| ViewFilters {
-                search: values("q").pop().unwrap_or_default().trim().to_owned(),
-                tags: values("tag"),
-            }),
-            note: Memo::new(move |_| values("note").pop()?.parse().ok()),
+            path,
+            view,
+            filters: Memo::new(move |_| view.read().filters.clone()),
+            page,
+            note,
+            full: Memo::new(move |_| note.get().is_some() && value("full").is_some()),
+            behind: Memo::new(move |_| url(&path.read(), &view.read(), page.get())),
             navigate: Callback::new(move |(url, replace): (String, bool)| {
                 navigate(
                     &url,
@@ -43,17 +54,35 @@ impl Address {
 
     /// This page with a note open in the side panel, or with the panel closed.
     pub fn with_note(self, note: Option<NoteId>) -> String {
-        self.filters.with(|filters| self.url(filters, note))
+        with_note(self.behind.get(), note, false)
     }
 
-    pub fn with_filters(self, change: impl FnOnce(&mut ViewFilters)) -> String {
-        let mut filters = self.filters.get();
-        change(&mut filters);
-        self.url(&filters, self.note.get())
+    pub fn with_full_page(self, full: bool) -> String {
+        with_note(self.behind.get(), self.note.get(), full)
+    }
+
+    pub fn with_page(self, page: u32) -> String {
+        with_note(url(&self.path.read(), &self.view.read(), page), self.note.get(), false)
+    }
+
+    /// Another view starts at its first page.
+    pub fn with_view(self, change: impl FnOnce(&mut View)) -> String {
+        let mut view = self.view.get();
+        change(&mut view);
+        with_note(url(&self.path.read(), &view, 1), self.note.get(), false)
+    }
+
+    pub fn change_view(self, change: impl FnOnce(&mut View)) {
+        self.go(untrack(|| self.with_view(change)));
+    }
+
+    /// The view alone, as a saved view has it.
+    pub fn of_view(self) -> String {
+        url(&self.path.read(), &self.view.read(), 1)
     }
 
     pub fn open_note(self, note: Option<NoteId>) {
-        self.go(untrack(|| self.with_note(note)));
+        self.go(untrack(|| with_note(self.behind.get(), note, self.full.get())));
     }
 
     pub fn go(self, url: String) {
@@ -64,23 +93,27 @@ impl Address {
     pub fn replace(self, url: String) {
         self.navigate.try_run((url, true));
     }
+}
 
-    fn url(self, filters: &ViewFilters, note: Option<NoteId>) -> String {
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        query.extend_pairs((!filters.search.is_empty()).then_some(("q", &filters.search)));
-        query.extend_pairs(filters.tags.iter().map(|tag| ("tag", tag)));
-        query.extend_pairs(note.map(|note| ("note", note.to_string())));
-        format!("{}?{}", self.path.get(), query.finish()).trim_end_matches('?').to_owned()
+fn url(path: &str, view: &View, page: u32) -> String {
+    let query = view.query();
+    let url = if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") };
+    if page > 1 { with_parameters(url, &format!("page={page}")) } else { url }
+}
+
+fn with_note(url: String, note: Option<NoteId>, full: bool) -> String {
+    match note {
+        Some(note) => with_parameters(url, &format!("note={note}{}", if full { "&full=1" } else { "" })),
+        None => url,
     }
 }
 
-/// The distinct, non-empty values of one parameter. The router's own map decodes twice, which garbles "100%25".
-pub fn values(query: &str, name: &str) -> Vec<String> {
-    let mut values = Vec::new();
-    for (key, value) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()) {
-        if key == name && !value.is_empty() && !values.iter().any(|known| *known == value) {
-            values.push(value.into_owned());
-        }
-    }
-    values
+fn with_parameters(url: String, parameters: &str) -> String {
+    format!("{url}{}{parameters}", if url.contains('?') { '&' } else { '?' })
+}
+
+/// The last value of a parameter. The router's own map decodes twice, which garbles "100%25".
+pub fn value(query: &str, name: &str) -> Option<String> {
+    let parameters = form_urlencoded::parse(query.trim_start_matches('?').as_bytes());
+    parameters.filter(|(key, _)| key == name).last().map(|(_, value)| value.into_owned())
 }

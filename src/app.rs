@@ -12,6 +12,7 @@ use crate::{
     board::BoardPage,
     login::{LoginPage, SetupPage},
     notes::{NotesPage, TrashPage},
+    organise::OrganisePage,
     settings::SettingsPage,
     shell::Shell,
     ui::Missing,
@@ -32,6 +33,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/board/:id") view=BoardPage />
                     <Route path=path!("/notes") view=NotesPage />
                     <Route path=path!("/trash") view=TrashPage />
+                    <Route path=path!("/organise") view=OrganisePage />
                     <Route path=path!("/settings") view=SettingsPage />
                 </ParentRoute>
             </Routes>

@@ -1,6 +1,6 @@
 //! The domain's error as server functions carry it, and as people read it.
 
-use domain::{Error, ImportProblem, Limited, Problem, limits};
+use domain::{Error, ImportProblem, Limited, Problem, PropertyKind, limits};
 use leptos::server_fn::{
     codec::JsonEncoding,
     error::{FromServerFnError, ServerFnErrorErr},
@@ -49,7 +49,7 @@ fn problem_message(problem: &Problem) -> String {
     match problem {
         Problem::OverLimit { what, limit } => match what {
             Limited::Title | Limited::Name | Limited::Text => text!(error.too_long, limit),
-            Limited::Body => text!(error.too_large, limit = limit >> 20),
+            Limited::Body | Limited::File => text!(error.too_large, limit = limit >> 20),
             Limited::Tags | Limited::Columns | Limited::Items => text!(error.too_many, limit),
             Limited::Depth => text!(error.too_deep, limit),
         },
@@ -62,7 +62,10 @@ fn problem_message(problem: &Problem) -> String {
         Problem::BadSetupCode => text!(error.bad_setup_code),
         Problem::NameTaken(name) => text!(error.name_taken, name),
         Problem::BoardCycle => text!(error.board_cycle),
+        Problem::LastColumn => text!(error.last_column),
+        Problem::ColumnNotEmpty => text!(error.column_not_empty),
         Problem::InTrash => text!(error.in_trash),
+        Problem::BadValue { property, kind: PropertyKind::Url } => text!(error.bad_url, name = property),
         Problem::BadValue { property, .. } => text!(error.bad_value, name = property),
         Problem::TurnRunning => text!(error.turn_running),
         Problem::Argument(message) => message.clone(),

@@ -72,10 +72,13 @@ pub fn DropZone() -> impl IntoView {
     let hovering = RwSignal::new(false);
     let has_files =
         |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    // Over the open note, a file is an attachment.
+    let is_for_note =
+        |event: &DragEvent| matches!(event_target::<web_sys::Element>(event).closest(".panel"), Ok(Some(_)));
     browser::listen(ev::dragover, move |event| {
         if has_files(&event) {
             event.prevent_default();
-            hovering.set(true);
+            hovering.set(!is_for_note(&event));
         }
     });
     browser::listen(ev::dragleave, move |event| {
@@ -84,8 +87,11 @@ pub fn DropZone() -> impl IntoView {
     browser::listen(ev::drop, move |event| {
         hovering.set(false);
         if has_files(&event) {
+            // The editor may have redrawn the drop's target by now, so a drop that it took is known by that alone.
+            if !event.default_prevented() && !is_for_note(&event) {
+                importer.import(event.data_transfer().and_then(|data| data.files()));
+            }
             event.prevent_default();
-            importer.import(event.data_transfer().and_then(|data| data.files()));
         }
     });
     let message = Memo::new(move |_| {

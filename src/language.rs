@@ -1,4 +1,5 @@
-//! Interface text. The server picks the language from the browser's preferences, and it holds for the page's life.
+//! Interface text. The server picks the language from the settings or else the browser's preferences, and it holds
+//! for the page's life.
 
 #[allow(clippy::all, unused, deprecated)]
 mod generated {
@@ -18,9 +19,14 @@ pub fn current() -> Locale {
     #[cfg(feature = "ssr")]
     {
         use leptos_i18n::Locale as _;
-        let request = leptos::context::use_context::<axum::http::request::Parts>();
-        let wanted = request.as_ref().and_then(|request| request.headers.get("accept-language")?.to_str().ok());
-        let languages = wanted.unwrap_or_default().split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
+        let header = |request: &axum::http::request::Parts| {
+            Some(request.headers.get("accept-language")?.to_str().ok()?.to_owned())
+        };
+        let wanted = crate::preferences::Preference::Language
+            .chosen()
+            .or_else(|| leptos::prelude::with_context(header)?)
+            .unwrap_or_default();
+        let languages = wanted.split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
         let mut known =
             languages.filter_map(|language| Locale::get_all().iter().find(|locale| locale.as_str() == language));
         known.next().copied().unwrap_or_default()

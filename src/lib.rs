@@ -7,15 +7,22 @@ mod language;
 
 mod address;
 mod app;
+mod app_state;
 mod board;
 mod browser;
+mod catalog;
 mod chat;
+mod commands;
+mod edits;
 mod fault;
+mod filters;
 mod import;
 mod live;
 mod loading;
 mod login;
 mod notes;
+mod organise;
+mod preferences;
 #[cfg(feature = "ssr")]
 pub mod server;
 mod settings;

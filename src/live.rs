@@ -4,7 +4,7 @@ use domain::{Error, RequestKey};
 use futures::{
     FutureExt, StreamExt,
     channel::{mpsc, oneshot},
-    future::LocalBoxFuture,
+    future::{Either, LocalBoxFuture, select},
 };
 use gloo_net::websocket::{Message, futures::WebSocket};
 use gloo_timers::future::TimeoutFuture;
@@ -14,6 +14,8 @@ use send_wrapper::SendWrapper;
 use crate::{browser, fault::Fault, ui::Toasts};
 
 const RETRY_MILLIS: u32 = 1_500;
+/// The server repeats itself every 25 seconds. A socket that is silent for longer has died without closing.
+const SILENCE_MILLIS: u32 = 40_000;
 
 type Job = SendWrapper<LocalBoxFuture<'static, ()>>;
 
@@ -51,6 +53,7 @@ impl Live {
                 event.prevent_default();
             }
         });
+        browser::listen(leptos::ev::online, move |_| live.refresh());
         provide_context(live);
         live
     }
@@ -84,11 +87,6 @@ impl Live {
             _ = done.send(outcome.inspect_err(|fault| self.report(fault)).ok());
         });
         result.map(|result| result.ok().flatten()).boxed_local()
-    }
-
-    /// A write whose result nobody needs.
-    pub fn send<F: Future<Output = Result<(), Fault>>>(self, send: impl Fn(RequestKey) -> F + 'static) {
-        drop(self.write(send));
     }
 
     /// Waits for the writes asked for so far.
@@ -126,7 +124,9 @@ impl Live {
         while !self.revision.is_disposed() {
             let mut latest = None;
             if let Ok(mut socket) = WebSocket::open(&format!("{}/api/live", origin.replacen("http", "ws", 1))) {
-                while let Some(Ok(Message::Text(number))) = socket.next().await {
+                while let Either::Left((Some(Ok(Message::Text(number))), _)) =
+                    select(socket.next(), TimeoutFuture::new(SILENCE_MILLIS)).await
+                {
                     if latest.as_ref() != Some(&number) {
                         self.refresh();
                     }

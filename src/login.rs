@@ -19,7 +19,7 @@ pub fn LoginPage() -> impl IntoView {
             <Logo />
             <h1>{text!(login.title)}</h1>
             {hint}
-            <ActionForm action>
+            <ActionForm action on:keydown=crate::browser::hold_composing_enter>
                 <input type="hidden" name="next" value=next />
                 <Credentials new=false outcome=action.value() />
                 <button class="button primary">{text!(login.sign_in)}</button>
@@ -38,7 +38,7 @@ pub fn SetupPage() -> impl IntoView {
             <Logo />
             <h1>{text!(login.welcome)}</h1>
             <p>{text!(login.first_account)}</p>
-            <ActionForm action>
+            <ActionForm action on:keydown=crate::browser::hold_composing_enter>
                 <input type="hidden" name="code" value=code />
                 <Credentials new=true outcome=action.value() />
                 <button class="button primary">{text!(login.create_account)}</button>
@@ -71,7 +71,7 @@ fn Credentials(new: bool, outcome: MappedSignal<Option<Result<(), Fault>>>) -> i
 }
 
 fn parameter(name: &str) -> String {
-    use_location().search.with_untracked(|query| address::values(query, name)).pop().unwrap_or_default()
+    use_location().search.with_untracked(|query| address::value(query, name)).unwrap_or_default()
 }
 
 #[server(endpoint = "public/needs_setup", input = leptos::server_fn::codec::Json)]

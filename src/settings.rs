@@ -1,11 +1,11 @@
-//! The account, and which model the assistant uses.
+//! Language and theme, the account, and which model the assistant uses.
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    chat::HowToConnect, fault::Fault, live::Live, loading::loaded, login::sign_out, shell::PageHeader,
-    side_panel::Drafts,
+    app_state::AppState, chat::HowToConnect, fault::Fault, loading::loaded, login::sign_out, preferences::Preference,
+    shell::PageHeader,
 };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Settings {
     email: String,
     is_admin: bool,
     model: Option<String>,
+    language: Option<String>,
+    theme: Option<String>,
 }
 
 #[component]
@@ -27,7 +29,7 @@ pub fn SettingsPage() -> impl IntoView {
 
 #[component]
 fn Sections(settings: Settings) -> impl IntoView {
-    let (live, drafts) = (Live::get(), Drafts::get());
+    let app @ AppState { live, drafts, .. } = AppState::get();
     let leave = move |_| {
         spawn_local(async move {
             drafts.flush().await;
@@ -38,6 +40,11 @@ fn Sections(settings: Settings) -> impl IntoView {
         });
     };
     view! {
+        <section class="setting">
+            <h2>{text!(settings.browser)}</h2>
+            {choice(app, Preference::Language, settings.language)}
+            {choice(app, Preference::Theme, settings.theme)}
+        </section>
         <section class="setting">
             <h2>{text!(settings.account)}</h2>
             <p>{settings.email} {settings.is_admin.then(|| view! { <span class="badge">{text!(settings.admin)}</span> })}</p>
@@ -53,10 +60,28 @@ fn Sections(settings: Settings) -> impl IntoView {
     }
 }
 
+fn choice(app: AppState, preference: Preference, chosen: Option<String>) -> impl IntoView {
+    let chosen = chosen.unwrap_or_default();
+    let options = preference
+        .choices()
+        .into_iter()
+        .map(|(value, name)| view! { <option value=value selected=chosen == value>{name}</option> });
+    let choose = move |event| {
+        let picked = event_target_value(&event);
+        _ = preference
+            .choices()
+            .into_iter()
+            .find(|(value, _)| *value == picked)
+            .map(|(value, _)| preference.choose(app, value));
+    };
+    view! { <label><span>{preference.label()}</span> <select class="field" on:change=choose>{options.collect_view()}</select></label> }
+}
+
 #[server(input = Json)]
 async fn load_settings() -> Result<Settings, Fault> {
     let (store, actor) = crate::server::signed_in()?;
     let account = store.account(&actor).await?;
     let model = crate::server::assistant().model_name().map(str::to_owned);
-    Ok(Settings { email: account.email, is_admin: account.is_admin, model })
+    let (language, theme) = (Preference::Language.chosen(), Preference::Theme.chosen());
+    Ok(Settings { email: account.email, is_admin: account.is_admin, model, language, theme })
 }

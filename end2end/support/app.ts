@@ -17,7 +17,7 @@ export class App {
     this.chat = page.getByRole("complementary");
     this.chips = this.chat.getByRole("list", { name: "Context" }).getByRole("listitem");
     this.panel = page.getByRole("region", { name: "Note", exact: true });
-    this.body = this.panel.getByRole("textbox", { name: "Text" });
+    this.body = this.panel.locator(".cm-content");
     this.saveState = this.panel.getByRole("status");
     this.lastTurn = this.chat.getByRole("article").last();
   }
@@ -51,9 +51,32 @@ export class App {
     await expect(this.page.locator(".message-box textarea")).toBeEnabled();
   }
 
+  /** The same page, in a new tab. */
+  async anotherTab(): Promise<App> {
+    const other = new App(await this.page.context().newPage());
+    await other.page.goto(this.page.url());
+    await other.ready();
+    return other;
+  }
+
+  /** Waits until the page could be left without a warning, which is when the server has every change. */
+  async settled(): Promise<void> {
+    const mayLeave = () => window.dispatchEvent(new Event("beforeunload", { cancelable: true }));
+    await expect.poll(() => this.page.evaluate(mayLeave)).toBe(true);
+  }
+
+  /** Waits until the server has this Markdown for the open note, as its first HTML shows. */
+  async expectText(markdown: string): Promise<void> {
+    const stored = async () => {
+      const html = await (await fetch(location.href)).text();
+      return new DOMParser().parseFromString(html, "text/html").querySelector<HTMLTextAreaElement>(".plain")?.value;
+    };
+    await expect.poll(() => this.page.evaluate(stored)).toBe(markdown);
+  }
+
   /** Follows a link in the sidebar. */
   async go(name: string): Promise<void> {
-    await this.page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+    await this.page.locator(".sidebar").getByRole("link", { name, exact: true }).click();
   }
 
   column(name: string): Locator {
@@ -65,12 +88,41 @@ export class App {
   }
 
   note(title: string): Locator {
-    return this.page.getByRole("main").getByRole("link", { name: title });
+    return this.page.getByRole("main").getByRole("link", { name: new RegExp(`^(Pinned ?)?${title}`) });
   }
 
   async open(title: string): Promise<void> {
     await this.note(title).click();
     await expect(this.panel.getByRole("textbox", { name: "Title" })).toHaveValue(title);
+    await this.body.waitFor();
+  }
+
+  /** Picks from the open menu, and from each that follows. */
+  async choose(...items: string[]): Promise<void> {
+    for (const item of items)
+      await this.page.getByRole("dialog").locator("li").getByText(item, { exact: true }).first().click();
+  }
+
+  /** Opens the menu of a note, a tag or a property. */
+  async menu(name: string, ...items: string[]): Promise<void> {
+    await this.page.getByRole("button", { name: `Options for ${name}`, exact: true }).click();
+    await this.choose(...items);
+  }
+
+  async columnMenu(name: string, ...items: string[]): Promise<void> {
+    await this.column(name).getByRole("button", { name: "Column options" }).click();
+    await this.choose(...items);
+  }
+
+  async filter(...items: string[]): Promise<void> {
+    await this.page.getByRole("button", { name: "Filter", exact: true }).click();
+    await this.choose(...items);
+  }
+
+  /** Answers the open question. */
+  async answer(value: string): Promise<void> {
+    await this.page.locator("dialog form input").fill(value);
+    await this.page.keyboard.press("Enter");
   }
 
   async addCard(column: string, title: string): Promise<void> {
@@ -81,9 +133,11 @@ export class App {
 
   async tag(title: string, tag: string): Promise<void> {
     await this.open(title);
-    await this.panel.getByLabel("Add a tag").fill(tag);
+    await this.panel.getByRole("button", { name: "Add a tag" }).click();
+    await this.page.getByRole("dialog").getByRole("combobox").fill(tag);
     await this.page.keyboard.press("Enter");
-    await expect(this.panel.getByRole("button", { name: `Remove ${tag}` })).toBeVisible();
+    await this.page.keyboard.press("Escape");
+    await this.settled();
     await this.page.keyboard.press("Escape");
   }
 
@@ -99,7 +153,15 @@ export class App {
     await expect(this.chat.getByRole("article").nth(before)).toHaveAttribute("aria-busy", "false", { timeout });
   }
 
-  async dropFile(name: string, text: string): Promise<void> {
+  async paste(text: string): Promise<void> {
+    await this.body.evaluate((body, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+  }
+
+  async dropFile(name: string, text: string, on = this.page.getByRole("main")): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle(
       (file) => {
         const transfer = new DataTransfer();
@@ -108,7 +170,7 @@ export class App {
       },
       { name, text },
     );
-    await this.page.getByRole("main").dispatchEvent("dragover", { dataTransfer });
-    await this.page.getByRole("main").dispatchEvent("drop", { dataTransfer });
+    await on.dispatchEvent("dragover", { dataTransfer });
+    await on.dispatchEvent("drop", { dataTransfer });
   }
 }

@@ -52,7 +52,13 @@ pub fn Composer(
         } else if browser::pressed(&event, "Escape") {
             event.prevent_default();
             _ = field.get().map(|field| field.blur());
-            request_animation_frame(move || _ = opener.try_get_untracked().flatten().map(|opener| opener.focus()));
+            request_animation_frame(move || {
+                _ = opener
+                    .try_get_untracked()
+                    .flatten()
+                    .filter(|_| browser::nothing_has_focus())
+                    .map(|opener| opener.focus())
+            });
         }
     };
     // The field is only ever clipped, never removed, so it can take the focus within the click, as phones require.

@@ -2,23 +2,26 @@
 
 mod card;
 mod column;
+mod column_menu;
 mod composer;
 mod drag;
+mod keys;
+mod landing;
 mod selection;
 mod state;
 
-use domain::{BoardRef, Error, ViewContext, ViewMode};
+use domain::{BoardLink, BoardRef, Error, ViewContext, ViewMode};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
-pub use state::move_cards;
 
-use self::state::{BoardData, BoardState, load_board};
+use self::state::{BoardState, load_board};
 use crate::{
     address::Address,
     fault::Fault,
+    filters::{FilterBar, SaveView, filter_day},
     loading::loaded,
     shell::PageHeader,
-    ui::{FilterBar, Icon, Missing, board_name},
+    ui::{Icon, Missing, board_name},
     view_context::{Screen, Source},
 };
 
@@ -33,7 +36,7 @@ pub fn BoardPage() -> impl IntoView {
 }
 
 fn board(id: BoardRef) -> AnyView {
-    let filters = Address::get().filters;
+    let (filters, day) = (Address::get().filters, filter_day());
     let selected = ArcRwSignal::new(Vec::new());
     let selection = RwSignal::from(selected.clone());
     Screen::register(Source::Board, move || ViewContext {
@@ -44,37 +47,54 @@ fn board(id: BoardRef) -> AnyView {
         ..Default::default()
     });
     loaded(
-        move || filters.get(),
-        move |filters| load_board(id, filters),
-        move |data| view! { <Board state=BoardState::new(data, selection) /> }.into_any(),
+        move || (filters.get(), day.get()),
+        move |(filters, _)| load_board(id, filters),
+        move |data| view! { <Board id state=BoardState::new(data, selection) /> }.into_any(),
     )
 }
 
 #[component]
-fn Board(state: BoardState) -> impl IntoView {
-    let address = Address::get();
-    let read = move |part: fn(&BoardData) -> String| Memo::new(move |_| state.data.with(part));
-    let owner = state.data.read_untracked().board.link.id.note();
-    let hidden = Memo::new(move |_| state.data.read().board.columns.iter().map(|column| column.hidden).sum::<usize>());
+fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
+    let (address, data) = (state.app.address, state.data);
+    let hidden = Memo::new(move |_| data.read().board.columns.iter().map(|column| column.hidden).sum::<usize>());
+    let is_bare = Memo::new(move |_| data.read().board.cards().next().is_none() && hidden.get() == 0);
+    let trail = Memo::new(move |_| data.read().trail.clone());
     let dragging = drag::Dragging::new(state);
-    let columns = move || state.data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
+    keys::listen(state);
+    let columns = move || data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
     view! {
-        <PageHeader title=read(|data| board_name(&data.board.link))>
+        <PageHeader
+            title=Memo::new(move |_| board_name(&data.read().board.link))
+            lead=(move || id.note().map(|_| breadcrumbs(trail.get()))).into_any()
+        >
             {move || (hidden.get() > 0).then(|| view! { <small>{text!(receipt.hidden, count = hidden.get())}</small> })}
-            {owner.map(|id| view! {
-                <a class="button" href=move || address.with_note(Some(id))>{Icon::Note.draw()} {text!(board.about)}</a>
+            {id.note().map(|id| view! {
+                <a class="button shrinks" href=move || address.with_note(Some(id))>{Icon::Note.draw()} <span>{text!(board.about)}</span></a>
             })}
         </PageHeader>
-        <FilterBar tags=Memo::new(move |_| state.data.read().tags.clone()) />
+        <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)><SaveView board=Some(id) /></FilterBar>
         <div
             class="board"
+            class:selecting=move || !state.selected.read().is_empty()
             on:pointerdown=move |event| dragging.press(&event)
             on:touchmove=move |event| dragging.hold_still(&event)
             on:contextmenu=move |event| dragging.hold_still(&event)
         >
             <For each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
-            <column::NewColumn state />
+            <column::NewColumn state board=id />
         </div>
+        <Show when=move || is_bare.get()><p class="board-hint">{text!(board.empty_hint)}</p></Show>
         <selection::SelectionBar state />
     }
+}
+
+/// The way back from a note's board. A note that is on no board is reached from the list.
+fn breadcrumbs(trail: Vec<BoardLink>) -> AnyView {
+    let list = trail
+        .first()
+        .is_none_or(|first| first.id != BoardRef::Workspace)
+        .then(|| ("/notes".to_owned(), text!(nav.notes)));
+    let steps = list.into_iter().chain(trail.iter().map(|board| (board.id.path(), board_name(board))));
+    let steps = steps.map(|(path, name)| view! { <a href=path><span>{name}</span> {Icon::Chevron.draw()}</a> });
+    view! { <nav class="breadcrumbs" aria-label=text!(board.trail)>{steps.collect_view()}</nav> }.into_any()
 }

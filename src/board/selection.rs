@@ -1,50 +1,32 @@
-//! What can be done with the selected cards. It is also how cards move without dragging.
+//! What can be done with the selected cards.
 
-use domain::Slot;
-use leptos::{ev, prelude::*};
+use leptos::{ev::MouseEvent, prelude::*};
 
 use super::state::BoardState;
 use crate::{
-    browser,
+    edits::Edit,
+    notes::move_menu,
+    organise::tag_picker,
     ui::{Icon, IconButton},
 };
 
 #[component]
 pub fn SelectionBar(state: BoardState) -> impl IntoView {
-    let clear = move || state.selected.set(Vec::new());
-    browser::listen(ev::keydown, move |event| {
-        // While the side panel is open, Escape is for closing that.
-        if browser::pressed(&event, "Escape")
-            && !event.default_prevented()
-            && state.address.note.get_untracked().is_none()
-        {
-            clear();
-        }
-    });
-    let chosen = move || state.in_board_order(&state.selected.get());
-    let move_to = move |event| {
-        if let Ok(column) = event_target_value(&event).parse() {
-            state.move_cards(chosen(), Slot { column, before: None });
-            clear();
-        }
-    };
-    let columns = move || {
-        let data = state.data.read();
-        data.board
-            .columns
-            .iter()
-            .map(|column| view! { <option value=column.id.to_string()>{column.name.clone()}</option> })
-            .collect_view()
+    let (app, selected) = (state.app, state.selected);
+    let clear = move || _ = selected.try_set(Vec::new());
+    let chosen = move |event: MouseEvent| {
+        app.overlay.at(&event);
+        state.cards(&selected.get())
     };
     view! {
-        <Show when=move || !state.selected.read().is_empty()>
+        <Show when=move || !selected.read().is_empty()>
             <div class="selection-bar" role="toolbar" aria-label=text!(board.selection)>
-                <strong>{move || text!(board.selected, count = state.selected.read().len())}</strong>
-                <select class="field" aria-label=text!(board.move_to) on:change=move_to>
-                    <option value="">{text!(board.move_to)}</option>
-                    {columns}
-                </select>
-                <IconButton icon=Icon::Trash label=text!(trash.put) on:click=move |_| state.trash_cards(chosen()) />
+                <strong>{move || text!(board.selected, count = selected.read().len())}</strong>
+                <button class="button" aria-haspopup="menu" on:click=move |event| move_menu(app, &chosen(event), clear)>
+                    {text!(board.move_to)}
+                </button>
+                <IconButton icon=Icon::Tag label=text!(tags.edit) on:click=move |event| tag_picker(app, &chosen(event)) />
+                <IconButton icon=Icon::Trash label=text!(trash.put) on:click=move |_| app.edits.make(Edit::Trash(selected.get())) />
                 <IconButton icon=Icon::Close label=text!(board.clear_selection) on:click=move |_| clear() />
             </div>
         </Show>

@@ -1,35 +1,44 @@
-//! A board on screen, and the changes to it. Each shows at once, and is undone by the next load if it is refused.
+//! A board on screen.
 
 use std::sync::Arc;
 
-use domain::{Board, BoardRef, ColumnId, NoteId, RequestKey, Slot, Tag, ViewFilters, limits};
-use futures::future::LocalBoxFuture;
+use chrono::DateTime;
+use domain::{Board, BoardLink, BoardRef, ColumnId, NoteId, NoteSummary, Slot, ViewFilters, limits};
+use futures::{FutureExt, future::LocalBoxFuture};
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    address::Address,
+    app_state::AppState,
     fault::Fault,
-    live::Live,
-    notes::{Creation, Trash},
-    ui::{Toast, Toasts},
+    filters::Filtering,
+    notes::Creation,
+    ui::{Cursor, Toast},
 };
+
+/// How many cards are drawn at a time, over all the columns.
+const CARDS_PER_FRAME: usize = 40;
+/// Enough of each column to fill a screen.
+const DRAWN_AT_ONCE: usize = 25;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct BoardData {
     pub board: Board,
-    /// The tags worth filtering this board by.
-    pub tags: Vec<Tag>,
+    /// The boards that lead here, the outermost first.
+    pub trail: Vec<BoardLink>,
+    pub filtering: Filtering,
 }
 
 #[derive(Clone, Copy)]
 pub struct BoardState {
     pub data: RwSignal<BoardData>,
     pub selected: RwSignal<Vec<NoteId>>,
-    pub live: Live,
-    pub address: Address,
-    trash: Trash,
-    toasts: Toasts,
+    /// How many cards of each column are drawn so far.
+    pub drawn: RwSignal<usize>,
+    pub cursor: Cursor,
+    pub app: AppState,
+    /// Cards added here, until a load shows whether the filters let them through.
+    added: StoredValue<Vec<(NoteId, String)>>,
 }
 
 impl BoardState {
@@ -37,87 +46,110 @@ impl BoardState {
         let state = Self {
             data,
             selected,
-            live: Live::get(),
-            address: Address::get(),
-            trash: Trash::get(),
-            toasts: Toasts::get(),
+            drawn: RwSignal::new(DRAWN_AT_ONCE),
+            cursor: Cursor::new(move || data.track()),
+            app: AppState::get(),
+            added: StoredValue::default(),
         };
-        // A card that has left the screen is no longer selected.
+        state.app.edits.show_in(data, |data, edit, catalog| edit.preview_board(&mut data.board, catalog));
         Effect::new(move || {
-            let showing = state.in_board_order(&selected.get_untracked());
-            if showing.len() != selected.read_untracked().len() {
-                selected.set(showing);
-            }
+            data.track();
+            untrack(|| (state.deselect_absent(), state.mention_hidden_additions()));
         });
+        state.draw_by_degrees();
         state
     }
 
-    pub fn in_board_order(self, ids: &[NoteId]) -> Vec<NoteId> {
-        let data = self.data.read();
-        data.board
-            .columns
-            .iter()
-            .flat_map(|column| &column.cards)
-            .map(|card| card.id)
-            .filter(|id| ids.contains(id))
-            .collect()
+    /// In board order.
+    pub fn cards(self, ids: &[NoteId]) -> Vec<NoteSummary> {
+        self.data.read_untracked().board.cards().filter(|card| ids.contains(&card.id)).cloned().collect()
+    }
+
+    /// What acting on a card acts on: the whole selection, if the card is in it. In board order.
+    pub fn with_selection(self, id: NoteId) -> Vec<NoteId> {
+        let selected = self.selected.get_untracked();
+        if selected.contains(&id) { self.cards(&selected).iter().map(|card| card.id).collect() } else { vec![id] }
     }
 
     pub fn toggle(self, id: NoteId) {
-        self.selected.update(|selected| match selected.iter().position(|other| *other == id) {
-            Some(index) => _ = selected.remove(index),
-            None if selected.len() < limits::SELECTION => selected.push(id),
-            None => {}
-        });
+        match self.selected.with_untracked(|selected| selected.contains(&id)) {
+            true => self.selected.write().retain(|other| *other != id),
+            false => self.select([id]),
+        }
+    }
+
+    pub fn select(self, ids: impl IntoIterator<Item = NoteId>) {
+        let mut selected = self.selected.get_untracked();
+        ids.into_iter().for_each(|id| selected.extend(Some(id).filter(|id| !selected.contains(id))));
+        if selected.len() > limits::SELECTION {
+            selected.truncate(limits::SELECTION);
+            self.app.toasts.error(text!(board.selection_full, limit = limits::SELECTION));
+        }
+        self.selected.set(selected);
     }
 
     pub fn add_card(self, column: ColumnId, title: String) -> LocalBoxFuture<'static, Option<()>> {
-        let (slot, filters) = (Slot { column, before: None }, self.address.filters.get_untracked());
-        let creation = Creation::new(title, filters.tags, Some(slot));
-        let is_full = |data: &BoardData| {
-            data.board.columns.iter().any(|other| other.id == column && other.total >= limits::CARDS_SHOWN)
-        };
-        let title = creation.title.to_lowercase();
-        if self.data.with_untracked(is_full)
-            || !filters.search.to_lowercase().split_whitespace().all(|word| title.contains(word))
-        {
-            let id = creation.id;
-            self.toasts.show(Toast {
-                text: text!(board.added_out_of_view, name = &creation.title),
-                action: Some((text!(common.open), Arc::new(move || self.address.open_note(Some(id))))),
-                ..Toast::default()
-            });
-        }
+        let slot = Slot { column, before: None };
+        let creation = Creation::new(title, self.app.address.filters.get_untracked().tags, Some(slot));
+        let id = creation.id;
+        self.added.write_value().push((id, creation.title.clone()));
         self.data.update(|data| data.board.put(creation.summary(), slot));
-        creation.send(self.live)
+        let forget = move || self.added.try_update_value(|added| added.retain(|(other, _)| *other != id));
+        creation.send(self.app.live).inspect(move |created| _ = created.or_else(forget)).boxed_local()
     }
 
-    pub fn move_cards(self, ids: Vec<NoteId>, slot: Slot) {
-        self.data.update(|data| {
-            for card in ids.iter().filter_map(|id| data.board.take(*id)).collect::<Vec<_>>() {
-                data.board.put(card, slot);
+    fn deselect_absent(self) {
+        let showing: Vec<_> = self.cards(&self.selected.get()).iter().map(|card| card.id).collect();
+        if showing.len() != self.selected.read().len() {
+            self.selected.set(showing);
+        }
+    }
+
+    fn mention_hidden_additions(self) {
+        let AppState { address, live, toasts, .. } = self.app;
+        self.added.write_value().retain(|&(id, ref name)| {
+            match self.data.read().board.cards().find(|card| card.id == id) {
+                Some(card) => card.created_at == DateTime::UNIX_EPOCH,
+                // While a write is under way, a card is absent because that write took it.
+                None if live.quiet_mark().is_none() => false,
+                None => {
+                    toasts.show(Toast {
+                        text: text!(board.added_out_of_view, name),
+                        action: Some((text!(common.open), Arc::new(move || address.open_note(Some(id))))),
+                        ..Toast::default()
+                    });
+                    false
+                }
             }
         });
-        self.live.send(move |key| move_cards(key, ids.clone(), Some(slot)));
     }
 
-    pub fn trash_cards(self, ids: Vec<NoteId>) {
-        self.data.update(|data| ids.iter().for_each(|id| _ = data.board.take(*id)));
-        self.trash.put(ids);
+    /// Drawing a thousand cards in one go would hold up the page, so long columns grow over a few frames.
+    fn draw_by_degrees(self) {
+        Effect::new(move || {
+            let (data, drawn) = (self.data.read(), self.drawn.get());
+            let lengths = data.board.columns.iter().map(|column| column.cards.len());
+            let enough = lengths.clone().max().unwrap_or_default() + DRAWN_AT_ONCE;
+            match lengths.filter(|length| *length > drawn).count() {
+                0 if drawn > enough => self.drawn.set(enough),
+                0 => {}
+                growing => {
+                    request_animation_frame(move || _ = self.drawn.try_set(drawn + CARDS_PER_FRAME.div_ceil(growing)))
+                }
+            }
+        });
     }
 }
 
 #[server(input = Json)]
 pub async fn load_board(id: BoardRef, filters: ViewFilters) -> Result<BoardData, Fault> {
     let (store, actor) = crate::server::signed_in()?;
+    let (filter, broken) = tools::view_filter(&store, &actor, crate::server::clock(), &filters).await?;
     let limits = store::CardLimits { per_column: limits::CARDS_SHOWN, latest_finished: None };
-    let board = store.board(&actor, id, &(&filters).into(), limits).await?;
-    Ok(BoardData { board, tags: store.board_tags(&actor, id).await? })
-}
-
-#[server(input = Json)]
-pub async fn move_cards(key: RequestKey, ids: Vec<NoteId>, to: Option<Slot>) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.move_cards(&actor.with_key(key), &ids, to).await?;
-    Ok(())
+    let board = store.board(&actor, id, &filter, limits).await?;
+    let trail = match id {
+        BoardRef::Note(owner) => store.trail(&actor, owner).await?,
+        BoardRef::Workspace => Vec::new(),
+    };
+    Ok(BoardData { board, trail, filtering: Filtering { tags: store.board_tags(&actor, id).await?, broken } })
 }

@@ -6,6 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::conversation::Conversation;
 use crate::{
     browser,
+    filters::condition_label,
     live::Live,
     ui::{Icon, IconButton, Today},
 };
@@ -75,6 +76,7 @@ pub fn label(chip: &Chip) -> String {
         Chip::ThisNote => text!(context.note),
         Chip::Search(words) => text!(context.search, words),
         Chip::Tag(name) => text!(context.tag, name),
+        Chip::Filter(condition) => condition_label(condition),
         Chip::Selected(number) => text!(context.selected, number),
     }
 }

@@ -2,7 +2,10 @@
 
 use domain::{Criterion, Days, DaysIn, Moment, Operator};
 
-use crate::ui::{board_name, day_label};
+use crate::{
+    filters::named_period,
+    ui::{board_name, day_label},
+};
 
 pub fn spell(criterion: &Criterion) -> String {
     match criterion {
@@ -37,18 +40,7 @@ pub fn spell(criterion: &Criterion) -> String {
 
 /// "today = 25 Dec in Europe/Paris". Other periods show as their days alone.
 fn spell_period(period: &str, DaysIn { days: Days { first, last }, zone }: &DaysIn) -> String {
-    let name = match period {
-        "today" => Some(text!(date.today).to_lowercase()),
-        "yesterday" => Some(text!(date.yesterday).to_lowercase()),
-        "tomorrow" => Some(text!(date.tomorrow).to_lowercase()),
-        "this_week" => Some(text!(date.this_week)),
-        "last_week" => Some(text!(date.last_week)),
-        "next_week" => Some(text!(date.next_week)),
-        "this_month" => Some(text!(date.this_month)),
-        "last_month" => Some(text!(date.last_month)),
-        "next_month" => Some(text!(date.next_month)),
-        _ => None,
-    };
+    let name = named_period(period);
     let [from, to] = [first, last].map(|day| day.map_or_else(|| "…".to_owned(), |day| day_label(day, name.is_none())));
     let days = text!(date.in_zone, days = if first == last { from } else { format!("{from} – {to}") }, zone);
     name.map_or_else(|| days.clone(), |name| format!("{name} = {days}"))

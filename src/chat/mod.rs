@@ -57,7 +57,7 @@ fn Panel(stored: Stored) -> impl IntoView {
             <IconButton icon=Icon::Compose label=text!(chat.new) on:click=move |_| conversation.start_afresh() />
             <IconButton icon=Icon::Close label=text!(chat.hide) on:click=move |_| layout.chat_open.set(Some(false)) />
         </header>
-        <div class="chat-log" role="log" node_ref=log on:scroll=scrolled>
+        <div class="chat-log" role="log" tabindex="0" aria-label=text!(chat.log) node_ref=log on:scroll=scrolled>
             <Show when=move || conversation.turns.read().is_empty()><Welcome conversation has_model /></Show>
             <For each=ids key=|id| *id children=move |id| view! { <turn::TurnView conversation id /> } />
         </div>

@@ -3,10 +3,16 @@
 use chrono::DateTime;
 use domain::{NoteId, NoteSummary, RequestKey, Slot};
 use futures::{FutureExt, future::LocalBoxFuture};
-use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+use leptos::{ev::MouseEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
-use crate::{browser, fault::Fault, live::Live, ui::Toasts};
+use crate::{
+    app_state::AppState,
+    browser,
+    fault::Fault,
+    live::Live,
+    ui::{Icon, Toasts},
+};
 
 const KEPT_AS: &str = "new:";
 
@@ -14,6 +20,8 @@ const KEPT_AS: &str = "new:";
 pub struct Creation {
     pub id: NoteId,
     pub title: String,
+    #[serde(default)]
+    pub body: String,
     /// A note made under a tag filter gets those tags, or it would vanish as it appears.
     tags: Vec<String>,
     slot: Option<Slot>,
@@ -30,6 +38,7 @@ impl Creation {
         Self {
             id: NoteId::from_random(browser::random),
             title,
+            body: String::new(),
             tags,
             slot,
             key: RequestKey::from_random(browser::random),
@@ -46,7 +55,9 @@ impl Creation {
             tags: Vec::new(),
             properties: Vec::new(),
             card: None,
+            checklist: Default::default(),
             has_board: false,
+            pinned: false,
             trashed: false,
             created_at: DateTime::UNIX_EPOCH,
             updated_at: DateTime::UNIX_EPOCH,
@@ -78,12 +89,37 @@ impl Creation {
     }
 }
 
+#[component]
+pub fn NewNoteButton() -> impl IntoView {
+    let app = AppState::get();
+    // The second click of a double-click makes nothing.
+    let create = move |event: MouseEvent| {
+        if event.detail() <= 1 {
+            new_note(app)
+        }
+    };
+    view! { <button class="button primary" on:click=create>{Icon::Plus.draw()} {text!(note.new)}</button> }
+}
+
+/// Opens it at once. It goes again if it is closed with nothing in it.
+pub fn new_note(app: AppState) {
+    open_new(app, Creation::new(String::new(), app.address.filters.get_untracked().tags, None));
+}
+
+pub fn create_titled(app: AppState, title: String) {
+    open_new(app, Creation::new(title, Vec::new(), None));
+}
+
+fn open_new(app: AppState, creation: Creation) {
+    app.drafts.newborn.set_value(Some(creation.summary()));
+    app.address.open_note(Some(creation.id));
+    spawn_local(creation.send(app.live).map(drop));
+}
+
 #[server(input = Json)]
 async fn create_note(creation: Creation) -> Result<(), Fault> {
     let (store, actor) = crate::server::signed_in()?;
-    let Creation { id, title, tags, slot, key, .. } = creation;
-    store
-        .create_note(&actor.with_key(key), store::NewNote { id: Some(id), title, body: String::new(), tags, slot })
-        .await?;
+    let Creation { id, title, body, tags, slot, key, .. } = creation;
+    store.create_note(&actor.with_key(key), store::NewNote { id: Some(id), title, body, tags, slot }).await?;
     Ok(())
 }

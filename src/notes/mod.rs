@@ -1,31 +1,41 @@
 //! The note list, and the trash, which is the same list looking elsewhere.
 
 mod create;
+mod menu;
+mod rows;
+mod sorting;
+mod table;
 mod trash;
 
-pub use create::Creation;
-use domain::{BoardRef, NotePage, NoteSummary, Tag, ViewContext, ViewFilters, ViewMode};
-use futures::FutureExt;
-use leptos::{ev::MouseEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
-pub use trash::{Trash, TrashActions};
+pub use create::{Creation, create_titled, new_note};
+use domain::{NotePage, NoteSummary, Order, ViewContext, ViewFilters, ViewMode, limits};
+use leptos::{ev, prelude::*, server_fn::codec::Json};
+pub use menu::{move_menu, note_items, note_menu, open_own_board};
+use serde::{Deserialize, Serialize};
+pub use trash::TrashActions;
 
 use crate::{
     address::Address,
+    app_state::AppState,
+    browser,
+    edits::Edit,
     fault::Fault,
-    live::Live,
+    filters::{FilterBar, Filtering, NoMatches, SaveView, filter_day},
     loading::loaded,
     shell::PageHeader,
-    side_panel::Drafts,
-    ui::{Empty, FilterBar, Icon, NoMatches, NoteFace, Today, board_name, note_title},
+    ui::{Cursor, Empty, Icon},
     view_context::{Screen, Source},
 };
 
-const PAGE: usize = 100;
-const MOST_SHOWN: usize = 2_000;
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListData {
+    page: NotePage,
+    filtering: Filtering,
+}
 
 #[component]
 pub fn NotesPage() -> impl IntoView {
-    view! { <PageHeader title=text!(nav.notes)><NewNoteButton /></PageHeader> {listing(false)} }
+    view! { <PageHeader title=text!(nav.notes)><create::NewNoteButton /></PageHeader> {listing(false)} }
 }
 
 #[component]
@@ -34,104 +44,116 @@ pub fn TrashPage() -> impl IntoView {
 }
 
 fn listing(trash: bool) -> AnyView {
-    let filters = Address::get().filters;
+    let (address, day) = (Address::get(), filter_day());
     Screen::register(Source::List, move || ViewContext {
         mode: Some(ViewMode::List),
         trash,
-        filters: filters.get(),
+        filters: address.filters.get(),
         ..Default::default()
     });
-    let limit = RwSignal::new(PAGE);
     loaded(
-        move || (filters.get(), limit.get()),
-        move |(filters, limit)| list_notes(filters, trash, limit),
-        move |data| view! { <List data trash limit /> }.into_any(),
+        move || (address.filters.get(), address.view.read().order.clone(), address.page.get(), day.get()),
+        move |(filters, order, page, _)| list_notes(filters, order, trash, page),
+        move |data| view! { <List data trash /> }.into_any(),
     )
 }
 
 #[component]
-fn List(data: RwSignal<(NotePage, Vec<Tag>)>, trash: bool, limit: RwSignal<usize>) -> impl IntoView {
-    let filters = Address::get().filters;
-    let counts = Memo::new(move |_| data.with(|(page, _)| (page.notes.len(), page.total)));
-    let footer = move || match counts.get() {
-        (0, _) if !filters.read().is_empty() => view! { <NoMatches /> }.into_any(),
-        (0, _) if trash => {
-            view! { <Empty icon=Icon::Trash title=text!(trash.empty)><p>{text!(trash.empty_hint)}</p></Empty> }
-                .into_any()
-        }
-        (0, _) => {
-            view! { <Empty icon=Icon::Note title=text!(note.none)><p>{text!(note.none_hint)}</p></Empty> }.into_any()
-        }
-        (shown, count) if shown < count.min(MOST_SHOWN) => {
-            let more = move |_| limit.update(|limit| *limit += PAGE);
-            view! { <p class="list-end">{text!(note.shown, shown, total = count)} <button class="button" on:click=more>{text!(note.more)}</button></p> }.into_any()
-        }
-        (shown, count) if shown < count => {
-            view! { <p class="list-end">{text!(note.narrow, hidden = count - shown)}</p> }.into_any()
-        }
-        (_, count) => view! { <p class="list-end">{text!(note.total, count)}</p> }.into_any(),
+fn List(data: RwSignal<ListData>, trash: bool) -> impl IntoView {
+    let AppState { address, edits, .. } = AppState::get();
+    edits.show_in(data, move |ListData { page, .. }, edit, catalog| {
+        let before = page.notes.len();
+        page.notes.iter_mut().for_each(|note| edit.preview_note(note, catalog));
+        page.notes.retain(|note| match edit {
+            Edit::EmptyTrash => !trash,
+            Edit::Delete(id) => note.id != *id,
+            _ => note.trashed == trash,
+        });
+        page.total = page.total.saturating_sub(before - page.notes.len());
+    });
+    let notes = Memo::new(move |_| data.read().page.notes.clone());
+    let total = Memo::new(move |_| data.read().page.total);
+    let as_table = Memo::new(move |_| address.view.read().table && !trash);
+    walk_with_arrows(notes);
+    let scroller = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || {
+        address.page.track();
+        _ = scroller.get().map(|scroller| scroller.set_scroll_top(0));
+    });
+    let tools = move || match trash {
+        true => view! { <trash::EmptyTrash total /> }.into_any(),
+        false => view! { <SaveView board=None /> <sorting::ListTools /> }.into_any(),
     };
     view! {
-        <FilterBar tags=Memo::new(move |_| data.read().1.clone()) />
-        <div class="page">
-            <ul class="note-list" aria-label=if trash { text!(nav.trash) } else { text!(nav.notes) }>
-                <For
-                    each=move || data.read().0.notes.clone()
-                    key=|note| (note.id, note.updated_at, note.has_board, note.card.as_ref().map(|card| card.column_name.clone()))
-                    children=row
-                />
-            </ul>
-            {footer}
+        <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=None>{tools()}</FilterBar>
+        <div class="page" node_ref=scroller>
+            {move || if as_table.get() { view! { <table::Table notes /> }.into_any() } else { view! { <rows::Rows notes trash /> }.into_any() }}
+            {move || footer(address, total.get(), trash)}
         </div>
     }
 }
 
-fn row(note: NoteSummary) -> impl IntoView {
-    let (address, today) = (Address::get(), Today::get());
-    let NoteSummary { id, updated_at, trashed, .. } = note;
-    let column = note.card.as_ref().map(|card| {
-        let board = (card.board.id != BoardRef::Workspace)
-            .then(|| view! { <span class="on-board">{board_name(&card.board)}</span> });
-        view! { {board} <span class="status" class:finished=card.finished>{card.column_name.clone()}</span> }
-    });
-    view! {
-        <li class:open=move || address.note.get() == Some(id)>
-            <a href=move || address.with_note(Some(id))>
-                <strong>{note_title(&note.title)}</strong>
-                <span class="note-meta">{column} <time>{move || today.label_instant(updated_at)}</time></span>
-                <NoteFace note />
-            </a>
-            {trashed.then(|| view! { <TrashActions id /> })}
-        </li>
+fn footer(address: Address, total: usize, trash: bool) -> AnyView {
+    let (page, pages) = (address.page.get(), total.div_ceil(limits::NOTES_PER_PAGE) as u32);
+    let turn = move |to: u32, label: String| {
+        (1..=pages).contains(&to).then(|| view! { <a class="button" href=address.with_page(to)>{label}</a> })
+    };
+    match total {
+        0 if !address.filters.read().is_empty() => view! { <NoMatches /> }.into_any(),
+        0 if trash => view! { <Empty icon=Icon::Trash title=text!(trash.empty)><p>{text!(trash.empty_hint)}</p></Empty> }.into_any(),
+        0 => view! { <Empty icon=Icon::Note title=text!(note.none)><p>{text!(note.none_hint)}</p></Empty> }.into_any(),
+        count => view! {
+            <p class="list-end">
+                {turn((page - 1).min(pages), text!(list.previous))}
+                <span>{text!(note.total, count)} {(pages > 1).then(|| format!(" · {}", text!(list.page, page, pages)))}</span>
+                {turn(page.saturating_add(1), text!(list.next))}
+            </p>
+        }
+        .into_any(),
     }
 }
 
-#[component]
-fn NewNoteButton() -> impl IntoView {
-    let (address, live, drafts) = (Address::get(), Live::get(), Drafts::get());
-    let create = move |event: MouseEvent| {
-        // The second click of a double-click.
-        if event.detail() > 1 {
-            return;
-        }
-        let creation = Creation::new(String::new(), address.filters.get().tags, None);
-        drafts.newborn.set_value(Some(creation.summary()));
-        address.open_note(Some(creation.id));
-        spawn_local(creation.send(live).map(drop));
-    };
-    view! { <button class="button primary" on:click=create>{Icon::Plus.draw()} {text!(note.new)}</button> }
+fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
+    let cursor = Cursor::new(move || notes.track());
+    browser::listen(ev::keydown, move |event| {
+        let notes = notes.read_untracked();
+        let here = notes.iter().position(|note| Some(note.id) == cursor.note());
+        let next = match browser::shortcut(&event).as_deref() {
+            Some("ArrowDown") => here.map_or(0, |here| here + 1),
+            Some("ArrowUp") => here.map_or(0, |here| here.saturating_sub(1)),
+            _ => return,
+        };
+        event.prevent_default();
+        _ = notes.get(next).map(|note| cursor.go(note.id));
+    });
 }
 
 #[server(input = Json)]
-async fn list_notes(filters: ViewFilters, trashed: bool, limit: usize) -> Result<(NotePage, Vec<Tag>), Fault> {
+async fn list_notes(filters: ViewFilters, order: Order, trashed: bool, page: u32) -> Result<ListData, Fault> {
+    use domain::{SortKey, text::name_key};
     use store::{NoteFilter, Page, Sort};
     let (store, actor) = crate::server::signed_in()?;
-    let page = Page {
-        sort: if trashed { Sort::LastTrashed } else { Sort::LastUpdated },
-        offset: 0,
-        limit: limit.min(MOST_SHOWN),
+    let sort = match order.by {
+        _ if trashed => Sort::Trashed,
+        SortKey::Updated => Sort::Updated,
+        SortKey::Created => Sort::Created,
+        SortKey::Title => Sort::Title,
+        SortKey::Column => Sort::Column,
+        SortKey::Property(name) => (store.properties(&actor).await?.iter())
+            .find(|property| name_key(&property.name) == name_key(&name))
+            .map_or(Sort::Updated, |property| Sort::Property(property.id)),
     };
-    let notes = store.list_notes(&actor, &NoteFilter { trashed, ..(&filters).into() }, page).await?;
+    let (limit, skipped) = (limits::NOTES_PER_PAGE, page.saturating_sub(1) as usize);
+    let page = Page { sort, descending: order.descending, pinned_first: !trashed, offset: skipped * limit, limit };
+    let (filter, broken) = tools::view_filter(&store, &actor, crate::server::clock(), &filters).await?;
+    let page = store.list_notes(&actor, &NoteFilter { trashed, ..filter }, page).await?;
     let tags = store.tags(&actor).await?.into_iter().filter(|(_, notes)| trashed || *notes > 0);
-    Ok((notes, tags.map(|(tag, _)| tag).collect()))
+    Ok(ListData { page, filtering: Filtering { tags: tags.map(|(tag, _)| tag).collect(), broken } })
+}
+
+/// For completing a link, and for the command menu.
+#[server(input = Json)]
+pub async fn suggest_notes(words: String) -> Result<Vec<NoteSummary>, Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    Ok(store.suggest_notes(&actor, &words, 20).await?)
 }

@@ -1,81 +1,41 @@
-//! Putting notes in the trash, and the two ways out of it.
+//! The ways out of the trash.
 
-use std::sync::Arc;
+use domain::NoteId;
+use leptos::prelude::*;
 
-use domain::{NoteId, RequestKey};
-use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
-
-use crate::{
-    address::Address,
-    fault::Fault,
-    live::Live,
-    ui::{Icon, Toast, Toasts},
-};
-
-#[derive(Clone, Copy)]
-pub struct Trash {
-    live: Live,
-    toasts: Toasts,
-}
-
-impl Trash {
-    pub fn get() -> Self {
-        Self { live: Live::get(), toasts: Toasts::get() }
-    }
-
-    /// Offers Undo afterwards.
-    pub fn put(self, ids: Vec<NoteId>) {
-        let sent = ids.clone();
-        let trashed = self.live.write(move |key| trash_notes(key, sent.clone()));
-        spawn_local(async move {
-            if let Some(count) = trashed.await {
-                let text = text!(trash.moved, count);
-                let undo = Arc::new(move || self.restore(ids.clone()));
-                self.toasts.show(Toast { text, action: Some((text!(common.undo), undo)), ..Toast::default() });
-            }
-        });
-    }
-
-    fn restore(self, ids: Vec<NoteId>) {
-        self.live.send(move |key| restore_notes(key, ids.clone()));
-    }
-}
+use crate::{app_state::AppState, edits::Edit, ui::Icon};
 
 #[component]
 pub fn TrashActions(id: NoteId) -> impl IntoView {
-    let (trash, address) = (Trash::get(), Address::get());
-    let delete = move |_| {
-        if window().confirm_with_message(&text!(trash.confirm)).unwrap_or_default() {
-            if address.note.get() == Some(id) {
-                address.open_note(None);
-            }
-            trash.live.send(move |key| delete_note(key, id));
+    let AppState { address, edits, overlay, .. } = AppState::get();
+    let delete = move || {
+        if address.note.get_untracked() == Some(id) {
+            address.open_note(None);
         }
+        edits.make(Edit::Delete(id));
     };
     view! {
         <span class="trash-actions">
-            <button class="button" on:click=move |_| trash.restore(vec![id])>{Icon::Restore.draw()} {text!(trash.restore)}</button>
-            <button class="button danger" on:click=delete>{text!(trash.delete)}</button>
+            <button class="button" on:click=move |_| edits.make(Edit::Restore(vec![id]))>{Icon::Restore.draw()} {text!(trash.restore)}</button>
+            <button class="button danger" on:click=move |_| overlay.confirm(text!(trash.confirm), text!(trash.delete), delete)>
+                {text!(trash.delete)}
+            </button>
         </span>
     }
 }
 
-#[server(input = Json)]
-async fn trash_notes(key: RequestKey, ids: Vec<NoteId>) -> Result<usize, Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    Ok(store.trash_notes(&actor.with_key(key), &ids).await?.value)
-}
-
-#[server(input = Json)]
-async fn restore_notes(key: RequestKey, ids: Vec<NoteId>) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.restore_notes(&actor.with_key(key), &ids).await?;
-    Ok(())
-}
-
-#[server(input = Json)]
-async fn delete_note(key: RequestKey, id: NoteId) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.delete_notes(&actor.with_key(key), &[id]).await?;
-    Ok(())
+/// Not offered under a filter, which would hide some of what it deletes.
+#[component]
+pub fn EmptyTrash(total: Memo<usize>) -> impl IntoView {
+    let AppState { address, edits, overlay, .. } = AppState::get();
+    let empty = move || {
+        address.open_note(None);
+        edits.make(Edit::EmptyTrash);
+    };
+    let ask = move |_| overlay.confirm(text!(trash.confirm_all, count = total.get()), text!(trash.delete_all), empty);
+    view! {
+        <Show when=move || total.get() != 0 && address.filters.read().is_empty()>
+            <button class="button danger" on:click=ask>{text!(trash.delete_all)}</button>
+        </Show>
+    }
 }

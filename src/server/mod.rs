@@ -14,7 +14,7 @@ use leptos_meta::MetaTags;
 pub(crate) use request::*;
 use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType};
 
-use crate::{app::App, language};
+use crate::{app::App, language, preferences::Preference};
 
 pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
     let mut options = get_config_from_str(include_str!("../../Leptos.toml"))?;
@@ -53,7 +53,7 @@ fn document(options: LeptosOptions) -> impl IntoView {
     let account = caller().and_then(|caller| caller.actor).ok().map(|actor| actor.user.to_string());
     view! {
         <!DOCTYPE html>
-        <html lang=language::current().as_str() data-account=account>
+        <html lang=language::current().as_str() data-account=account data-theme=Preference::Theme.chosen()>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />

@@ -3,8 +3,8 @@
 use api::Caller;
 use assistant::Assistant;
 use axum::http::{HeaderName, HeaderValue, header, request::Parts};
-use domain::{Error, Result};
-use leptos::prelude::{expect_context, use_context};
+use domain::{Clock, Error, Result, Tz, parse_zone};
+use leptos::prelude::{expect_context, use_context, with_context};
 use leptos_axum::ResponseOptions;
 use store::{Actor, Store};
 
@@ -20,6 +20,21 @@ pub fn store() -> Store {
 
 pub fn assistant() -> Assistant {
     expect_context()
+}
+
+/// Now, in the zone that the browser last reported.
+pub fn clock() -> Clock {
+    let zone = cookie(crate::preferences::ZONE_COOKIE).and_then(|name| parse_zone(&name));
+    Clock { now: chrono::Utc::now(), zone: zone.unwrap_or(Tz::UTC) }
+}
+
+pub fn cookie(name: &str) -> Option<String> {
+    with_context(|request: &Parts| api::cookie_value(&request.headers, name))?
+}
+
+pub fn set_cookie(name: &str, value: Option<&str>) -> Result<()> {
+    set_header(header::SET_COOKIE, caller()?.named_cookie(name, value)?);
+    Ok(())
 }
 
 /// Sets the cookie, and sends the browser on to `next` if that is one of our own pages.

@@ -8,12 +8,17 @@ use leptos_router::components::Outlet;
 
 use crate::{
     address::Address,
+    browser,
+    catalog::Catalog,
     chat::Chat,
+    commands,
+    edits::Edits,
     import::{DropZone, Importer},
     live::Live,
     notes::Creation,
+    preferences,
     side_panel::{Drafts, SidePanel},
-    ui::{Icon, IconButton, ToastList, Toasts, Today},
+    ui::{Icon, IconButton, Overlay, OverlayHost, ToastList, Toasts, Today},
     view_context::Screen,
 };
 
@@ -25,10 +30,21 @@ pub struct Layout {
     pub chat_open: RwSignal<Option<bool>>,
 }
 
+impl Layout {
+    pub fn open_chat(self) {
+        self.chat_open.set(Some(true));
+        request_animation_frame(|| browser::focus(".message-box textarea"));
+    }
+}
+
 #[component]
 pub fn Shell() -> impl IntoView {
     let (address, toasts) = (Address::provide(), Toasts::provide());
+    Effect::new(preferences::tell_time_zone);
     let live = Live::provide(toasts);
+    Catalog::provide();
+    Overlay::provide();
+    Edits::provide(live, toasts);
     Creation::resume(live, toasts);
     Drafts::provide(live, address, toasts);
     Importer::provide(address, toasts);
@@ -36,9 +52,13 @@ pub fn Shell() -> impl IntoView {
     Today::provide();
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
     provide_context(layout);
+    commands::listen_for_keys(layout);
+    Effect::new(move || {
+        (address.path.track(), address.view.track());
+        layout.menu_open.set(false);
+    });
     Effect::new(move || {
         address.path.track();
-        layout.menu_open.set(false);
         toasts.clear_errors();
     });
 
@@ -62,25 +82,31 @@ pub fn Shell() -> impl IntoView {
             class:chat-open=move || layout.chat_open.get() == Some(true)
             class:chat-closed=move || layout.chat_open.get() == Some(false)
         >
-            <sidebar::Sidebar />
+            <sidebar::Sidebar layout />
             <div class="scrim" on:click=move |_| layout.menu_open.set(false)></div>
             <div class="stage">
-                <main>
-                    {move || live.signed_out.get().then(signed_out)}
-                    {move || live.stalled.get().then(|| view! { <p class="banner" role="alert">{text!(error.stalled)}</p> })}
-                    <Outlet />
-                </main>
-                <SidePanel />
+                {move || live.signed_out.get().then(signed_out)}
+                {move || live.stalled.get().then(|| view! { <p class="banner" role="alert">{text!(error.stalled)}</p> })}
+                <div class="views">
+                    <main class:covered=address.full><Outlet /></main>
+                    <SidePanel />
+                </div>
                 <ToastList />
             </div>
             <Chat />
             <DropZone />
+            <OverlayHost />
         </fieldset>
     }
 }
 
+/// `lead` goes before the title, and `children` after it.
 #[component]
-pub fn PageHeader(#[prop(into)] title: Signal<String>, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+pub fn PageHeader(
+    #[prop(into)] title: Signal<String>,
+    #[prop(optional)] lead: Option<AnyView>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let layout: Layout = expect_context();
     view! {
         <Title text=move || title.try_get().unwrap_or_default() />
@@ -88,6 +114,7 @@ pub fn PageHeader(#[prop(into)] title: Signal<String>, #[prop(optional)] childre
             <span class="menu-opener">
                 <IconButton icon=Icon::Menu label=text!(nav.menu) on:click=move |_| layout.menu_open.set(true) />
             </span>
+            {lead}
             <h1>{title}</h1>
             {children.map(|children| children())}
             <ChatOpener />
@@ -99,7 +126,7 @@ pub fn PageHeader(#[prop(into)] title: Signal<String>, #[prop(optional)] childre
 pub fn ChatOpener() -> impl IntoView {
     let layout: Layout = expect_context();
     view! {
-        <button class="button chat-opener" on:click=move |_| layout.chat_open.set(Some(true))>
+        <button class="button shrinks chat-opener" on:click=move |_| layout.chat_open.set(Some(true))>
             {Icon::Eye.draw()} <span>{text!(chat.open)}</span>
         </button>
     }

@@ -1,203 +1,86 @@
 //! The rows between a note's title and its body: its column, tags, properties and own board.
 
-use domain::{BoardRef, NoteId, Property, PropertyId, PropertyKind, PropertyValue, RequestKey, Slot, Tag};
-use leptos::{ev::KeyboardEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
-use web_sys::HtmlInputElement;
+use domain::{NoteSummary, Property, Tag};
+use leptos::{ev::MouseEvent, prelude::*};
 
-use super::PanelData;
+use super::{PanelData, values::PropertyRow};
 use crate::{
-    address::Address,
-    board::move_cards,
-    browser,
-    fault::Fault,
-    live::Live,
-    ui::{Icon, IconButton, board_name},
+    app_state::AppState,
+    catalog::same_name,
+    edits::Edit,
+    notes::{move_menu, open_own_board},
+    organise::{kind_icon, new_property, tag_picker},
+    ui::{Icon, IconButton, Item, place_label},
 };
 
-#[component]
-pub fn Details(data: RwSignal<PanelData>, trashed: Memo<bool>) -> impl IntoView {
-    let id = data.read_untracked().note.summary.id;
-    view! {
-        <fieldset class="details" disabled=trashed>
-            <label class="detail"><span>{text!(details.column)}</span> <ColumnPicker data id /></label>
-            <div class="detail"><span>{text!(details.tags)}</span> <Tags data id /></div>
-            <For each=move || data.read().properties.clone() key=|property| property.id children=move |property| property_row(data, id, property) />
-            <div class="detail"><span>{text!(details.own_board)}</span> <OwnBoard data id /></div>
-        </fieldset>
-    }
-}
+/// A workspace with more properties than this shows only those that the note has.
+const ALWAYS_SHOWN: usize = 5;
 
 #[component]
-fn ColumnPicker(data: RwSignal<PanelData>, id: NoteId) -> impl IntoView {
-    let live = Live::get();
-    let pick = move |event| {
-        let slot = event_target_value(&event).parse().ok().map(|column| Slot { column, before: None });
-        live.send(move |key| move_cards(key, vec![id], slot));
-    };
-    let select = NodeRef::<leptos::html::Select>::new();
-    let current = move || data.read().note.summary.card.as_ref().map(|card| card.column);
-    // After a refused move too, when nothing in the data has changed.
-    Effect::new(move || {
-        live.revision.track();
-        let value = current().map(|column| column.to_string()).unwrap_or_default();
-        _ = select.get().filter(|_| live.quiet_mark().is_some()).map(|select| select.set_value(&value));
-    });
-    let groups = move || {
-        let boards = data.read().boards.clone().into_iter().map(|board| {
-            let options = board.columns.into_iter().map(|column| {
-                view! { <option value=column.id.to_string() selected=current() == Some(column.id)>{column.name}</option> }
-            });
-            view! { <optgroup label=board_name(&board.link)>{options.collect_view()}</optgroup> }
-        });
-        boards.collect_view()
-    };
-    view! { <select class="field" node_ref=select on:change=pick><option value="">{text!(details.no_board)}</option> {groups}</select> }
-}
-
-#[component]
-fn Tags(data: RwSignal<PanelData>, id: NoteId) -> impl IntoView {
-    let live = Live::get();
-    let add = move |input: HtmlInputElement| {
-        let names: Vec<_> =
-            input.value().split(',').map(|name| name.trim().to_owned()).filter(|name| !name.is_empty()).collect();
-        input.set_value("");
-        if !names.is_empty() {
-            live.send(move |key| tag_note(key, id, names.clone(), Vec::new()));
-        }
-    };
-    let enter = move |event: KeyboardEvent| {
-        if browser::pressed(&event, "Enter") {
-            add(event_target(&event));
-        } else if browser::pressed(&event, "Escape") && !event_target_value(&event).is_empty() {
-            event.prevent_default();
-            event_target::<HtmlInputElement>(&event).set_value("");
-        }
+pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoView {
+    let app = AppState::get();
+    let id = note.read_untracked().id;
+    let card = Memo::new(move |_| note.read().card.clone());
+    let has_board = Memo::new(move |_| note.read().has_board);
+    let beside = move |event: MouseEvent| {
+        app.overlay.at(&event);
+        [note.get()]
     };
     let tag = move |Tag { name, color }: Tag| {
         let (shown, label) = (name.clone(), text!(common.remove, name = &name));
-        let remove = move |_| {
-            let name = name.clone();
-            live.send(move |key| tag_note(key, id, Vec::new(), vec![name.clone()]));
-        };
+        let remove = move |_| app.edits.make(Edit::RemoveTag(vec![id], name.clone()));
         view! { <span class="tag" data-color=color>{shown} <IconButton icon=Icon::Close label on:click=remove /></span> }
     };
-    let known =
-        move || data.read().tag_names.iter().map(|name| view! { <option value=name.clone()></option> }).collect_view();
-    view! {
-        <span class="labels">
-            <For each=move || data.read().note.summary.tags.clone() key=Tag::clone children=tag />
-            <input
-                class="field"
-                list="tag-names"
-                aria-label=text!(details.add_tag)
-                placeholder=text!(details.add_tag)
-                on:keydown=enter
-                on:blur=move |event| add(event_target(&event))
-            />
-            <datalist id="tag-names">{known}</datalist>
-        </span>
-    }
-}
 
-fn property_row(
-    data: RwSignal<PanelData>,
-    note: NoteId,
-    Property { id, name, kind, options }: Property,
-) -> impl IntoView {
-    let (live, label) = (Live::get(), name.clone());
-    let value = Memo::new(move |_| {
-        data.read().note.summary.properties.iter().find(|named| named.name == name).map(|named| named.value.clone())
+    // A row that has appeared stays while the note is open, so that clearing a value does not take its field away.
+    let asked_for = RwSignal::new(Vec::<String>::new());
+    let shown = Memo::new(move |before: Option<&Vec<Property>>| {
+        let data = data.read();
+        let wanted = |property: &&Property| {
+            data.properties.len() <= ALWAYS_SHOWN
+                || data.summary.properties.iter().any(|named| named.name == property.name)
+                || asked_for.read().iter().any(|name| same_name(name, &property.name))
+                || before.is_some_and(|before| before.iter().any(|other| other.id == property.id))
+        };
+        data.properties.iter().filter(wanted).cloned().collect()
     });
-    let change = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        // A date input reports each digit of the year as it is typed.
-        if input.check_validity() {
-            let value = typed_value(kind, &input);
-            live.send(move |key| set_property(key, note, id, value.clone()));
+    let add_property = move |event: MouseEvent| {
+        let reveal = move |name| _ = asked_for.try_update(|asked_for| asked_for.push(name));
+        let others = data.get().properties.into_iter().filter(|property| !shown.read().contains(property));
+        let mut items: Vec<_> = others
+            .map(|other| Item::new(other.name.clone(), move || reveal(other.name.clone())).icon(kind_icon(other.kind)))
+            .collect();
+        app.overlay.at(&event);
+        if items.is_empty() {
+            return new_property(app, reveal);
         }
+        items.push(Item::new(text!(properties.new), move || new_property(app, reveal)).icon(Icon::Plus));
+        app.overlay.menu(text!(properties.add), items);
     };
-    let input_type = match kind {
-        PropertyKind::Number => "number",
-        PropertyKind::Date => "date",
-        PropertyKind::Checkbox => "checkbox",
-        _ => "text",
-    };
-    let is_date = kind == PropertyKind::Date;
     view! {
-        <label class="detail">
-            <span>{label}</span>
-            <input
-                class:field=kind != PropertyKind::Checkbox
-                type=input_type
-                step="any"
-                min=is_date.then_some("1000-01-01")
-                max=is_date.then_some("9999-12-31")
-                placeholder=options.join(", ")
-                prop:value=move || value.get().map(|value| value.to_string()).unwrap_or_default()
-                prop:checked=move || value.get() == Some(PropertyValue::Checked(true))
-                on:change=change
-            />
-        </label>
+        <fieldset class="details" disabled=move || note.read().trashed>
+            <div class="detail" role="group" aria-label=text!(details.column)>
+                <span>{Icon::Board.draw()} {text!(details.column)}</span>
+                <button class="value" aria-haspopup="menu" on:click=move |event| move_menu(app, &beside(event), || {})>
+                    {move || card.read().as_ref().map_or_else(|| view! { <small>{text!(details.no_board)}</small> }.into_any(), place_label)}
+                </button>
+            </div>
+            <div class="detail" role="group" aria-label=text!(details.tags)>
+                <span>{Icon::Tag.draw()} {text!(details.tags)}</span>
+                <span class="labels">
+                    <For each=move || note.read().tags.clone() key=Tag::clone children=tag />
+                    <button class="value" aria-haspopup="listbox" on:click=move |event| tag_picker(app, &beside(event))>
+                        <small>{text!(details.add_tag)}</small>
+                    </button>
+                </span>
+            </div>
+            <For each=move || shown.get() key=|property| property.id children=move |first| view! { <PropertyRow data first /> } />
+            <div class="detail-actions">
+                <button class="button quiet" aria-haspopup="menu" on:click=add_property>{Icon::Plus.draw()} {text!(properties.add)}</button>
+                <button class="button quiet" on:click=move |_| open_own_board(app, &note.read())>
+                    {Icon::Board.draw()} {move || if has_board.get() { text!(details.open_board) } else { text!(details.add_board) }}
+                </button>
+            </div>
+        </fieldset>
     }
-}
-
-fn typed_value(kind: PropertyKind, input: &HtmlInputElement) -> Option<PropertyValue> {
-    let typed = input.value();
-    match kind {
-        PropertyKind::Checkbox => Some(PropertyValue::Checked(input.checked())),
-        PropertyKind::Number => typed.parse().ok().map(PropertyValue::Number),
-        PropertyKind::Date => typed.parse().ok().map(PropertyValue::Date),
-        PropertyKind::MultiSelect => Some(PropertyValue::Choices(
-            typed.split(',').map(str::trim).filter(|choice| !choice.is_empty()).map(str::to_owned).collect(),
-        )),
-        PropertyKind::Text | PropertyKind::Url | PropertyKind::Select => Some(PropertyValue::Text(typed)),
-    }
-}
-
-#[component]
-fn OwnBoard(data: RwSignal<PanelData>, id: NoteId) -> impl IntoView {
-    let (live, address) = (Live::get(), Address::get());
-    let has_board = Memo::new(move |_| data.read().note.summary.has_board);
-    let open = move |_| {
-        let created = (!has_board.get()).then(|| live.write(move |key| create_board(key, id)));
-        spawn_local(async move {
-            if futures::future::OptionFuture::from(created).await != Some(None) {
-                address.go(BoardRef::Note(id).path());
-            }
-        });
-    };
-    let label = move || {
-        if has_board.get() {
-            (Icon::Board.draw(), text!(details.open_board))
-        } else {
-            (Icon::Plus.draw(), text!(details.add_board))
-        }
-    };
-    view! { <button class="button quiet" on:click=open>{label}</button> }
-}
-
-#[server(input = Json)]
-async fn tag_note(key: RequestKey, id: NoteId, added: Vec<String>, removed: Vec<String>) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.tag_notes(&actor.with_key(key), &[id], &added, &removed).await?;
-    Ok(())
-}
-
-#[server(input = Json)]
-async fn set_property(
-    key: RequestKey,
-    note: NoteId,
-    property: PropertyId,
-    value: Option<PropertyValue>,
-) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.set_property(&actor.with_key(key), note, property, value).await?;
-    Ok(())
-}
-
-#[server(input = Json)]
-async fn create_board(key: RequestKey, id: NoteId) -> Result<(), Fault> {
-    let (store, actor) = crate::server::signed_in()?;
-    store.create_board(&actor.with_key(key), id).await?;
-    Ok(())
 }

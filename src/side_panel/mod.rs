@@ -1,128 +1,137 @@
-//! The open note, in a panel over the list or the board.
+//! The open note, in a panel over the list or the board, or as a page of its own.
 
+mod bridge;
 mod details;
+mod draft;
 mod drafts;
-mod editor;
+mod frame;
+mod history;
+mod related;
+mod save_state;
+mod text;
+mod tools;
+mod values;
+mod writing;
 
-use domain::{Board, BoardRef, Note, NoteId, Property, ViewContext};
+use domain::{Attachment, NoteId, NoteLink, NoteSummary, Property, ViewContext};
 pub use drafts::Drafts;
-use leptos::{ev, html::Section, prelude::*, server_fn::codec::Json};
+use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
+use self::{draft::Draft, text::Text, writing::Writer};
 use crate::{
     address::Address,
-    browser,
+    app_state::AppState,
+    edits::Edit,
     fault::Fault,
     loading::loaded_from,
-    notes::{Trash, TrashActions},
-    shell::ChatOpener,
-    ui::{Icon, IconButton},
+    notes::TrashActions,
     view_context::{Screen, Source},
 };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PanelData {
-    note: Note,
-    /// Where the note could be a card.
-    boards: Vec<Board>,
+    summary: NoteSummary,
+    version: i64,
+    /// Left out when the browser has it already.
+    body: Option<String>,
     properties: Vec<Property>,
-    tag_names: Vec<String>,
+    attachments: Vec<Attachment>,
+    backlinks: Vec<NoteLink>,
+    missing_links: Vec<String>,
+}
+
+impl PanelData {
+    fn text(&self) -> Option<Text> {
+        Some(Text::saved(self.summary.title.clone(), self.body.clone()?, self.version))
+    }
 }
 
 #[component]
 pub fn SidePanel() -> impl IntoView {
     let address = Address::get();
-    move || address.note.get().map(|id| untrack(|| panel(id)))
+    view! { <For each=move || address.note.get() key=|id| *id children=panel /> }
 }
 
 /// Built anew for each note, so that nothing typed for one can reach another.
 fn panel(id: NoteId) -> AnyView {
-    let (address, trash, drafts) = (Address::get(), Trash::get(), Drafts::get());
+    let app = AppState::get();
     Screen::register(Source::Panel, move || ViewContext { note: Some(id), ..Default::default() });
-    browser::listen(ev::keydown, move |event| {
-        if browser::pressed(&event, "Escape") && !event.default_prevented() {
-            event.prevent_default();
-            address.open_note(None);
-        }
+    let newborn = app.drafts.newborn.write_value().take().filter(|summary| summary.id == id).map(|summary| PanelData {
+        summary,
+        version: 1,
+        body: Some(String::new()),
+        properties: app.catalog.read_untracked().properties.clone(),
+        attachments: Vec::new(),
+        backlinks: Vec::new(),
+        missing_links: Vec::new(),
     });
-    let section = NodeRef::<Section>::new();
-    take_focus(section, id);
-    let content = move |data: RwSignal<PanelData>| {
-        let trashed = Memo::new(move |_| data.read().note.summary.trashed);
-        let draft = drafts.open(&data.read().note);
-        let discard = move |_| {
-            trash.put(vec![id]);
-            // The note's own board goes with it.
-            match address.path.get() == BoardRef::Note(id).path() {
-                true => address.go(data
-                    .read()
-                    .note
-                    .summary
-                    .card
-                    .as_ref()
-                    .map_or(BoardRef::Workspace, |card| card.board.id)
-                    .path()),
-                false => address.open_note(None),
-            }
-        };
-        view! {
-            <div class="panel-tools">
-                <editor::SaveState draft=draft.clone() />
-                <ChatOpener />
-                <Show when=move || !trashed.get()>
-                    <IconButton icon=Icon::Trash label=text!(trash.put) on:click=discard />
-                </Show>
-            </div>
-            <div class="panel-body">
-                <Show when=move || trashed.get()>
-                    <p class="notice">{text!(trash.holds_note)} <TrashActions id /></p>
-                </Show>
-                <editor::Editor draft data trashed>
-                    <details::Details data trashed />
-                </editor::Editor>
-            </div>
-        }
-        .into_any()
-    };
-    let newborn = drafts.newborn.write_value().take().filter(|summary| summary.id == id).map(|summary| PanelData {
-        note: Note { summary, body: String::new(), version: 1 },
-        boards: Vec::new(),
-        properties: Vec::new(),
-        tag_names: Vec::new(),
-    });
-    view! {
-        <section class="panel" tabindex="-1" node_ref=section aria-label=text!(note.panel)>
-            <span class="panel-close">
-                <IconButton icon=Icon::Close label=text!(common.close) on:click=move |_| address.open_note(None) />
-            </span>
-            {loaded_from(newborn, || (), move |()| load_note(id), content)}
-        </section>
+    if newborn.is_some() {
+        on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id, app.edits)));
     }
-    .into_any()
+    let open: StoredValue<Option<Draft>> = StoredValue::new(None);
+    let load = move |()| load_note(id, open.try_get_value().flatten().map_or(0, |draft| draft.wants_text_after()));
+    let content = move |data: RwSignal<PanelData>| {
+        let draft = app.drafts.open(id, data.read().text());
+        open.set_value(draft.clone());
+        draft.map(|draft| view! { <Content id data draft /> }).into_any()
+    };
+    view! { <frame::Frame id>{loaded_from(newborn, || (), load, content)}</frame::Frame> }.into_any()
 }
 
-/// The keyboard follows the panel in, and goes back to the note's card or row when it closes.
-fn take_focus(section: NodeRef<Section>, id: NoteId) {
-    Effect::new(move || {
-        let Some(section) = section.get() else { return };
-        if !section.matches(":focus-within").unwrap_or_default() {
-            _ = section.focus();
-        }
-        on_cleanup(move || {
-            request_animation_frame(move || {
-                if document().active_element().is_none_or(|element| element.tag_name() == "BODY") {
-                    browser::focus(&format!("main a[href$='note={id}']"));
-                }
-            });
-        });
+#[component]
+fn Content(id: NoteId, data: RwSignal<PanelData>, draft: Draft) -> impl IntoView {
+    let app = AppState::get();
+    app.edits.show_in(data, |data, edit, catalog| {
+        edit.preview_note(&mut data.summary, catalog);
+        edit.preview_properties(&mut data.properties);
+        data.attachments.retain(|file| !matches!(edit, Edit::RemoveFile(_, removed) if *removed == file.id));
     });
+    let (text, status) = (RwSignal::from(draft.text.clone()), RwSignal::from(draft.status.clone()));
+    let title = Memo::new(move |_| text.read().title.clone());
+    let note = Memo::new(move |_| NoteSummary { title: title.get(), ..data.read().summary.clone() });
+    let trashed = Memo::new(move |_| note.read().trashed);
+    app.drafts.showing.set_value(Some(note));
+
+    let draft = StoredValue::new(draft);
+    Effect::new(move || {
+        status.track();
+        let data = data.read();
+        draft.read_value().catch_up(data.version, || data.text());
+    });
+    let writer = Writer::new(draft, trashed);
+    let attach = move |event: leptos::ev::DragEvent| writer.take_drop(&event);
+    view! {
+        <tools::Tools note status writer />
+        <div class="panel-body" on:drop=attach>
+            <Show when=move || trashed.get()><p class="notice">{text!(trash.holds_note)} <TrashActions id /></p></Show>
+            <save_state::Trouble draft status />
+            <writing::Title writer title />
+            <details::Details data note />
+            <writing::Body writer missing=Memo::new(move |_| data.read().missing_links.clone()) />
+            <related::Related id data trashed />
+        </div>
+    }
 }
 
+/// The body comes only if its version is later than `known`.
 #[server(input = Json)]
-async fn load_note(id: NoteId) -> Result<PanelData, Fault> {
+async fn load_note(id: NoteId, known: i64) -> Result<PanelData, Fault> {
     let (store, actor) = crate::server::signed_in()?;
-    let note = store.note(&actor, id).await?;
-    let boards = store.boards(&actor).await?.into_iter().filter(|board| board.link.id.note() != Some(id)).collect();
-    let tag_names = store.tags(&actor).await?.into_iter().map(|(tag, _)| tag.name).collect();
-    Ok(PanelData { note, boards, properties: store.properties(&actor).await?, tag_names })
+    let domain::Note { summary, body, version } = store.note(&actor, id).await?;
+    let (properties, attachments, backlinks, missing_links) = futures::try_join!(
+        store.properties(&actor),
+        store.attachments(&actor, id),
+        store.backlinks(&actor, &summary),
+        store.missing_links(&actor, id),
+    )?;
+    Ok(PanelData {
+        summary,
+        version,
+        body: (version > known).then_some(body),
+        properties,
+        attachments,
+        backlinks,
+        missing_links,
+    })
 }

@@ -45,6 +45,12 @@ impl Today {
         let local = || local_day(&js_sys::Date::new(&(instant.timestamp_millis() as f64).into()));
         self.day().and_then(|_| local()).map(|day| self.label(day)).unwrap_or_default()
     }
+
+    /// "Today, 09:05". Only in the browser.
+    pub fn label_time(self, instant: DateTime<Utc>) -> String {
+        let local = js_sys::Date::new(&(instant.timestamp_millis() as f64).into());
+        format!("{}, {:02}:{:02}", self.label_instant(instant), local.get_hours(), local.get_minutes())
+    }
 }
 
 /// "25 Dec", or "25 Dec 2026".

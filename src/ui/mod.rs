@@ -1,19 +1,25 @@
 //! Pieces that more than one screen uses.
 
 mod dates;
-mod filter_bar;
+mod focus;
 mod icon;
 mod labels;
+mod menu;
+mod overlay;
 mod prose;
+mod questions;
 mod toasts;
 
 pub use dates::{Today, day_label};
 use domain::Error;
-pub use filter_bar::{FilterBar, NoMatches};
+pub use focus::Cursor;
 pub use icon::{Icon, Logo};
-pub use labels::{NoteFace, board_name, note_title};
+pub use labels::*;
 use leptos::prelude::*;
+pub use menu::{Item, matching};
+pub use overlay::{Overlay, OverlayHost};
 pub use prose::Prose;
+pub use questions::Question;
 pub use toasts::{Toast, ToastList, Toasts};
 
 use crate::fault::Fault;
@@ -26,6 +32,9 @@ pub fn Empty(icon: Icon, title: String, children: Children) -> impl IntoView {
 /// Stands in for something that could not be loaded.
 #[component]
 pub fn Missing(#[prop(default = Fault(Error::NotFound))] fault: Fault) -> impl IntoView {
+    // A menu may be open on what has just gone.
+    let overlay = use_context::<Overlay>();
+    Effect::new(move || _ = overlay.map(Overlay::close));
     view! {
         <Empty icon=Icon::Alert title=fault.message()>
             <a class="button" href="/board" rel="external">{text!(error.go_home)}</a>
@@ -37,4 +46,23 @@ pub fn Missing(#[prop(default = Fault(Error::NotFound))] fault: Fault) -> impl I
 #[component]
 pub fn IconButton(icon: Icon, label: String) -> impl IntoView {
     view! { <button type="button" class="icon-button" aria-label=label.clone() title=label>{icon.draw()}</button> }
+}
+
+/// Three dots. Whatever `open` opens appears beside them.
+#[component]
+pub fn MenuButton(label: String, open: impl Fn() + 'static) -> impl IntoView {
+    let overlay = Overlay::get();
+    let click = move |event: leptos::ev::MouseEvent| {
+        overlay.at(&event);
+        open();
+    };
+    view! {
+        <button type="button" class="icon-button more" aria-haspopup="menu" aria-label=label on:click=click>{Icon::More.draw()}</button>
+    }
+}
+
+#[component]
+pub fn SheetHeader(title: String) -> impl IntoView {
+    let overlay = Overlay::get();
+    view! { <header><h2>{title}</h2> <IconButton icon=Icon::Close label=text!(common.close) on:click=move |_| overlay.close() /></header> }
 }

@@ -15,6 +15,8 @@ pub struct Toast {
     pub details: Vec<String>,
     pub action: Option<(String, Arc<dyn Fn() + Send + Sync>)>,
     pub is_error: bool,
+    /// It says what an edit did, and gives way to the next that does.
+    pub of_edit: bool,
     /// Until it is dismissed.
     pub stays: bool,
 }
@@ -43,7 +45,7 @@ impl Toasts {
             set_timeout(move || self.dismiss(id), LINGER);
         }
         self.showing.update(|showing| {
-            showing.retain(|(_, other)| other.text != toast.text);
+            showing.retain(|(_, other)| other.text != toast.text && !(other.of_edit && toast.of_edit));
             showing.push((id, toast));
             showing.drain(..showing.len().saturating_sub(MOST_AT_ONCE));
         });
@@ -75,12 +77,12 @@ pub fn ToastList() -> impl IntoView {
             view! { <button class="button" on:click=act>{label}</button> }
         });
         view! {
-            <div class="toast" class:error=toast.is_error role=if toast.is_error { "alert" } else { "status" }>
+            <div class="toast" class:error=toast.is_error role=toast.is_error.then_some("alert")>
                 <p>{toast.text} {details.collect_view()}</p>
                 {action}
                 <IconButton icon=Icon::Close label=text!(common.dismiss) on:click=move |_| toasts.dismiss(id) />
             </div>
         }
     };
-    view! { <div class="toasts"><For each=move || toasts.showing.get() key=|(id, _)| *id children=draw /></div> }
+    view! { <div class="toasts" aria-live="polite"><For each=move || toasts.showing.get() key=|(id, _)| *id children=draw /></div> }
 }

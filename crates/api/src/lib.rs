@@ -1,7 +1,8 @@
-//! The HTTP that is not a page or a server function: who is calling, uploads, live updates and health.
+//! The HTTP that is not a page or a server function: who is calling, imports, files, live updates and health.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
+mod files;
 mod import;
 mod live;
 mod login;
@@ -16,7 +17,7 @@ use axum::{
     routing::{get, post},
 };
 use domain::Error;
-pub use login::Caller;
+pub use login::{Caller, cookie_value};
 use store::{Feed, Store};
 use url::Url;
 
@@ -33,6 +34,8 @@ impl Api {
     pub fn serve(self, app: Router) -> Router {
         Router::new()
             .route("/api/import", post(import::upload))
+            .route("/api/files", post(files::upload))
+            .route("/files/{id}/{name}", get(files::download))
             .route("/api/live", get(live::connect))
             .with_state(self.clone())
             .merge(app)

@@ -2,7 +2,7 @@
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderValue, header},
+    http::{HeaderMap, HeaderValue, header},
     middleware::Next,
     response::Response,
 };
@@ -26,10 +26,7 @@ pub struct Caller {
 
 pub async fn identify(State(api): State<Api>, mut request: Request, next: Next) -> Response {
     let headers = request.headers();
-    let token = (headers.get_all(header::COOKIE).iter())
-        .flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
-        .find(|cookie| cookie.name() == COOKIE)
-        .map(|cookie| cookie.value().to_owned());
+    let token = cookie_value(headers, COOKIE);
     let actor = match &token {
         Some(token) => api.store.actor_for_login(token).await.and_then(|actor| actor.ok_or(Error::SignedOut)),
         None => Err(Error::SignedOut),
@@ -40,16 +37,28 @@ pub async fn identify(State(api): State<Api>, mut request: Request, next: Next) 
     next.run(request).await
 }
 
+pub fn cookie_value(headers: &HeaderMap, name: &str) -> Option<String> {
+    (headers.get_all(header::COOKIE).iter())
+        .flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
+        .find(|cookie| cookie.name() == name)
+        .map(|cookie| cookie.value().to_owned())
+}
+
 impl Caller {
     /// The `Set-Cookie` value that signs this browser in, or out with `None`.
     pub fn cookie(&self, token: Option<&str>) -> Result<HeaderValue> {
-        let cookie = Cookie::build((COOKIE, token.unwrap_or_default()))
+        self.named_cookie(COOKIE, token)
+    }
+
+    /// The `Set-Cookie` value that keeps something in this browser, or forgets it with `None`.
+    pub fn named_cookie(&self, name: &str, value: Option<&str>) -> Result<HeaderValue> {
+        let cookie = Cookie::build((name, value.unwrap_or_default()))
             .path("/")
             .http_only(true)
             .secure(self.secure)
             // With Strict, people who arrive by a link would look signed out.
             .same_site(SameSite::Lax)
-            .max_age(Duration::days(if token.is_some() { COOKIE_DAYS } else { 0 }));
+            .max_age(Duration::days(if value.is_some() { COOKIE_DAYS } else { 0 }));
         cookie.to_string().parse().map_err(|_| Error::Internal)
     }
 }

@@ -1,8 +1,8 @@
 //! Turns a view context into plain sentences. Ids are loaded again as the user, and what they may not see is dropped.
 
 use domain::{
-    Board, BoardLink, BoardRef, Clock, Error, Limited, Note, NoteSummary, Result, ViewContext, ViewFilters, ViewMode,
-    limits, parse_zone, text,
+    Board, BoardLink, BoardRef, Clock, Condition, Error, Limited, Moment, Note, NoteSummary, Operator, Result,
+    ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
 };
 use store::{Actor, Store};
 use tools::ScreenBoard;
@@ -24,7 +24,7 @@ pub async fn describe(
     time_zone: &str,
 ) -> Result<Screen> {
     Limited::Text.check(context.filters.search.chars().count(), limits::SEARCH)?;
-    Limited::Items.check(context.filters.tags.len(), limits::SELECTION)?;
+    Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
     let boards = if context.board.is_some() { store.boards(actor).await? } else { Vec::new() };
     let showing = boards.iter().find(|board| Some(board.link.id) == context.board);
 
@@ -51,11 +51,17 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
         (None, Some(ViewMode::List)) => "The user is looking at the list of notes. No board is on screen.".to_owned(),
         _ => "You are not told which view is on the user's screen.".to_owned(),
     }];
-    let ViewFilters { search, tags } = &context.filters;
+    let ViewFilters { search, tags, conditions } = &context.filters;
     if !search.is_empty() {
         sentences.push(format!("The view is filtered by the search {}.", quote(search)));
     }
     sentences.extend(tags.iter().map(|tag| format!("The view is filtered by the tag {}.", quote(tag))));
+    let in_columns: Vec<_> = (conditions.iter())
+        .filter_map(|condition| if let Condition::Column(name) = condition { Some(quote(name)) } else { None })
+        .collect();
+    let columns = (!in_columns.is_empty()).then(|| format!("cards in the column {}", in_columns.join(" or ")));
+    let passing = columns.into_iter().chain(conditions.iter().filter_map(passing));
+    sentences.extend(passing.map(|notes| format!("The view shows only {notes}.")));
     if !selected.is_empty() {
         let noun = if selected.len() == 1 { "card" } else { "cards" };
         let cards = list(selected.iter().map(|card| match &card.card {
@@ -68,6 +74,33 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
         sentences,
         board: board.map(|board| ScreenBoard { board: board.link.id, filters: context.filters.clone() }),
     }
+}
+
+/// The notes that pass a condition. Columns to be in are left out, as they count together.
+fn passing(condition: &Condition) -> Option<String> {
+    Some(match condition {
+        Condition::Column(_) => return None,
+        Condition::WithoutTag(name) => format!("notes without the tag {}", quote(name)),
+        Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),
+        Condition::Finished(true) => "cards in finished columns".to_owned(),
+        Condition::Finished(false) => "pending cards".to_owned(),
+        Condition::Period(Moment::Moved, period) => {
+            format!("cards that entered their column in the period {}", quote(period))
+        }
+        Condition::Period(moment, period) => format!("notes {} in the period {}", moment.name(), quote(period)),
+        Condition::Property { name, operator, value } => {
+            let test = match operator {
+                Operator::Is => format!("is {}", quote(value)),
+                Operator::IsNot => format!("is not {}", quote(value)),
+                Operator::Contains => format!("contains {}", quote(value)),
+                Operator::LessThan => format!("is less than {}", quote(value)),
+                Operator::GreaterThan => format!("is greater than {}", quote(value)),
+                Operator::IsEmpty => "is empty".to_owned(),
+                Operator::IsSet => "is set".to_owned(),
+            };
+            format!("notes whose property {} {test}", quote(name))
+        }
+    })
 }
 
 fn panel(note: &Note, own_board: Option<&Board>) -> Screen {

@@ -47,11 +47,32 @@ pub struct Column {
     pub id: ColumnId,
     pub name: String,
     pub finished: bool,
+    /// How many cards it should hold at most. More are allowed, and shown as too many.
+    pub wip_limit: Option<u32>,
+    /// For this reader.
+    pub collapsed: bool,
     /// How many cards pass the filters. `cards` may hold fewer.
     pub total: usize,
     /// How many do not.
     pub hidden: usize,
     pub cards: Vec<NoteSummary>,
+}
+
+/// Fields left as `None` stay as they are.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ColumnEdit {
+    pub name: Option<String>,
+    /// Overrides what the name says, through later renames too.
+    pub finished: Option<bool>,
+    /// Zero removes the limit.
+    pub wip_limit: Option<u32>,
+    pub place: Option<ColumnPlace>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ColumnPlace {
+    Before(ColumnId),
+    Last,
 }
 
 /// Where to put a card.
@@ -62,13 +83,34 @@ pub struct Slot {
     pub before: Option<NoteId>,
 }
 
+impl Column {
+    /// Cards that filters hide count too.
+    pub fn is_over_limit(&self) -> bool {
+        self.wip_limit.is_some_and(|limit| self.total + self.hidden > limit as usize)
+    }
+}
+
 impl Board {
+    pub fn column(&self, id: ColumnId) -> Option<&Column> {
+        self.columns.iter().find(|column| column.id == id)
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = &NoteSummary> {
+        self.columns.iter().flat_map(|column| &column.cards)
+    }
+
     pub fn pending_total(&self) -> usize {
         self.columns.iter().filter(|column| !column.finished).map(|column| column.total).sum()
     }
 
     pub fn finished_total(&self) -> usize {
         self.columns.iter().filter(|column| column.finished).map(|column| column.total).sum()
+    }
+
+    /// The index of a card's column, and its index there.
+    pub fn locate(&self, id: NoteId) -> Option<(usize, usize)> {
+        (self.columns.iter().enumerate())
+            .find_map(|(at, column)| Some((at, column.cards.iter().position(|card| card.id == id)?)))
     }
 
     /// Takes a card out of this copy of the board, so that the screen need not wait for the server.

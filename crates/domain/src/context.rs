@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardRef, NoteId};
+use crate::{BoardRef, Condition, NoteId, ViewFilters};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,20 +23,6 @@ pub enum ViewMode {
     Board,
 }
 
-/// The filters that live in a page's URL.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ViewFilters {
-    pub search: String,
-    pub tags: Vec<String>,
-}
-
-impl ViewFilters {
-    pub fn is_empty(&self) -> bool {
-        self.search.is_empty() && self.tags.is_empty()
-    }
-}
-
 /// One removable piece of a context.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,6 +33,7 @@ pub enum Chip {
     ThisNote,
     Search(String),
     Tag(String),
+    Filter(Condition),
     Selected(usize),
 }
 
@@ -70,6 +57,7 @@ impl ViewContext {
         view.into_iter()
             .chain((!self.filters.search.is_empty()).then(|| Chip::Search(self.filters.search.clone())))
             .chain(self.filters.tags.iter().cloned().map(Chip::Tag))
+            .chain(self.filters.conditions.iter().cloned().map(Chip::Filter))
             .chain((!self.selected.is_empty()).then_some(Chip::Selected(self.selected.len())))
             .collect()
     }
@@ -85,6 +73,7 @@ impl ViewContext {
             }
             Chip::Search(_) => self.filters.search.clear(),
             Chip::Tag(tag) => self.filters.tags.retain(|other| other != tag),
+            Chip::Filter(condition) => self.filters.conditions.retain(|other| other != condition),
             Chip::Selected(_) => self.selected.clear(),
         }
         self
@@ -100,7 +89,11 @@ mod tests {
     }
 
     fn busy(mode: ViewMode, board: Option<BoardRef>) -> ViewContext {
-        let filters = ViewFilters { search: "login".into(), tags: vec!["work".into()] };
+        let filters = ViewFilters {
+            search: "login".into(),
+            tags: vec!["work".into()],
+            conditions: vec![Condition::Finished(false)],
+        };
         ViewContext { mode: Some(mode), board, filters, selected: vec![id("b"), id("c")], ..Default::default() }
     }
 
@@ -130,7 +123,16 @@ mod tests {
     fn removing_a_chip_removes_only_its_part() {
         let context = busy(ViewMode::Board, Some(BoardRef::Workspace));
         let chips = context.chips();
-        assert_eq!(chips, [Chip::BoardView, Chip::Search("login".into()), Chip::Tag("work".into()), Chip::Selected(2)]);
+        assert_eq!(
+            chips,
+            [
+                Chip::BoardView,
+                Chip::Search("login".into()),
+                Chip::Tag("work".into()),
+                Chip::Filter(Condition::Finished(false)),
+                Chip::Selected(2)
+            ]
+        );
         for chip in &chips {
             let rest: Vec<_> = chips.iter().filter(|other| *other != chip).cloned().collect();
             assert_eq!(context.clone().without(chip).chips(), rest);

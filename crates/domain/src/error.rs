@@ -50,6 +50,10 @@ pub enum Problem {
     NameTaken(String),
     #[error("A note cannot be a card inside its own board.")]
     BoardCycle,
+    #[error("A board needs at least one column.")]
+    LastColumn,
+    #[error("This column has cards. Say which column they should move to.")]
+    ColumnNotEmpty,
     #[error("This note is in the trash. Restore it first.")]
     InTrash,
     #[error("\"{property}\" takes {}.", .kind.describe())]
@@ -67,6 +71,7 @@ pub enum Problem {
 pub enum Limited {
     Title,
     Body,
+    File,
     Name,
     Text,
     Tags,
@@ -85,6 +90,7 @@ impl Limited {
         match self {
             Self::Title => "The title's length",
             Self::Body => "The note's size in bytes",
+            Self::File => "The file's size in bytes",
             Self::Name => "The name's length",
             Self::Text => "The text's length",
             Self::Tags => "The number of tags",

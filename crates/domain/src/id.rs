@@ -102,6 +102,8 @@ ids! {
     ColumnId,
     TagId,
     PropertyId,
+    FileId,
+    ViewId,
     ConversationId,
     TurnId,
     /// Chosen by the caller of a write. Sent again, it returns the first result and writes nothing.

@@ -6,13 +6,18 @@ mod board;
 mod chat;
 mod context;
 mod error;
+mod history;
 mod id;
 mod import;
 pub mod limits;
+mod merge;
 mod note;
 mod property;
 mod receipt;
+mod view;
 
+#[cfg(feature = "server")]
+pub mod body;
 #[cfg(feature = "server")]
 mod finished;
 #[cfg(feature = "server")]
@@ -26,10 +31,13 @@ pub use context::*;
 pub use error::*;
 #[cfg(feature = "server")]
 pub use finished::name_means_finished;
+pub use history::*;
 pub use id::*;
 pub use import::*;
+pub use merge::merge;
 pub use note::*;
 #[cfg(feature = "server")]
 pub use period::*;
 pub use property::*;
 pub use receipt::*;
+pub use view::*;

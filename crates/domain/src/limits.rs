@@ -3,7 +3,8 @@
 /// In characters. Trello allows card names of this length, and people do use them as notices.
 pub const TITLE: usize = 16_384;
 pub const BODY_BYTES: usize = 5 * 1024 * 1024;
-/// The name of a tag, column, property or option, in characters.
+pub const FILE_BYTES: usize = 100 * 1024 * 1024;
+/// The name of a tag, column, property, option, view or file, in characters.
 pub const NAME: usize = 512;
 pub const PROPERTY_TEXT: usize = 10_000;
 pub const EMAIL: usize = 254;
@@ -13,6 +14,13 @@ pub const SEARCH: usize = 1_000;
 pub const MESSAGE: usize = 20_000;
 
 pub const TAGS_PER_NOTE: usize = 100;
+pub const FILES_PER_NOTE: usize = 1_000;
+/// Links past these stay text that can be followed, but are neither backlinks nor renamed.
+pub const LINKS_PER_NOTE: usize = 5_000;
+/// In one duplication of a note with its board.
+pub const COPIED_NOTES: usize = 2_000;
+pub const VIEWS: usize = 200;
+pub const WIP_LIMIT: usize = 100_000;
 pub const COLUMNS_PER_BOARD: usize = 500;
 pub const BOARD_DEPTH: usize = 32;
 pub const PROPERTIES: usize = 500;
@@ -20,6 +28,8 @@ pub const PROPERTIES: usize = 500;
 pub const SELECTION: usize = 100;
 /// In one column on screen. The rest are counted, and found by searching.
 pub const CARDS_SHOWN: usize = 1_000;
+pub const NOTES_PER_PAGE: usize = 100;
+pub const VERSIONS_SHOWN: usize = 1_000;
 
 pub const IMPORT_BYTES: usize = 100 * 1024 * 1024;
 pub const IMPORT_NOTES: usize = 100_000;

@@ -1,7 +1,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardLink, ColumnId, NamedValue, NoteId};
+use crate::{BoardLink, ColumnId, FileId, NamedValue, NoteId};
 
 /// Everything about a note but its body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,9 @@ pub struct NoteSummary {
     pub properties: Vec<NamedValue>,
     /// Present when the note is a card.
     pub card: Option<Placement>,
+    pub checklist: Checklist,
     pub has_board: bool,
+    pub pinned: bool,
     pub trashed: bool,
     pub created_at: DateTime<Utc>,
     pub updated_at: DateTime<Utc>,
@@ -28,6 +30,35 @@ pub struct Note {
     pub version: i64,
 }
 
+/// The checkboxes in a note's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Checklist {
+    pub done: i32,
+    pub total: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Attachment {
+    pub id: FileId,
+    pub name: String,
+    pub size: i64,
+    /// The media type of a picture that browsers may show. Any other file is only ever downloaded.
+    pub image_type: Option<String>,
+}
+
+impl Attachment {
+    pub fn url(&self) -> String {
+        // The name is only for the reader, and must not end a Markdown link.
+        let name: String = self.name.chars().map(|c| if c.is_alphanumeric() || c == '.' { c } else { '-' }).collect();
+        format!("/files/{}/{}", self.id, Some(name.trim_matches('.')).filter(|name| !name.is_empty()).unwrap_or("file"))
+    }
+
+    pub fn markdown(&self) -> String {
+        let label = self.name.replace(['[', ']', '\\', '`', '*', '<', '>'], "");
+        format!("{}[{label}]({})", if self.image_type.is_some() { "!" } else { "" }, self.url())
+    }
+}
+
 /// Where a card sits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
@@ -39,7 +70,7 @@ pub struct Placement {
     pub moved_at: DateTime<Utc>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct NoteLink {
     pub id: NoteId,
     pub title: String,
@@ -67,3 +98,8 @@ pub struct Tag {
 
 pub const TAG_COLORS: [&str; 10] =
     ["blue", "green", "orange", "purple", "pink", "sky", "yellow", "red", "lime", "gray"];
+
+/// Whether a title can stand between double brackets. A link to any other note holds its id.
+pub fn is_linkable(title: &str) -> bool {
+    !title.is_empty() && !title.contains(['[', ']', '|']) && title.len() <= 1_000
+}

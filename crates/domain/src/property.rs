@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::PropertyId;
 
 /// A field that any note of a workspace may have a value for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Property {
     pub id: PropertyId,
     pub name: String,
@@ -15,7 +15,7 @@ pub struct Property {
     pub options: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "server", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "snake_case"))]
 pub enum PropertyKind {
@@ -29,6 +29,13 @@ pub enum PropertyKind {
 }
 
 impl PropertyKind {
+    pub const ALL: [Self; 7] =
+        [Self::Text, Self::Number, Self::Date, Self::Checkbox, Self::Select, Self::MultiSelect, Self::Url];
+
+    pub fn has_options(self) -> bool {
+        matches!(self, Self::Select | Self::MultiSelect)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Self::Text => "text",
@@ -40,6 +47,16 @@ impl PropertyKind {
             Self::Url => "an http or https address",
         }
     }
+}
+
+/// Parts that are left empty stay as they are.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PropertyEdit {
+    pub name: Option<String>,
+    pub add_options: Vec<String>,
+    /// Each from the first name to the second. Notes keep their choice under its new name.
+    pub rename_options: Vec<(String, String)>,
+    pub remove_options: Vec<String>,
 }
 
 /// Text, URL and select properties all hold `Text`.
@@ -73,7 +90,7 @@ pub struct NamedValue {
 }
 
 /// How a filter tests a property.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operator {
     Is,
@@ -87,4 +104,14 @@ pub enum Operator {
 
 impl Operator {
     pub const NAMES: [&str; 7] = ["is", "is_not", "contains", "less_than", "greater_than", "is_empty", "is_set"];
+    pub const ALL: [Self; 7] =
+        [Self::Is, Self::IsNot, Self::Contains, Self::LessThan, Self::GreaterThan, Self::IsEmpty, Self::IsSet];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn takes_value(self) -> bool {
+        !matches!(self, Self::IsEmpty | Self::IsSet)
+    }
 }

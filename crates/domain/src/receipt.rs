@@ -68,7 +68,7 @@ pub enum Criterion {
 }
 
 /// The instants that a note keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Moment {
     Created,
@@ -88,6 +88,16 @@ pub struct Days {
 pub struct DaysIn {
     pub days: Days,
     pub zone: String,
+}
+
+impl Moment {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::Updated => "updated",
+            Self::Moved => "moved",
+        }
+    }
 }
 
 impl Read {

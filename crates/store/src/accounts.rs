@@ -78,7 +78,7 @@ impl Store {
         .map_err(on_constraint("email_is_unique", Problem::EmailTaken))?;
 
         let mut change = Change::take_counter(self, transaction, &actor, "create_workspace").await?;
-        let columns = boards::add_default_columns(&mut change, BoardRef::Workspace).await?;
+        let columns = boards::add_columns(&mut change, BoardRef::Workspace, &[]).await?;
         if setup_code.is_some() {
             for (column, titles) in columns.into_iter().zip(EXAMPLE_CARDS) {
                 for title in titles {

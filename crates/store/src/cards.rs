@@ -70,11 +70,32 @@ pub(crate) async fn owners(change: &mut Change<'_>, note: NoteId) -> Result<Vec<
 }
 
 pub(crate) async fn place(change: &mut Change<'_>, id: NoteId, before: &NoteState, to: Option<Slot>) -> Result<()> {
-    let position = match to {
-        Some(slot) => Some(free_position(change, slot).await?),
+    let place = match to {
+        Some(slot) => Some((slot.column, free_position(change, slot).await?)),
         None => None,
     };
-    let column = to.map(|slot| slot.column);
+    put(change, id, before, place).await
+}
+
+/// Moves every card of a column, those in the trash too, to the bottom of another or off the board.
+pub(crate) async fn move_all(change: &mut Change<'_>, from: ColumnId, to: Option<ColumnId>) -> Result<()> {
+    let cards =
+        query_scalar!(r#"select id as "id: NoteId" from notes where column_id = $1 order by position"#, from.as_str());
+    for id in cards.fetch_all(change.db()).await? {
+        let before = change.note(id).await?;
+        place(change, id, &before, to.map(|column| Slot { column, before: None })).await?;
+    }
+    Ok(())
+}
+
+/// At a position that no other card has.
+pub(crate) async fn put(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    at: Option<(ColumnId, String)>,
+) -> Result<()> {
+    let (column, position) = at.unzip();
     // Reordering a column changes neither when the card entered it nor when the note was last updated.
     query!(
         "update notes set column_id = $2, position = $3,

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use domain::{ColumnId, Error, NoteId, PropertyId, Result, TagId, UserId, WorkspaceId};
+use domain::{ColumnId, Error, NoteId, PropertyId, Result, TagId, UserId, ViewId, WorkspaceId};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{PgConnection, PgTransaction, query, query_scalar};
@@ -17,6 +17,9 @@ use crate::{Actor, Store, feed::Topic};
 /// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
 const WRITERS_PER_WORKSPACE: usize = 3;
 const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
+
+/// The field under which the log has the creation or deletion of a column, tag, property or view.
+pub(crate) const WHOLE_ROW: &str = "row";
 
 /// The result of a write, and the number of its change in the workspace's log.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +57,7 @@ pub(crate) enum Subject {
     Column(ColumnId),
     Tag(TagId),
     Property(PropertyId),
+    View(ViewId),
     Member(UserId),
 }
 
@@ -153,9 +157,20 @@ impl<'a> Change<'a> {
             Subject::Column(id) => ("column", id.to_string()),
             Subject::Tag(id) => ("tag", id.to_string()),
             Subject::Property(id) => ("property", id.to_string()),
+            Subject::View(id) => ("view", id.to_string()),
             Subject::Member(id) => ("member", id.to_string()),
         };
         self.entries.push(json!([subject, subject_id, field, before, after]));
+    }
+
+    /// Logs each field that differs, or the whole row if it is new or gone.
+    pub fn record_row<T: Serialize>(&mut self, subject: Subject, before: Option<&T>, after: Option<&T>) {
+        match (json!(before), json!(after)) {
+            (Value::Object(before), mut after @ Value::Object(_)) => {
+                before.into_iter().for_each(|(field, was)| self.record(subject, &field, was, after[&field].take()));
+            }
+            (before, after) => self.record(subject, WHOLE_ROW, before, after),
+        }
     }
 
     pub async fn commit<T: Serialize>(mut self, value: T) -> Result<Written<T>> {

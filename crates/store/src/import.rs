@@ -13,10 +13,11 @@ use serde_json::{Value, json};
 use sqlx::{PgConnection, query};
 
 use crate::{
-    Actor, Store, boards, cards,
+    Actor, Store, cards,
     change::{Change, Subject},
-    notes::Text,
-    order, properties, tags,
+    columns::ColumnRow,
+    links, order, properties, property_values, tags,
+    texts::Text,
 };
 
 const NOTES_PER_STATEMENT: usize = 500;
@@ -62,6 +63,9 @@ impl Store {
         for batch in rows[1..].chunks(NOTES_PER_STATEMENT) {
             insert_notes(&mut transaction, actor, batch, false).await?;
         }
+        for row in rows.iter().filter(|row| row.note.body.contains("[[")) {
+            links::store(&mut transaction, row.id, &text::storable(&row.note.body)).await?;
+        }
 
         let mut change = Change::take_counter(self, transaction, actor, "import").await?;
         let report = |owner| ImportReport {
@@ -77,7 +81,8 @@ impl Store {
         }
         change.record(Subject::Note(owner), "has_board", json!(false), json!(true));
         for ((id, name), position) in column_ids.iter().zip(&names).zip(&positions) {
-            boards::record_new_column(&mut change, *id, BoardRef::Note(owner), name, position);
+            let column = ColumnRow::new(BoardRef::Note(owner), name.clone(), position.clone());
+            change.record_row(Subject::Column(*id), None, Some(&column));
         }
         for row in &rows {
             change.record(Subject::Note(row.id), "version", Value::Null, json!(1));
@@ -114,7 +119,8 @@ async fn insert_notes(db: &mut PgConnection, actor: &Actor, rows: &[Row<'_>], ha
         let text = Text::checked(&row.note.title, &row.note.body)?;
         Ok(json!({
             "id": row.id, "title": text.title, "body": text.body, "title_key": text.title_key, "excerpt": text.excerpt,
-            "folded_text": text.folded, "column_id": row.column, "position": row.position,
+            "folded_text": text.folded, "folded_title": text.folded_title,
+            "checked_items": text.checklist.done, "check_items": text.checklist.total, "column_id": row.column, "position": row.position,
             "origin": row.note.origin.as_deref().map(text::storable),
             "created_at": row.note.created_at, "updated_at": row.note.updated_at,
         }))
@@ -122,8 +128,9 @@ async fn insert_notes(db: &mut PgConnection, actor: &Actor, rows: &[Row<'_>], ha
     query!(
         "with new as (
              insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, has_board, column_id,
-                                position, origin, moved_at, created_at, updated_at)
+                                position, origin, folded_title, checked_items, check_items, moved_at, created_at, updated_at)
              select id, $1, title, body, title_key, excerpt, folded_text, $2, column_id, position, origin,
+                    folded_title, checked_items, check_items,
                     case when column_id is not null then coalesce(updated_at, now()) end,
                     least(created_at, updated_at, now()), coalesce(updated_at, created_at, now())
              from jsonb_populate_recordset(null::notes, $3)
@@ -173,13 +180,13 @@ async fn insert_properties(change: &mut Change<'_>, rows: &[Row<'_>]) -> Result<
                 defined.insert(&named.name, property_for(change, &named.name, &named.value).await?);
             }
             let property = &defined[named.name.as_str()];
-            if let Some(value) = properties::checked_value(property, named.value.clone())? {
-                change.record(Subject::Note(row.id), &properties::field(property.id), Value::Null, json!(value));
+            if let Some(value) = property_values::checked_value(property, named.value.clone())? {
+                change.record(Subject::Note(row.id), &property_values::field(property.id), Value::Null, json!(value));
                 values.push((row.id, property.id, value));
             }
         }
     }
-    properties::insert_values(change, &values).await
+    property_values::insert_values(change, &values).await
 }
 
 /// The workspace's property of that name. If that has another type, the import gets "Name (2)".

@@ -1,4 +1,4 @@
-//! All SQL and all authorisation: accounts, notes, boards, the change log and stored conversations.
+//! All SQL and all authorisation: accounts, notes, boards, files, the change log and stored conversations.
 //!
 //! Every operation on a workspace takes an [`Actor`]. This crate knows neither HTTP nor models.
 
@@ -7,29 +7,38 @@ mod actor;
 mod boards;
 mod cards;
 mod change;
+mod columns;
 mod conversations;
+mod duplicate;
 mod feed;
+mod files;
 mod import;
+mod links;
 mod log;
 mod logins;
 mod notes;
 mod order;
 mod passwords;
 mod properties;
+mod property_values;
 mod read;
+mod tagging;
 mod tags;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod texts;
 mod trash;
+mod undo;
+mod views;
 
 use std::{sync::Arc, time::Duration};
 
 pub use accounts::Account;
 pub use actor::{Actor, Role, Surface};
-pub use boards::ColumnEdit;
 pub use change::Written;
 pub use conversations::{Lease, StoredTurn, TurnState};
 pub use feed::Feed;
+pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
 pub use logins::LOGIN_DAYS;
 pub use notes::NewNote;
@@ -38,6 +47,7 @@ use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
+pub use texts::Saving;
 
 const POOL_SIZE: u32 = 10;
 const OLDEST_SERVER: u32 = 150_000;
@@ -74,6 +84,7 @@ impl Store {
             return Err(OpenError::Unsuitable);
         }
         sqlx::migrate!("../../migrations").run(&mut connection).await?;
+        texts::derive_missing(&mut connection).await?;
         connection.close().await?;
 
         let options = options.application_name("sidelong").options([

@@ -1,18 +1,15 @@
-//! Creating notes and saving their text.
+//! Creating and pinning notes, and what every write asks of one.
 
-use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, Result, Slot, limits, text};
+use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, Result, Slot, limits};
 use serde_json::{Value, json};
-use sqlx::query;
+use sqlx::{query, query_scalar};
 
 use crate::{
-    Actor, Store, Surface, Written, cards,
+    Actor, Store, Written, cards,
     change::{Change, Subject, begin},
-    on_constraint, tags,
+    files, links, on_constraint, tagging,
+    texts::Text,
 };
-
-/// One person's autosaves share a stored version for this long.
-const RUN_MINUTES: i32 = 10;
-const EXCERPT_LENGTH: usize = 140;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewNote {
@@ -38,53 +35,24 @@ impl Store {
         change.commit(id).await
     }
 
-    /// Replaces the title and body of the version that the caller started from, and returns the new version. A note
-    /// in the trash takes it too: somebody may have been typing when it went there.
-    pub async fn save_text(
-        &self,
-        actor: &Actor,
-        id: NoteId,
-        version: i64,
-        title: &str,
-        body: &str,
-    ) -> Result<Written<i64>> {
-        let text = Text::checked(title, body)?;
-        let mut change = begin!(self, actor, "save_text");
-        let before = change.note(id).await?;
-        if before.version != version {
-            return Err(Error::Conflict);
+    /// Pinned notes come first in the list.
+    pub async fn pin_notes(&self, actor: &Actor, ids: &[NoteId], pinned: bool) -> Result<Written<()>> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        let mut change = begin!(self, actor, "pin_notes");
+        for &id in ids {
+            change.live_note(id).await?;
+            set_pinned(&mut change, id, pinned).await?;
         }
-        query!(
-            "with saved as (
-                 update notes set title = $3, body = $4, title_key = $5, excerpt = $6, folded_text = $7,
-                     version = $2 + 1::bigint, updated_at = now()
-                 where id = $1
-             ), continued as (
-                 update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
-                 where $10 and note_id = $1 and version = $2 and first_version > 1 and user_id = $8 and surface = $9
-                   and started_at > now() - make_interval(mins => $11)
-                 returning 1
-             )
-             insert into note_versions (note_id, first_version, version, title, body, user_id, surface)
-             select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9 where not exists (select from continued)",
-            id.as_str(),
-            version,
-            text.title,
-            text.body,
-            text.title_key,
-            text.excerpt,
-            text.folded,
-            change.user(),
-            actor.surface.label(),
-            actor.surface == Surface::App,
-            RUN_MINUTES,
-        )
-        .execute(change.db())
-        .await?;
-        change.record(Subject::Note(id), "title", json!(before.title), json!(text.title));
-        change.record(Subject::Note(id), "version", json!(version), json!(version + 1));
-        change.commit(version + 1).await
+        change.commit(()).await
     }
+}
+
+pub(crate) async fn set_pinned(change: &mut Change<'_>, id: NoteId, pinned: bool) -> Result<()> {
+    let changed = query!("update notes set pinned = $2 where id = $1 and pinned <> $2", id.as_str(), pinned);
+    if changed.execute(change.db()).await?.rows_affected() > 0 {
+        change.record(Subject::Note(id), "pinned", json!(!pinned), json!(pinned));
+    }
+    Ok(())
 }
 
 pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<NoteId> {
@@ -100,8 +68,9 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
     let column = note.slot.map(|slot| slot.column);
     query!(
         "with note as (
-             insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, column_id, position, moved_at)
-             values ($1, $2, $3, $4, $5, $6, $7, $8, $9, case when $8::text is not null then now() end)
+             insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, folded_title,
+                                checked_items, check_items, column_id, position, moved_at)
+             values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end)
          )
          insert into note_versions (note_id, first_version, version, title, body, user_id, surface)
          values ($1, 1, 1, $3, $4, $10, $11)",
@@ -116,6 +85,9 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         position,
         change.user(),
         change.actor.surface.label(),
+        text.folded_title,
+        text.checklist.done,
+        text.checklist.total,
     )
     .execute(change.db())
     .await
@@ -123,40 +95,13 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
     change.record(Subject::Note(id), "version", Value::Null, json!(1));
     change.record(Subject::Note(id), "title", Value::Null, json!(text.title));
     change.record(Subject::Note(id), "place", Value::Null, cards::place_value(column, position.as_deref()));
-    tags::add(change, id, &note.tags).await?;
-    Ok(id)
-}
-
-/// A title and body within their limits, with the columns derived from them.
-pub(crate) struct Text {
-    pub title: String,
-    pub body: String,
-    pub title_key: String,
-    pub excerpt: String,
-    pub folded: String,
-}
-
-impl Text {
-    pub fn checked(title: &str, body: &str) -> Result<Self> {
-        Limited::Title.check(title.chars().count(), limits::TITLE)?;
-        Limited::Body.check(body.len(), limits::BODY_BYTES)?;
-        let (title, body) = (text::one_line(title), text::storable(body));
-        let folded = text::fold(&format!("{title}\n{body}"));
-        Ok(Self { title_key: text::name_key(&title), excerpt: excerpt(&body), folded, title, body })
+    tagging::add(change, &[id], &note.tags).await?;
+    links::claim(change, id).await?;
+    if !text.body.is_empty() {
+        links::store(change.db(), id, &text.body).await?;
+        files::adopt(change, id, &text.body).await?;
     }
-}
-
-/// The first lines that are not headings, without their Markdown marks.
-fn excerpt(body: &str) -> String {
-    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| ">-*+|=`~[]:".contains(c));
-    let plain = |line: &str| {
-        let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
-        let words = words.map(|word| word.split("](").next().unwrap_or(word).replace(['*', '`', '[', ']', '\\'], ""));
-        words.collect::<Vec<_>>().join(" ")
-    };
-    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-    let lines = body.lines().filter(|line| !is_heading(line)).map(plain).filter(|line| !line.is_empty());
-    text::shorten(&lines.take(EXCERPT_LENGTH / 4).collect::<Vec<_>>().join(" · "), EXCERPT_LENGTH)
+    Ok(id)
 }
 
 /// What a write needs to know of a note before changing it.
@@ -167,6 +112,8 @@ pub(crate) struct NoteState {
     pub column: Option<ColumnId>,
     pub position: Option<String>,
     pub trashed: bool,
+    /// Nobody has changed it for a little while.
+    pub at_rest: bool,
 }
 
 impl Change<'_> {
@@ -174,7 +121,8 @@ impl Change<'_> {
         sqlx::query_as!(
             NoteState,
             r#"select title as "title!", version as "version!", has_board as "has_board!",
-                      column_id as "column: ColumnId", position, trashed_at is not null as "trashed!"
+                      column_id as "column: ColumnId", position, trashed_at is not null as "trashed!",
+                      updated_at < now() - interval '15 seconds' as "at_rest!"
                from visible_notes($1, $2) where id = $3"#,
             self.workspace(),
             self.user(),
@@ -188,6 +136,11 @@ impl Change<'_> {
     pub async fn live_note(&mut self, id: NoteId) -> Result<NoteState> {
         let note = self.note(id).await?;
         if note.trashed { Err(Problem::InTrash.into()) } else { Ok(note) }
+    }
+
+    /// Of a note that has already been found.
+    pub async fn body(&mut self, id: NoteId) -> Result<String> {
+        Ok(query_scalar!("select body from notes where id = $1", id.as_str()).fetch_one(self.db()).await?)
     }
 
     /// Checks that a board exists and is not in the trash.

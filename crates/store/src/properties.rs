@@ -1,15 +1,16 @@
-//! Property definitions, and the values that notes have for them.
+//! Property definitions.
 
 use domain::{
-    Error, Limited, NoteId, Problem, Property, PropertyId, PropertyKind, PropertyValue, Result, limits, text,
+    Condition, Error, Limited, Problem, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result,
+    SortKey, limits, text,
 };
 use serde_json::{Value, json};
-use sqlx::{PgExecutor, query, query_as, query_scalar};
+use sqlx::{PgExecutor, query, query_as};
 
 use crate::{
     Actor, Store, Written,
     change::{Change, Subject, begin},
-    on_constraint,
+    property_values, views,
 };
 
 impl Store {
@@ -29,39 +30,66 @@ impl Store {
         change.commit(property.id).await
     }
 
-    /// `None` clears the value.
-    pub async fn set_property(
-        &self,
-        actor: &Actor,
-        note: NoteId,
-        property: PropertyId,
-        value: Option<PropertyValue>,
-    ) -> Result<Written<()>> {
-        let mut change = begin!(self, actor, "set_property");
-        change.live_note(note).await?;
-        let property =
-            all(change.db(), actor).await?.into_iter().find(|other| other.id == property).ok_or(Error::NotFound)?;
-        let value = value.map(|value| checked_value(&property, value)).transpose()?.flatten();
-        let before = query_scalar!(
-            r#"delete from property_values v where note_id = $1 and property_id = $2
-               returning jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!""#,
-            note.as_str(),
-            property.id.as_str(),
-        )
-        .fetch_optional(change.db())
-        .await?;
-        if let Some(value) = &value {
-            insert_values(&mut change, &[(note, property.id, value.clone())]).await?;
+    /// Notes lose the options that are removed.
+    pub async fn update_property(&self, actor: &Actor, id: PropertyId, edit: PropertyEdit) -> Result<Written<()>> {
+        let mut change = begin!(self, actor, "update_property");
+        let before = find(&mut change, id).await?.ok_or(Error::NotFound)?;
+        let same = |a: &str, b: &str| text::name_key(a) == text::name_key(b);
+        let renamed = |option: &String| {
+            let new = edit.rename_options.iter().find(|(old, _)| same(old, option)).map_or(option, |(_, new)| new);
+            Some(new.clone()).filter(|_| !edit.remove_options.iter().any(|removed| same(removed, option)))
+        };
+        let options: Vec<_> = before.options.iter().filter_map(renamed).chain(edit.add_options.clone()).collect();
+        let name = text::checked_name(edit.name.as_ref().unwrap_or(&before.name))?;
+        let after = Property { name, options: checked_options(before.kind, &options)?, ..before.clone() };
+        put(&mut change, id, Some(&before), Some(&after)).await?;
+
+        if !after.options.starts_with(&before.options) {
+            for (note, value) in property_values::all(&mut change, id).await? {
+                let new = match &value {
+                    PropertyValue::Choices(choices) => {
+                        PropertyValue::Choices(choices.iter().filter_map(renamed).collect())
+                    }
+                    other => PropertyValue::Text(renamed(&other.to_string()).unwrap_or_default()),
+                };
+                let new = property_values::checked_value(&after, new)?;
+                if new != Some(value) {
+                    property_values::put(&mut change, note, id, new).await?;
+                }
+            }
         }
-        change.touch(note).await?;
-        change.record(Subject::Note(note), &field(property.id), json!(before), json!(value));
+        views::follow_rename(&mut change, |view| {
+            if let SortKey::Property(name) = &mut view.order.by {
+                views::rename(name, &before.name, &after.name);
+            }
+            for condition in &mut view.filters.conditions {
+                if let Condition::Property { name, value, .. } = condition
+                    && same(name, &before.name)
+                {
+                    name.clone_from(&after.name);
+                    edit.rename_options.iter().for_each(|(old, new)| views::rename(value, old, new));
+                }
+            }
+        })
+        .await?;
+        change.commit(()).await
+    }
+
+    /// With every note's value for it.
+    pub async fn delete_property(&self, actor: &Actor, id: PropertyId) -> Result<Written<()>> {
+        let mut change = begin!(self, actor, "delete_property");
+        let before = find(&mut change, id).await?.ok_or(Error::NotFound)?;
+        for (note, value) in property_values::all(&mut change, id).await? {
+            change.record(Subject::Note(note), &property_values::field(id), json!(value), Value::Null);
+        }
+        put(&mut change, id, Some(&before), None).await?;
         change.commit(()).await
     }
 }
 
-/// How the log names a note's value for a property.
-pub(crate) fn field(property: PropertyId) -> String {
-    format!("property:{property}")
+pub(crate) async fn find(change: &mut Change<'_>, id: PropertyId) -> Result<Option<Property>> {
+    let actor = change.actor;
+    Ok(all(change.db(), actor).await?.into_iter().find(|property| property.id == id))
 }
 
 pub(crate) async fn all(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<Property>> {
@@ -82,31 +110,50 @@ pub(crate) async fn create(
     kind: PropertyKind,
     options: &[String],
 ) -> Result<Property> {
-    let actor = change.actor;
-    Limited::Items.check(all(change.db(), actor).await?.len() + 1, limits::PROPERTIES)?;
-    let property = Property {
-        id: PropertyId::random(),
-        name: text::checked_name(name)?,
-        kind,
-        options: checked_options(options)?,
-    };
-    query!(
-        "insert into properties (id, workspace_id, name, name_key, kind, options) values ($1, $2, $3, $4, $5, $6)",
-        property.id.as_str(),
-        change.workspace(),
-        property.name,
-        text::name_key(&property.name),
-        kind as PropertyKind,
-        &property.options,
-    )
-    .execute(change.db())
-    .await
-    .map_err(on_constraint("property_name_is_unique", Problem::NameTaken(property.name.clone())))?;
-    change.record(Subject::Property(property.id), "definition", Value::Null, json!(property));
+    let (id, name) = (PropertyId::random(), text::checked_name(name)?);
+    let property = Property { id, name, kind, options: checked_options(kind, options)? };
+    put(change, id, None, Some(&property)).await?;
     Ok(property)
 }
 
-fn checked_options(options: &[String]) -> Result<Vec<String>> {
+/// Creates, changes or deletes a definition, and logs that.
+pub(crate) async fn put(
+    change: &mut Change<'_>,
+    id: PropertyId,
+    before: Option<&Property>,
+    after: Option<&Property>,
+) -> Result<()> {
+    if let Some(Property { name, kind, options, .. }) = after {
+        let (actor, key) = (change.actor, text::name_key(name));
+        let others: Vec<_> = all(change.db(), actor).await?.into_iter().filter(|other| other.id != id).collect();
+        Limited::Items.check(others.len() + 1, limits::PROPERTIES)?;
+        if others.iter().any(|other| text::name_key(&other.name) == key) {
+            return Err(Problem::NameTaken(name.clone()).into());
+        }
+        query!(
+            "insert into properties (id, workspace_id, name, name_key, kind, options) values ($1, $2, $3, $4, $5, $6)
+             on conflict (id) do update set name = $3, name_key = $4, options = $6",
+            id.as_str(),
+            change.workspace(),
+            name,
+            key,
+            *kind as PropertyKind,
+            options,
+        )
+        .execute(change.db())
+        .await?;
+    } else {
+        query!("delete from properties where id = $1", id.as_str()).execute(change.db()).await?;
+    }
+    change.record_row(Subject::Property(id), before, after);
+    Ok(())
+}
+
+/// Options that differ only in case are one, so renaming an option to another merges them.
+fn checked_options(kind: PropertyKind, options: &[String]) -> Result<Vec<String>> {
+    if !kind.has_options() && !options.is_empty() {
+        return Err(Problem::Argument("Only select and multi-select properties have options.".to_owned()).into());
+    }
     Limited::Items.check(options.len(), limits::PROPERTIES)?;
     let mut checked: Vec<String> = Vec::new();
     for option in options {
@@ -116,59 +163,4 @@ fn checked_options(options: &[String]) -> Result<Vec<String>> {
         }
     }
     Ok(checked)
-}
-
-/// The value as it is stored, with options in their defined spelling. An empty one is no value.
-pub(crate) fn checked_value(property: &Property, value: PropertyValue) -> Result<Option<PropertyValue>> {
-    use {PropertyKind as Kind, PropertyValue::*};
-    let option =
-        |name: &String| property.options.iter().find(|option| text::name_key(option) == text::name_key(name)).cloned();
-    let is_web_address = |text: &str| {
-        ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme)) && !text.contains(' ')
-    };
-    if let Text(text) = &value {
-        Limited::Text.check(text.chars().count(), limits::PROPERTY_TEXT)?;
-    }
-    let checked = match (property.kind, value) {
-        (_, Text(text)) if text.trim().is_empty() => return Ok(None),
-        (_, Choices(choices)) if choices.is_empty() => return Ok(None),
-        (Kind::Text, Text(text)) => Some(Text(text::storable(text.trim()))),
-        (Kind::Url, Text(text)) => Some(text::one_line(&text)).filter(|url| is_web_address(url)).map(Text),
-        (Kind::Select, Text(text)) => option(&text).map(Text),
-        (Kind::MultiSelect, Choices(choices)) => {
-            let chosen: Option<Vec<_>> = choices.iter().map(option).collect();
-            chosen.map(|chosen| {
-                Choices(property.options.iter().filter(|option| chosen.contains(option)).cloned().collect())
-            })
-        }
-        (Kind::Number, Number(number)) if number.is_finite() => Some(Number(number)),
-        (Kind::Date, Date(date)) => domain::parse_day(&date.to_string()).map(Date),
-        (Kind::Checkbox, Checked(checked)) => Some(Checked(checked)),
-        _ => None,
-    };
-    checked.map(Some).ok_or_else(|| Problem::BadValue { property: property.name.clone(), kind: property.kind }.into())
-}
-
-/// A value's JSON form has one key, the name of the column that holds it.
-pub(crate) async fn insert_values(
-    change: &mut Change<'_>,
-    values: &[(NoteId, PropertyId, PropertyValue)],
-) -> Result<()> {
-    let rows = values.iter().map(|(note, property, value)| {
-        let mut row = json!(value);
-        (row["note_id"], row["property_id"]) = (json!(note), json!(property));
-        row["folded"] = match value {
-            PropertyValue::Text(text) => json!([text::fold(text)]),
-            PropertyValue::Choices(choices) => choices.iter().map(|choice| text::fold(choice)).collect(),
-            _ => Value::Null,
-        };
-        row
-    });
-    query!(
-        "insert into property_values select * from jsonb_populate_recordset(null::property_values, $1)",
-        rows.collect::<Value>()
-    )
-    .execute(change.db())
-    .await?;
-    Ok(())
 }

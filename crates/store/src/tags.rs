@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use domain::{BoardRef, Limited, NoteId, Result, TAG_COLORS, Tag, TagId, limits, text};
-use serde_json::{Value, json};
-use sqlx::{query, query_as, query_scalar};
+use domain::{BoardRef, Condition, Error, Problem, Result, TAG_COLORS, Tag, TagId, text};
+use sqlx::{query, query_as};
 
 use crate::{
     Actor, Store, Written,
     change::{Change, Subject, begin},
+    tagging, views,
 };
 
 impl Store {
@@ -45,56 +45,54 @@ impl Store {
         Ok(tags.fetch_all(&self.pool).await?)
     }
 
-    pub async fn tag_notes(
+    /// Renames a tag, or gives it one of [`TAG_COLORS`].
+    pub async fn update_tag(
         &self,
         actor: &Actor,
-        ids: &[NoteId],
-        added: &[String],
-        removed: &[String],
+        tag: &str,
+        name: Option<&str>,
+        color: Option<&str>,
     ) -> Result<Written<()>> {
-        Limited::Items.check(ids.len(), limits::SELECTION)?;
-        let mut change = begin!(self, actor, "tag_notes");
-        for &id in ids {
-            change.live_note(id).await?;
-            remove(&mut change, id, removed).await?;
-            add(&mut change, id, added).await?;
-            change.touch(id).await?;
+        if color.is_some_and(|color| !TAG_COLORS.contains(&color)) {
+            return Err(Problem::Argument(format!("A tag's colour is one of {}.", TAG_COLORS.join(", "))).into());
+        }
+        let mut change = begin!(self, actor, "update_tag");
+        let (id, before) = named(&mut change, tag).await?.ok_or(Error::NotFound)?;
+        let after = Tag {
+            name: text::checked_name(name.unwrap_or(&before.name))?,
+            color: color.unwrap_or(&before.color).to_owned(),
+        };
+        put(&mut change, id, Some(&before), Some(&after)).await?;
+        rename_in_views(&mut change, &before.name, &after.name).await?;
+        change.commit(()).await
+    }
+
+    /// Deletes a tag. With an `heir` that is a merge: its notes get that tag instead.
+    pub async fn delete_tag(&self, actor: &Actor, tag: &str, heir: Option<&str>) -> Result<Written<()>> {
+        let mut change = begin!(self, actor, "delete_tag");
+        let (id, before) = named(&mut change, tag).await?.ok_or(Error::NotFound)?;
+        let notes = tagging::carriers(&mut change, id).await?;
+        tagging::set(&mut change, &notes, id, false).await?;
+        put(&mut change, id, Some(&before), None).await?;
+        if let Some(heir) = heir {
+            let (heir, kept) = named(&mut change, heir).await?.ok_or(Error::NotFound)?;
+            tagging::set(&mut change, &notes, heir, true).await?;
+            rename_in_views(&mut change, &before.name, &kept.name).await?;
         }
         change.commit(()).await
     }
 }
 
-pub(crate) async fn add(change: &mut Change<'_>, note: NoteId, names: &[String]) -> Result<()> {
-    if names.is_empty() {
-        return Ok(());
-    }
-    Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
-    let wanted: Vec<_> = names.iter().map(|name| Tag { name: name.clone(), color: String::new() }).collect();
-    let tags: Vec<_> = ensure(change, &wanted).await?.into_values().collect();
-    let added = query_scalar!(
-        "insert into note_tags (note_id, tag_id) select $1, unnest($2::text[]) on conflict do nothing returning tag_id",
-        note.as_str(),
-        &tags as _,
-    )
-    .fetch_all(change.db())
-    .await?;
-    let count = query_scalar!(r#"select count(*) as "count!" from note_tags where note_id = $1"#, note.as_str());
-    Limited::Tags.check(count.fetch_one(change.db()).await? as usize, limits::TAGS_PER_NOTE)?;
-    added.into_iter().for_each(|tag| change.record(Subject::Note(note), "tag", Value::Null, json!(tag)));
-    Ok(())
-}
-
-async fn remove(change: &mut Change<'_>, note: NoteId, names: &[String]) -> Result<()> {
-    let keys: Vec<_> = names.iter().map(|name| text::name_key(name)).collect();
-    let removed = query_scalar!(
-        "delete from note_tags using tags where note_id = $1 and tag_id = id and name_key = any($2) returning tag_id",
-        note.as_str(),
-        &keys,
-    )
-    .fetch_all(change.db())
-    .await?;
-    removed.into_iter().for_each(|tag| change.record(Subject::Note(note), "tag", json!(tag), Value::Null));
-    Ok(())
+async fn rename_in_views(change: &mut Change<'_>, old: &str, new: &str) -> Result<()> {
+    views::follow_rename(change, |view| {
+        view.filters.tags.iter_mut().for_each(|tag| views::rename(tag, old, new));
+        for condition in &mut view.filters.conditions {
+            if let Condition::WithoutTag(tag) = condition {
+                views::rename(tag, old, new);
+            }
+        }
+    })
+    .await
 }
 
 /// The ids of these tags by name key, creating those that are new.
@@ -110,26 +108,14 @@ pub(crate) async fn ensure<'t>(
             continue;
         }
         let color = TAG_COLORS.into_iter().find(|color| *color == tag.color).unwrap_or_else(|| color_for(&key));
-        let new = TagId::random();
-        let id = query_scalar!(
-            r#"with created as (
-                   insert into tags (id, workspace_id, name, name_key, color) values ($1, $2, $3, $4, $5)
-                   on conflict (workspace_id, name_key) do nothing returning id
-               )
-               select id as "id!: TagId" from created
-               union all select id from tags where workspace_id = $2 and name_key = $4"#,
-            new.as_str(),
-            change.workspace(),
-            name,
-            key,
-            color,
-        )
-        .fetch_one(change.db())
-        .await?;
-        if id == new {
-            change.record(Subject::Tag(id), "name", Value::Null, json!(name));
-            change.record(Subject::Tag(id), "color", Value::Null, json!(color));
-        }
+        let id = match named(change, &name).await? {
+            Some((id, _)) => id,
+            None => {
+                let id = TagId::random();
+                put(change, id, None, Some(&Tag { name, color: color.to_owned() })).await?;
+                id
+            }
+        };
         ids.insert(key, id);
     }
     Ok(ids)
@@ -138,4 +124,47 @@ pub(crate) async fn ensure<'t>(
 fn color_for(key: &str) -> &'static str {
     let hash = key.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     TAG_COLORS[hash % TAG_COLORS.len()]
+}
+
+/// Creates, changes or deletes a tag, and logs that. No note may carry one that is deleted.
+pub(crate) async fn put(change: &mut Change<'_>, id: TagId, before: Option<&Tag>, after: Option<&Tag>) -> Result<()> {
+    if let Some(Tag { name, color }) = after {
+        if named(change, name).await?.is_some_and(|(other, _)| other != id) {
+            return Err(Problem::NameTaken(name.clone()).into());
+        }
+        query!(
+            "insert into tags (id, workspace_id, name, name_key, color) values ($1, $2, $3, $4, $5)
+             on conflict (id) do update set name = $3, name_key = $4, color = $5",
+            id.as_str(),
+            change.workspace(),
+            name,
+            text::name_key(name),
+            color,
+        )
+        .execute(change.db())
+        .await?;
+    } else {
+        query!("delete from tags where id = $1", id.as_str()).execute(change.db()).await?;
+    }
+    change.record_row(Subject::Tag(id), before, after);
+    Ok(())
+}
+
+pub(crate) async fn named(change: &mut Change<'_>, name: &str) -> Result<Option<(TagId, Tag)>> {
+    let row = query!(
+        r#"select id as "id: TagId", name, color from tags where workspace_id = $1 and name_key = $2"#,
+        change.workspace(),
+        text::name_key(name),
+    );
+    Ok(row.fetch_optional(change.db()).await?.map(|row| (row.id, Tag { name: row.name, color: row.color })))
+}
+
+pub(crate) async fn find(change: &mut Change<'_>, id: TagId) -> Result<Option<Tag>> {
+    let tag = query_as!(
+        Tag,
+        "select name, color from tags where workspace_id = $1 and id = $2",
+        change.workspace(),
+        id.as_str()
+    );
+    Ok(tag.fetch_optional(change.db()).await?)
 }

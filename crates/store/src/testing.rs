@@ -3,7 +3,7 @@
 use domain::{Board, BoardRef, ColumnId, NoteId};
 use sqlx::{PgPool, postgres::PgConnectOptions};
 
-use crate::{Actor, CardLimits, NewNote, NoteFilter, Store};
+use crate::{Actor, CardLimits, NewNote, NoteFilter, Saving, Store};
 
 pub const PASSWORD: &str = "correct horse";
 
@@ -60,10 +60,16 @@ impl Fixture {
         self.create(NewNote::card(title, self.column(board, column).await)).await
     }
 
+    /// Saves as somebody typing would, over whatever version is there.
+    pub async fn write(&self, id: NoteId, title: &str, body: &str) {
+        let version = self.store.note(&self.actor, id).await.unwrap().version;
+        self.store.save_text(&self.actor, id, version, (title, body), Saving::Typing).await.unwrap();
+    }
+
     /// A note with a board of its own.
     pub async fn project(&self, title: &str) -> (NoteId, BoardRef) {
         let id = self.note(title, "", &[]).await;
-        self.store.create_board(&self.actor, id).await.unwrap();
+        self.store.create_board(&self.actor, id, &[]).await.unwrap();
         (id, BoardRef::Note(id))
     }
 

@@ -1,12 +1,13 @@
 //! The trash. A note takes the cards of its board along, at any depth, and brings them back.
 
-use domain::{Error, Limited, NoteId, Problem, Result, limits};
+use domain::{Error, FileId, Limited, NoteId, Problem, Result, limits};
 use serde_json::{Value, json};
 use sqlx::{query, query_scalar};
 
 use crate::{
     Actor, Store, Written, cards,
     change::{Change, Subject, begin},
+    files,
 };
 
 impl Store {
@@ -16,19 +17,7 @@ impl Store {
         let mut change = begin!(self, actor, "trash_notes");
         let mut count = 0;
         for &id in ids {
-            if change.note(id).await?.trashed {
-                continue;
-            }
-            let family = family(&mut change, id, false).await?;
-            count += family.len();
-            query!(
-                "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2)",
-                id.as_str(),
-                &family as _
-            )
-            .execute(change.db())
-            .await?;
-            family.into_iter().for_each(|id| change.record(Subject::Note(id), "trashed", json!(false), json!(true)));
+            count += put_in(&mut change, id).await?;
         }
         change.commit(count).await
     }
@@ -38,27 +27,15 @@ impl Store {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         let mut change = begin!(self, actor, "restore_notes");
         for &id in ids {
-            if !change.note(id).await?.trashed {
-                continue;
-            }
-            let family = family(&mut change, id, true).await?;
-            query!("update notes set trashed_at = null, trashed_along = false where id = any($1)", &family as _)
-                .execute(change.db())
-                .await?;
-            family.into_iter().for_each(|id| change.record(Subject::Note(id), "trashed", json!(true), json!(false)));
+            take_out(&mut change, id).await?;
         }
         for &id in ids {
-            let note = change.note(id).await?;
-            let Some(column) = note.column else { continue };
-            match change.column(column).await {
-                Err(Error::Invalid(Problem::InTrash)) => cards::place(&mut change, id, &note, None).await?,
-                other => drop(other?),
-            }
+            leave_trashed_board(&mut change, id).await?;
         }
         change.commit(()).await
     }
 
-    /// Deletes notes that are in the trash, with their versions and all that the log says of them.
+    /// Deletes notes that are in the trash, with their versions, their files and all that the log says of them.
     pub async fn delete_notes(&self, actor: &Actor, ids: &[NoteId]) -> Result<Written<()>> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         let mut change = begin!(self, actor, "delete_notes");
@@ -72,6 +49,75 @@ impl Store {
         delete(&mut change, doomed).await?;
         change.commit(()).await
     }
+
+    /// Deletes all that is in the trash, and returns how many notes that was.
+    pub async fn empty_trash(&self, actor: &Actor) -> Result<Written<usize>> {
+        let mut change = begin!(self, actor, "empty_trash");
+        let doomed = query_scalar!(
+            r#"select id as "id!: NoteId" from visible_notes($1, $2) where trashed_at is not null"#,
+            change.workspace(),
+            change.user(),
+        );
+        let doomed = doomed.fetch_all(change.db()).await?;
+        let count = doomed.len();
+        delete(&mut change, doomed).await?;
+        change.commit(count).await
+    }
+
+    /// Deletes a note that was created empty and that nobody has touched since. Any other is left alone.
+    pub async fn discard_blank(&self, actor: &Actor, id: NoteId) -> Result<Written<()>> {
+        let mut change = begin!(self, actor, "discard_blank");
+        let blank = query_scalar!(
+            r#"select id as "id!: NoteId" from visible_notes($1, $2) n
+               where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
+                 and not has_board and not pinned and not exists (select from attachments where note_id = n.id)"#,
+            change.workspace(),
+            change.user(),
+            id.as_str(),
+        );
+        let blank = blank.fetch_all(change.db()).await?;
+        delete(&mut change, blank).await?;
+        change.commit(()).await
+    }
+}
+
+/// Returns how many notes went.
+pub(crate) async fn put_in(change: &mut Change<'_>, id: NoteId) -> Result<usize> {
+    if change.note(id).await?.trashed {
+        return Ok(0);
+    }
+    let family = family(change, id, false).await?;
+    query!(
+        "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2)",
+        id.as_str(),
+        &family as _
+    )
+    .execute(change.db())
+    .await?;
+    family.iter().for_each(|id| change.record(Subject::Note(*id), "trashed", json!(false), json!(true)));
+    Ok(family.len())
+}
+
+/// [`leave_trashed_board`] must follow, once all that is coming back is back.
+pub(crate) async fn take_out(change: &mut Change<'_>, id: NoteId) -> Result<()> {
+    if change.note(id).await?.trashed {
+        let family = family(change, id, true).await?;
+        query!("update notes set trashed_at = null, trashed_along = false where id = any($1)", &family as _)
+            .execute(change.db())
+            .await?;
+        // The cards first, so that undoing, which reads backwards, starts with the note that takes them along.
+        family.into_iter().rev().for_each(|id| change.record(Subject::Note(id), "trashed", json!(true), json!(false)));
+    }
+    Ok(())
+}
+
+pub(crate) async fn leave_trashed_board(change: &mut Change<'_>, id: NoteId) -> Result<()> {
+    let note = change.note(id).await?;
+    let Some(column) = note.column else { return Ok(()) };
+    match change.column(column).await {
+        Err(Error::Invalid(Problem::InTrash)) => cards::place(change, id, &note, None).await,
+        other => other.map(drop),
+    }
 }
 
 async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> {
@@ -80,13 +126,23 @@ async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> 
     // Cards that were trashed on their own outlive their board, as plain notes.
     query!(
         "with gone as (select id from columns where board_note_id = any($1)),
-              erased as (delete from change_entries where subject_id = any($1 || array(select id from gone)))
+              parts as (
+                  select id from gone union all select id from views where board_note_id = any($1)
+                  union all select subject_id from change_entries
+                  where workspace_id = $2 and field = 'row' and after = 'null' and before#>>'{board,note}' = any($1)
+              ),
+              erased as (delete from change_entries where subject_id = any($1 || array(select id from parts)))
          update notes set column_id = null, position = null, moved_at = null where column_id in (select id from gone)",
         &doomed as _,
+        change.workspace(),
     )
     .execute(change.db())
     .await?;
+    let attached =
+        query_scalar!(r#"select file_id as "id: FileId" from attachments where note_id = any($1)"#, &doomed as _);
+    let attached = attached.fetch_all(change.db()).await?;
     query!("delete from notes where id = any($1)", &doomed as _).execute(change.db()).await?;
+    files::delete_unattached(change, &attached).await?;
     doomed.into_iter().for_each(|id| change.record(Subject::Note(id), "deleted", Value::Null, json!(true)));
     Ok(())
 }

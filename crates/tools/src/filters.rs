@@ -1,41 +1,43 @@
 //! The filters that `get_board` and `list_notes` share: checked, turned into the store's, and noted for the receipt.
 
 use domain::{
-    Clock, Criterion, Days, DaysIn, Interval, Moment, NAMED_PERIODS, Operator, Property, PropertyKind, Result, text,
+    Board, Clock, Column, Criterion, Days, DaysIn, Interval, Moment, NAMED_PERIODS, Operator, Property, PropertyKind,
+    Result, text,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use store::{Comparison, NoteFilter, PropertyTest};
+use store::{Actor, Comparison, NoteFilter, PropertyTest, Store};
 
-use crate::{ToolContext, mistake, names};
+use crate::{mistake, names};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PropertyFilter {
-    name: String,
+    pub name: String,
     #[schemars(with = "String", extend("enum" = Operator::NAMES))]
-    op: Operator,
+    pub op: Operator,
     /// For a date property, a period.
-    value: Option<String>,
+    pub value: Option<String>,
 }
 
 pub struct Filters<'a> {
-    context: &'a ToolContext,
+    pub store: &'a Store,
+    pub actor: &'a Actor,
     clock: Clock,
     pub filter: NoteFilter,
     pub criteria: Vec<Criterion>,
 }
 
 impl<'a> Filters<'a> {
-    pub fn new(context: &'a ToolContext, clock: Clock) -> Self {
-        Self { context, clock, filter: NoteFilter::default(), criteria: Vec::new() }
+    pub fn new(store: &'a Store, actor: &'a Actor, clock: Clock) -> Self {
+        Self { store, actor, clock, filter: NoteFilter::default(), criteria: Vec::new() }
     }
 
     pub async fn tags(&mut self, with: &[String], without: &[String]) -> Result<()> {
         if with.is_empty() && without.is_empty() {
             return Ok(());
         }
-        let tags = self.context.store.tags(&self.context.actor).await?;
+        let tags = self.store.tags(&self.actor).await?;
         let known = |name: &String| {
             let pick = |name| names::pick("tag", name, &tags, |(tag, _)| &tag.name);
             pick(name).or_else(|_| pick(name.trim_start_matches('#'))).map(|(tag, _)| tag.name.clone())
@@ -65,6 +67,22 @@ impl<'a> Filters<'a> {
         }
     }
 
+    /// Columns of these boards. A card must be in one of `with`, and in one of any that were asked for before.
+    pub fn columns(&mut self, boards: &[Board], with: &[String], without: &[String]) -> Result<()> {
+        let ids = |columns: Vec<&Column>| columns.iter().map(|column| column.id).collect::<Vec<_>>();
+        if !with.is_empty() {
+            let mut wanted = ids(names::columns(boards, with)?);
+            wanted.retain(|id| self.filter.columns.as_ref().is_none_or(|earlier| earlier.contains(id)));
+            self.filter.columns = Some(wanted);
+            self.criteria.push(Criterion::Columns(with.to_vec()));
+        }
+        if !without.is_empty() {
+            self.filter.without_columns.extend(ids(names::columns(boards, without)?));
+            self.criteria.push(Criterion::WithoutColumns(without.to_vec()));
+        }
+        Ok(())
+    }
+
     pub fn period(&mut self, moment: Moment, period: &str) -> Result<Interval> {
         let days = self.days(period)?;
         let interval = self.clock.interval(days.days);
@@ -77,7 +95,7 @@ impl<'a> Filters<'a> {
         if wanted.is_empty() {
             return Ok(());
         }
-        let properties = self.context.store.properties(&self.context.actor).await?;
+        let properties = self.store.properties(&self.actor).await?;
         for PropertyFilter { name, op, value } in wanted {
             let property = names::pick("property", &name, &properties, |property| &property.name)?;
             let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();

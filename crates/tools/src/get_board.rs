@@ -1,4 +1,4 @@
-use domain::{Board, BoardLink, BoardRead, BoardRef, ColumnRead, Criterion, Read, Result};
+use domain::{Board, BoardLink, BoardRead, BoardRef, ColumnRead, Read, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,7 +36,7 @@ pub struct GetBoard {
     include_finished: bool,
     /// Cards per column, up to 100. Totals are never cut.
     limit: Option<usize>,
-    /// The search and tags that filter the board on screen apply too, unless this is true.
+    /// The filters of the board on screen apply too, unless this is true.
     ignore_screen_filters: bool,
 }
 
@@ -51,20 +51,17 @@ impl Tool for GetBoard {
         let outline = names::board(&boards, &self.board.unwrap_or(default))?;
         let wanted = names::columns(std::slice::from_ref(outline), &self.columns)?;
 
-        let mut filters = Filters::new(context, *clock);
+        let mut filters = Filters::new(store, actor, *clock);
         if let Some(screen) =
             screen.as_ref().filter(|screen| screen.board == outline.link.id && !self.ignore_screen_filters)
         {
-            screen.filters.tags.iter().for_each(|tag| filters.tag(tag.clone()));
-            filters.contains(&screen.filters.search);
+            filters.view(&screen.filters).await?;
         }
         filters.tags(&self.tags, &[]).await?;
         filters.contains(&self.contains.unwrap_or_default());
         filters.properties(self.properties).await?;
-        if !wanted.is_empty() {
-            filters.filter.columns = Some(wanted.iter().map(|column| column.id).collect());
-            filters.criteria.push(Criterion::Columns(wanted.iter().map(|column| column.name.clone()).collect()));
-        }
+        let names: Vec<_> = wanted.iter().map(|column| column.name.clone()).collect();
+        filters.columns(std::slice::from_ref(outline), &names, &[])?;
 
         let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
         let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
@@ -115,7 +112,12 @@ fn describe(
 ) -> Value {
     let columns = board.columns.iter().map(|column| {
         let cards: Vec<_> = column.cards.iter().take(per_column).map(|card| summary(card, context.clock)).collect();
-        json!({ "name": column.name, "finished": column.finished, "total": column.total, "cards": cards })
+        let mut entry =
+            json!({ "name": column.name, "finished": column.finished, "total": column.total, "cards": cards });
+        if let Some(limit) = column.wip_limit {
+            entry["wip_limit"] = limit.into();
+        }
+        entry
     });
     let others = others.iter().map(|(link, pending)| {
         json!({ "id": names::board_id(link.id), "name": names::board_name(link), "pending_total": pending })

@@ -13,6 +13,7 @@ use crate::{
 const SHORTEST_PAGE: usize = 500;
 /// Room for the fields that say a result is partial.
 const RESERVED: usize = 2_000;
+const MAX_ATTACHMENTS: usize = 20;
 
 /// Read the full text of notes. A long text comes in pages.
 #[derive(Deserialize, JsonSchema)]
@@ -49,6 +50,16 @@ impl Tool for GetNotes {
                 let links =
                     backlinks.iter().map(|link| json!({ "id": link.id, "title": text::shorten(&link.title, 80) }));
                 entry["backlinks"] = links.collect();
+            }
+            let files = context.store.attachments(&context.actor, *id).await?;
+            if !files.is_empty() {
+                let shown = files.iter().take(MAX_ATTACHMENTS);
+                entry["attachments"] = shown
+                    .map(|file| json!({ "id": file.id, "name": text::shorten(&file.name, 80), "size": file.size }))
+                    .collect();
+            }
+            if files.len() > MAX_ATTACHMENTS {
+                entry["attachments_total"] = files.len().into();
             }
             let share = (room / (ids.len() - index)).saturating_sub(entry.to_string().len()).max(SHORTEST_PAGE);
             add_page(&mut entry, &note.body, self.offset.unwrap_or_default(), share);

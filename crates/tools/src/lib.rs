@@ -10,10 +10,12 @@ mod list_notes;
 mod names;
 mod registry;
 mod summary;
+mod view;
 
 use domain::{BoardRef, Clock, Error, Problem, ViewFilters};
 pub use registry::{Outcome, ToolSpec, call, catalogue};
 use store::{Actor, Store};
+pub use view::view_filter;
 
 /// Given word for word to every model, on every surface.
 pub const TASK_DEFINITION: &str = "Sidelong has no separate task or to-do item. A question about tasks, what is \

@@ -1,4 +1,4 @@
-use domain::{Clock, Column, Criterion, ListRead, Moment, Read, Result, parse_zone};
+use domain::{Clock, Criterion, ListRead, Moment, Read, Result, parse_zone};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -84,22 +84,19 @@ impl Tool for ListNotes {
     async fn run(mut self, context: &ToolContext) -> Result<Outcome> {
         let clock = self.clock(context)?;
         let page = self.page()?;
-        let mut filters = Filters::new(context, clock);
+        let mut filters = Filters::new(&context.store, &context.actor, clock);
         filters.tags(&self.tags, &self.without_tags).await?;
         self.filter_by_place(context, &mut filters).await?;
         filters.properties(std::mem::take(&mut self.properties)).await?;
         filters.contains(self.contains.as_deref().unwrap_or_default());
         let mut ranges = json!({});
-        let periods = [
-            ("created", Moment::Created, &self.created),
-            ("updated", Moment::Updated, &self.updated),
-            ("moved", Moment::Moved, &self.moved),
-        ];
-        for (name, moment, period) in periods {
+        let periods =
+            [(Moment::Created, &self.created), (Moment::Updated, &self.updated), (Moment::Moved, &self.moved)];
+        for (moment, period) in periods {
             if let Some(period) = period {
                 let interval = filters.period(moment, period)?;
                 let [from, to] = [interval.from, interval.to].map(|end| end.map(|instant| clock.format(instant)));
-                ranges[name] = json!({ "from": from, "to": to });
+                ranges[moment.name()] = json!({ "from": from, "to": to });
             }
         }
 
@@ -135,16 +132,16 @@ impl ListNotes {
     fn page(&self) -> Result<Page> {
         let offset = self.cursor.as_deref().map(|cursor| cursor.trim().parse::<u32>()).transpose();
         let offset = offset.map_err(|_| mistake("`cursor` must be the next_cursor of an earlier result."))?;
-        let sort = match self.sort.unwrap_or(Order::Updated) {
-            Order::Updated => Sort::LastUpdated,
-            Order::UpdatedAsc => Sort::FirstUpdated,
-            Order::Created => Sort::LastCreated,
-            Order::CreatedAsc => Sort::FirstCreated,
-            Order::Moved => Sort::LastMoved,
-            Order::Title => Sort::Title,
+        let (sort, descending) = match self.sort.unwrap_or(Order::Updated) {
+            Order::Updated => (Sort::Updated, true),
+            Order::UpdatedAsc => (Sort::Updated, false),
+            Order::Created => (Sort::Created, true),
+            Order::CreatedAsc => (Sort::Created, false),
+            Order::Moved => (Sort::Moved, true),
+            Order::Title => (Sort::Title, false),
         };
         let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
-        Ok(Page { sort, offset: offset.unwrap_or_default() as usize, limit })
+        Ok(Page { sort, descending, pinned_first: false, offset: offset.unwrap_or_default() as usize, limit })
     }
 
     async fn filter_by_place(&self, context: &ToolContext, filters: &mut Filters<'_>) -> Result<()> {
@@ -162,15 +159,6 @@ impl ListNotes {
             filters.criteria.push(Criterion::Board(board.link.clone()));
             boards = vec![board];
         }
-        let ids = |columns: &[&Column]| columns.iter().map(|column| column.id).collect();
-        if !self.columns.is_empty() {
-            filters.filter.columns = Some(ids(&names::columns(&boards, &self.columns)?));
-            filters.criteria.push(Criterion::Columns(self.columns.clone()));
-        }
-        if !self.without_columns.is_empty() {
-            filters.filter.without_columns = ids(&names::columns(&boards, &self.without_columns)?);
-            filters.criteria.push(Criterion::WithoutColumns(self.without_columns.clone()));
-        }
-        Ok(())
+        filters.columns(&boards, &self.columns, &self.without_columns)
     }
 }

@@ -2,7 +2,7 @@
 
 use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Result, text};
 use serde_json::json;
-use store::{NoteFilter, Page, Sort};
+use store::{NoteFilter, Page};
 
 use crate::{ToolContext, mistake};
 
@@ -88,7 +88,7 @@ pub async fn note(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
         1 => Ok(namesakes.remove(0)),
         0 => {
             let filter = NoteFilter { contains: wanted.chars().take(200).collect(), ..NoteFilter::default() };
-            let near = store.list_notes(actor, &filter, Page { sort: Sort::LastUpdated, offset: 0, limit: 10 }).await?;
+            let near = store.list_notes(actor, &filter, Page::latest(10)).await?;
             Err(mistake(format!(
                 "No note has the id or title {name}. Notes with those words: {}.",
                 choices(&near.notes)

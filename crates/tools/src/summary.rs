@@ -25,7 +25,7 @@ pub fn summary(note: &NoteSummary, clock: Clock) -> Value {
         let values = note.properties.iter().map(|named| (named.name.clone(), plain(&named.value)));
         summary["properties"] = values.collect::<Map<_, _>>().into();
     }
-    for (flag, set) in [("has_board", note.has_board), ("trashed", note.trashed)] {
+    for (flag, set) in [("has_board", note.has_board), ("pinned", note.pinned), ("trashed", note.trashed)] {
         if set {
             summary[flag] = true.into();
         }

@@ -56,7 +56,7 @@ async fn note_text_stays_inside_its_quotes_and_other_peoples_notes_stay_out(pool
 
     let stranger = it.stranger().await;
     let theirs = it.store.create_note(&stranger, NewNote::default()).await.unwrap().value;
-    it.store.create_board(&stranger, theirs).await.unwrap();
+    it.store.create_board(&stranger, theirs, &[]).await.unwrap();
     let contexts = [
         ViewContext { note: Some(theirs), ..Default::default() },
         ViewContext { board: Some(BoardRef::Note(theirs)), selected: vec![theirs], ..Default::default() },

@@ -51,6 +51,25 @@ impl Store {
         Ok(board)
     }
 
+    /// The boards that lead to a note, the outermost first. It is empty for a note that is on none.
+    pub async fn trail(&self, actor: &Actor, note: NoteId) -> Result<Vec<BoardLink>> {
+        let rows = query!(
+            r#"with recursive outside (id, depth) as (
+                   select $3::text collate "C", 0
+                   union all
+                   select c.board_note_id, depth + 1 from outside
+                   join visible_notes($1, $2) n using (id) join columns c on c.id = n.column_id
+               )
+               select id as "owner: NoteId", title from outside left join visible_notes($1, $2) using (id)
+               where depth > 0 order by depth desc"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            note.as_str(),
+        );
+        let rows = rows.fetch_all(&self.pool).await?.into_iter();
+        Ok(rows.map(|row| BoardLink { id: BoardRef::of(row.owner), title: row.title.unwrap_or_default() }).collect())
+    }
+
     /// The first cards of each column by `priority`, returned in board order.
     async fn cards(
         &self,
@@ -75,6 +94,7 @@ impl Store {
     async fn outlines(&self, actor: &Actor, only: Option<BoardRef>) -> Result<Vec<Board>> {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
+                   c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",
                    (select count(*) from visible_notes($1, $2) where column_id = c.id and trashed_at is null) as "total!"
                from columns c left join visible_notes($1, $2) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
@@ -95,6 +115,8 @@ impl Store {
                     id: row.id,
                     name: row.name.clone(),
                     finished: row.finished,
+                    wip_limit: row.wip_limit.map(|limit| limit as u32),
+                    collapsed: row.collapsed,
                     total: row.total as usize,
                     hidden: 0,
                     cards: Vec::new(),

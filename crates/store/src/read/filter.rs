@@ -1,6 +1,6 @@
 //! The one place where filters become SQL. Values are always bound, never written into the query.
 
-use domain::{ColumnId, Days, Interval, Limited, Moment, PropertyId, Result, ViewFilters, limits, text};
+use domain::{ColumnId, Days, Interval, Limited, Moment, PropertyId, Result, limits, text};
 
 use super::summary::Query;
 
@@ -42,12 +42,6 @@ pub enum Comparison {
     Below(f64),
     Above(f64),
     Within(Days),
-}
-
-impl From<&ViewFilters> for NoteFilter {
-    fn from(view: &ViewFilters) -> Self {
-        Self { tags: view.tags.clone(), contains: view.search.clone(), ..Self::default() }
-    }
 }
 
 impl NoteFilter {

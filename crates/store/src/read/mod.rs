@@ -2,8 +2,10 @@
 
 mod boards;
 mod filter;
+mod links;
 mod notes;
 mod summary;
+mod versions;
 
 pub use boards::CardLimits;
 pub use filter::{Comparison, NoteFilter, PropertyTest};

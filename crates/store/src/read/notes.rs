@@ -1,5 +1,5 @@
-use domain::{Error, Limited, Note, NoteId, NoteLink, NotePage, NoteSummary, Result, limits, text};
-use sqlx::{FromRow, query_as};
+use domain::{Error, Limited, Note, NoteId, NotePage, NoteSummary, PropertyId, Result, limits, text};
+use sqlx::FromRow;
 
 use super::{
     NoteFilter,
@@ -8,38 +8,58 @@ use super::{
 use crate::{Actor, Store};
 
 const MAX_NAMESAKES: i64 = 20;
-const MAX_BACKLINKS: i64 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Page {
     pub sort: Sort,
+    pub descending: bool,
+    pub pinned_first: bool,
     pub offset: usize,
     pub limit: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// Notes that have nothing to sort by come last, in either direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
-    #[default]
-    LastUpdated,
-    FirstUpdated,
-    LastCreated,
-    FirstCreated,
-    LastMoved,
-    LastTrashed,
+    Updated,
+    Created,
+    Moved,
+    Trashed,
     Title,
+    /// In the order of the board.
+    Column,
+    /// Options sort in the order in which they are defined.
+    Property(PropertyId),
 }
 
-impl Sort {
-    fn clause(self) -> &'static str {
-        match self {
-            Self::LastUpdated => " order by n.updated_at desc, n.id",
-            Self::FirstUpdated => " order by n.updated_at, n.id",
-            Self::LastCreated => " order by n.created_at desc, n.id",
-            Self::FirstCreated => " order by n.created_at, n.id",
-            Self::LastMoved => " order by n.moved_at desc nulls last, n.id",
-            Self::LastTrashed => " order by n.trashed_at desc, n.trashed_along, n.id",
-            Self::Title => " order by n.title_key, n.id",
+impl Page {
+    /// The notes that were updated last.
+    pub fn latest(limit: usize) -> Self {
+        Self { sort: Sort::Updated, descending: true, pinned_first: false, offset: 0, limit }
+    }
+
+    fn push_order(self, query: &mut Query) {
+        let direction = if self.descending { " desc" } else { "" };
+        query.push(if self.pinned_first { " order by n.pinned desc, " } else { " order by " });
+        match self.sort {
+            Sort::Updated => query.push("n.updated_at").push(direction),
+            Sort::Created => query.push("n.created_at").push(direction),
+            Sort::Title => query.push("n.folded_title").push(direction),
+            Sort::Moved => query.push("n.moved_at").push(direction).push(" nulls last"),
+            Sort::Trashed => query.push("n.trashed_at").push(direction).push(", n.trashed_along"),
+            Sort::Column => query
+                .push("(select (coalesce(board_note_id, ''), position) from columns where id = n.column_id)")
+                .push(direction)
+                .push(" nulls last, n.position"),
+            Sort::Property(id) => query
+                .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])), folded)")
+                .push(" from property_values join properties p on p.id = property_id where note_id = n.id and p.id = ")
+                .push_bind(id)
+                .push(")")
+                .push(direction)
+                .push(" nulls last"),
         }
+        .push(", n.id");
     }
 }
 
@@ -60,8 +80,9 @@ impl Store {
         };
         // The page is cut first, so that only its notes have their tags and properties gathered.
         let mut notes = matching(&format!("{SELECT} from (select n.* from"))?;
-        notes.push(page.sort.clause()).push(" limit ").push_bind(page.limit as i64);
-        notes.push(" offset ").push_bind(page.offset as i64).push(") n").push(JOINS).push(page.sort.clause());
+        page.push_order(&mut notes);
+        notes.push(" limit ").push_bind(page.limit as i64).push(" offset ").push_bind(page.offset as i64);
+        page.push_order(notes.push(") n").push(JOINS));
         let rows: Vec<SummaryRow> = notes.build_query_as().fetch_all(&self.pool).await?;
         let total = if page.offset == 0 && rows.len() < page.limit {
             rows.len()
@@ -98,25 +119,8 @@ impl Store {
         let mut query = Query::new(format!("{SELECT} from"));
         push_visible(&mut query, actor);
         query.push(JOINS).push(" where n.trashed_at is null and n.title_key = ").push_bind(text::name_key(title));
-        query.push(Sort::LastUpdated.clause()).push(" limit ").push_bind(MAX_NAMESAKES);
+        query.push(" order by n.updated_at desc, n.id limit ").push_bind(MAX_NAMESAKES);
         self.fetch_summaries(query).await
-    }
-
-    /// The notes whose text links to this one as `[[Title]]` or `[[Title|label]]`.
-    pub async fn backlinks(&self, actor: &Actor, note: &NoteSummary) -> Result<Vec<NoteLink>> {
-        let links = query_as!(
-            NoteLink,
-            r#"select id as "id!: NoteId", title as "title!" from visible_notes($1, $2)
-               where trashed_at is null and id <> $3
-                 and (strpos(folded_text, $4 || ']]') > 0 or strpos(folded_text, $4 || '|') > 0)
-               order by updated_at desc limit $5"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            note.id.as_str(),
-            format!("[[{}", text::fold(&note.title)),
-            MAX_BACKLINKS,
-        );
-        Ok(links.fetch_all(&self.pool).await?)
     }
 
     pub(super) async fn fetch_summaries(&self, mut query: Query) -> Result<Vec<NoteSummary>> {

@@ -1,7 +1,7 @@
 //! The columns of a note summary, and the row they make.
 
 use chrono::{DateTime, Utc};
-use domain::{BoardLink, BoardRef, ColumnId, NamedValue, NoteId, NoteSummary, Placement, Tag};
+use domain::{BoardLink, BoardRef, Checklist, ColumnId, NamedValue, NoteId, NoteSummary, Placement, Tag};
 use sqlx::{FromRow, Postgres, QueryBuilder, types::Json};
 
 use crate::Actor;
@@ -9,7 +9,8 @@ use crate::Actor;
 pub type Query = QueryBuilder<Postgres>;
 
 /// Selects a [`SummaryRow`] for the notes named `n`. [`JOINS`] must follow them.
-pub const SELECT: &str = "select n.id, n.title, n.excerpt, n.has_board, n.trashed_at is not null as trashed,
+pub const SELECT: &str = "select n.id, n.title, n.excerpt, n.has_board, n.pinned, n.checked_items, n.check_items,
+    n.trashed_at is not null as trashed,
     n.created_at, n.updated_at, n.moved_at, n.column_id, c.name as column_name, c.finished, c.board_note_id,
     owner.title as board_title,
     (select json_agg(json_build_object('name', t.name, 'color', t.color) order by t.name_key)
@@ -33,6 +34,9 @@ pub struct SummaryRow {
     title: String,
     excerpt: String,
     has_board: bool,
+    pinned: bool,
+    checked_items: i32,
+    check_items: i32,
     trashed: bool,
     created_at: DateTime<Utc>,
     updated_at: DateTime<Utc>,
@@ -62,7 +66,9 @@ impl From<SummaryRow> for NoteSummary {
             tags: row.tags.unwrap_or_default().0,
             properties: row.properties.unwrap_or_default().0,
             card,
+            checklist: Checklist { done: row.checked_items, total: row.check_items },
             has_board: row.has_board,
+            pinned: row.pinned,
             trashed: row.trashed,
             created_at: row.created_at,
             updated_at: row.updated_at,

@@ -1,6 +1,6 @@
-use domain::{BoardRef, Error, Problem, Slot};
+use domain::{BoardRef, ColumnEdit, ColumnId, Error, Problem, Slot};
 use sidelong_store::{
-    Actor, CardLimits, ColumnEdit, NewNote, NoteFilter, Page, Role, Sort, Store,
+    Actor, CardLimits, NewNote, NoteFilter, Page, Role, Saving, Store,
     testing::{Fixture, PASSWORD},
 };
 use sqlx::PgPool;
@@ -64,15 +64,22 @@ async fn writes(it: &Fixture, who: &Actor) -> Vec<Option<Error>> {
     let (store, card, column) = (&it.store, it.id("Review PR 42").await, it.column(MAIN, "Done").await);
     vec![
         store.create_note(who, NewNote::card("Mine", column)).await.err(),
-        store.save_text(who, card, 1, "Mine", "").await.err(),
+        store.save_text(who, card, 1, ("Mine", ""), Saving::Typing).await.err(),
         store.move_cards(who, &[card], Some(Slot { column, before: None })).await.err(),
         store.tag_notes(who, &[card], &["mine".into()], &[]).await.err(),
-        store.create_board(who, card).await.err(),
-        store.create_column(who, BoardRef::Note(card), "Mine").await.err(),
+        store.create_board(who, card, &[]).await.err(),
+        store.create_column(who, ColumnId::random(), BoardRef::Note(card), "Mine").await.err(),
         store.update_column(who, column, ColumnEdit::default()).await.err(),
         store.trash_notes(who, &[card]).await.err(),
         store.restore_notes(who, &[card]).await.err(),
         store.delete_notes(who, &[card]).await.err(),
+        store.pin_notes(who, &[card], true).await.err(),
+        store.duplicate_note(who, card, "Mine", true).await.err(),
+        store.restore_version(who, card, 1).await.err(),
+        store.delete_board(who, card).await.err(),
+        store.delete_column(who, column, None).await.err(),
+        store.update_tag(who, "secret", Some("mine"), None).await.err(),
+        store.delete_tag(who, "secret", None).await.err(),
     ]
 }
 
@@ -93,10 +100,11 @@ async fn a_stranger_finds_nothing(pool: PgPool) {
         assert_eq!(it.store.board(who, board, &filter, limits).await, Err(Error::NotFound));
         assert_eq!(it.store.summaries(who, &[project]).await, Ok(vec![]));
         assert_eq!(it.store.tags(who).await, Ok(vec![]));
-        assert_eq!(
-            it.store.list_notes(who, &filter, Page { sort: Sort::Title, offset: 0, limit: 9 }).await.unwrap().total,
-            0
-        );
+        assert_eq!(it.store.versions(who, project).await, Ok(vec![]));
+        assert_eq!(it.store.version_text(who, project, 1).await, Err(Error::NotFound));
+        assert_eq!(it.store.suggest_notes(who, "secret", 9).await, Ok(vec![]));
+        assert_eq!(it.store.link_target(who, project, project.as_str()).await, Ok(None));
+        assert_eq!(it.store.list_notes(who, &filter, Page::latest(9)).await.unwrap().total, 0);
     }
     assert_eq!(it.store.changes_after(&outdated, 0, 9).await, Ok(vec![]));
 }

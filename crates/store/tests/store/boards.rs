@@ -1,5 +1,5 @@
-use domain::{BoardRef, Limited, NoteId, Problem, Slot, limits};
-use sidelong_store::{CardLimits, ColumnEdit, NewNote, NoteFilter, testing::Fixture};
+use domain::{BoardRef, ColumnEdit, ColumnId, Limited, NoteId, Problem, Slot, limits};
+use sidelong_store::{CardLimits, NewNote, NoteFilter, Saving, testing::Fixture};
 use sqlx::PgPool;
 
 use crate::{MAIN, problem};
@@ -12,12 +12,12 @@ async fn drag(it: &Fixture, id: NoteId, column: &str, before: Option<NoteId>) {
 #[sqlx::test(migrations = false)]
 async fn order_survives_a_drag_an_addition_and_an_edit(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    it.store.create_column(&it.actor, MAIN, "Next").await.unwrap();
+    it.store.create_column(&it.actor, ColumnId::random(), MAIN, "Next").await.unwrap();
     let (a, _, c) =
         (it.card(MAIN, "Next", "A").await, it.card(MAIN, "Next", "B").await, it.card(MAIN, "Next", "C").await);
     drag(&it, c, "Next", Some(a)).await;
     it.card(MAIN, "Next", "D").await;
-    it.store.save_text(&it.actor, a, 1, "A", "edited").await.unwrap();
+    it.store.save_text(&it.actor, a, 1, ("A", "edited"), Saving::Typing).await.unwrap();
     assert_eq!(it.titles(MAIN, "Next").await, ["C", "A", "B", "D"]);
 }
 
@@ -72,11 +72,11 @@ async fn boards_nest_only_so_deep(pool: PgPool) {
     let mut board = MAIN;
     for _ in 0..limits::BOARD_DEPTH {
         let card = it.card(board, "To Do", "Level").await;
-        it.store.create_board(&it.actor, card).await.unwrap();
+        it.store.create_board(&it.actor, card, &[]).await.unwrap();
         board = BoardRef::Note(card);
     }
     let too_deep = Problem::OverLimit { what: Limited::Depth, limit: limits::BOARD_DEPTH };
-    assert_eq!(problem(it.store.create_board(&it.actor, it.card(board, "To Do", "Leaf").await).await), too_deep);
+    assert_eq!(problem(it.store.create_board(&it.actor, it.card(board, "To Do", "Leaf").await, &[]).await), too_deep);
 }
 
 #[sqlx::test(migrations = false)]
@@ -91,10 +91,17 @@ async fn a_flag_set_by_hand_outlasts_renames(pool: PgPool) {
     ];
     for (name, finished, expected) in steps {
         it.store
-            .update_column(&it.actor, column, ColumnEdit { name: name.map(str::to_owned), finished })
+            .update_column(
+                &it.actor,
+                column,
+                ColumnEdit { name: name.map(str::to_owned), finished, ..Default::default() },
+            )
             .await
             .unwrap();
         assert_eq!(it.board(MAIN).await.columns[0].finished, expected, "{name:?}");
     }
-    assert_eq!(problem(it.store.create_column(&it.actor, MAIN, "done").await), Problem::NameTaken("done".into()));
+    assert_eq!(
+        problem(it.store.create_column(&it.actor, ColumnId::random(), MAIN, "done").await),
+        Problem::NameTaken("done".into())
+    );
 }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use domain::{Error, RequestKey};
 use futures::future::join_all;
 use serde_json::json;
-use sidelong_store::{NewNote, Store, testing::Fixture};
+use sidelong_store::{NewNote, Saving, Store, testing::Fixture};
 use sqlx::PgPool;
 
 use crate::MAIN;
@@ -12,7 +12,7 @@ use crate::MAIN;
 async fn a_write_logs_each_field_but_no_body(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let id = it.note("Old", "first draft", &[]).await;
-    let written = it.store.save_text(&it.actor, id, 1, "New", "second draft").await.unwrap();
+    let written = it.store.save_text(&it.actor, id, 1, ("New", "second draft"), Saving::Typing).await.unwrap();
     let log = it.store.changes_after(&it.actor, 0, 100).await.unwrap();
     let last = log.last().unwrap();
     assert_eq!((last.number, last.user, last.surface.as_str()), (written.change, Some(it.actor.user), "app"));

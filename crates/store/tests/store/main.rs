@@ -3,9 +3,16 @@
 mod accounts;
 mod boards;
 mod changes;
+mod columns;
+mod files;
+mod history;
+mod links;
 mod notes;
+mod ordering;
+mod organising;
 mod trash;
 mod turns;
+mod undo;
 
 use domain::{BoardRef, Error, Problem};
 

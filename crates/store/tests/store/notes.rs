@@ -2,14 +2,14 @@ use domain::{
     BoardRef, Error, ImportedBoard, ImportedColumn, ImportedNote, Limited, NamedValue, Problem, PropertyKind,
     PropertyValue, limits, parse_day,
 };
-use sidelong_store::{NoteFilter, Page, Sort, Surface, testing::Fixture};
+use sidelong_store::{NoteFilter, Page, Saving, Surface, testing::Fixture};
 use sqlx::PgPool;
 
 use crate::problem;
 
 async fn search(it: &Fixture, words: &str) -> Vec<String> {
     let filter = NoteFilter { contains: words.into(), ..NoteFilter::default() };
-    let page = it.store.list_notes(&it.actor, &filter, Page { sort: Sort::Title, offset: 0, limit: 9 }).await.unwrap();
+    let page = it.store.list_notes(&it.actor, &filter, Page::latest(9)).await.unwrap();
     page.notes.into_iter().map(|note| note.title).collect()
 }
 
@@ -18,10 +18,16 @@ async fn autosaves_share_a_stored_version_and_a_stale_save_is_refused(pool: PgPo
     let it = Fixture::new(pool).await;
     let id = it.note("Draft", "one", &[]).await;
     for (version, body) in [(1, "two"), (2, "three"), (3, "four")] {
-        assert_eq!(it.store.save_text(&it.actor, id, version, "Draft", body).await.unwrap().value, version + 1);
+        assert_eq!(
+            it.store.save_text(&it.actor, id, version, ("Draft", body), Saving::Typing).await.unwrap().value,
+            version + 1
+        );
     }
-    it.store.save_text(&it.actor.through(Surface::Mcp("editor".into())), id, 4, "Draft", "five").await.unwrap();
-    assert_eq!(it.store.save_text(&it.actor, id, 4, "Draft", "stale").await, Err(Error::Conflict));
+    it.store
+        .save_text(&it.actor.through(Surface::Mcp("editor".into())), id, 4, ("Draft", "five"), Saving::Typing)
+        .await
+        .unwrap();
+    assert_eq!(it.store.save_text(&it.actor, id, 4, ("Draft", "stale"), Saving::Typing).await, Err(Error::Conflict));
     let stored =
         sqlx::query_as::<_, (i64, String)>("select version, body from note_versions where note_id = $1 order by 1");
     assert_eq!(
@@ -31,7 +37,7 @@ async fn autosaves_share_a_stored_version_and_a_stale_save_is_refused(pool: PgPo
 
     let huge = "x".repeat(limits::BODY_BYTES + 1);
     let over = Problem::OverLimit { what: Limited::Body, limit: limits::BODY_BYTES };
-    assert_eq!(problem(it.store.save_text(&it.actor, id, 5, "Draft", &huge).await), over);
+    assert_eq!(problem(it.store.save_text(&it.actor, id, 5, ("Draft", &huge), Saving::Typing).await), over);
 }
 
 #[sqlx::test(migrations = false)]
@@ -75,8 +81,8 @@ async fn a_property_takes_only_values_of_its_type(pool: PgPool) {
     ];
     for (kind, good, bad) in cases {
         let name = format!("{kind:?}");
-        let property =
-            it.store.create_property(&it.actor, &name, kind, &["Low".into(), "High".into()]).await.unwrap().value;
+        let options = if kind.has_options() { vec!["Low".into(), "High".into()] } else { Vec::new() };
+        let property = it.store.create_property(&it.actor, &name, kind, &options).await.unwrap().value;
         it.store.set_property(&it.actor, id, property, Some(good.clone())).await.unwrap();
         let refused = it.store.set_property(&it.actor, id, property, Some(bad)).await;
         assert_eq!(problem(refused), Problem::BadValue { property: name.clone(), kind });

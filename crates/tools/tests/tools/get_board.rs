@@ -22,7 +22,7 @@ async fn the_board_on_screen_is_the_default_and_its_filters_hold(pool: PgPool) {
     let fields: Vec<_> = result["columns"][2]["cards"][0].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["id", "title", "board", "column", "finished", "created_at", "updated_at", "moved_at"]);
 
-    let filters = ViewFilters { search: "pack".into(), tags: vec![] };
+    let filters = ViewFilters { search: "pack".into(), ..Default::default() };
     let caller = ToolContext { screen: Some(ScreenBoard { board, filters }), ..caller_now(&it) };
     let cases =
         [(json!({}), 1, 1), (json!({ "ignore_screen_filters": true }), 2, 0), (json!({ "board": "workspace" }), 3, 0)];

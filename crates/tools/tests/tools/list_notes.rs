@@ -48,8 +48,8 @@ async fn properties_are_compared_by_their_type(pool: PgPool) {
         ("Areas", Kind::MultiSelect, [Choices(vec!["API".into(), "UI".into()]), Choices(vec!["UI".into()])]),
     ];
     for (name, kind, values) in values {
-        let property =
-            it.store.create_property(&it.actor, name, kind, &["API".into(), "UI".into()]).await.unwrap().value;
+        let options = if kind.has_options() { vec!["API".into(), "UI".into()] } else { Vec::new() };
+        let property = it.store.create_property(&it.actor, name, kind, &options).await.unwrap().value;
         for (note, value) in notes.into_iter().zip(values) {
             it.store.set_property(&it.actor, note, property, Some(value)).await.unwrap();
         }

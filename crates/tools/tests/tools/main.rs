@@ -4,6 +4,7 @@ mod get_notes;
 mod list_notes;
 mod samples;
 mod time;
+mod view;
 
 use domain::{Clock, parse_zone};
 use serde_json::Value;

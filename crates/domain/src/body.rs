@@ -1,0 +1,115 @@
+//! What a note's Markdown holds besides words: links, files and checkboxes. Code holds none of them.
+//!
+//! This runs on every save of up to 5 MB, so it scans lines instead of building a tree.
+
+use std::ops::Range;
+
+use crate::{Checklist, FileId, text};
+
+const EXCERPT_LENGTH: usize = 140;
+
+/// Where the target of each `[[target]]` and `[[target|label]]` lies.
+pub fn links(body: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for (start, line) in prose_lines(body).filter(|(_, line)| line.contains("[[")) {
+        let (mut scanned, mut in_code) = (0, false);
+        for (open, _) in line.match_indices("[[") {
+            in_code ^= line[scanned..open].matches('`').count() % 2 == 1;
+            scanned = open;
+            let rest = &line[open + 2..];
+            let inside = &rest[..rest.find(['[', ']']).unwrap_or(rest.len())];
+            // Inside a table, the bar is escaped.
+            let target = inside.split('|').next().unwrap_or_default().trim_end_matches('\\');
+            if !in_code && rest[inside.len()..].starts_with("]]") && !target.trim().is_empty() {
+                found.push(start + open + 2..start + open + 2 + target.len());
+            }
+        }
+    }
+    found
+}
+
+/// The files that the text shows or links to.
+pub fn files(body: &str) -> Vec<FileId> {
+    body.split("](/files/").skip(1).filter_map(|rest| rest.split(['/', ')']).next()?.parse().ok()).collect()
+}
+
+pub fn checklist(body: &str) -> Checklist {
+    let mut checklist = Checklist::default();
+    for (_, line) in prose_lines(body) {
+        let item = line.trim_start_matches([' ', '\t', '>']);
+        let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
+        let markers: &[char] = if after_number.len() < item.len() { &['.', ')'] } else { &['-', '*', '+'] };
+        let Some(rest) = after_number.strip_prefix(markers).filter(|rest| rest.starts_with(' ')) else { continue };
+        let rest = rest.trim_start();
+        if let Some(tick) = ["[ ] ", "[x] ", "[X] "].iter().position(|mark| rest.starts_with(mark)) {
+            checklist.total += 1;
+            checklist.done += i32::from(tick > 0);
+        }
+    }
+    checklist
+}
+
+/// The first lines that are not headings, without their Markdown marks.
+pub fn excerpt(body: &str) -> String {
+    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| ">-*+|=`~[]:".contains(c));
+    let plain = |line: &str| {
+        let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
+        let words = words.map(|word| {
+            let word = word.split("](").next().unwrap_or(word);
+            let label = word.split_once('|').filter(|_| word.starts_with("[[")).map_or(word, |(_, label)| label);
+            label.replace("![", "").replace("~~", "").replace(['*', '`', '[', ']', '\\'], "")
+        });
+        words.collect::<Vec<_>>().join(" ")
+    };
+    let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let lines = body.lines().filter(|line| !is_heading(line) && fence(line).is_none());
+    let lines = lines.map(plain).filter(|line| !line.is_empty());
+    text::shorten(&lines.take(EXCERPT_LENGTH / 4).collect::<Vec<_>>().join(" · "), EXCERPT_LENGTH)
+}
+
+/// The lines outside fenced code, each with its offset.
+fn prose_lines(body: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut end, mut open) = (0, None::<&str>);
+    body.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        match (open, fence(line)) {
+            (None, None) => return Some((end - line.len(), line)),
+            (None, opening) => open = opening,
+            (Some(opening), Some(closing)) if closing.starts_with(opening) => open = None,
+            _ => {}
+        }
+        None
+    })
+}
+
+/// The run of backticks or tildes with which a line opens or closes a block of code.
+fn fence(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches([' ', '\t', '>']);
+    let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let rest = line.trim_start_matches(mark);
+    Some(&line[..line.len() - rest.len()]).filter(|run| run.len() >= 3 && !rest.contains('`'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_are_found_outside_code() {
+        let body = "[[Été]] `[[no]]` [[PR #42|this]] [[]] [[open\n```\n[[no]]\n```\n| [[Cell\\|label]] |";
+        let targets: Vec<_> = links(body).into_iter().map(|range| &body[range]).collect();
+        assert_eq!(targets, ["Été", "PR #42", "Cell"]);
+    }
+
+    #[test]
+    fn checkboxes_are_counted_outside_code() {
+        let body = "- [x] a\r\n  * [ ] b\n1. [X] c\n> - [ ] d\n[ ] no\n-[ ] no\n~~~\n- [ ] no\n~~~";
+        assert_eq!(checklist(body), Checklist { done: 2, total: 4 });
+    }
+
+    #[test]
+    fn an_excerpt_has_no_marks() {
+        let body = "# Title\n- [x] **Bold** [[aaaaaaaaaa|link]]\n```rust\ncode\n```\n![plan.png](/files/a/plan.png)";
+        assert_eq!(excerpt(body), "Bold link · code · plan.png");
+    }
+}

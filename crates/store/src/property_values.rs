@@ -1,0 +1,138 @@
+//! The values that notes have for properties.
+
+use domain::{
+    Error, Limited, NoteId, Problem, Property, PropertyId, PropertyKind, PropertyValue, Result, limits, text,
+};
+use serde_json::{Value, json};
+use sqlx::{query, types::Json};
+
+use crate::{
+    Actor, Store, Written,
+    change::{Change, Subject, begin},
+    properties,
+};
+
+impl Store {
+    /// `None` clears the value.
+    pub async fn set_property(
+        &self,
+        actor: &Actor,
+        note: NoteId,
+        property: PropertyId,
+        value: Option<PropertyValue>,
+    ) -> Result<Written<()>> {
+        let mut change = begin!(self, actor, "set_property");
+        change.live_note(note).await?;
+        let property = properties::find(&mut change, property).await?.ok_or(Error::NotFound)?;
+        let value = value.map(|value| checked_value(&property, value)).transpose()?.flatten();
+        put(&mut change, note, property.id, value).await?;
+        change.touch(note).await?;
+        change.commit(()).await
+    }
+}
+
+/// Stores a value that has been checked, and logs that.
+pub(crate) async fn put(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+    value: Option<PropertyValue>,
+) -> Result<()> {
+    let before = of_note(change, note, property).await?;
+    query!("delete from property_values where note_id = $1 and property_id = $2", note.as_str(), property.as_str())
+        .execute(change.db())
+        .await?;
+    if let Some(value) = &value {
+        insert_values(change, &[(note, property, value.clone())]).await?;
+    }
+    change.record(Subject::Note(note), &field(property), json!(before), json!(value));
+    Ok(())
+}
+
+/// How the log names a note's value for a property.
+pub(crate) fn field(property: PropertyId) -> String {
+    format!("property:{property}")
+}
+
+pub(crate) async fn of_note(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+) -> Result<Option<PropertyValue>> {
+    Ok(values(change, property, Some(note)).await?.pop().map(|(_, value)| value))
+}
+
+/// Those of notes in the trash too.
+pub(crate) async fn all(change: &mut Change<'_>, property: PropertyId) -> Result<Vec<(NoteId, PropertyValue)>> {
+    values(change, property, None).await
+}
+
+async fn values(
+    change: &mut Change<'_>,
+    property: PropertyId,
+    only: Option<NoteId>,
+) -> Result<Vec<(NoteId, PropertyValue)>> {
+    let rows = query!(
+        r#"select note_id as "note: NoteId",
+               jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>"
+           from property_values v where property_id = $1 and note_id between coalesce($2, '') and coalesce($2, '~')"#,
+        property.as_str(),
+        only as _,
+    );
+    Ok(rows.fetch_all(change.db()).await?.into_iter().map(|row| (row.note, row.value.0)).collect())
+}
+
+/// The value as it is stored, with options in their defined spelling. An empty one is no value.
+pub(crate) fn checked_value(property: &Property, value: PropertyValue) -> Result<Option<PropertyValue>> {
+    use {PropertyKind as Kind, PropertyValue::*};
+    let option =
+        |name: &String| property.options.iter().find(|option| text::name_key(option) == text::name_key(name)).cloned();
+    let is_web_address = |text: &str| {
+        ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme)) && !text.contains(' ')
+    };
+    if let Text(text) = &value {
+        Limited::Text.check(text.chars().count(), limits::PROPERTY_TEXT)?;
+    }
+    let checked = match (property.kind, value) {
+        (_, Text(text)) if text.trim().is_empty() => return Ok(None),
+        (_, Choices(choices)) if choices.is_empty() => return Ok(None),
+        (Kind::Text, Text(text)) => Some(Text(text::storable(text.trim()))),
+        (Kind::Url, Text(text)) => Some(text::one_line(&text)).filter(|url| is_web_address(url)).map(Text),
+        (Kind::Select, Text(text)) => option(&text).map(Text),
+        (Kind::MultiSelect, Choices(choices)) => {
+            let chosen: Option<Vec<_>> = choices.iter().map(option).collect();
+            chosen.map(|chosen| {
+                Choices(property.options.iter().filter(|option| chosen.contains(option)).cloned().collect())
+            })
+        }
+        (Kind::Number, Number(number)) if number.is_finite() => Some(Number(number)),
+        (Kind::Date, Date(date)) => domain::parse_day(&date.to_string()).map(Date),
+        (Kind::Checkbox, Checked(checked)) => Some(Checked(checked)),
+        _ => None,
+    };
+    checked.map(Some).ok_or_else(|| Problem::BadValue { property: property.name.clone(), kind: property.kind }.into())
+}
+
+/// A value's JSON form has one key, the name of the column that holds it.
+pub(crate) async fn insert_values(
+    change: &mut Change<'_>,
+    values: &[(NoteId, PropertyId, PropertyValue)],
+) -> Result<()> {
+    let rows = values.iter().map(|(note, property, value)| {
+        let mut row = json!(value);
+        (row["note_id"], row["property_id"]) = (json!(note), json!(property));
+        row["folded"] = match value {
+            PropertyValue::Text(text) => json!([text::fold(text)]),
+            PropertyValue::Choices(choices) => choices.iter().map(|choice| text::fold(choice)).collect(),
+            _ => Value::Null,
+        };
+        row
+    });
+    query!(
+        "insert into property_values select * from jsonb_populate_recordset(null::property_values, $1)",
+        rows.collect::<Value>()
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}

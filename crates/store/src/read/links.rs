@@ -1,0 +1,80 @@
+//! Following links, in either direction, and finding notes to link to.
+
+use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, limits, text};
+use sqlx::{query_as, query_scalar};
+
+use super::summary::{JOINS, Query, SELECT, push_visible};
+use crate::{Actor, Store};
+
+const MAX_BACKLINKS: i64 = 50;
+
+impl Store {
+    /// The notes outside the trash that link to this one, the latest first.
+    pub async fn backlinks(&self, actor: &Actor, note: &NoteSummary) -> Result<Vec<NoteLink>> {
+        let links = query_as!(
+            NoteLink,
+            r#"select id as "id!: NoteId", title as "title!" from visible_notes($1, $2)
+               where trashed_at is null and id <> $3 and id in (
+                   select note_id from note_links where target_id = $3 or (target_id is null and name_key = $4)
+               )
+               order by updated_at desc limit $5"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            note.id.as_str(),
+            text::name_key(&note.title),
+            MAX_BACKLINKS,
+        );
+        Ok(links.fetch_all(&self.pool).await?)
+    }
+
+    /// The note that `[[name]]` means in the text of `source`.
+    pub async fn link_target(&self, actor: &Actor, source: NoteId, name: &str) -> Result<Option<NoteId>> {
+        let target = query_scalar!(
+            r#"with bound as (select (select target_id from note_links where note_id = $3 and name_key = $4) as id)
+               select n.id as "id!: NoteId" from visible_notes($1, $2) n, bound
+               where n.id = bound.id or n.id = $4 or (title_key = $4 and trashed_at is null)
+               order by (n.id = bound.id and trashed_at is null) is true desc, trashed_at is null desc, created_at limit 1"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            source.as_str(),
+            text::name_key(name),
+        );
+        Ok(target.fetch_optional(&self.pool).await?)
+    }
+
+    /// The targets in a note's text that mean no note.
+    pub async fn missing_links(&self, actor: &Actor, source: NoteId) -> Result<Vec<String>> {
+        let names = query_scalar!(
+            "select name from visible_notes($1, $2) source join note_links on note_id = source.id
+             where source.id = $3 and target_id is null
+               and not exists (select from visible_notes($1, $2) where title_key = name_key and trashed_at is null)
+             order by name_key",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            source.as_str(),
+        );
+        Ok(names.fetch_all(&self.pool).await?)
+    }
+
+    /// Notes whose titles have all these words: the very title, then those that begin so, then the latest.
+    pub async fn suggest_notes(&self, actor: &Actor, words: &str, limit: i64) -> Result<Vec<NoteSummary>> {
+        Limited::Text.check(words.chars().count(), limits::SEARCH)?;
+        let words = text::fold(words.trim());
+        let order = |query: &mut Query| {
+            query.push(" order by n.folded_title = ").push_bind(words.clone());
+            query
+                .push(" desc, starts_with(n.folded_title, ")
+                .push_bind(words.clone())
+                .push(") desc, n.updated_at desc");
+        };
+        let mut query = Query::new(format!("{SELECT} from (select n.* from"));
+        push_visible(&mut query, actor);
+        query.push(" where n.trashed_at is null and n.title <> ''");
+        for word in words.split_whitespace() {
+            query.push(" and strpos(n.folded_title, ").push_bind(word.to_owned()).push(") > 0");
+        }
+        order(&mut query);
+        order(query.push(" limit ").push_bind(limit).push(") n").push(JOINS));
+        self.fetch_summaries(query).await
+    }
+}

@@ -1,0 +1,79 @@
+//! Which notes carry which tags.
+
+use domain::{Limited, NoteId, Result, Tag, TagId, limits};
+use serde_json::{Value, json};
+use sqlx::query_scalar;
+
+use crate::{
+    Actor, Store, Written,
+    change::{Change, Subject, begin},
+    tags,
+};
+
+impl Store {
+    pub async fn tag_notes(
+        &self,
+        actor: &Actor,
+        ids: &[NoteId],
+        added: &[String],
+        removed: &[String],
+    ) -> Result<Written<()>> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        Limited::Tags.check(removed.len(), limits::TAGS_PER_NOTE)?;
+        let mut change = begin!(self, actor, "tag_notes");
+        for &id in ids {
+            change.live_note(id).await?;
+            change.touch(id).await?;
+        }
+        for name in removed {
+            if let Some((tag, _)) = tags::named(&mut change, name).await? {
+                set(&mut change, ids, tag, false).await?;
+            }
+        }
+        add(&mut change, ids, added).await?;
+        change.commit(()).await
+    }
+}
+
+pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[String]) -> Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
+    let wanted: Vec<_> = names.iter().map(|name| Tag { name: name.clone(), color: String::new() }).collect();
+    for tag in tags::ensure(change, &wanted).await?.into_values() {
+        set(change, notes, tag, true).await?;
+    }
+    let most = query_scalar!(
+        "select count(*) from note_tags where note_id = any($1) group by note_id order by 1 desc limit 1",
+        notes as _
+    );
+    Limited::Tags
+        .check(most.fetch_optional(change.db()).await?.flatten().unwrap_or_default() as usize, limits::TAGS_PER_NOTE)
+}
+
+/// Puts a tag on notes or takes it off, and logs each note that this changes.
+pub(crate) async fn set(change: &mut Change<'_>, notes: &[NoteId], tag: TagId, carried: bool) -> Result<()> {
+    let changed = query_scalar!(
+        r#"with added as (
+               insert into note_tags select unnest($1::text[]), $2 where $3 on conflict do nothing returning note_id
+           ), removed as (
+               delete from note_tags where not $3 and note_id = any($1) and tag_id = $2 returning note_id
+           )
+           select note_id as "id!: NoteId" from added union all select note_id from removed"#,
+        notes as _,
+        tag.as_str(),
+        carried,
+    );
+    let (before, after) = if carried { (Value::Null, json!(tag)) } else { (json!(tag), Value::Null) };
+    for note in changed.fetch_all(change.db()).await? {
+        change.record(Subject::Note(note), "tag", before.clone(), after.clone());
+    }
+    Ok(())
+}
+
+/// In the trash or not.
+pub(crate) async fn carriers(change: &mut Change<'_>, tag: TagId) -> Result<Vec<NoteId>> {
+    let notes = query_scalar!(r#"select note_id as "id: NoteId" from note_tags where tag_id = $1"#, tag.as_str());
+    Ok(notes.fetch_all(change.db()).await?)
+}

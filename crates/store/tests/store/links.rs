@@ -1,0 +1,55 @@
+use domain::{Checklist, NoteId};
+use sidelong_store::{Store, testing::Fixture};
+use sqlx::PgPool;
+
+async fn body(it: &Fixture, id: NoteId) -> String {
+    it.store.note(&it.actor, id).await.unwrap().body
+}
+
+async fn backlinks(it: &Fixture, id: NoteId) -> Vec<String> {
+    let note = it.store.note(&it.actor, id).await.unwrap().summary;
+    it.store.backlinks(&it.actor, &note).await.unwrap().into_iter().map(|link| link.title).collect()
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_link_follows_its_note_through_every_title_typed_on_the_way(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (trip, other) = (it.note("Trip", "", &[]).await, it.note("Plan", "", &[]).await);
+    let source = it.note("Index", "[[trip]], [[Trip|there]], `[[Trip]]`, [[Plan]] and [[Pl]]", &[]).await;
+    for title in ["", "Pl", "Plan", "Plan [B", "Plan B"] {
+        it.write(trip, title, "").await;
+        assert_eq!(backlinks(&it, trip).await, ["Index"], "{title}");
+    }
+    assert_eq!(body(&it, source).await, "[[Plan B]], [[Plan B|there]], `[[Trip]]`, [[Plan]] and [[Pl]]");
+    assert_eq!(it.store.link_target(&it.actor, source, "Plan").await, Ok(Some(other)));
+    assert_eq!(it.store.missing_links(&it.actor, source).await.unwrap(), ["Pl"]);
+
+    // A title that cannot stand in a link leaves the text as it is, and the link working.
+    it.write(trip, "[Draft] Plan", "").await;
+    assert_eq!(it.store.link_target(&it.actor, source, "plan b").await, Ok(Some(trip)));
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_link_written_first_finds_its_note_later(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let source = it.note("Index", "[[Created]] [[Typed]]", &[]).await;
+    let (created, typed) = (it.note("Created", "", &[]).await, it.note("", "", &[]).await);
+    it.write(typed, "Typed", "").await;
+    assert_eq!(backlinks(&it, typed).await, ["Index"]);
+    it.write(typed, "Typed", "Some words").await;
+    it.write(typed, "B", "Some words").await;
+    it.write(created, "A", "").await;
+    assert_eq!(body(&it, source).await, "[[A]] [[B]]");
+}
+
+#[sqlx::test(migrations = false)]
+async fn notes_stored_before_links_and_checklists_were_derived_get_them_on_starting(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let old = it.note("Été", "- [x] [[Fix login bug]]\n- [ ] rest", &[]).await;
+    let as_before = "delete from note_links; update notes set folded_title = null, checked_items = 0, check_items = 0";
+    sqlx::raw_sql(as_before).execute(&it.pool).await.unwrap();
+    Store::open_with((*it.pool.connect_options()).clone()).await.unwrap();
+    assert_eq!(backlinks(&it, it.id("Fix login bug").await).await, ["Été"]);
+    let found = it.store.suggest_notes(&it.actor, "ete", 1).await.unwrap();
+    assert_eq!((found[0].id, found[0].checklist), (old, Checklist { done: 1, total: 2 }));
+}

@@ -1,0 +1,97 @@
+use domain::{
+    BoardRef, ColumnEdit, ColumnId, ColumnPlace, PropertyEdit, PropertyKind, PropertyValue, SavedView, Slot, ViewId,
+};
+use serde_json::{Value, json};
+use sidelong_store::{NoteFilter, Page, Sort, testing::Fixture};
+use sqlx::PgPool;
+
+use crate::MAIN;
+
+/// All that a person can see outside the trash, but for times.
+async fn everything(it: &Fixture) -> Value {
+    let mut boards = Vec::new();
+    for board in it.store.boards(&it.actor).await.unwrap() {
+        let columns = it.board(board.link.id).await.columns.into_iter();
+        boards.extend(columns.map(|c| {
+            json!([c.id, c.name, c.finished, c.wip_limit, c.cards.iter().map(|card| card.id).collect::<Vec<_>>()])
+        }));
+    }
+    let notes = it
+        .store
+        .list_notes(&it.actor, &NoteFilter::default(), Page { sort: Sort::Title, ..Page::latest(99) })
+        .await
+        .unwrap();
+    let notes: Vec<_> =
+        notes.notes.iter().map(|n| json!([n.title, n.tags, n.properties, n.pinned, n.has_board])).collect();
+    let (tags, properties) = (it.store.tags(&it.actor).await.unwrap(), it.store.properties(&it.actor).await.unwrap());
+    json!([boards, notes, tags, properties, it.store.views(&it.actor).await.unwrap()])
+}
+
+#[sqlx::test(migrations = false)]
+async fn each_change_is_taken_back_exactly_and_so_is_its_undoing(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (store, me) = (&it.store, &it.actor);
+    let [fix, write, plan] =
+        [it.id("Fix login bug").await, it.id("Write release notes").await, it.id("Plan Q4 roadmap").await];
+    let [todo, done] = [it.column(MAIN, "To Do").await, it.column(MAIN, "Done").await];
+    let view = SavedView { id: ViewId::random(), name: "Work".into(), board: Some(MAIN), query: "tag=job".into() };
+    macro_rules! check {
+        ($write:expr) => {{
+            let before = everything(&it).await;
+            let written = $write.await.unwrap();
+            let after = everything(&it).await;
+            assert_ne!(before, after, "{}", stringify!($write));
+            let undone = store.undo(me, written.change).await.unwrap();
+            assert_eq!((undone.value, everything(&it).await), (0, before), "{}", stringify!($write));
+            let redone = store.undo(me, undone.change).await.unwrap();
+            assert_eq!((redone.value, everything(&it).await), (0, after), "{}, redone", stringify!($write));
+            written.value
+        }};
+    }
+    check!(store.move_cards(me, &[write, fix], Some(Slot { column: done, before: Some(plan) })));
+    check!(store.move_cards(me, &[plan], Some(Slot { column: done, before: Some(write) })));
+    check!(store.pin_notes(me, &[fix], true));
+    check!(store.tag_notes(me, &[fix, write], &["job".into(), "work".into()], &[]));
+    check!(store.tag_notes(me, &[fix], &[], &["work".into()]));
+    check!(store.save_view(me, view.clone()));
+    check!(store.update_tag(me, "work", Some("Work"), Some("lime")));
+    check!(store.delete_tag(me, "job", Some("work")));
+    check!(store.delete_view(me, view.id));
+    let size = check!(store.create_property(me, "Size", PropertyKind::Select, &["S".into(), "L".into()]));
+    check!(store.set_property(me, fix, size, Some(PropertyValue::Text("L".into()))));
+    check!(store.update_property(
+        me,
+        size,
+        PropertyEdit { rename_options: vec![("L".into(), "XL".into())], ..Default::default() }
+    ));
+    check!(store.delete_property(me, size));
+    check!(store.create_column(me, ColumnId::random(), MAIN, "Later"));
+    let edit = ColumnEdit {
+        name: Some("Live".into()),
+        finished: Some(true),
+        wip_limit: Some(2),
+        place: Some(ColumnPlace::Last),
+    };
+    check!(store.update_column(me, todo, edit.clone()));
+    check!(store.delete_column(me, done, Some(todo)));
+    check!(store.create_board(me, plan, &[]));
+    it.card(BoardRef::Note(plan), "Done", "Step").await;
+    let copy = check!(store.duplicate_note(me, plan, "Copy", true));
+    check!(store.trash_notes(me, &[copy, fix]));
+    check!(store.restore_notes(me, &[copy]));
+    check!(store.delete_board(me, plan));
+}
+
+#[sqlx::test(migrations = false)]
+async fn what_has_changed_since_is_left_and_counted(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let [fix, write] = [it.id("Fix login bug").await, it.id("Write release notes").await];
+    let to = async |name| Some(Slot { column: it.column(MAIN, name).await, before: None });
+    let both = it.store.move_cards(&it.actor, &[fix, write], to("Done").await).await.unwrap();
+    it.store.move_cards(&it.actor, &[write], to("In Progress").await).await.unwrap();
+    assert_eq!(it.store.undo(&it.stranger().await, both.change).await.unwrap().value, 0);
+    assert_eq!(it.titles(MAIN, "To Do").await, [""; 0]);
+    assert_eq!(it.store.undo(&it.actor, both.change).await.unwrap().value, 1);
+    assert_eq!(it.titles(MAIN, "To Do").await, ["Fix login bug"]);
+    assert_eq!(it.titles(MAIN, "In Progress").await, ["Review PR 42", "Write release notes"]);
+}

@@ -1,0 +1,60 @@
+//! A page's filters, resolved by the code that resolves those of `list_notes`, so that the two cannot disagree.
+
+use domain::{Clock, Condition, Criterion, Error, Limited, Problem, Result, ViewFilters, limits};
+use store::{Actor, NoteFilter, Store};
+
+use crate::filters::{Filters, PropertyFilter};
+
+/// With the conditions that name something that is gone, or that make no sense. No note passes those.
+pub async fn view_filter(
+    store: &Store,
+    actor: &Actor,
+    clock: Clock,
+    view: &ViewFilters,
+) -> Result<(NoteFilter, Vec<Condition>)> {
+    let mut filters = Filters::new(store, actor, clock);
+    let broken = filters.view(view).await?;
+    Ok((filters.filter, broken))
+}
+
+impl Filters<'_> {
+    /// Returns the conditions that could not be resolved.
+    pub async fn view(&mut self, view: &ViewFilters) -> Result<Vec<Condition>> {
+        Limited::Items.check(view.conditions.len(), limits::SELECTION)?;
+        view.tags.iter().for_each(|tag| self.tag(tag.clone()));
+        self.contains(&view.search);
+        let names_column =
+            |condition: &Condition| matches!(condition, Condition::Column(_) | Condition::WithoutColumn(_));
+        let boards =
+            if view.conditions.iter().any(names_column) { self.store.boards(self.actor).await? } else { Vec::new() };
+
+        let (mut columns, mut broken) = (Vec::new(), Vec::new());
+        for condition in &view.conditions {
+            let outcome = match condition.clone() {
+                Condition::WithoutTag(name) => self.tags(&[], &[name]).await,
+                Condition::Column(name) => {
+                    crate::names::columns(&boards, std::slice::from_ref(&name)).map(|_| columns.push(name))
+                }
+                Condition::WithoutColumn(name) => self.columns(&boards, &[], &[name]),
+                Condition::Finished(finished) => {
+                    self.filter.finished = Some(finished);
+                    self.criteria.push(Criterion::Finished(finished));
+                    Ok(())
+                }
+                Condition::Property { name, operator, value } => {
+                    self.properties(vec![PropertyFilter { name, op: operator, value: Some(value) }]).await
+                }
+                Condition::Period(moment, period) => self.period(moment, &period).map(drop),
+            };
+            match outcome {
+                Err(Error::Invalid(Problem::Argument(_))) => broken.push(condition.clone()),
+                other => other?,
+            }
+        }
+        self.columns(&boards, &columns, &[])?;
+        if !broken.is_empty() {
+            self.filter.columns = Some(Vec::new());
+        }
+        Ok(broken)
+    }
+}

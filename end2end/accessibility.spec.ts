@@ -1,0 +1,66 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { showcase } from "./support/showcase";
+import { expect, test } from "./support/test";
+
+async function check(page: Page, what: string): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  expect.soft(found, what).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test.describe(colorScheme, () => {
+    test.use({ colorScheme, contextOptions: { reducedMotion: "reduce" } });
+
+    test("axe finds nothing serious on any page", async ({ app, page, server, provider, context }) => {
+      test.slow();
+      await showcase(app, server);
+      provider.play(
+        () => [{ tool: "get_board", arguments: {} }],
+        () => ["- Print the menus\n- Opening day\n- Renew the insurance"],
+      );
+      await app.ask("What are my tasks today?");
+      await app.columnMenu("To Do", "Limit work in progress…");
+      await check(page, "a question");
+      await app.answer("2");
+      await app.columnMenu("Done", "Collapse");
+      await page.getByRole("checkbox", { name: "Select Opening day" }).check();
+      await check(page, "a board with a selection, a toast and an answer");
+      await app.menu("Print the menus");
+      await check(page, "a menu");
+      await app.choose("Move to trash");
+      for (const keys of ["ControlOrMeta+k", "?"]) {
+        await page.keyboard.press(keys);
+        await expect(page.getByRole("dialog")).toBeVisible();
+        await check(page, keys);
+        await page.keyboard.press("Escape");
+      }
+      await app.open("Opening day");
+      await check(page, "the panel");
+      await app.panel.getByRole("button", { name: "Version history" }).click();
+      await expect(page.getByRole("insertion")).toBeVisible();
+      await check(page, "the history");
+      await page.keyboard.press("Escape");
+      await app.panel.getByRole("link", { name: "Open as a full page" }).click();
+      await check(page, "a note as a page");
+
+      const pages = ["/notes", "/notes?layout=table&finished=false", "/notes?is.Gone=1", "/trash", "/organise"];
+      for (const path of [...pages, "/settings", "/board/2222222222"]) {
+        await app.visit(path);
+        await check(page, path);
+      }
+      await page.setViewportSize({ width: 390, height: 780 });
+      await page.goto(`${server.url}/board`);
+      await page.getByRole("button", { name: "Ask" }).click();
+      await check(page, "a phone");
+      await page.goto("about:blank");
+      await context.clearCookies();
+      for (const path of ["/login", "/setup"]) {
+        await page.goto(server.url + path);
+        await check(page, path);
+      }
+    });
+  });
+}

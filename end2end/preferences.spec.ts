@@ -1,0 +1,24 @@
+import { expect, test } from "./support/test";
+
+test.use({ locale: "fr-FR", colorScheme: "dark" });
+
+test("the browser picks the language and the theme, until the settings do", async ({ app, page }) => {
+  await app.go("Paramètres");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await page.getByLabel("Thème").selectOption("Clair");
+  await page.getByLabel("Langue").selectOption("Português (Brasil)");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Configurações");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
+
+  await app.visit("/board");
+  await app.note("Fix login bug").click();
+  await expect(app.page.locator(".cm-content")).toHaveAccessibleName("Texto");
+  await page.getByRole("button", { name: /Adicionar.* quadro/ }).click();
+  const columns = page.getByRole("main").getByRole("heading", { level: 2 });
+  await expect(columns).toHaveText(["A fazer", "Em andamento", "Concluído"]);
+  await expect(columns.last()).toHaveClass(/finished/);
+
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("idioma automatico\n");
+  await expect(page.locator("html")).toHaveAttribute("lang", "fr");
+});

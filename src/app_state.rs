@@ -1,0 +1,42 @@
+//! The state that outlives navigation, in one handle that a menu's actions can carry.
+
+use leptos::prelude::*;
+
+use crate::{
+    address::Address,
+    catalog::Catalog,
+    edits::{Edit, Edits},
+    live::Live,
+    side_panel::Drafts,
+    ui::{Item, Overlay, Toasts},
+};
+
+#[derive(Clone, Copy)]
+pub struct AppState {
+    pub address: Address,
+    pub catalog: RwSignal<Catalog>,
+    pub drafts: Drafts,
+    pub edits: Edits,
+    pub live: Live,
+    pub overlay: Overlay,
+    pub toasts: Toasts,
+}
+
+impl AppState {
+    pub fn get() -> Self {
+        Self {
+            address: Address::get(),
+            catalog: Catalog::get(),
+            drafts: Drafts::get(),
+            edits: Edits::get(),
+            live: Live::get(),
+            overlay: Overlay::get(),
+            toasts: Toasts::get(),
+        }
+    }
+
+    /// A menu item that makes one edit.
+    pub fn item(self, label: impl Into<String>, edit: Edit) -> Item {
+        Item::new(label, move || self.edits.make(edit.clone()))
+    }
+}

@@ -1,0 +1,65 @@
+//! Small questions put to the browser. None of these may run on the server, so they belong in effects and handlers.
+
+mod keys;
+mod storage;
+
+use js_sys::{Intl, Object, Reflect};
+pub use keys::*;
+use leptos::prelude::*;
+pub use storage::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, FocusOptions, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+pub use js_sys::Math::random;
+
+pub fn time_zone() -> String {
+    let options = Intl::DateTimeFormat::new(&js_sys::Array::new(), &Object::new()).resolved_options();
+    Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_default()
+}
+
+/// Listens on the window for as long as the calling component is mounted.
+pub fn listen<E>(event: E, handler: impl Fn(E::EventType) + 'static)
+where
+    E: leptos::ev::EventDescriptor + 'static,
+    E::EventType: JsCast,
+{
+    let listener = window_event_listener(event, handler);
+    on_cleanup(move || listener.remove());
+}
+
+/// Text without case or accents, by the browser's own Unicode tables.
+pub fn fold(text: &str) -> String {
+    String::from(js_sys::JsString::from(text).normalize("NFD"))
+        .to_lowercase()
+        .replace(|c| ('\u{300}'..='\u{36f}').contains(&c), "")
+}
+
+pub fn find(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()?.map(JsCast::unchecked_into)
+}
+
+pub fn focus(selector: &str) {
+    _ = find(selector).map(|element| element.focus());
+}
+
+/// Without scrolling to it.
+pub fn focus_in_place(selector: &str) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    _ = find(selector).map(|element| element.focus_with_options(&options));
+}
+
+/// Scrolls just enough to show it.
+pub fn reveal(selector: &str) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    _ = find(selector).map(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
+}
+
+pub fn has_focus(element: &Element) -> bool {
+    document().active_element().as_ref() == Some(element)
+}
+
+pub fn nothing_has_focus() -> bool {
+    document().active_element().is_none_or(|element| element.tag_name() == "BODY")
+}

@@ -1,0 +1,49 @@
+//! What a workspace has besides notes: boards, tags, properties and views. Menus choose from these.
+
+use domain::{Board, BoardLink, Column, ColumnId, Property, SavedView, Tag};
+use leptos::{prelude::*, server_fn::codec::Json};
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    /// Without their cards.
+    pub boards: Vec<Board>,
+    /// Each with the number of its notes.
+    pub tags: Vec<(Tag, usize)>,
+    pub properties: Vec<Property>,
+    pub views: Vec<SavedView>,
+}
+
+impl Catalog {
+    pub fn provide() {
+        provide_context(RwSignal::new(Self::default()));
+    }
+
+    /// The sidebar loads it, and fills this in the browser only.
+    pub fn get() -> RwSignal<Self> {
+        expect_context()
+    }
+
+    pub fn column(&self, id: ColumnId) -> Option<(&BoardLink, &Column)> {
+        self.boards.iter().find_map(|board| Some((&board.link, board.column(id)?)))
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&Tag> {
+        self.tags.iter().map(|(tag, _)| tag).find(|tag| same_name(&tag.name, name))
+    }
+}
+
+/// Close enough for the screen. The server has the last word on which names are the same.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+#[server(input = Json)]
+pub async fn load_catalog() -> Result<Catalog, Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    let (boards, tags, properties, views) =
+        futures::try_join!(store.boards(&actor), store.tags(&actor), store.properties(&actor), store.views(&actor))?;
+    Ok(Catalog { boards, tags, properties, views })
+}

@@ -1,0 +1,99 @@
+//! The command menu: every action and place by name, and notes by title.
+
+use domain::{BoardRef, NoteSummary, View, ViewFilters};
+use leptos::{prelude::*, task::spawn_local};
+
+use super::shortcuts::open_sheet;
+use crate::{
+    app_state::AppState,
+    browser,
+    notes::{create_titled, new_note, note_items, suggest_notes},
+    preferences::Preference,
+    shell::Layout,
+    ui::{Icon, Item, board_name, matching},
+};
+
+const RECENT_NOTES: usize = 4;
+
+pub fn open_palette(app: AppState, layout: Layout) {
+    let commands = commands(app, layout);
+    let (asked, found) = (ArcStoredValue::new(None), ArcRwSignal::new(Vec::new()));
+    app.overlay.centred().search(text!(commands.prompt), move |typed| {
+        let words = Some(typed.to_owned());
+        if asked.get_value() != words {
+            asked.set_value(words.clone());
+            let (asked, found) = (asked.clone(), found.clone());
+            spawn_local(async move {
+                let notes = suggest_notes(words.clone().unwrap_or_default()).await.unwrap_or_default();
+                if asked.get_value() == words {
+                    found.set(notes);
+                }
+            });
+        }
+        let notes = matching(found.get().into_iter().map(|note| note_item(app, note)), typed);
+        match typed {
+            "" => commands
+                .iter()
+                .take(3)
+                .cloned()
+                .chain(notes.into_iter().take(RECENT_NOTES))
+                .chain(commands.iter().skip(3).cloned())
+                .collect(),
+            _ => [matching(matching(commands.clone(), typed).into_iter().chain(notes), typed), with_words(app, typed)]
+                .concat(),
+        }
+    });
+}
+
+fn commands(app: AppState, layout: Layout) -> Vec<Item> {
+    let place = |label: String, icon, url: String| Item::new(label, move || app.address.go(url.clone())).icon(icon);
+    let click = |label: String, selector: &'static str| {
+        browser::find(selector)
+            .map(|_| Item::new(label, move || _ = browser::find(selector).map(|control| control.click())))
+    };
+    let catalog = app.catalog.get_untracked();
+    let mut items = vec![Item::new(text!(note.new), move || new_note(app)).icon(Icon::Plus).hint("N")];
+    items.extend(click(text!(board.add_card), ".column .composer .quiet").map(|item| item.icon(Icon::Plus).hint("C")));
+    items.push(Item::new(text!(commands.ask), move || layout.open_chat()).icon(Icon::Eye).hint("A"));
+    items.extend([
+        place(text!(board.workspace), Icon::Board, BoardRef::Workspace.path()),
+        place(text!(nav.notes), Icon::Note, "/notes".into()),
+        place(text!(nav.organise), Icon::Tag, "/organise".into()),
+        place(text!(nav.trash), Icon::Trash, "/trash".into()),
+        place(text!(nav.settings), Icon::Settings, "/settings".into()),
+    ]);
+    items.extend(catalog.views.iter().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));
+    items.extend(
+        catalog.boards.iter().skip(1).map(|board| place(board_name(&board.link), Icon::Board, board.link.id.path())),
+    );
+    if let Some(note) =
+        app.drafts.showing.get_value().and_then(|note| note.try_get_untracked()).filter(|note| !note.trashed)
+    {
+        items.extend(note_items(app, &note, Vec::new()).into_iter().map(|item| item.hint(text!(context.note))));
+    }
+    items.push(Item::new(text!(common.undo), move || app.edits.undo()).icon(Icon::Restore));
+    items.extend(click(text!(import.button), ".sidebar [type=file]").map(|item| item.icon(Icon::Import)));
+    for preference in [Preference::Theme, Preference::Language] {
+        items.extend(preference.choices().into_iter().map(|(value, name)| {
+            let label = format!("{}{}{name}", preference.label(), text!(common.colon));
+            Item::new(label, move || preference.choose(app, value)).icon(Icon::Settings)
+        }));
+    }
+    items.push(Item::new(text!(shortcuts.title), move || open_sheet(app.overlay)).icon(Icon::Keyboard).hint("?"));
+    items
+}
+
+fn note_item(app: AppState, note: NoteSummary) -> Item {
+    let item = Item::new(note.title, move || app.address.open_note(Some(note.id)));
+    item.icon(Icon::Note).hint(note.card.map(|card| card.column_name).unwrap_or_default())
+}
+
+fn with_words(app: AppState, words: &str) -> Vec<Item> {
+    let title = words.to_owned();
+    let query =
+        View { filters: ViewFilters { search: title.clone(), ..Default::default() }, ..Default::default() }.query();
+    vec![
+        Item::new(text!(commands.search, words), move || app.address.go(format!("/notes?{query}"))).icon(Icon::Search),
+        Item::new(text!(common.create, name = words), move || create_titled(app, title.clone())).icon(Icon::Plus),
+    ]
+}

@@ -1,0 +1,123 @@
+//! The edits, and the store operation that each stands for.
+
+use domain::{
+    BoardRef, ColumnEdit, ColumnId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue, RequestKey,
+    SavedView, Slot, ViewId,
+};
+use leptos::{prelude::*, server_fn::codec::Json};
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Edit {
+    Move(Vec<NoteId>, Option<Slot>),
+    AddTags(Vec<NoteId>, Vec<String>),
+    RemoveTag(Vec<NoteId>, String),
+    Pin(Vec<NoteId>, bool),
+    SetValue(NoteId, PropertyId, Option<PropertyValue>),
+    /// With the copy's title.
+    Duplicate(NoteId, String),
+    RestoreVersion(NoteId, i64),
+    RemoveFile(NoteId, FileId),
+
+    Trash(Vec<NoteId>),
+    Restore(Vec<NoteId>),
+    Delete(NoteId),
+    EmptyTrash,
+    DiscardBlank(NoteId),
+
+    /// With the names of its columns.
+    CreateBoard(NoteId, Vec<String>),
+    DeleteBoard(NoteId),
+    CreateColumn(ColumnId, BoardRef, String),
+    UpdateColumn(ColumnId, ColumnEdit),
+    DeleteColumn {
+        id: ColumnId,
+        heir: Option<ColumnId>,
+    },
+    Collapse(ColumnId, bool),
+
+    UpdateTag {
+        tag: String,
+        name: Option<String>,
+        color: Option<String>,
+    },
+    DeleteTag {
+        tag: String,
+        heir: Option<String>,
+    },
+    CreateProperty(String, PropertyKind),
+    UpdateProperty(PropertyId, PropertyEdit),
+    DeleteProperty(PropertyId),
+    SaveView(SavedView),
+    DeleteView(ViewId),
+
+    Undo(i64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Applied {
+    /// Its number in the log, if it is there.
+    pub change: Option<i64>,
+    /// Of the notes that were trashed or deleted, or of what an undo had to leave.
+    pub count: usize,
+    /// The note that it made.
+    pub note: Option<NoteId>,
+}
+
+impl Edit {
+    /// A version that was restored is taken back by restoring another.
+    pub fn can_be_undone(&self) -> bool {
+        use Edit::*;
+        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_) | RemoveFile(..) | RestoreVersion(..) | Undo(_))
+    }
+}
+
+#[server(input = Json)]
+pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, Fault> {
+    use store::Written;
+    fn done<T>(written: Written<T>) -> Applied {
+        Applied { change: Some(written.change), ..Applied::default() }
+    }
+    let counted = |written: Written<usize>| Applied { count: written.value, ..done(written) };
+
+    let (store, actor) = crate::server::signed_in()?;
+    let actor = &actor.with_key(key);
+    Ok(match edit {
+        Edit::Move(ids, to) => done(store.move_cards(actor, &ids, to).await?),
+        Edit::AddTags(ids, names) => done(store.tag_notes(actor, &ids, &names, &[]).await?),
+        Edit::RemoveTag(ids, name) => done(store.tag_notes(actor, &ids, &[], &[name]).await?),
+        Edit::Pin(ids, pinned) => done(store.pin_notes(actor, &ids, pinned).await?),
+        Edit::SetValue(id, property, value) => done(store.set_property(actor, id, property, value).await?),
+        Edit::Duplicate(id, title) => {
+            let copy = store.duplicate_note(actor, id, &title, true).await?;
+            Applied { note: Some(copy.value), ..done(copy) }
+        }
+        Edit::RestoreVersion(id, number) => done(store.restore_version(actor, id, number).await?),
+        Edit::RemoveFile(id, file) => done(store.remove_attachment(actor, id, file).await?),
+        Edit::Trash(ids) => counted(store.trash_notes(actor, &ids).await?),
+        Edit::Restore(ids) => done(store.restore_notes(actor, &ids).await?),
+        Edit::Delete(id) => done(store.delete_notes(actor, &[id]).await?),
+        Edit::EmptyTrash => counted(store.empty_trash(actor).await?),
+        Edit::DiscardBlank(id) => done(store.discard_blank(actor, id).await?),
+        Edit::CreateBoard(id, columns) => done(store.create_board(actor, id, &columns).await?),
+        Edit::DeleteBoard(id) => done(store.delete_board(actor, id).await?),
+        Edit::CreateColumn(id, board, name) => done(store.create_column(actor, id, board, &name).await?),
+        Edit::UpdateColumn(id, edit) => done(store.update_column(actor, id, edit).await?),
+        Edit::DeleteColumn { id, heir } => done(store.delete_column(actor, id, heir).await?),
+        Edit::Collapse(id, collapsed) => {
+            store.collapse_column(actor, id, collapsed).await.map(|()| Applied::default())?
+        }
+        Edit::UpdateTag { tag, name, color } => {
+            done(store.update_tag(actor, &tag, name.as_deref(), color.as_deref()).await?)
+        }
+        Edit::DeleteTag { tag, heir } => done(store.delete_tag(actor, &tag, heir.as_deref()).await?),
+        Edit::CreateProperty(name, kind) => done(store.create_property(actor, &name, kind, &[]).await?),
+        Edit::UpdateProperty(id, edit) => done(store.update_property(actor, id, edit).await?),
+        Edit::DeleteProperty(id) => done(store.delete_property(actor, id).await?),
+        Edit::SaveView(view) => done(store.save_view(actor, view).await?),
+        Edit::DeleteView(id) => done(store.delete_view(actor, id).await?),
+        Edit::Undo(change) => counted(store.undo(actor, change).await?),
+    })
+}

@@ -1,0 +1,104 @@
+//! Every change that is not typing. It shows at once, is put right by the next load if it is refused, and can be undone.
+
+mod edit;
+mod preview;
+mod wording;
+
+use std::sync::Arc;
+
+pub use edit::{Applied, Edit};
+use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use leptos::{prelude::*, task::spawn_local};
+
+use crate::{
+    catalog::Catalog,
+    live::Live,
+    ui::{Toast, Toasts},
+};
+
+const UNDO_DEPTH: usize = 100;
+
+type Watcher = Arc<dyn Fn(&Edit, &Catalog) + Send + Sync>;
+
+#[derive(Clone, Copy)]
+pub struct Edits {
+    watchers: StoredValue<Vec<Watcher>>,
+    /// The numbers of this tab's changes, the latest last.
+    undoable: StoredValue<Vec<i64>>,
+    catalog: RwSignal<Catalog>,
+    live: Live,
+    toasts: Toasts,
+}
+
+impl Edits {
+    pub fn provide(live: Live, toasts: Toasts) {
+        let (watchers, undoable) = Default::default();
+        provide_context(Self { watchers, undoable, catalog: Catalog::get(), live, toasts });
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// Has `preview` show each edit in `data`, for as long as the calling component is mounted.
+    pub fn show_in<T: Send + Sync + 'static>(
+        self,
+        data: RwSignal<T>,
+        preview: impl Fn(&mut T, &Edit, &Catalog) + Send + Sync + 'static,
+    ) {
+        let watcher: Watcher = Arc::new(move |edit, catalog| _ = data.try_update(|data| preview(data, edit, catalog)));
+        self.watchers.write_value().push(watcher.clone());
+        on_cleanup(move || _ = self.watchers.try_update_value(|all| all.retain(|other| !Arc::ptr_eq(other, &watcher))));
+    }
+
+    pub fn make(self, edit: Edit) {
+        drop(self.outcome(edit));
+    }
+
+    /// Makes an edit whether or not this is awaited. `None` if it was refused.
+    pub fn outcome(self, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
+        let catalog = self.catalog.get_untracked();
+        self.watchers.get_value().iter().for_each(|watcher| watcher(&edit, &catalog));
+        let sent = edit.clone();
+        let applied = self.live.write(move |key| edit::apply_edit(key, sent.clone()));
+        let (done, outcome) = oneshot::channel();
+        spawn_local(async move {
+            if let Some(applied) = applied.await {
+                self.announce(&edit, applied, &catalog);
+                _ = done.send(applied);
+            }
+        });
+        outcome.map(Result::ok).boxed_local()
+    }
+
+    /// Takes back this tab's latest change, once those on their way have arrived.
+    pub fn undo(self) {
+        spawn_local(async move {
+            self.live.settle().await;
+            match self.undoable.try_update_value(Vec::pop).flatten() {
+                Some(change) => self.make(Edit::Undo(change)),
+                None => {
+                    self.toasts.show(Toast { text: text!(edit.nothing_to_undo), of_edit: true, ..Toast::default() })
+                }
+            }
+        });
+    }
+
+    fn announce(self, edit: &Edit, applied: Applied, catalog: &Catalog) {
+        let change = applied.change.filter(|_| edit.can_be_undone());
+        self.undoable.update_value(|undoable| {
+            undoable.retain(|_| !matches!(edit, Edit::Delete(_) | Edit::EmptyTrash));
+            undoable.extend(change);
+            undoable.drain(..undoable.len().saturating_sub(UNDO_DEPTH));
+        });
+        let Some(text) = wording::message(edit, applied, catalog) else { return };
+        let action = change.map(|change| {
+            let undo: Arc<dyn Fn() + Send + Sync> = Arc::new(move || {
+                self.undoable.write_value().retain(|other| *other != change);
+                self.make(Edit::Undo(change));
+            });
+            (text!(common.undo), undo)
+        });
+        self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
+    }
+}

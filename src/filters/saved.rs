@@ -1,0 +1,56 @@
+//! Saving the view on screen under a name.
+
+use domain::{BoardRef, SavedView, View, ViewId};
+use leptos::prelude::*;
+
+use crate::{
+    app_state::AppState,
+    browser,
+    catalog::same_name,
+    edits::Edit,
+    ui::{Icon, Item, Question},
+};
+
+/// Offers to save the view, or, once it is saved, names it and opens its menu.
+#[component]
+pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
+    let app = AppState::get();
+    let saved = Memo::new(move |_| {
+        let here = app.address.of_view();
+        app.catalog.read().views.iter().find(|view| view.url() == here).cloned()
+    });
+    let open = move |event: leptos::ev::MouseEvent| {
+        app.overlay.at(&event);
+        match saved.get() {
+            Some(view) => view_menu(app, view),
+            None => save(app, board),
+        }
+    };
+    view! {
+        <Show when=move || *app.address.view.read() != View::default()>
+            <button class="button quiet save-view" aria-haspopup="dialog" on:click=open>
+                {Icon::Bookmark.draw()} <span>{move || saved.get().map_or_else(|| text!(views.save), |view| view.name)}</span>
+            </button>
+        </Show>
+    }
+}
+
+fn save(app: AppState, board: Option<BoardRef>) {
+    let question = Question { hint: text!(views.hint), ..Question::text(text!(views.name), "") };
+    app.overlay.ask(question, move |name| {
+        let same =
+            app.catalog.read_untracked().views.iter().find(|view| same_name(&view.name, &name)).map(|view| view.id);
+        let id = same.unwrap_or_else(|| ViewId::from_random(browser::random));
+        app.edits.make(Edit::SaveView(SavedView { id, name, board, query: app.address.view.read_untracked().query() }));
+    });
+}
+
+fn view_menu(app: AppState, view: SavedView) {
+    let (label, delete) = (view.name.clone(), app.item(text!(common.delete), Edit::DeleteView(view.id)));
+    let rename = Item::new(text!(common.rename), move || {
+        let view = view.clone();
+        let question = Question::text(text!(views.name), &view.name);
+        app.overlay.ask(question, move |name| app.edits.make(Edit::SaveView(SavedView { name, ..view.clone() })));
+    });
+    app.overlay.menu(label, [rename.icon(Icon::Pencil), delete.icon(Icon::Trash).danger()]);
+}

@@ -1,0 +1,93 @@
+//! What can be done with a note, from its card, its row, its panel or the command menu.
+
+use domain::{BoardRef, NoteSummary, Slot};
+use leptos::{prelude::*, task::spawn_local};
+
+use crate::{
+    app_state::AppState,
+    edits::Edit,
+    organise::tag_picker,
+    ui::{Icon, Item, board_name, note_title},
+};
+
+/// `own` are the items that only the caller can offer.
+pub fn note_menu(app: AppState, note: &NoteSummary, own: Vec<Item>) {
+    app.overlay.menu(note_title(&note.title), note_items(app, note, own));
+}
+
+pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item> {
+    let step = |label, act: fn(AppState, &NoteSummary)| {
+        let note = note.clone();
+        Item::new(label, move || act(app, &note))
+    };
+    let first = [
+        step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
+        step(text!(tags.edit), |app, note| tag_picker(app, std::slice::from_ref(note))).icon(Icon::Tag),
+    ];
+    let last = [
+        app.item(if note.pinned { text!(note.unpin) } else { text!(note.pin) }, Edit::Pin(vec![note.id], !note.pinned))
+            .icon(Icon::Pin),
+        step(text!(note.duplicate), duplicate).icon(Icon::Copy),
+        step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
+            .icon(Icon::Board),
+        step(text!(trash.put), discard).icon(Icon::Trash).danger(),
+    ];
+    first.into_iter().chain(own).chain(last).collect()
+}
+
+/// Every column that the notes could go to, those of the board that they are on first.
+pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy + Send + Sync + 'static) {
+    let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+    let home = notes.first().and_then(|note| note.card.as_ref()).map(|card| card.board.id);
+    let mut boards = app.catalog.get_untracked().boards;
+    boards.retain(|board| board.link.id.note().is_none_or(|owner| !ids.contains(&owner)));
+    boards.sort_by_key(|board| Some(board.link.id) != home);
+    let item = |label: String, to| {
+        let edit = Edit::Move(ids.clone(), to);
+        Item::new(label, move || {
+            app.edits.make(edit.clone());
+            moved();
+        })
+    };
+    let columns = boards.iter().flat_map(|board| board.columns.iter().map(|column| (&board.link, column)));
+    let columns = columns.map(|(board, column)| {
+        let here = notes.iter().all(|note| note.card.as_ref().is_some_and(|card| card.column == column.id));
+        let to = Some(Slot { column: column.id, before: None });
+        let item = if here { Item::new(&column.name, || {}).checked(true) } else { item(column.name.clone(), to) };
+        if Some(board.id) == home { item } else { item.hint(board_name(board)) }
+    });
+    let off = home.map(|_| item(text!(details.no_board), None));
+    app.overlay.menu(text!(board.move_to), columns.chain(off));
+}
+
+/// Gives the note a board first, if it has none.
+pub fn open_own_board(app: AppState, note: &NoteSummary) {
+    let (id, names) = (note.id, text!(board.first_columns).split(", ").map(str::to_owned).collect());
+    let created = (!note.has_board).then(|| app.edits.outcome(Edit::CreateBoard(id, names)));
+    spawn_local(async move {
+        if futures::future::OptionFuture::from(created).await != Some(None) {
+            app.address.go(BoardRef::Note(id).path());
+        }
+    });
+}
+
+fn duplicate(app: AppState, note: &NoteSummary) {
+    let (id, title) = (note.id, text!(note.copy, name = note_title(&note.title)));
+    spawn_local(async move {
+        app.drafts.flush().await;
+        let copy = app.edits.outcome(Edit::Duplicate(id, title)).await.and_then(|applied| applied.note);
+        if copy.is_some() && app.address.note.get_untracked() == Some(id) {
+            app.address.open_note(copy);
+        }
+    });
+}
+
+fn discard(app: AppState, note: &NoteSummary) {
+    app.edits.make(Edit::Trash(vec![note.id]));
+    // The note's own board goes with it.
+    if app.address.path.get_untracked() == BoardRef::Note(note.id).path() {
+        app.address.go(note.card.as_ref().map_or(BoardRef::Workspace, |card| card.board.id).path());
+    } else if app.address.note.get_untracked() == Some(note.id) {
+        app.address.open_note(None);
+    }
+}

@@ -1,0 +1,60 @@
+//! The list's order and layout.
+
+use domain::{Order, SortKey};
+use leptos::{ev::MouseEvent, prelude::*};
+
+use crate::{
+    address::Address,
+    app_state::AppState,
+    ui::{Icon, IconButton, Item},
+};
+
+#[component]
+pub fn ListTools() -> impl IntoView {
+    let AppState { address, catalog, overlay, .. } = AppState::get();
+    let order = Memo::new(move |_| address.view.read().order.clone());
+    let arrow = move || if order.read().descending { Icon::Down } else { Icon::Up };
+    let open = move |event: MouseEvent| {
+        let properties = catalog.get().properties.into_iter().map(|property| SortKey::Property(property.name));
+        let keys = [SortKey::Updated, SortKey::Created, SortKey::Title, SortKey::Column].into_iter().chain(properties);
+        let items = keys.map(|key| {
+            let current = order.read().by == key;
+            let item = Item::new(key_name(&key), move || sort_by(address, key.clone())).checked(current);
+            if current { item.hint(text!(list.reverse)) } else { item }
+        });
+        overlay.at(&event).menu(text!(list.sort), items);
+    };
+    let layout = move |icon, label, table: bool| {
+        let pressed = move || (address.view.read().table == table).to_string();
+        view! { <IconButton icon label attr:aria-pressed=pressed on:click=move |_| address.change_view(|view| view.table = table) /> }
+    };
+    view! {
+        <button class="button quiet" aria-haspopup="menu" on:click=open>
+            {move || arrow().draw()} <span class="unseen">{text!(list.sort)}</span> <span>{move || key_name(&order.read().by)}</span>
+        </button>
+        {layout(Icon::List, text!(list.as_list), false)}
+        {layout(Icon::Table, text!(list.as_table), true)}
+    }
+}
+
+/// Choosing the same key again reverses it.
+pub fn sort_by(address: Address, by: SortKey) {
+    address.change_view(|view| {
+        let descending = if view.order.by == by {
+            !view.order.descending
+        } else {
+            matches!(by, SortKey::Updated | SortKey::Created)
+        };
+        view.order = Order { by, descending };
+    });
+}
+
+pub fn key_name(key: &SortKey) -> String {
+    match key {
+        SortKey::Updated => text!(list.updated),
+        SortKey::Created => text!(list.created),
+        SortKey::Title => text!(editor.title),
+        SortKey::Column => text!(details.column),
+        SortKey::Property(name) => name.clone(),
+    }
+}

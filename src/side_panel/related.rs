@@ -1,0 +1,50 @@
+//! Under a note's text: its files, and the notes that link to it.
+
+use domain::{Attachment, NoteId, NoteLink};
+use leptos::prelude::*;
+
+use super::PanelData;
+use crate::{
+    app_state::AppState,
+    edits::Edit,
+    ui::{Icon, IconButton, note_title},
+};
+
+#[component]
+pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> impl IntoView {
+    let app = AppState::get();
+    let file = move |file: Attachment| {
+        let (removal, warning) = (file.id, text!(files.confirm, name = &file.name));
+        let remove = move |_| {
+            app.overlay
+                .confirm(warning.clone(), text!(common.delete), move || app.edits.make(Edit::RemoveFile(id, removal)))
+        };
+        view! {
+            <li>
+                <a href=file.url() target="_blank">{Icon::Clip.draw()} <span>{file.name.clone()}</span> <small>{size(file.size)}</small></a>
+                <IconButton icon=Icon::Trash label=text!(common.remove, name = file.name) attr:hidden=trashed on:click=remove />
+            </li>
+        }
+    };
+    let backlink = move |NoteLink { id, title }| {
+        let href = move || app.address.with_note(Some(id)) + if app.address.full.get() { "&full=1" } else { "" };
+        view! { <li><a href=href>{Icon::Note.draw()} <span>{note_title(&title)}</span></a></li> }
+    };
+    view! {
+        <section class="related" aria-label=text!(files.title) hidden=move || data.read().attachments.is_empty()>
+            <h2>{text!(files.title)}</h2>
+            <ul><For each=move || data.read().attachments.clone() key=Clone::clone children=file /></ul>
+        </section>
+        <section class="related" aria-label=text!(note.backlinks) hidden=move || data.read().backlinks.is_empty()>
+            <h2>{text!(note.backlinks)}</h2>
+            <ul><For each=move || data.read().backlinks.clone() key=Clone::clone children=backlink /></ul>
+        </section>
+    }
+}
+
+fn size(bytes: i64) -> String {
+    match (bytes + 1023) >> 10 {
+        number @ ..10_240 => text!(files.kilobytes, number),
+        kilobytes => text!(files.megabytes, number = (kilobytes + 512) >> 10),
+    }
+}
