@@ -12,7 +12,7 @@ async function check(page: Page, what: string): Promise<void> {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test.describe(colorScheme, () => {
-    test.use({ colorScheme, contextOptions: { reducedMotion: "reduce" } });
+    test.use({ colorScheme, failingRequests: true, contextOptions: { reducedMotion: "reduce" } });
 
     test("axe finds nothing serious on any page", async ({ app, page, server, provider, context }) => {
       test.slow();
@@ -51,6 +51,8 @@ for (const colorScheme of ["light", "dark"] as const) {
         await app.visit(path);
         await check(page, path);
       }
+      await page.goto(`${server.url}/nowhere`);
+      await check(page, "an unknown address");
       await page.setViewportSize({ width: 390, height: 780 });
       await page.goto(`${server.url}/board`);
       await page.getByRole("button", { name: "Ask" }).click();

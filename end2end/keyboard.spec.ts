@@ -63,7 +63,7 @@ test("the Enter that confirms an input method's text submits nothing, in any fie
   await app.open("Fix login bug");
   await app.panel.getByRole("button", { name: "Add a property" }).click();
   await app.choose("Text");
-  await convert(page.getByLabel("Property name"));
+  await convert(page.getByRole("textbox", { name: "Property name" }));
   await browser.send("Input.dispatchKeyEvent", { type: "keyDown", text: "\r", ...enter });
   await app.answer("Place");
   await convert(app.panel.getByLabel("Title"));

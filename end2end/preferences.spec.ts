@@ -3,7 +3,7 @@ import { expect, test } from "./support/test";
 test.use({ locale: "fr-FR", colorScheme: "dark" });
 
 test("the browser picks the language and the theme, until the settings do", async ({ app, page }) => {
-  await app.go("Paramètres");
+  await app.go("Réglages");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await page.getByLabel("Thème").selectOption("Clair");
   await page.getByLabel("Langue").selectOption("Português (Brasil)");
@@ -13,7 +13,7 @@ test("the browser picks the language and the theme, until the settings do", asyn
   await app.visit("/board");
   await app.note("Fix login bug").click();
   await expect(app.page.locator(".cm-content")).toHaveAccessibleName("Texto");
-  await page.getByRole("button", { name: /Adicionar.* quadro/ }).click();
+  await page.getByRole("button", { name: "Criar um quadro" }).click();
   const columns = page.getByRole("main").getByRole("heading", { level: 2 });
   await expect(columns).toHaveText(["A fazer", "Em andamento", "Concluído"]);
   await expect(columns.last()).toHaveClass(/finished/);

@@ -1,5 +1,6 @@
 import { EMAIL } from "./support/app";
 import { expect, GARDEN_PATH, test } from "./support/test";
+import { importBoard } from "./support/trello";
 
 for (const timezoneId of ["Pacific/Honolulu", "Pacific/Kiritimati"]) {
   test.describe(timezoneId, () => {
@@ -17,6 +18,14 @@ for (const timezoneId of ["Pacific/Honolulu", "Pacific/Kiritimati"]) {
       await expect(app.note("Tomatoes")).toContainText("Due · Tomorrow");
       await page.clock.fastForward("15:00");
       await expect(app.note("Tomatoes")).toContainText("Due · Today");
+    });
+
+    test("a filter's today is the browser's, in the first HTML too", async ({ app, page, server }) => {
+      const today = new Intl.DateTimeFormat("sv", { timeZone: timezoneId }).format();
+      const board = importBoard(server, "Dates", { Open: [{ name: "Now", due: `${today}T12:00:00Z` }] });
+      await app.visit(`${board}?is.Due=today`);
+      await expect(app.titles("Open")).toHaveText(["Now"]);
+      expect(await (await page.request.get(page.url())).text()).toContain('class="card-title"');
     });
   });
 }

@@ -1,7 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import base from "../playwright.config";
 
-export default defineConfig(base, {
+export default defineConfig({
+  ...base,
   testMatch: "*.measure.ts",
   outputDir: "../test-results",
   workers: 1,

@@ -142,7 +142,8 @@ impl Dragging {
         self.grip.set_value(None);
         let Some((ghost, line)) = &grip.flight else { return };
         let edit = self.landing(&grip).filter(|_| drop).and_then(|(edit, _)| edit);
-        (ghost.remove(), line.remove());
+        ghost.remove();
+        line.remove();
         self.dropped.set_value(true);
         self.lifted.set(Vec::new());
         _ = edit.map(|edit| self.state.app.edits.make(edit));
@@ -157,7 +158,7 @@ impl Dragging {
                 let column = &data.board.columns[column];
                 Slot { column: column.id, before: column.cards.get(index + 1).map(|card| card.id) }
             });
-            return Some(((ids.len() > 1 || from != Some(slot)).then(|| Edit::Move(ids, Some(slot))), line));
+            return Some(((ids.len() > 1 || from != Some(slot)).then_some(Edit::Move(ids, Some(slot))), line));
         };
         let (place, line) = landing::column_place(&grip.board, grip.pointer)?;
         let next = data.board.columns.iter().skip_while(|column| column.id != id).nth(1);

@@ -54,7 +54,8 @@ impl BoardState {
         state.app.edits.show_in(data, |data, edit, catalog| edit.preview_board(&mut data.board, catalog));
         Effect::new(move || {
             data.track();
-            untrack(|| (state.deselect_absent(), state.mention_hidden_additions()));
+            untrack(|| state.deselect_absent());
+            untrack(|| state.mention_hidden_additions());
         });
         state.draw_by_degrees();
         state

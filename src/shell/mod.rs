@@ -54,7 +54,8 @@ pub fn Shell() -> impl IntoView {
     provide_context(layout);
     commands::listen_for_keys(layout);
     Effect::new(move || {
-        (address.path.track(), address.view.track());
+        address.path.track();
+        address.view.track();
         layout.menu_open.set(false);
     });
     Effect::new(move || {

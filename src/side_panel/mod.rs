@@ -66,7 +66,7 @@ fn panel(id: NoteId) -> AnyView {
         backlinks: Vec::new(),
         missing_links: Vec::new(),
     });
-    if newborn.is_some() {
+    if newborn.as_ref().is_some_and(|new| new.summary.title.is_empty()) {
         on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id, app.edits)));
     }
     let open: StoredValue<Option<Draft>> = StoredValue::new(None);

@@ -103,7 +103,8 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
         if !item.stays {
             overlay.close();
         } else if !typed.read_untracked().is_empty() {
-            (typed.set(String::new()), active.set(0));
+            typed.set(String::new());
+            active.set(0);
         }
         item.run();
     };

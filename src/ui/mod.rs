@@ -36,6 +36,7 @@ pub fn Missing(#[prop(default = Fault(Error::NotFound))] fault: Fault) -> impl I
     let overlay = use_context::<Overlay>();
     Effect::new(move || _ = overlay.map(Overlay::close));
     view! {
+        <leptos_meta::Title text=fault.message() />
         <Empty icon=Icon::Alert title=fault.message()>
             <a class="button" href="/board" rel="external">{text!(error.go_home)}</a>
         </Empty>

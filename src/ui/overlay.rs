@@ -87,7 +87,8 @@ pub fn OverlayHost() -> impl IntoView {
     let dialog = overlay.dialog;
     // What a layer acts on may go with the page or the note.
     Effect::new(move || {
-        (address.path.track(), address.note.track());
+        address.path.track();
+        address.note.track();
         overlay.close();
     });
     let draw = move |Layer { class, label, view, .. }| {

@@ -95,7 +95,8 @@ async fn revert_column(change: &mut Change<'_>, id: ColumnId, entry: &LoggedEntr
     }
     let column = now.ok_or(Error::NotFound)?;
     let is_last = columns::of_board(change, column.board).await?.len() == 1;
-    require(!(is_last && column.board == BoardRef::Workspace) && !columns::has_cards(change, id).await?)?;
+    require(!is_last || column.board != BoardRef::Workspace)?;
+    require(!columns::has_cards(change, id).await?)?;
     cards::move_all(change, id, None).await?;
     columns::put(change, id, Some(&column), None).await?;
     match column.board {

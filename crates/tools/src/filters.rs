@@ -37,7 +37,7 @@ impl<'a> Filters<'a> {
         if with.is_empty() && without.is_empty() {
             return Ok(());
         }
-        let tags = self.store.tags(&self.actor).await?;
+        let tags = self.store.tags(self.actor).await?;
         let known = |name: &String| {
             let pick = |name| names::pick("tag", name, &tags, |(tag, _)| &tag.name);
             pick(name).or_else(|_| pick(name.trim_start_matches('#'))).map(|(tag, _)| tag.name.clone())
@@ -95,7 +95,7 @@ impl<'a> Filters<'a> {
         if wanted.is_empty() {
             return Ok(());
         }
-        let properties = self.store.properties(&self.actor).await?;
+        let properties = self.store.properties(self.actor).await?;
         for PropertyFilter { name, op, value } in wanted {
             let property = names::pick("property", &name, &properties, |property| &property.name)?;
             let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();

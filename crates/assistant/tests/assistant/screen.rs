@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use domain::{BoardRef, ViewContext};
+use domain::{BoardRef, View, ViewContext, ViewMode};
 use sqlx::PgPool;
 use store::NewNote;
 
@@ -64,4 +64,23 @@ async fn note_text_stays_inside_its_quotes_and_other_peoples_notes_stay_out(pool
     for context in contexts {
         assert_eq!(sentences(context).await, ["You are not told which view is on the user's screen."]);
     }
+}
+
+#[sqlx::test(migrations = false)]
+async fn every_filter_of_the_view_is_a_sentence(pool: PgPool) {
+    let chat = Chat::new(pool, []).await;
+    let query = "column=A&not_tag=x%22y&column=B&finished=false&moved=this_week&created=today&is_empty.Due=true";
+    let context =
+        ViewContext { mode: Some(ViewMode::List), filters: View::from_query(query).filters, ..Default::default() };
+    assert_eq!(
+        chat.assistant.sentences(&chat.it.actor, &context, "UTC").await.unwrap()[1..7],
+        [
+            r#"The view shows only cards in the column "A" or "B"."#,
+            r#"The view shows only notes without the tag "x\"y"."#,
+            "The view shows only pending cards.",
+            r#"The view shows only cards that entered their column in the period "this_week"."#,
+            r#"The view shows only notes created in the period "today"."#,
+            r#"The view shows only notes whose property "Due" is empty."#,
+        ]
+    );
 }
