@@ -32,7 +32,6 @@ pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl In
             data-note=id.to_string()
             class:selected=selected
             class:open=move || address.note.get() == Some(id)
-            class:lifted=move || dragging.lifted.read().contains(&id)
         >
             <a href=move || address.with_note(Some(id)) draggable="false" on:click=click>
                 <span class="card-title">{pin_mark(card.pinned)} {title.clone()}</span>
@@ -61,10 +60,14 @@ pub fn card_menu(state: BoardState, id: NoteId) {
 
 /// Opens whatever `open` does beside the card.
 pub fn beside_card(state: BoardState, id: NoteId, open: impl FnOnce()) {
-    if let Some(card) = browser::find(&format!(".card[data-note='{id}']")) {
+    if let Some(card) = card_element(id) {
         state.app.overlay.beside(&card);
         open();
     }
+}
+
+pub fn card_element(id: NoteId) -> Option<web_sys::HtmlElement> {
+    browser::find(&format!(".column .card[data-note='{id}']"))
 }
 
 /// From the card that was selected last, if that is in the same column.

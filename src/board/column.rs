@@ -1,4 +1,4 @@
-use domain::{BoardRef, Column, ColumnId, NoteSummary};
+use domain::{BoardRef, Column, ColumnId};
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -8,6 +8,9 @@ use crate::{
     edits::Edit,
     ui::{Icon, IconButton, MenuButton, face_key},
 };
+
+/// With more cards than this, those out of sight are not laid out.
+const LONG: usize = 20;
 
 #[component]
 pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl IntoView {
@@ -27,12 +30,12 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
         None => column.total.to_string(),
     });
     let beyond = part(state, id, |column| column.total.saturating_sub(column.cards.len()));
-    let cards: Memo<Vec<NoteSummary>> =
-        part(state, id, |column| if column.collapsed { Vec::new() } else { column.cards.clone() });
-    let reach = Memo::new(move |_| cards.read().len().min(state.drawn.get()));
-    let drawn = move || cards.read().iter().take(reach.get()).map(face_key).collect::<Vec<_>>();
+    let faces: Memo<Vec<_>> =
+        part(state, id, |column| column.cards.iter().filter(|_| !column.collapsed).map(face_key).collect());
+    let reach = Memo::new(move |_| faces.read().len().min(state.drawn.get()));
+    let drawn = move || faces.read().iter().take(reach.get()).copied().collect::<Vec<_>>();
     let draw = move |(id, _)| {
-        let card = cards.read_untracked().iter().find(|card| card.id == id).cloned();
+        let card = state.data.read_untracked().board.cards().find(|card| card.id == id).cloned();
         card.map(|card| view! { <Card state dragging card /> })
     };
     let expand = move |_| state.app.edits.make(Edit::Collapse(id, false));
@@ -44,7 +47,7 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
                 <small>{count} <Show when=move || over.get()>" · " {text!(board.over_limit)}</Show></small>
                 <MenuButton label=text!(board.column_options) open=move || column_menu(state, id) />
             </header>
-            <ul><For each=drawn key=|face| *face children=draw /></ul>
+            <ul class:long=move || { reach.get() > LONG }><For each=drawn key=|face| *face children=draw /></ul>
             <Show when=move || beyond.get() != 0><p class="list-end">{move || text!(note.narrow, hidden = beyond.get())}</p></Show>
             <Composer
                 kept_as=format!("card:{id}")

@@ -9,6 +9,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, PointerEvent};
 
 use super::{
+    card::card_element,
     landing::{self, Line, id_of},
     state::BoardState,
 };
@@ -21,7 +22,7 @@ const LONG_PRESS: Duration = Duration::from_millis(350);
 #[derive(Clone, Copy)]
 pub struct Dragging {
     /// The cards in the air.
-    pub lifted: RwSignal<Vec<NoteId>>,
+    lifted: StoredValue<Vec<NoteId>>,
     state: BoardState,
     grip: StoredValue<Option<SendWrapper<Grip>>>,
     dropped: StoredValue<bool>,
@@ -44,8 +45,12 @@ struct Grip {
 
 impl Dragging {
     pub fn new(state: BoardState) -> Self {
-        let dragging =
-            Self { lifted: RwSignal::default(), state, grip: StoredValue::new(None), dropped: StoredValue::new(false) };
+        let dragging = Self {
+            lifted: StoredValue::default(),
+            state,
+            grip: StoredValue::new(None),
+            dropped: StoredValue::new(false),
+        };
         browser::listen(ev::pointermove, move |event| dragging.follow(&event));
         browser::listen(ev::pointerup, move |_| dragging.release(true));
         browser::listen(ev::pointercancel, move |_| dragging.release(false));
@@ -120,7 +125,7 @@ impl Dragging {
         ghost.set_attribute("data-count", &lifted.len().max(1).to_string()).ok()?;
         ghost.set_attribute("inert", "").ok()?;
         grip.board.parent_element()?.append_with_node_2(&ghost, &line).ok()?;
-        self.lifted.set(lifted);
+        self.set_lifted(lifted);
         self.hold(Grip { flight: Some((ghost, line)), ..grip });
         self.each_frame();
         Some(())
@@ -145,7 +150,7 @@ impl Dragging {
         ghost.remove();
         line.remove();
         self.dropped.set_value(true);
-        self.lifted.set(Vec::new());
+        self.set_lifted(Vec::new());
         _ = edit.map(|edit| self.state.app.edits.make(edit));
     }
 
@@ -153,7 +158,8 @@ impl Dragging {
     fn landing(self, grip: &Grip) -> Option<(Option<Edit>, Line)> {
         let data = self.state.data.read_untracked();
         let Some(id) = grip.column else {
-            let (ids, (slot, line)) = (self.lifted.get_untracked(), landing::card_slot(&grip.board, grip.pointer)?);
+            let ids = self.lifted.get_value();
+            let (slot, line) = landing::card_slot(&grip.board, grip.pointer, &ids)?;
             let from = data.board.locate(*ids.first()?).map(|(column, index)| {
                 let column = &data.board.columns[column];
                 Slot { column: column.id, before: column.cards.get(index + 1).map(|card| card.id) }
@@ -165,6 +171,14 @@ impl Dragging {
         let stays = [ColumnPlace::Before(id), next.map_or(ColumnPlace::Last, |next| ColumnPlace::Before(next.id))]
             .contains(&place);
         Some(((!stays).then(|| Edit::UpdateColumn(id, ColumnEdit { place: Some(place), ..Default::default() })), line))
+    }
+
+    /// Marks the cards directly, as a signal would wake every card on the board.
+    fn set_lifted(self, ids: Vec<NoteId>) {
+        for id in self.lifted.get_value().iter().chain(&ids) {
+            _ = card_element(*id).map(|card| card.class_list().toggle_with_force("lifted", ids.contains(id)));
+        }
+        self.lifted.set_value(ids);
     }
 
     fn grip(self) -> Option<Grip> {

@@ -1,6 +1,6 @@
 //! Where on the page something that is being dragged would land.
 
-use domain::{ColumnPlace, Slot};
+use domain::{ColumnPlace, NoteId, Slot};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, NodeList};
 
@@ -14,17 +14,14 @@ const GAP: f64 = 5.0;
 pub type Line = [f64; 4];
 
 /// Outside the board there is no slot, and a drop does nothing.
-pub fn card_slot(board: &Element, (x, y): (f64, f64)) -> Option<(Slot, Line)> {
+pub fn card_slot(board: &Element, (x, y): (f64, f64), lifted: &[NoteId]) -> Option<(Slot, Line)> {
     let column = column_at(board, x)?;
     let cards = column.query_selector_all(".card").ok()?;
     let index = count_while(&cards, |card| middle(card).1 + 1.0 < y);
-    let before = (index..cards.length())
-        .filter_map(|index| item(&cards, index))
-        .find(|card| !card.class_list().contains("lifted"));
+    let mut below = (index..cards.length()).filter_map(|index| id_of(&item(&cards, index)?, "data-note"));
     let list = column.query_selector("ul").ok()??.get_bounding_client_rect();
     let top = item(&cards, index).map_or(list.bottom() - 3.0, |card| card.get_bounding_client_rect().top() - 4.0);
-    let slot =
-        Slot { column: id_of(&column, "data-column")?, before: before.and_then(|card| id_of(&card, "data-note")) };
+    let slot = Slot { column: id_of(&column, "data-column")?, before: below.find(|id| !lifted.contains(id)) };
     Some((slot, [list.left() + 6.0, top.clamp(list.top(), list.bottom()), list.width() - 12.0, 2.0]))
 }
 

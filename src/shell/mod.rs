@@ -127,7 +127,7 @@ pub fn PageHeader(
 pub fn ChatOpener() -> impl IntoView {
     let layout: Layout = expect_context();
     view! {
-        <button class="button shrinks chat-opener" on:click=move |_| layout.chat_open.set(Some(true))>
+        <button class="button chat-opener" on:click=move |_| layout.chat_open.set(Some(true))>
             {Icon::Eye.draw()} <span>{text!(chat.open)}</span>
         </button>
     }

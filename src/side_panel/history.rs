@@ -5,6 +5,7 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use crate::{
     app_state::AppState,
+    browser,
     edits::Edit,
     fault::Fault,
     ui::{SheetHeader, Today},
@@ -32,6 +33,7 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
             let found = version_changes(id, number).await;
             if chosen.try_get_untracked() == Some(number) {
                 changes.set(Some(found));
+                request_animation_frame(|| browser::reveal(".differences :is(ins, del)"));
             }
         });
     });

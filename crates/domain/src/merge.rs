@@ -1,9 +1,11 @@
 //! Joins two texts that grew from one.
 
-use similar::{MergeResolution, TextMerge};
+use std::collections::BTreeSet;
 
 /// Lines that both sides changed are tried word by word, up to this many bytes of them.
 const LONGEST_BY_WORDS: usize = 20_000;
+/// Comparing takes time by the square of the lines changed, so a rewrite of more than this counts as a conflict.
+const MOST_CHANGED: usize = 5_000;
 
 /// A text with the changes of both sides, or `None` if they changed the same words.
 pub fn merge(base: &str, mine: &str, theirs: &str) -> Option<String> {
@@ -38,18 +40,29 @@ fn longer(a: &str, b: &str) -> Option<String> {
 
 /// `clash` gets the base, mine and theirs of each stretch that both sides changed.
 fn merge_pieces(pieces: [Vec<&str>; 3], clash: fn([String; 3]) -> Option<String>) -> Option<String> {
-    let [base, mine, theirs] = pieces.each_ref().map(|pieces| {
-        pieces.iter().map(|piece| piece.replace('\n', "\0n").replace('\r', "\0r") + "\n").collect::<String>()
-    });
-    let mut merged = String::new();
-    for region in TextMerge::from_lines(&base, &mine, &theirs).regions() {
-        let ranges = [region.base_range(), region.ours_range(), region.theirs_range()];
-        let side = |index: usize| pieces[index][ranges[index].clone()].concat();
-        merged += &match region.resolution() {
-            MergeResolution::Conflict => clash([0, 1, 2].map(side))?,
-            MergeResolution::Theirs => side(2),
-            _ => side(1),
-        };
+    let [base, mine, theirs] = pieces.each_ref().map(BTreeSet::from_iter);
+    if [mine, theirs].iter().any(|side| side.symmetric_difference(&base).count() > MOST_CHANGED) {
+        return None;
+    }
+    // Each piece becomes an indented line, which cannot be taken for a conflict's marker.
+    let line = |piece: &&str| format!(" {}\n", piece.replace('\0', "\0z").replace('\n', "\0n"));
+    let [base, mine, theirs] = pieces.map(|pieces| pieces.iter().map(line).collect::<String>());
+    let marked = diffy::merge(&base, &mine, &theirs).unwrap_or_else(|with_conflicts| with_conflicts);
+
+    let (mut merged, mut sides, mut side) = (String::new(), <[String; 3]>::default(), None);
+    for line in marked.split_terminator('\n') {
+        match line.split_at_checked(1)? {
+            ("<", _) => side = Some(1),
+            ("|", _) => side = Some(0),
+            ("=", _) => side = Some(2),
+            (">", _) => {
+                merged += &clash(std::mem::take(&mut sides))?;
+                side = None;
+            }
+            (_, piece) => {
+                *side.map_or(&mut merged, |side| &mut sides[side]) += &piece.replace("\0n", "\n").replace("\0z", "\0")
+            }
+        }
     }
     Some(merged)
 }
@@ -78,6 +91,7 @@ mod tests {
             ("One cat. Two dogs.", "One lion. Two dogs.", "One cat. Two wolves.", "One lion. Two wolves."),
             ("typing", "typing on", "typing\nappended", "typing on\nappended"),
             ("list", "list\nmine", "list\ntheirs", "list\nmine\ntheirs"),
+            ("=======\n\0n", "<<<<<<<\n=======\n\0n", "=======\n\0n!", "<<<<<<<\n=======\n\0n!"),
             ("Go", "Go on and on", "Go on", "Go on and on"),
             ("a\r\nb\r\nc", "a\r\nb\r\nC", "A\r\nb\r\nc", "A\r\nb\r\nC"),
             ("été\n\n旅行", "été ☀\n\n旅行", "été\n\n旅行 🌱", "été ☀\n\n旅行 🌱"),
@@ -93,5 +107,33 @@ mod tests {
         for (base, mine, theirs) in cases {
             assert_eq!(merge(base, mine, theirs), None, "{mine}");
         }
+    }
+
+    #[test]
+    #[cfg(feature = "server")]
+    fn a_merge_has_each_word_once_unless_a_side_removed_it() {
+        use rand::{RngExt, SeedableRng, rngs::StdRng};
+        let (mut random, mut merges) = (StdRng::seed_from_u64(3), 0);
+        let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<BTreeSet<_>>();
+        for _ in 0..2_000 {
+            let mut edit = |text: &str, mark: char, rate: f64| {
+                let mut edited = String::new();
+                for (index, word) in text.split_inclusive([' ', '\n']).enumerate() {
+                    if random.random_bool(rate) {
+                        edited += &format!("{mark}{index:02}{}", if random.random_bool(0.3) { '\n' } else { ' ' });
+                    }
+                    edited += if random.random_bool(rate) { "" } else { word };
+                }
+                edited
+            };
+            let base = edit(&" ".repeat(20), 'b', 1.0);
+            let (mine, theirs) = (edit(&base, 'm', 0.06), edit(&base, 't', 0.06));
+            let Some(merged) = merge(&base, &mine, &theirs) else { continue };
+            let [base, mine, theirs] = [&base, &mine, &theirs].map(|text| words(text));
+            let expected = &(&(&mine | &theirs) - &base) | &(&mine & &theirs);
+            assert_eq!((merged.split_whitespace().count(), words(&merged)), (expected.len(), expected));
+            merges += 1;
+        }
+        assert!(merges > 1_000, "{merges}");
     }
 }
