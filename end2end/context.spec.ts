@@ -89,7 +89,9 @@ test("the first HTML holds the cards, the open note and the chips", async ({ app
     expect(await html()).toContain(text);
   }
   await app.open("Review PR 42");
-  await app.body.fill("\n</textarea><b>1 &amp; 2");
+  await app.body.click();
+  await app.paste("\n</textarea><b>1 &amp; 2");
+  await app.expectText("\n</textarea><b>1 &amp; 2");
   await expect(app.saveState).toHaveText("Saved");
   expect(await html()).toContain("This note");
   expect(await html()).not.toContain("<b>1");
