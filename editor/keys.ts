@@ -1,8 +1,8 @@
 import { historyKeymap, moveLineDown, moveLineUp, standardKeymap } from "@codemirror/commands";
 import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codemirror/lang-markdown";
 import { type Command, type KeyBinding, keymap, ViewPlugin } from "@codemirror/view";
-import { enterTable, moveByCell } from "./commands/cells";
-import { closeFence, indentCode, outdentCode } from "./commands/code";
+import { enterTable, moveByCell, moveByRow } from "./commands/cells";
+import { closeFence, guardFence, indentCode, outdentCode } from "./commands/code";
 import { toggleStyle } from "./commands/emphasis";
 import { indentItems, outdentItems } from "./commands/lists";
 import { tickAtCursor } from "./commands/tasks";
@@ -18,6 +18,7 @@ const bindings: KeyBinding[] = [
   { key: "Mod-Enter", run: followLinkAtCursor },
   { key: "Mod-Enter", run: editing(tickAtCursor) },
   { key: "Enter", run: editing(closeFence) },
+  { key: "Enter", run: editing(moveByRow) },
   { key: "Enter", run: editing(insertNewlineContinueMarkupCommand({ nonTightLists: false })) },
   { key: "Backspace", run: editing(deleteMarkupBackward) },
   { key: "Tab", run: editing(moveByCell(1)), shift: editing(moveByCell(-1)) },
@@ -38,7 +39,7 @@ const inputMethodGuard = ViewPlugin.define(({ dom }) => {
   return { destroy: () => dom.removeEventListener("keydown", guard, { capture: true }) };
 });
 
-export const keys = [inputMethodGuard, keymap.of([...bindings, ...historyKeymap, ...standardKeymap])];
+export const keys = [inputMethodGuard, guardFence, keymap.of([...bindings, ...historyKeymap, ...standardKeymap])];
 
 function editing(command: Command): Command {
   return (view) => {

@@ -5,6 +5,7 @@ import { completion } from "./completion";
 import { type Editor, type Host, hostFacet } from "./contract";
 import { keys } from "./keys";
 import { links, setMissingLinks } from "./links";
+import { richPaste } from "./paste";
 import { preview } from "./preview";
 import { searchPanel } from "./search";
 import { syntax } from "./syntax";
@@ -30,6 +31,7 @@ export function mount(parent: HTMLElement, host: Host): Editor {
       keys,
       searchPanel,
       uploads,
+      richPaste,
     ],
   });
   return {

@@ -84,3 +84,24 @@ test("the Enter that confirms an input method's text does nothing else", async (
   await browser.send("Input.insertText", { text: "日本" });
   await app.expectText("- [[日本");
 });
+
+test("Enter goes down a table and out of it, and a code block stays closed", async ({ app, page }) => {
+  await page.keyboard.type("/tab");
+  await page.getByRole("option", { name: "Table" }).click();
+  await page.keyboard.type("Who");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("What\nMe\n\n```\none\n```\n```\ntwo");
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type("After");
+  await app.expectText("| Who | What |\n| --- | --- |\n| Me |  |\n\n```\none\n```\n```\ntwo\n```\nAfter");
+});
+
+test("text pasted from a page keeps its structure, and code from an editor its spaces", async ({ app, page }) => {
+  const list = '<ul><li><a href="https://example.com/spec">the spec</a><ul><li>inner</li></ul></li></ul>';
+  await app.paste("plain", `<h1>Head</h1>${list}<table><tr><td>A|B</td><td>C</td></tr></table><p>End</p>`);
+  await page.keyboard.press("Enter");
+  await app.paste("a  *b", "<div><span>a  *b</span></div>");
+  await app.expectText(
+    "# Head\n\n- [the spec](https://example.com/spec)\n    - inner\n\n| A\\|B | C |\n| --- | --- |\n\nEnd\na  *b",
+  );
+});

@@ -25,6 +25,25 @@ export function moveByCell(step: 1 | -1): Command {
   };
 }
 
+/** A line break would split the row, so Enter in a cell goes to the next row. In an empty last row it leaves the table. */
+export const moveByRow: Command = (view) => {
+  const { doc, selection } = view.state;
+  const { head } = selection.main;
+  const [table, line] = [enclosing(view.state, head, ["Table"]), doc.lineAt(head)];
+  if (!table || head === line.from || head === line.to) return false;
+  const header = doc.lineAt(table.from);
+  const number = Math.max(line.number + 1, header.number + 2);
+  if (number <= doc.lineAt(table.to).number) return select(view, cellsOf(doc.line(number)).at(0) ?? doc.line(number));
+  if (line.number === header.number || cellsOf(line).some((cell) => cell.to > cell.from))
+    return addRow(view, header, table.to);
+  view.dispatch({
+    changes: { from: line.from, to: line.to, insert: "\n" },
+    selection: { anchor: line.from + 1 },
+    userEvent: "input",
+  });
+  return true;
+};
+
 /** The cursor would otherwise jump over a drawn table as over a picture. */
 export function enterTable(down: boolean): Command {
   return (view) => {

@@ -1,6 +1,6 @@
 import { indentLess, indentMore } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
-import type { Command } from "@codemirror/view";
+import { type Command, EditorView } from "@codemirror/view";
 import { CODE_BLOCKS, enclosing, textOf } from "../tree";
 
 export const indentCode: Command = (view) => {
@@ -36,3 +36,23 @@ export const closeFence: Command = (view) => {
   });
   return true;
 };
+
+/** Keeps a block closed. Words typed after its closing fence start a new line, and a fence typed above it replaces it. */
+export const guardFence = EditorView.inputHandler.of((view, from, to, text) => {
+  const { state } = view;
+  const closing = enclosing(state, from, ["FencedCode"])?.getChildren("CodeMark").at(1);
+  if (!closing || from !== to || view.composing) return false;
+  const [line, fenceLine] = [state.doc.lineAt(from), state.doc.lineAt(closing.from)];
+  if (from === closing.to && !/^[`~\s]/.test(text)) {
+    const margin = state.sliceDoc(fenceLine.from, closing.from);
+    view.dispatch(state.replaceSelection(`\n${margin}${text}`), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  }
+  if (from !== line.to || fenceLine.number !== line.number + 1 || line.text + text !== fenceLine.text) return false;
+  view.dispatch({
+    changes: { from: line.from, to: fenceLine.from },
+    selection: { anchor: from + text.length },
+    userEvent: "input.type",
+  });
+  return true;
+});

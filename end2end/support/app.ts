@@ -153,12 +153,16 @@ export class App {
     await expect(this.chat.getByRole("article").nth(before)).toHaveAttribute("aria-busy", "false", { timeout });
   }
 
-  async paste(text: string): Promise<void> {
-    await this.body.evaluate((body, text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", text);
-      body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-    }, text);
+  async paste(text: string, html?: string): Promise<void> {
+    await this.body.evaluate(
+      (body, { text, html }) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", text);
+        if (html) clipboardData.setData("text/html", html);
+        body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      },
+      { text, html },
+    );
   }
 
   async dropFile(name: string, text: string, on = this.page.getByRole("main")): Promise<void> {
