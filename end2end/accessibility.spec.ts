@@ -1,5 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { makeToken } from "./support/mcp";
+import { SignIn } from "./support/sign-in";
 import { showcase } from "./support/showcase";
 import { expect, test } from "./support/test";
 
@@ -22,6 +24,20 @@ for (const colorScheme of ["light", "dark"] as const) {
         () => ["- Print the menus\n- Opening day\n- Renew the insurance"],
       );
       await app.ask("What are my tasks today?");
+      provider.play(
+        () => [
+          {
+            tool: "edit_note_text",
+            arguments: { id: "Test the rye recipe", mode: "replace_all", text: "Done.", expected_version: 1 },
+          },
+        ],
+        () => ["Replaced."],
+      );
+      await app.send("Replace the recipe");
+      await expect(app.chat.getByRole("deletion")).toBeVisible();
+      await check(page, "an approval");
+      await app.chat.getByRole("button", { name: "Approve" }).click();
+      await app.menu("Sign the lease", "Hide from AI");
       await app.columnMenu("To Do", "Limit work in progress…");
       await check(page, "a question");
       await app.answer("2");
@@ -47,10 +63,22 @@ for (const colorScheme of ["light", "dark"] as const) {
       await check(page, "a note as a page");
 
       const pages = ["/notes", "/notes?layout=table&finished=false", "/notes?is.Gone=1", "/trash", "/organise"];
-      for (const path of [...pages, "/settings", "/board/2222222222"]) {
+      makeToken(server);
+      for (const path of [...pages, "/activity", "/board/2222222222", "/settings"]) {
         await app.visit(path);
         await check(page, path);
       }
+      await page.getByRole("button", { name: "New token" }).click();
+      await check(page, "a new token");
+      await page.getByRole("dialog").getByLabel("Name").fill("Editor");
+      await page.getByRole("button", { name: "Create token" }).click();
+      await expect(page.getByRole("textbox", { name: "Token" })).toBeVisible();
+      await check(page, "a token that is shown");
+      const editor = new SignIn(server);
+      await editor.begin();
+      await page.goto(editor.address);
+      await expect(page.getByRole("button", { name: "Allow" })).toBeEnabled();
+      await check(page, "a consent");
       await page.goto(`${server.url}/nowhere`);
       await check(page, "an unknown address");
       await page.setViewportSize({ width: 390, height: 780 });

@@ -29,7 +29,7 @@ test("all seven types of property are edited in the panel and shown on the card"
   };
   for (const [kind, name, value] of [
     ["Text", "Owner", "<b>Ops</b>"],
-    ["Number", "Points", "2.5"],
+    ["Number", "Points", "2,5"],
     ["Date", "Due", "2020-07-01"],
     ["URL", "Ticket", "example.com/42"],
   ]) {
@@ -125,4 +125,20 @@ test("a list of 10,000 notes is paged", async ({ app, page, server }) => {
   await app.visit("/notes?q=item&sort=title&page=100");
   await expect(titles).toHaveText(cards.slice(-100).map((card) => card.name));
   await expect(page.getByRole("link", { name: "Next" })).toBeHidden();
+});
+
+test("a saved view that was changed can be updated, and that undone and redone", async ({ app, page }) => {
+  const link = page.locator(".sidebar").getByRole("link", { name: "Open" });
+  await app.visit("/notes?finished=false");
+  await page.getByRole("button", { name: "Save view" }).click();
+  await app.answer("Open");
+  await expect(link).toBeVisible();
+  await page.getByRole("searchbox").fill("login");
+  await page.getByRole("button", { name: "Save view" }).click();
+  await app.choose("Update “Open”");
+  await expect(link).toHaveAttribute("href", /q=login/);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(link).not.toHaveAttribute("href", /q=login/);
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await expect(link).toHaveAttribute("href", /q=login/);
 });

@@ -9,7 +9,9 @@ use leptos_router::{
 };
 
 use crate::{
+    activity::ActivityPage,
     board::BoardPage,
+    consent::ConsentPage,
     login::{LoginPage, SetupPage},
     notes::{NotesPage, TrashPage},
     organise::OrganisePage,
@@ -28,11 +30,13 @@ pub fn App() -> impl IntoView {
             <Routes fallback=|| view! { <Missing /> }>
                 <Route path=path!("/login") view=LoginPage ssr=SsrMode::Async />
                 <Route path=path!("/setup") view=SetupPage ssr=SsrMode::Async />
+                <Route path=path!("/oauth/authorize") view=ConsentPage ssr=SsrMode::Async />
                 <ParentRoute path=path!("") view=Shell ssr=SsrMode::Async>
                     <Route path=path!("/board") view=BoardPage />
                     <Route path=path!("/board/:id") view=BoardPage />
                     <Route path=path!("/notes") view=NotesPage />
                     <Route path=path!("/trash") view=TrashPage />
+                    <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/organise") view=OrganisePage />
                     <Route path=path!("/settings") view=SettingsPage />
                 </ParentRoute>

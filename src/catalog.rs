@@ -1,5 +1,6 @@
 //! What a workspace has besides notes: boards, tags, properties and views. Menus choose from these.
 
+use chrono::{DateTime, Utc};
 use domain::{Board, BoardLink, Column, ColumnId, Property, SavedView, Tag};
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,10 @@ pub struct Catalog {
     pub tags: Vec<(Tag, usize)>,
     pub properties: Vec<Property>,
     pub views: Vec<SavedView>,
+    /// From AI.
+    pub hides_anything: bool,
+    /// Which MCP client last looked at this person's screen in the past day, and when.
+    pub last_look: Option<(String, DateTime<Utc>)>,
 }
 
 impl Catalog {
@@ -45,5 +50,6 @@ pub async fn load_catalog() -> Result<Catalog, Fault> {
     let (store, actor) = crate::server::signed_in()?;
     let (boards, tags, properties, views) =
         futures::try_join!(store.boards(&actor), store.tags(&actor), store.properties(&actor), store.views(&actor))?;
-    Ok(Catalog { boards, tags, properties, views })
+    let (hides_anything, last_look) = futures::try_join!(store.hides_anything(&actor), store.last_look(&actor))?;
+    Ok(Catalog { boards, tags, properties, views, hides_anything, last_look })
 }

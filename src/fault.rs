@@ -50,7 +50,7 @@ fn problem_message(problem: &Problem) -> String {
         Problem::OverLimit { what, limit } => match what {
             Limited::Title | Limited::Name | Limited::Text => text!(error.too_long, limit),
             Limited::Body | Limited::File => text!(error.too_large, limit = limit >> 20),
-            Limited::Tags | Limited::Columns | Limited::Items => text!(error.too_many, limit),
+            Limited::Tags | Limited::Columns | Limited::Items | Limited::Days => text!(error.too_many, limit),
             Limited::Depth => text!(error.too_deep, limit),
         },
         Problem::Empty => text!(error.empty),
@@ -68,7 +68,10 @@ fn problem_message(problem: &Problem) -> String {
         Problem::BadValue { property, kind: PropertyKind::Url } => text!(error.bad_url, name = property),
         Problem::BadValue { property, .. } => text!(error.bad_value, name = property),
         Problem::TurnRunning => text!(error.turn_running),
-        Problem::Argument(message) => message.clone(),
+        Problem::TooManyCalls => text!(error.too_many_attempts),
+        Problem::BadAuthorization(name) => text!(consent.faulty, name),
+        // Only models get these.
+        Problem::Argument(_) | Problem::NotUploaded | Problem::NeedsApproval(_) => problem.to_string(),
         Problem::Import(problem) => match problem {
             ImportProblem::EmptyFile => text!(import.empty),
             ImportProblem::TooLarge => text!(error.too_large, limit = limits::IMPORT_BYTES >> 20),

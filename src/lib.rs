@@ -5,6 +5,7 @@
 #[macro_use]
 mod language;
 
+mod activity;
 mod address;
 mod app;
 mod app_state;
@@ -13,6 +14,7 @@ mod browser;
 mod catalog;
 mod chat;
 mod commands;
+mod consent;
 mod edits;
 mod fault;
 mod filters;

@@ -124,13 +124,13 @@ impl Live {
         while !self.revision.is_disposed() {
             let mut latest = None;
             if let Ok(mut socket) = WebSocket::open(&format!("{}/api/live", origin.replacen("http", "ws", 1))) {
-                while let Either::Left((Some(Ok(Message::Text(number))), _)) =
+                while let Either::Left((Some(Ok(Message::Text(news))), _)) =
                     select(socket.next(), TimeoutFuture::new(SILENCE_MILLIS)).await
                 {
-                    if latest.as_ref() != Some(&number) {
+                    if latest.as_ref() != Some(&news) {
                         self.refresh();
                     }
-                    (latest, pause) = (Some(number), 500);
+                    (latest, pause) = (Some(news), 500);
                 }
             }
             TimeoutFuture::new(pause).await;

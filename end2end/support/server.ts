@@ -1,8 +1,8 @@
 // The real binary, with a private PostgreSQL in a folder of its own.
 
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -31,7 +31,7 @@ export class Server {
     this.process = child;
     for await (const line of createInterface(child.stdout)) {
       this.printed = line.slice(line.indexOf("http"));
-      this.listen = new URL(this.printed).host;
+      if (this.listen.endsWith(":0")) this.listen = new URL(this.printed).host;
       return;
     }
     throw new Error("the server ended without printing its address");
@@ -53,6 +53,13 @@ export class Server {
   command(args: string[], input = ""): { status: number | null; output: string } {
     const result = spawnSync(PROGRAM, args, { env: this.environment(), input, encoding: "utf8" });
     return { status: result.status, output: result.stdout + result.stderr };
+  }
+
+  /** For setting up what the app has no page for. */
+  sql(statements: string): void {
+    const socket = readFileSync(join(this.dataDir, "postgres/postmaster.pid"), "utf8").split("\n")[4];
+    const psql = join(process.env.SIDELONG_PG_BIN ?? "", "psql");
+    execFileSync(psql, ["--host", socket, "--username", "sidelong", "--command", statements, "postgres"]);
   }
 
   private environment(): NodeJS.ProcessEnv {

@@ -81,6 +81,15 @@ need_node() {
   npm ci --no-audit --no-fund >&2
 }
 
+# The MCP conformance suite needs a newer Node.js than anything else here. Sets SIDELONG_NEW_NODE.
+need_new_node() {
+  export SIDELONG_NEW_NODE
+  for SIDELONG_NEW_NODE in node "$CACHE/new-node/bin/node"; do
+    works "$SIDELONG_NEW_NODE" -e 'process.exit(require("fs").globSync ? 0 : 1)' && return
+  done
+  conda_install new-node 'nodejs=24' || fail "The tests need Node.js 22 or newer: https://nodejs.org"
+}
+
 postgres_is_installed() {
   local program
   for program in pg_ctl /usr/lib/postgresql/*/bin/pg_ctl /usr/pgsql-*/bin/pg_ctl {/opt/homebrew,/usr/local}/opt/postgresql*/bin/pg_ctl; do

@@ -1,11 +1,13 @@
 //! The chips that show what the assistant is told, and the sentences behind them.
 
-use domain::Chip;
-use leptos::{prelude::*, task::spawn_local};
+use domain::{Chip, ViewContext};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::conversation::Conversation;
 use crate::{
     browser,
+    catalog::Catalog,
+    fault::Fault,
     filters::condition_label,
     live::Live,
     ui::{Icon, IconButton, Today},
@@ -30,16 +32,17 @@ pub fn ContextRow(conversation: Conversation) -> impl IntoView {
             }
         });
     });
+    let withheld = withheld(context);
     let toggle = move |_| revealed.update(|revealed| *revealed = !*revealed);
     let chip = move |chip: Chip| {
-        let name = label(&chip);
+        let (name, shown, marked) = (plain_label(&chip), chip.clone(), chip.clone());
         let remove = move |_| {
             removed.write().push(chip.clone());
             browser::focus(".context-row button");
         };
         view! {
-            <li class="chip">
-                <button title=text!(context.reveal) on:click=toggle>{name.clone()}</button>
+            <li class="chip" class:withheld=move || withheld.read().contains(&marked)>
+                <button title=text!(context.reveal) on:click=toggle>{move || label(&shown, &withheld.read())}</button>
                 <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=remove />
             </li>
         }
@@ -68,7 +71,37 @@ pub fn Sentences(#[prop(into)] sentences: Signal<Vec<String>>, label: String) ->
     }
 }
 
-pub fn label(chip: &Chip) -> String {
+/// The chips that stand for something hidden from AI.
+fn withheld(context: Memo<ViewContext>) -> RwSignal<Vec<Chip>> {
+    let (live, catalog, withheld, asked) =
+        (Live::get(), Catalog::get(), RwSignal::new(Vec::new()), StoredValue::new(0));
+    let hides_anything = Memo::new(move |_| catalog.read().hides_anything);
+    Effect::new(move || {
+        asked.update_value(|asked| *asked += 1);
+        if !hides_anything.get() {
+            return withheld.set(Vec::new());
+        }
+        let (context, _, ticket) = (context.get(), live.revision.get(), asked.get_value());
+        spawn_local(async move {
+            if let Ok(found) = withheld_chips(context).await
+                && asked.try_get_value() == Some(ticket)
+            {
+                withheld.set(found);
+            }
+        });
+    });
+    withheld
+}
+
+pub fn label(chip: &Chip, withheld: &[Chip]) -> String {
+    match chip {
+        _ if !withheld.contains(chip) => plain_label(chip),
+        Chip::Selected(_) => text!(hidden.chip_some, name = plain_label(chip)),
+        _ => text!(hidden.chip, name = plain_label(chip)),
+    }
+}
+
+fn plain_label(chip: &Chip) -> String {
     match chip {
         Chip::ListView => text!(context.list),
         Chip::BoardView => text!(context.board),
@@ -79,4 +112,10 @@ pub fn label(chip: &Chip) -> String {
         Chip::Filter(condition) => condition_label(condition),
         Chip::Selected(number) => text!(context.selected, number),
     }
+}
+
+#[server(input = Json)]
+async fn withheld_chips(context: ViewContext) -> Result<Vec<Chip>, Fault> {
+    let (_, actor) = crate::server::signed_in()?;
+    Ok(crate::server::assistant().withheld(&actor, &context).await?)
 }

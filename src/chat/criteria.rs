@@ -17,6 +17,7 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::Finished(true) => text!(criterion.finished),
         Criterion::Finished(false) => text!(criterion.pending),
         Criterion::Contains(words) => text!(criterion.contains, words),
+        Criterion::Search(words) => text!(criterion.search, words),
         Criterion::Trashed => text!(criterion.trashed),
         Criterion::Period { moment, period, days } => match (moment, spell_period(period, days)) {
             (Moment::Created, period) => text!(criterion.created, period),

@@ -5,6 +5,7 @@ mod composer;
 mod conversation;
 mod criteria;
 mod receipt;
+mod steps;
 mod turn;
 
 use domain::Request;

@@ -1,11 +1,13 @@
-//! Draws what was read for an answer. Nothing here comes from the model.
+//! Draws what was read and changed for an answer. Nothing here comes from the model.
 
-use domain::{BoardRead, ColumnRead, NoteId, NoteLink, Read, Receipt};
+use domain::{BoardRead, ChangeMade, ColumnRead, NoteId, NoteLink, Read, Receipt};
 use leptos::prelude::*;
 
 use super::criteria;
 use crate::{
+    activity::effect_list,
     address::Address,
+    edits::{Edit, Edits},
     ui::{Icon, board_name, note_title},
 };
 
@@ -24,6 +26,8 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
                 (summary.collect::<Vec<_>>().join(", "), links(&list.notes, list.total, &skipped), None)
             }
             Read::Notes(notes) => (text!(receipt.notes_read, count = notes.len()), links(&notes, notes.len(), &[]), None),
+            Read::Change(change) => return change_made(change),
+            Read::Other => return ().into_any(),
         };
         view! {
             <div class="receipt" role="group" aria-label=text!(receipt.title)>
@@ -35,8 +39,27 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
                 {footer}
             </div>
         }
+        .into_any()
     });
     parts.collect_view().into_any()
+}
+
+fn change_made(ChangeMade { number, effects, .. }: ChangeMade) -> AnyView {
+    let (edits, undone) = (Edits::get(), RwSignal::new(false));
+    if effects.first.is_empty() {
+        return view! { <p class="receipt nothing-read">{text!(receipt.no_change)}</p> }.into_any();
+    }
+    let undo = move |_| {
+        undone.set(true);
+        edits.make(Edit::Undo(number));
+    };
+    view! {
+        <div class="change-made" role="group" aria-label=text!(receipt.changed)>
+            {effect_list(effects)}
+            <button class="button" disabled=undone on:click=undo>{move || if undone.get() { text!(activity.undone) } else { text!(common.undo) }}</button>
+        </div>
+    }
+    .into_any()
 }
 
 /// "Workspace board: 3 pending, 1 in Done left out".

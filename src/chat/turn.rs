@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::{Ending, Failure, Request, Step, Turn, TurnId};
+use domain::{Ending, Failure, Request, Turn, TurnId};
 use leptos::prelude::*;
 
 use super::{
@@ -10,6 +10,7 @@ use super::{
     chips::{self, Sentences},
     conversation::Conversation,
     receipt::ReceiptView,
+    steps::step,
 };
 use crate::ui::{Icon, Prose};
 
@@ -19,6 +20,7 @@ const SLOW: Duration = Duration::from_secs(20);
 pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
     let question = part(conversation, id, |turn| turn.question.clone()).get_untracked();
     let chips = part(conversation, id, |turn| turn.chips.clone());
+    let withheld = part(conversation, id, |turn| turn.withheld.clone());
     let sentences = part(conversation, id, |turn| turn.sentences.clone());
     let unknown_zone = part(conversation, id, |turn| turn.unknown_zone);
     let steps = part(conversation, id, |turn| turn.steps.clone());
@@ -33,11 +35,12 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
         chips
             .read()
             .iter()
-            .map(|chip| view! { <button class="chip" on:click=reveal>{chips::label(chip)}</button> })
+            .map(|chip| view! { <button class="chip" on:click=reveal>{chips::label(chip, &withheld.read())}</button> })
             .collect_view()
     };
     let progress = move || match (conversation.reconnecting.get(), answer.read().is_empty(), slow.get()) {
         (true, _, _) => Some(text!(chat.reconnecting)),
+        _ if steps.read().iter().any(|step| step.proposal.is_some() && step.approved.is_none()) => None,
         (_, true, true) => Some(text!(chat.slow)),
         (_, true, false) => Some(text!(chat.thinking)),
         (_, false, _) => None,
@@ -66,7 +69,7 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
             <div class="chips">{sent_chips}</div>
             <Show when=move || revealed.get() && by_model><Sentences sentences label=text!(context.sent) /></Show>
             <Show when=move || unknown_zone.get()><p class="notice">{text!(chat.unknown_zone)}</p></Show>
-            {move || steps.get().into_iter().filter(|_| by_model).map(step).collect_view()}
+            {move || steps.get().into_iter().enumerate().filter(|_| by_model).map(|(index, each)| step(id, index, each)).collect_view()}
             <Prose html=answer />
             {outcome}
             {move || receipt.get().map(|receipt| view! { <ReceiptView receipt /> })}
@@ -81,18 +84,6 @@ fn part<T: Default + PartialEq + Send + Sync + 'static>(
     field: fn(&Turn) -> T,
 ) -> Memo<T> {
     Memo::new(move |_| conversation.turns.read().iter().find(|turn| turn.id == id).map(field).unwrap_or_default())
-}
-
-fn step(Step { tool, succeeded }: Step) -> impl IntoView {
-    let words = match tool.as_str() {
-        "get_board" => text!(chat.step_board),
-        "list_notes" => text!(chat.step_list),
-        "get_notes" => text!(chat.step_notes),
-        _ => text!(chat.step_other),
-    };
-    let mark = succeeded.map(|succeeded| if succeeded { Icon::Check.draw() } else { Icon::Close.draw() });
-    let failed = (succeeded == Some(false)).then(|| text!(chat.step_failed));
-    view! { <p class="step">{mark} <span>{words}</span> <code>{tool}</code> {failed}</p> }
 }
 
 fn explain(failure: Failure) -> String {

@@ -2,6 +2,7 @@ mod database;
 mod import;
 mod model;
 mod serve;
+mod token;
 mod user;
 
 use anyhow::Result;
@@ -24,6 +25,9 @@ enum Command {
     /// Manage accounts.
     #[command(subcommand)]
     User(user::Command),
+    /// Manage the tokens of MCP clients.
+    #[command(subcommand)]
+    Token(token::Command),
     /// Import a Trello board's JSON export, as a note with its own board.
     Import(import::Options),
 }
@@ -36,6 +40,7 @@ impl Cli {
             match self.command {
                 Command::Serve(options) => serve::run(options, database).await,
                 Command::User(command) => user::run(command, database).await,
+                Command::Token(command) => token::run(command, database).await,
                 Command::Import(options) => import::run(options, database).await,
             }
         })

@@ -50,11 +50,12 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
 
     let database = database.open().await?;
     let (store, feed) = (database.store.clone(), database.store.feed());
-    let assistant = Assistant::new(store.clone(), feed.clone(), model);
+    let search = search::Search::default();
+    let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), model);
     tokio::spawn(assistant.clone().warm_up());
     let address =
         public_url.as_ref().map_or(local_address(listener.local_addr()?), |url| url.origin().ascii_serialization());
-    let router = sidelong::server::router(Api { store: store.clone(), feed, public_url }, assistant)?;
+    let router = sidelong::server::router(Api { store: store.clone(), feed, search, public_url }, assistant)?;
     match store.issue_setup_code().await? {
         Some(code) => println!("Sidelong is ready. Create the first account at {address}/setup?code={code}"),
         None => println!("Sidelong is ready at {address}"),

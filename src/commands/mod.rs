@@ -11,18 +11,22 @@ use crate::{app_state::AppState, browser, notes::new_note, shell::Layout};
 pub fn listen_for_keys(layout: Layout) {
     let app = AppState::get();
     browser::listen(ev::keydown, move |event| {
-        let with_command = (event.ctrl_key() || event.meta_key()) && !event.alt_key() && !event.shift_key();
+        let with_command = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
         match browser::shortcut(&event).as_deref() {
-            _ if with_command && browser::pressed(&event, "k") => match app.overlay.is_open() {
+            _ if with_command && !event.shift_key() && browser::pressed(&event, "k") => match app.overlay.is_open() {
                 true => app.overlay.close(),
                 false => open_palette(app, layout),
             },
             _ if with_command
-                && browser::pressed(&event, "z")
+                && (browser::pressed(&event, "z") || browser::pressed(&event, "Z"))
                 && !browser::is_typing(&event)
                 && !app.overlay.is_open() =>
             {
-                app.edits.undo()
+                if event.shift_key() {
+                    app.edits.redo()
+                } else {
+                    app.edits.undo()
+                }
             }
             Some("?") => shortcuts::open_sheet(app.overlay),
             Some("/") => match browser::find(".search input") {

@@ -59,6 +59,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
         place(text!(board.workspace), Icon::Board, BoardRef::Workspace.path()),
         place(text!(nav.notes), Icon::Note, "/notes".into()),
         place(text!(nav.organise), Icon::Tag, "/organise".into()),
+        place(text!(activity.title), Icon::History, "/activity".into()),
         place(text!(nav.trash), Icon::Trash, "/trash".into()),
         place(text!(nav.settings), Icon::Settings, "/settings".into()),
     ]);

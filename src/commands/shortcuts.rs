@@ -15,6 +15,7 @@ pub fn open_sheet(overlay: Overlay) {
             (text!(note.new), "N"),
             (text!(commands.ask), "A"),
             (text!(common.undo), "Mod Z"),
+            (text!(activity.redo), "Mod Shift Z"),
             (text!(common.close), "Esc"),
             (text!(shortcuts.title), "?"),
         ];

@@ -15,6 +15,7 @@ pub enum Edit {
     AddTags(Vec<NoteId>, Vec<String>),
     RemoveTag(Vec<NoteId>, String),
     Pin(Vec<NoteId>, bool),
+    Hide(Vec<NoteId>, bool),
     SetValue(NoteId, PropertyId, Option<PropertyValue>),
     /// With the copy's title.
     Duplicate(NoteId, String),
@@ -47,6 +48,7 @@ pub enum Edit {
         tag: String,
         heir: Option<String>,
     },
+    HideTag(String, bool),
     CreateProperty(String, PropertyKind),
     UpdateProperty(PropertyId, PropertyEdit),
     DeleteProperty(PropertyId),
@@ -54,6 +56,8 @@ pub enum Edit {
     DeleteView(ViewId),
 
     Undo(i64),
+    /// With the number of an undo.
+    Redo(i64),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,10 +71,9 @@ pub struct Applied {
 }
 
 impl Edit {
-    /// A version that was restored is taken back by restoring another.
     pub fn can_be_undone(&self) -> bool {
         use Edit::*;
-        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_) | RemoveFile(..) | RestoreVersion(..) | Undo(_))
+        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_))
     }
 }
 
@@ -89,6 +92,8 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, Fault> {
         Edit::AddTags(ids, names) => done(store.tag_notes(actor, &ids, &names, &[]).await?),
         Edit::RemoveTag(ids, name) => done(store.tag_notes(actor, &ids, &[], &[name]).await?),
         Edit::Pin(ids, pinned) => done(store.pin_notes(actor, &ids, pinned).await?),
+        Edit::Hide(ids, hidden) => done(store.hide_notes(actor, &ids, hidden).await?),
+        Edit::HideTag(tag, hidden) => done(store.hide_tag(actor, &tag, hidden).await?),
         Edit::SetValue(id, property, value) => done(store.set_property(actor, id, property, value).await?),
         Edit::Duplicate(id, title) => {
             let copy = store.duplicate_note(actor, id, &title, true).await?;
@@ -118,6 +123,12 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, Fault> {
         Edit::DeleteProperty(id) => done(store.delete_property(actor, id).await?),
         Edit::SaveView(view) => done(store.save_view(actor, view).await?),
         Edit::DeleteView(id) => done(store.delete_view(actor, id).await?),
-        Edit::Undo(change) => counted(store.undo(actor, change).await?),
+        Edit::Undo(change) | Edit::Redo(change) => {
+            let undone = store.undo(actor, &[change]).await?;
+            Applied {
+                count: undone.value.iter().filter(|left| left.reason != store::Reason::AlreadyUndone).count(),
+                ..done(undone)
+            }
+        }
     })
 }

@@ -25,6 +25,8 @@ pub struct Edits {
     watchers: StoredValue<Vec<Watcher>>,
     /// The numbers of this tab's changes, the latest last.
     undoable: StoredValue<Vec<i64>>,
+    /// And those of the undos that it has made since.
+    redoable: StoredValue<Vec<i64>>,
     catalog: RwSignal<Catalog>,
     live: Live,
     toasts: Toasts,
@@ -32,8 +34,8 @@ pub struct Edits {
 
 impl Edits {
     pub fn provide(live: Live, toasts: Toasts) {
-        let (watchers, undoable) = Default::default();
-        provide_context(Self { watchers, undoable, catalog: Catalog::get(), live, toasts });
+        let (watchers, undoable, redoable) = Default::default();
+        provide_context(Self { watchers, undoable, redoable, catalog: Catalog::get(), live, toasts });
     }
 
     pub fn get() -> Self {
@@ -71,33 +73,45 @@ impl Edits {
         outcome.map(Result::ok).boxed_local()
     }
 
-    /// Takes back this tab's latest change, once those on their way have arrived.
+    /// Takes back this tab's latest change.
     pub fn undo(self) {
+        self.step(self.undoable, Edit::Undo, text!(edit.nothing_to_undo));
+    }
+
+    pub fn redo(self) {
+        self.step(self.redoable, Edit::Redo, text!(edit.nothing_to_redo));
+    }
+
+    /// Waits for the changes that are on their way.
+    fn step(self, stack: StoredValue<Vec<i64>>, edit: fn(i64) -> Edit, if_empty: String) {
         spawn_local(async move {
             self.live.settle().await;
-            match self.undoable.try_update_value(Vec::pop).flatten() {
-                Some(change) => self.make(Edit::Undo(change)),
-                None => {
-                    self.toasts.show(Toast { text: text!(edit.nothing_to_undo), of_edit: true, ..Toast::default() })
-                }
+            match stack.try_update_value(Vec::pop).flatten() {
+                Some(change) => self.make(edit(change)),
+                None => self.toasts.show(Toast { text: if_empty, of_edit: true, ..Toast::default() }),
             }
         });
     }
 
     fn announce(self, edit: &Edit, applied: Applied, catalog: &Catalog) {
         let change = applied.change.filter(|_| edit.can_be_undone());
-        self.undoable.update_value(|undoable| {
-            undoable.retain(|_| !matches!(edit, Edit::Delete(_) | Edit::EmptyTrash));
-            undoable.extend(change);
-            undoable.drain(..undoable.len().saturating_sub(UNDO_DEPTH));
+        let (stack, reverse, label): (_, fn(i64) -> Edit, _) = match edit {
+            Edit::Undo(_) => (self.redoable, Edit::Redo, text!(activity.redo)),
+            _ => (self.undoable, Edit::Undo, text!(common.undo)),
+        };
+        self.redoable.write_value().retain(|_| matches!(edit, Edit::Undo(_) | Edit::Redo(_)));
+        stack.update_value(|stack| {
+            stack.retain(|_| !matches!(edit, Edit::Delete(_) | Edit::EmptyTrash));
+            stack.extend(change);
+            stack.drain(..stack.len().saturating_sub(UNDO_DEPTH));
         });
         let Some(text) = wording::message(edit, applied, catalog) else { return };
         let action = change.map(|change| {
-            let undo: Arc<dyn Fn() + Send + Sync> = Arc::new(move || {
-                self.undoable.write_value().retain(|other| *other != change);
-                self.make(Edit::Undo(change));
+            let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || {
+                stack.write_value().retain(|other| *other != change);
+                self.make(reverse(change));
             });
-            (text!(common.undo), undo)
+            (label, act)
         });
         self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
     }

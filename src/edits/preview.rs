@@ -1,6 +1,6 @@
 //! What an edit will look like, put into what is on screen before the server has answered.
 
-use domain::{Board, Column, ColumnPlace, NamedValue, NoteSummary, Placement, Property, Slot, Tag};
+use domain::{Board, Column, ColumnPlace, Hidden, NamedValue, NoteSummary, Placement, Property, Slot, Tag};
 
 use super::Edit;
 use crate::catalog::{Catalog, same_name};
@@ -25,6 +25,7 @@ impl Edit {
             }
             Self::RemoveTag(ids, name) if ids.contains(&note.id) => note.tags.retain(|tag| tag.name != *name),
             Self::Pin(ids, pinned) if ids.contains(&note.id) => note.pinned = *pinned,
+            Self::Hide(ids, hidden) if ids.contains(&note.id) => note.hidden = hidden.then_some(Hidden::Itself),
             Self::Trash(ids) | Self::Restore(ids) if ids.contains(&note.id) => {
                 note.trashed = matches!(self, Self::Trash(_))
             }
@@ -129,5 +130,5 @@ impl Edit {
 
 /// The server picks a new tag's colour.
 fn plain_tag(name: &str) -> Tag {
-    Tag { name: name.to_owned(), color: "gray".to_owned() }
+    Tag::new(name, "gray")
 }

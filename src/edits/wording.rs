@@ -14,6 +14,9 @@ pub fn message(edit: &Edit, Applied { count, .. }: Applied, catalog: &Catalog) -
         Edit::SetValue(.., None) => text!(edit.cleared),
         Edit::Duplicate(_, name) => text!(edit.created, name),
         Edit::RestoreVersion(..) => text!(edit.version_restored),
+        Edit::Hide(_, true) => text!(hidden.note_hidden),
+        Edit::HideTag(name, true) => text!(hidden.tag_hidden, name),
+        Edit::RemoveFile(..) => text!(files.removed),
         Edit::Trash(_) => text!(trash.moved, count),
         Edit::Restore(_) => text!(edit.restored),
         Edit::Delete(_) => text!(edit.deleted),
@@ -31,8 +34,9 @@ pub fn message(edit: &Edit, Applied { count, .. }: Applied, catalog: &Catalog) -
         }
         Edit::SaveView(view) => text!(edit.view_saved, name = &view.name),
         Edit::DeleteView(id) => text!(edit.removed, name = &catalog.views.iter().find(|view| view.id == *id)?.name),
-        Edit::Undo(_) if count > 0 => text!(edit.partly_undone),
+        Edit::Undo(_) | Edit::Redo(_) if count > 0 => text!(edit.partly_undone),
         Edit::Undo(_) => text!(edit.undone),
+        Edit::Redo(_) => text!(edit.redone),
         _ => return None,
     })
 }

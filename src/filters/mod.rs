@@ -48,7 +48,7 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
         let mut tags = filtering.get().tags;
         for name in address.filters.get().tags {
             if !tags.iter().any(|tag| same_name(&tag.name, &name)) {
-                tags.push(Tag { name, color: "gray".to_owned() });
+                tags.push(Tag::new(&name, "gray"));
             }
         }
         tags
@@ -114,7 +114,7 @@ fn Search() -> impl IntoView {
     }
 }
 
-fn tag_filter(address: Address, Tag { name, color }: Tag) -> impl IntoView {
+fn tag_filter(address: Address, Tag { name, color, .. }: Tag) -> impl IntoView {
     let label = name.clone();
     let name = StoredValue::new(name);
     let active =

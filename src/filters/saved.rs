@@ -19,11 +19,24 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
         let here = app.address.of_view();
         app.catalog.read().views.iter().find(|view| view.url() == here).cloned()
     });
+    // The saved view that the one on screen grew from.
+    let origin = Memo::new(move |last: Option<&Option<SavedView>>| {
+        let is_blank = *app.address.view.read() == View::default();
+        saved.get().or(last.cloned().flatten().filter(|_| !is_blank))
+    });
+    Effect::new(move || origin.track());
     let open = move |event: leptos::ev::MouseEvent| {
         app.overlay.at(&event);
-        match saved.get() {
-            Some(view) => view_menu(app, view),
-            None => save(app, board),
+        match (saved.get(), origin.get()) {
+            (Some(view), _) => view_menu(app, view),
+            (None, Some(origin)) => {
+                let label = text!(views.update, name = &origin.name);
+                let update =
+                    app.item(label, Edit::SaveView(SavedView { query: app.address.view.read().query(), ..origin }));
+                let new = Item::new(text!(views.save_new), move || save(app, board));
+                app.overlay.menu(text!(views.save), [update.icon(Icon::Bookmark), new.icon(Icon::Plus)]);
+            }
+            (None, None) => save(app, board),
         }
     };
     view! {

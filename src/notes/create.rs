@@ -59,6 +59,7 @@ impl Creation {
             has_board: false,
             pinned: false,
             trashed: false,
+            hidden: None,
             created_at: DateTime::UNIX_EPOCH,
             updated_at: DateTime::UNIX_EPOCH,
         }
@@ -120,6 +121,11 @@ fn open_new(app: AppState, creation: Creation) {
 async fn create_note(creation: Creation) -> Result<(), Fault> {
     let (store, actor) = crate::server::signed_in()?;
     let Creation { id, title, body, tags, slot, key, .. } = creation;
-    store.create_note(&actor.with_key(key), store::NewNote { id: Some(id), title, body, tags, slot }).await?;
+    store
+        .create_note(
+            &actor.with_key(key),
+            store::NewNote { id: Some(id), title, body, tags, slot, ..Default::default() },
+        )
+        .await?;
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! What can be done with a note, from its card, its row, its panel or the command menu.
 
-use domain::{BoardRef, NoteSummary, Slot};
+use domain::{BoardRef, Hidden, NoteSummary, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     app_state::AppState,
     edits::Edit,
     organise::tag_picker,
-    ui::{Icon, Item, board_name, note_title},
+    ui::{Icon, Item, board_name, hiding_label, note_title},
 };
 
 /// `own` are the items that only the caller can offer.
@@ -24,12 +24,14 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
         step(text!(tags.edit), |app, note| tag_picker(app, std::slice::from_ref(note))).icon(Icon::Tag),
     ];
+    let hidden = note.hidden == Some(Hidden::Itself);
     let last = [
         app.item(if note.pinned { text!(note.unpin) } else { text!(note.pin) }, Edit::Pin(vec![note.id], !note.pinned))
             .icon(Icon::Pin),
         step(text!(note.duplicate), duplicate).icon(Icon::Copy),
         step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
             .icon(Icon::Board),
+        app.item(hiding_label(hidden), Edit::Hide(vec![note.id], !hidden)).icon(Icon::EyeOff),
         step(text!(trash.put), discard).icon(Icon::Trash).danger(),
     ];
     first.into_iter().chain(own).chain(last).collect()

@@ -7,7 +7,7 @@ use crate::{
     app_state::AppState,
     catalog::same_name,
     edits::Edit,
-    ui::{Icon, Item, Question, matching},
+    ui::{Icon, Item, Question, hiding_label, matching},
 };
 
 /// A tag is ticked when all the notes have it. Commas separate new tags.
@@ -35,7 +35,7 @@ pub fn tag_picker(app: AppState, notes: &[NoteSummary]) {
             Item::new(label, run).stays()
         };
         let (catalog, typed) = (app.catalog.read(), typed.trim_start_matches('#'));
-        let known = catalog.tags.iter().map(|(Tag { name, color }, _)| {
+        let known = catalog.tags.iter().map(|(Tag { name, color, .. }, _)| {
             let has = ticked.read().iter().any(|other| same_name(other, name));
             toggle(name.clone(), vec![name.clone()], !has).color(color).checked(has)
         });
@@ -56,6 +56,7 @@ pub fn tag_menu(app: AppState, tag: &Tag) {
         step(text!(common.rename), rename).icon(Icon::Pencil),
         step(text!(tags.color), colors).icon(Icon::Tag),
         step(text!(tags.merge), merge).icon(Icon::Merge),
+        app.item(hiding_label(tag.hidden), Edit::HideTag(tag.name.clone(), !tag.hidden)).icon(Icon::EyeOff),
         app.item(text!(common.delete), Edit::DeleteTag { tag: tag.name.clone(), heir: None })
             .icon(Icon::Trash)
             .danger(),
@@ -81,7 +82,7 @@ fn colors(app: AppState, tag: Tag) {
 fn merge(app: AppState, tag: Tag) {
     let others =
         app.catalog.get_untracked().tags.into_iter().map(|(other, _)| other).filter(|other| other.name != tag.name);
-    let items = others.map(|Tag { name, color }| {
+    let items = others.map(|Tag { name, color, .. }| {
         app.item(&name, Edit::DeleteTag { tag: tag.name.clone(), heir: Some(name.clone()) }).color(&color)
     });
     app.overlay.menu(text!(tags.merge), items);

@@ -21,9 +21,9 @@ pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
     let assets = assets::router(&options.site_pkg_dir);
     options.site_pkg_dir = format!("{}/{}", options.site_pkg_dir, assets::fingerprint()?).into();
 
-    let store = api.store.clone();
+    let provided = api.clone();
     let provide = move || {
-        provide_context(store.clone());
+        provide_context(provided.clone());
         provide_context(assistant.clone());
     };
     let page = {

@@ -1,6 +1,6 @@
 //! What a server function knows of the request that it is answering.
 
-use api::Caller;
+use api::{Api, Caller};
 use assistant::Assistant;
 use axum::http::{HeaderName, HeaderValue, header, request::Parts};
 use domain::{Clock, Error, Result, Tz, parse_zone};
@@ -15,7 +15,13 @@ pub fn signed_in() -> Result<(Store, Actor)> {
 }
 
 pub fn store() -> Store {
-    expect_context()
+    expect_context::<Api>().store
+}
+
+/// The server's address as this browser reaches it, without a final slash.
+pub fn site() -> String {
+    let api = expect_context::<Api>();
+    with_context(|request: &Parts| api.site(&request.headers)).unwrap_or_default()
 }
 
 pub fn assistant() -> Assistant {

@@ -1,5 +1,6 @@
 //! The frame around every signed-in page, and the state that outlives navigation.
 
+mod looks;
 mod sidebar;
 
 use leptos::prelude::*;
@@ -50,6 +51,7 @@ pub fn Shell() -> impl IntoView {
     Importer::provide(address, toasts);
     Screen::provide();
     Today::provide();
+    looks::keep_reporting();
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
     provide_context(layout);
     commands::listen_for_keys(layout);

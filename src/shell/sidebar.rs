@@ -1,7 +1,7 @@
 use domain::BoardRef;
 use leptos::prelude::*;
 
-use super::Layout;
+use super::{Layout, looks};
 use crate::{
     address::Address,
     app_state::AppState,
@@ -27,6 +27,7 @@ pub fn Sidebar(layout: Layout) -> impl IntoView {
             <button class="nav-link" on:click=commands>{Icon::Search.draw()} <span>{text!(commands.find)}</span> <small class="keys">{keys}</small></button>
             {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
             {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
+            {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
             {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
             <div class="sidebar-places">{loaded(|| (), |()| load_catalog(), places)}</div>
             {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
@@ -55,6 +56,7 @@ fn places(data: RwSignal<Catalog>) -> AnyView {
             key=Clone::clone
             children=|(board, pending)| link(board.id.path(), Icon::Board, board_name(&board), Some(pending))
         />
+        {looks::last_look(data)}
     }
     .into_any()
 }

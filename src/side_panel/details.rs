@@ -1,6 +1,6 @@
 //! The rows between a note's title and its body: its column, tags, properties and own board.
 
-use domain::{NoteSummary, Property, Tag};
+use domain::{Hidden, NoteId, NoteSummary, Property, Tag};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::{PanelData, values::PropertyRow};
@@ -22,11 +22,12 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
     let id = note.read_untracked().id;
     let card = Memo::new(move |_| note.read().card.clone());
     let has_board = Memo::new(move |_| note.read().has_board);
+    let hidden = Memo::new(move |_| note.read().hidden);
     let beside = move |event: MouseEvent| {
         app.overlay.at(&event);
         [note.get()]
     };
-    let tag = move |Tag { name, color }: Tag| {
+    let tag = move |Tag { name, color, .. }: Tag| {
         let (shown, label) = (name.clone(), text!(common.remove, name = &name));
         let remove = move |_| app.edits.make(Edit::RemoveTag(vec![id], name.clone()));
         view! { <span class="tag" data-color=color>{shown} <IconButton icon=Icon::Close label on:click=remove /></span> }
@@ -75,6 +76,7 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
                 </span>
             </div>
             <For each=move || shown.get() key=|property| property.id children=move |first| view! { <PropertyRow data first /> } />
+            {move || hidden.get().map(|why| hidden_row(app, id, why))}
             <div class="detail-actions">
                 <button class="button quiet" aria-haspopup="menu" on:click=add_property>{Icon::Plus.draw()} {text!(properties.add)}</button>
                 <button class="button quiet" on:click=move |_| open_own_board(app, &note.read())>
@@ -83,4 +85,12 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
             </div>
         </fieldset>
     }
+}
+
+fn hidden_row(app: AppState, id: NoteId, why: Hidden) -> AnyView {
+    let value = match why {
+        Hidden::Itself => view! { <button class="value" on:click=move |_| app.edits.make(Edit::Hide(vec![id], false))>{text!(hidden.show)}</button> }.into_any(),
+        Hidden::Along => view! { <small class="value">{text!(hidden.along)}</small> }.into_any(),
+    };
+    view! { <div class="detail" role="group" aria-label=text!(hidden.badge)><span>{Icon::EyeOff.draw()} {text!(hidden.badge)}</span> {value}</div> }.into_any()
 }

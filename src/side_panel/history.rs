@@ -8,7 +8,7 @@ use crate::{
     browser,
     edits::Edit,
     fault::Fault,
-    ui::{SheetHeader, Today},
+    ui::{SheetHeader, Today, differences},
 };
 
 pub fn open_history(app: AppState, id: NoteId) {
@@ -49,7 +49,7 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
         }
     };
     let shown = move || match changes.get() {
-        Some(Ok(parts)) => Vec::into_iter(parts).map(part).collect_view().into_any(),
+        Some(Ok(parts)) => differences(parts),
         Some(Err(fault)) => Fault::message(&fault).into_any(),
         None => ().into_any(),
     };
@@ -69,15 +69,6 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-fn part(part: Difference) -> AnyView {
-    match part {
-        Difference::Same(text) => view! { <span>{text}</span> }.into_any(),
-        Difference::Added(text) => view! { <ins>{text}</ins> }.into_any(),
-        Difference::Removed(text) => view! { <del>{text}</del> }.into_any(),
-        Difference::Skipped(count) => view! { <small>{text!(history.skipped, count)}</small> }.into_any(),
-    }
 }
 
 #[server(input = Json)]

@@ -14,11 +14,7 @@ use crate::{
 pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> impl IntoView {
     let app = AppState::get();
     let file = move |file: Attachment| {
-        let (removal, warning) = (file.id, text!(files.confirm, name = &file.name));
-        let remove = move |_| {
-            app.overlay
-                .confirm(warning.clone(), text!(common.delete), move || app.edits.make(Edit::RemoveFile(id, removal)))
-        };
+        let remove = move |_| app.edits.make(Edit::RemoveFile(id, file.id));
         view! {
             <li>
                 <a href=file.url() target="_blank">{Icon::Clip.draw()} <span>{file.name.clone()}</span> <small>{size(file.size)}</small></a>

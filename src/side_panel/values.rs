@@ -1,6 +1,6 @@
 //! A field for each type of property.
 
-use domain::{Property, PropertyEdit, PropertyKind, PropertyValue};
+use domain::{Property, PropertyEdit, PropertyKind, PropertyValue, parse_number};
 use leptos::{ev, html::Input, prelude::*};
 use web_sys::HtmlInputElement;
 
@@ -10,6 +10,7 @@ use crate::{
     browser,
     catalog::same_name,
     edits::Edit,
+    language::{self, Locale},
     organise::{kind_icon, property_menu},
     ui::{Icon, Item, matching},
 };
@@ -97,13 +98,11 @@ fn input(Field { property, value, set }: Field, kind: PropertyKind) -> AnyView {
                 class:value=kind != PropertyKind::Checkbox
                 class:unset=move || value.read().is_none()
                 type=match kind {
-                    PropertyKind::Number => "number",
                     PropertyKind::Date => "date",
                     PropertyKind::Checkbox => "checkbox",
                     _ => "text",
                 }
                 node_ref=field
-                step="any"
                 min=is_date.then_some("1000-01-01")
                 max=is_date.then_some("9999-12-31")
                 aria-label=move || property.read().name.clone()
@@ -130,7 +129,11 @@ fn typed_value(kind: PropertyKind, input: &HtmlInputElement) -> Option<PropertyV
     match kind {
         PropertyKind::Checkbox => Some(PropertyValue::Checked(input.checked())),
         _ if typed.is_empty() => None,
-        PropertyKind::Number => typed.parse().ok().map(PropertyValue::Number),
+        // What is no number goes to the server as it is, to be refused in words.
+        PropertyKind::Number => {
+            let number = parse_number(&typed, language::current() == Locale::en);
+            Some(number.map_or(PropertyValue::Text(typed), PropertyValue::Number))
+        }
         PropertyKind::Date => typed.parse().ok().map(PropertyValue::Date),
         PropertyKind::Url if !typed.contains(':') => Some(PropertyValue::Text(format!("https://{typed}"))),
         _ => Some(PropertyValue::Text(typed)),

@@ -46,8 +46,11 @@ impl Today {
         self.day().and_then(|_| local()).map(|day| self.label(day)).unwrap_or_default()
     }
 
-    /// "Today, 09:05". Only in the browser.
+    /// "Today, 09:05". Empty until the reader's zone is known.
     pub fn label_time(self, instant: DateTime<Utc>) -> String {
+        if self.day().is_none() {
+            return String::new();
+        }
         let local = js_sys::Date::new(&(instant.timestamp_millis() as f64).into());
         format!("{}, {:02}:{:02}", self.label_instant(instant), local.get_hours(), local.get_minutes())
     }

@@ -22,7 +22,16 @@ pub fn board_name(board: &BoardLink) -> String {
 /// Differs whenever the note's face would, so that only changed notes are drawn again.
 pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
     let mut hasher = DefaultHasher::new();
-    (&note.title, &note.excerpt, &note.tags, note.checklist, note.has_board, note.pinned, is_settled(note))
+    (
+        &note.title,
+        &note.excerpt,
+        &note.tags,
+        note.checklist,
+        note.has_board,
+        note.pinned,
+        note.hidden,
+        is_settled(note),
+    )
         .hash(&mut hasher);
     note.properties.iter().for_each(|named| (&named.name, named.value.to_string()).hash(&mut hasher));
     (note.id, hasher.finish())
@@ -43,6 +52,10 @@ pub fn NoteFace(note: NoteSummary) -> impl IntoView {
     labels.extend(
         note.has_board.then(|| view! { <span class="badge">{Icon::Board.draw()} {text!(board.own)}</span> }.into_any()),
     );
+    labels.extend(
+        note.hidden
+            .map(|_| view! { <span class="badge">{Icon::EyeOff.draw()} {text!(hidden.badge)}</span> }.into_any()),
+    );
     view! {
         {(!note.excerpt.is_empty()).then(|| view! { <span class="excerpt">{note.excerpt}</span> })}
         {(!labels.is_empty()).then(|| view! { <span class="labels">{labels}</span> })}
@@ -56,7 +69,8 @@ pub fn pin_mark(pinned: bool) -> Option<AnyView> {
 }
 
 pub fn tag_label(tag: Tag) -> AnyView {
-    view! { <span class="tag" data-color=tag.color>{tag.name}</span> }.into_any()
+    let mark = tag.hidden.then(|| view! { <span role="img" aria-label=text!(hidden.badge) title=text!(hidden.badge)>{Icon::EyeOff.draw()}</span> });
+    view! { <span class="tag" data-color=tag.color>{mark} {tag.name}</span> }.into_any()
 }
 
 /// The card's column, after its board unless that is the workspace's.
@@ -103,4 +117,9 @@ fn progress(Checklist { done, total }: Checklist) -> AnyView {
         </span>
     }
     .into_any()
+}
+
+/// For the menu item that turns it round.
+pub fn hiding_label(hidden: bool) -> String {
+    if hidden { text!(hidden.show) } else { text!(hidden.hide) }
 }

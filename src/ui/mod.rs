@@ -1,6 +1,7 @@
 //! Pieces that more than one screen uses.
 
 mod dates;
+mod differences;
 mod focus;
 mod icon;
 mod labels;
@@ -11,6 +12,7 @@ mod questions;
 mod toasts;
 
 pub use dates::{Today, day_label};
+pub use differences::differences;
 use domain::Error;
 pub use focus::Cursor;
 pub use icon::{Icon, Logo};

@@ -6,7 +6,7 @@ use axum::{
     Extension, Json,
     body::{Body, HttpBody},
     extract::{Path, Query, State},
-    http::header,
+    http::{StatusCode, header},
     response::IntoResponse,
 };
 use domain::{Attachment, Error, Limited, NoteId, Result, limits};
@@ -15,7 +15,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use store::Upload;
 
-use crate::{Api, Caller, Refusal};
+use crate::{Api, Caller, Refusal, status_of};
 
 /// An upload that sends nothing for this long is given up.
 const SILENCE: Duration = Duration::from_secs(120);
@@ -39,23 +39,56 @@ pub async fn upload(
     body: Body,
 ) -> Result<Json<Uploaded>, Refusal> {
     let actor = caller.actor?;
-    Limited::File.check(body.size_hint().lower().try_into().unwrap_or(usize::MAX), limits::FILE_BYTES)?;
+    check_length(&body)?;
     let mut upload = api.store.begin_upload(&actor, to.note, &to.name).await?;
-    match receive(&mut upload, body).await {
-        Ok(file) => Ok(Json(Uploaded { markdown: file.markdown() })),
-        Err(error) => {
-            upload.abandon().await?;
-            Err(error.into())
+    let file = async {
+        receive(&mut upload, body).await?;
+        api.store.finish_upload(&actor, to.note, &mut upload).await
+    };
+    let file = file.await;
+    Ok(Json(Uploaded { markdown: or_abandon(file, upload).await?.markdown() }))
+}
+
+/// The secret in the address is all the authority that this needs. It answers in plain text, for a terminal.
+pub async fn upload_from_shell(State(api): State<Api>, Path(secret): Path<String>, body: Body) -> (StatusCode, String) {
+    let held = async {
+        check_length(&body)?;
+        let mut upload = api.store.open_upload(&secret).await?;
+        let file = async {
+            receive(&mut upload, body).await?;
+            api.store.hold_upload(&mut upload).await
+        };
+        let file = file.await;
+        or_abandon(file, upload).await
+    };
+    match held.await {
+        Ok(file) => {
+            (StatusCode::OK, format!("Received {} bytes. Now call attach_upload with {}.\n", file.size, file.id))
         }
+        Err(Error::NotFound) => {
+            (StatusCode::NOT_FOUND, "This address has expired or was used. Call create_upload again.\n".into())
+        }
+        Err(error) => (status_of(&error), format!("{error}\n")),
     }
 }
 
-async fn receive(upload: &mut Upload<'_>, body: Body) -> Result<Attachment> {
+fn check_length(body: &Body) -> Result<()> {
+    Limited::File.check(body.size_hint().lower().try_into().unwrap_or(usize::MAX), limits::FILE_BYTES)
+}
+
+async fn receive(upload: &mut Upload<'_>, body: Body) -> Result<()> {
     let mut pieces = body.into_data_stream();
     while let Some(piece) = tokio::time::timeout(SILENCE, pieces.next()).await.map_err(|_| Error::Unavailable)? {
         upload.write(&piece.map_err(|_| Error::Unavailable)?).await?;
     }
-    upload.finish().await
+    Ok(())
+}
+
+async fn or_abandon(file: Result<Attachment>, upload: Upload<'_>) -> Result<Attachment> {
+    if file.is_err() {
+        upload.abandon().await?;
+    }
+    file
 }
 
 /// A picture is shown. Anything else is a download of no particular type, so nothing uploaded ever runs on this site.

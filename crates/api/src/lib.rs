@@ -1,4 +1,5 @@
-//! The HTTP that is not a page or a server function: who is calling, imports, files, live updates and health.
+//! The HTTP that is not a page or a server function: who is calling, imports, files, live updates, MCP, OAuth
+//! and health.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
@@ -6,7 +7,10 @@ mod files;
 mod import;
 mod live;
 mod login;
+mod mcp;
+mod oauth;
 mod origin;
+mod site;
 
 use axum::{
     Json, Router,
@@ -14,10 +18,12 @@ use axum::{
     http::StatusCode,
     middleware::from_fn_with_state,
     response::{IntoResponse, Response},
-    routing::{get, post},
+    routing::{get, post, put},
 };
-use domain::Error;
+use domain::{Error, Problem};
 pub use login::{Caller, cookie_value};
+pub use oauth::Authorization;
+use search::Search;
 use store::{Feed, Store};
 use url::Url;
 
@@ -25,13 +31,21 @@ use url::Url;
 pub struct Api {
     pub store: Store,
     pub feed: Feed,
+    pub search: Search,
     /// The address that people use, when a proxy stands in front.
     pub public_url: Option<Url>,
 }
 
 impl Api {
-    /// Adds this crate's routes to the app's, and puts the origin check and the login in front of them all.
+    /// Adds this crate's routes to the app's, and puts the origin check and the login in front of all that a
+    /// browser calls.
     pub fn serve(self, app: Router) -> Router {
+        let for_programs = oauth::router()
+            .route("/uploads/{secret}", put(files::upload_from_shell))
+            .route("/healthz", get(health))
+            .with_state(self.clone())
+            .route("/mcp", mcp::route(self.clone()))
+            .route("/mcp/", mcp::route(self.clone()));
         Router::new()
             .route("/api/import", post(import::upload))
             .route("/api/files", post(files::upload))
@@ -40,8 +54,8 @@ impl Api {
             .with_state(self.clone())
             .merge(app)
             .layer(from_fn_with_state(self.clone(), login::identify))
-            .layer(from_fn_with_state(self.clone(), origin::check))
-            .route("/healthz", get(health).with_state(self))
+            .layer(from_fn_with_state(self, origin::check))
+            .merge(for_programs)
     }
 }
 
@@ -58,6 +72,7 @@ pub fn status_of(error: &Error) -> StatusCode {
         Error::SignedOut => StatusCode::UNAUTHORIZED,
         Error::NotFound => StatusCode::NOT_FOUND,
         Error::Forbidden => StatusCode::FORBIDDEN,
+        Error::Invalid(Problem::TooManyCalls) => StatusCode::TOO_MANY_REQUESTS,
         Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
         Error::Conflict => StatusCode::CONFLICT,
         Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

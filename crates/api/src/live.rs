@@ -1,5 +1,5 @@
-//! Tells a tab the number of its workspace's latest change. The tab then reloads what it shows, through the usual
-//! checks. It is a WebSocket because browsers allow only six HTTP/1.1 connections to a host.
+//! Tells a tab the number of its workspace's latest change, and when an MCP client has looked at the screen. The tab
+//! then reloads what it shows, through the usual checks. It is a WebSocket because browsers allow only six HTTP/1.1 connections to a host.
 
 use std::time::Duration;
 
@@ -23,11 +23,12 @@ pub async fn connect(
     Extension(caller): Extension<Caller>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
-    let changes = api.feed.changes(&caller.actor?).await?;
-    Ok(upgrade.read_buffer_size(256).max_message_size(256).on_upgrade(|socket| announce(socket, changes)))
+    let actor = caller.actor?;
+    let (changes, looks) = (api.feed.changes(&actor).await?, api.feed.looks(&actor));
+    Ok(upgrade.read_buffer_size(256).max_message_size(256).on_upgrade(|socket| announce(socket, changes, looks)))
 }
 
-async fn announce(mut socket: WebSocket, mut changes: watch::Receiver<i64>) {
+async fn announce(mut socket: WebSocket, mut changes: watch::Receiver<i64>, mut looks: watch::Receiver<i64>) {
     loop {
         let latest = *changes.borrow_and_update();
         if socket.send(Message::text(latest.to_string())).await.is_err() {
@@ -35,6 +36,7 @@ async fn announce(mut socket: WebSocket, mut changes: watch::Receiver<i64>) {
         }
         tokio::select! {
             changed = changes.changed() => if changed.is_err() { return },
+            looked = looks.changed() => if looked.is_err() || socket.send(Message::text("looked")).await.is_err() { return },
             message = socket.recv() => if !matches!(message, Some(Ok(Message::Ping(_) | Message::Pong(_)))) { return },
             () = tokio::time::sleep(REPEAT_EVERY) => {}
         }

@@ -52,7 +52,12 @@ impl Reader {
     fn begin(stored: &StoredTurn) -> Result<(Self, Turn)> {
         let opening: Opening = record::decode(&stored.opening)?;
         let turn = Turn::new(stored.id, opening.question, opening.context.chips());
-        let mut turn = Turn { sentences: opening.sentences, unknown_zone: opening.unknown_zone, ..turn };
+        let mut turn = Turn {
+            withheld: opening.withheld,
+            sentences: opening.sentences,
+            unknown_zone: opening.unknown_zone,
+            ..turn
+        };
         let mut reader = Self::default();
         reader.read(stored)?.into_iter().for_each(|event| turn.apply(event));
         Ok((reader, turn))
@@ -70,6 +75,8 @@ impl Reader {
                     self.text.push_str("\n\n");
                     events.extend(reply.calls.into_iter().map(|call| TurnEvent::ToolCall { tool: call.tool }));
                 }
+                Record::Proposal(proposal) => events.push(TurnEvent::Proposed(proposal)),
+                Record::Decision(approved) => events.push(TurnEvent::Decided { approved }),
                 Record::Result(result) => {
                     events.push(TurnEvent::ToolResult { succeeded: result.read.is_some() });
                     self.reads.extend(result.read);

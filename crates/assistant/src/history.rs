@@ -31,7 +31,7 @@ pub fn messages(turns: &[StoredTurn], speaker: &str) -> Result<Vec<Message>> {
                     messages.push(Message::Assistant(reply));
                 }
                 Record::Result(result) if exact => messages.push(Message::Result(result)),
-                Record::Reply(_) | Record::Result(_) => {}
+                Record::Reply(_) | Record::Proposal(_) | Record::Decision(_) | Record::Result(_) => {}
             }
         }
         // Some providers refuse a user message that does not follow a reply.

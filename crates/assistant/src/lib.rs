@@ -3,6 +3,7 @@
 //! A turn runs as a task of its own and writes to the store as it goes. Browsers only ever read it back from there,
 //! so a reload, a second tab and another process all see the same thing. This crate knows nothing of HTTP servers.
 
+mod calls;
 mod follow;
 mod history;
 mod lists;
@@ -10,35 +11,36 @@ mod prompt;
 mod providers;
 mod receipt;
 mod record;
-mod screen;
 mod turn;
 
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Ask, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId, Tz, ViewContext,
-    limits, parse_zone, text,
+    Ask, Chip, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId, Tz,
+    ViewContext, limits, parse_zone, text,
 };
 use futures::Stream;
 pub use providers::{Model, ModelSettings, ToolMode};
+use search::Search;
 use store::{Actor, Feed, Store, Surface};
-use tools::ToolContext;
+use tools::{Approval, ToolContext, screen};
 
-use crate::record::Opening;
+use crate::{prompt::System, record::Opening};
 
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Assistant {
     store: Store,
     feed: Feed,
+    search: Search,
     model: Option<Arc<Model>>,
     now: Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>,
 }
 
 impl Assistant {
-    pub fn new(store: Store, feed: Feed, model: Option<Model>) -> Self {
-        Self { store, feed, model: model.map(Arc::new), now: Arc::new(Utc::now) }
+    pub fn new(store: Store, feed: Feed, search: Search, model: Option<Model>) -> Self {
+        Self { store, feed, search, model: model.map(Arc::new), now: Arc::new(Utc::now) }
     }
 
     pub fn with_clock(self, now: impl Fn() -> DateTime<Utc> + Send + Sync + 'static) -> Self {
@@ -52,13 +54,20 @@ impl Assistant {
     /// Has a local model read the system prompt now, so that the first question does not wait for that.
     pub async fn warm_up(self) {
         if let Some(model) = &self.model {
-            model.warm_up(&prompt::system()).await;
+            model.warm_up(&System { may_write: true, ..System::default() }).await;
         }
     }
 
     /// The sentences that a message sent now would carry.
     pub async fn sentences(&self, actor: &Actor, context: &ViewContext, time_zone: &str) -> Result<Vec<String>> {
-        Ok(screen::describe(&self.store, actor, context, self.clock(time_zone), time_zone).await?.sentences)
+        let model = actor.through(Surface::Chat(TurnId::random()));
+        Ok(screen::describe(&self.store, &model, context, self.clock(time_zone), time_zone).await?.sentences)
+    }
+
+    /// The chips that stand for something hidden from AI.
+    pub async fn withheld(&self, actor: &Actor, context: &ViewContext) -> Result<Vec<Chip>> {
+        let model = actor.through(Surface::Chat(TurnId::random()));
+        Ok(context.withheld_from(&tools::withhold(&self.store, &model, context).await?))
     }
 
     /// Starts a turn and returns at once. [`Assistant::follow`] has what happens next.
@@ -72,23 +81,32 @@ impl Assistant {
             }
         };
         let clock = self.clock(&ask.time_zone);
+        let actor = &actor.through(Surface::Chat(ask.turn));
+        let system = System { instructions: self.store.instructions(actor).await?, may_write: actor.may_write };
         let screen = screen::describe(&self.store, actor, &context, clock, &ask.time_zone).await?;
         let opening = Opening {
             question,
+            withheld: context.withheld_from(&screen.context),
             context,
-            sentences: screen.sentences,
+            sentences: screen.sentences.clone(),
             unknown_zone: parse_zone(&ask.time_zone).is_none(),
-            speaker: self.model.as_ref().map(|model| model.identity(&prompt::system())).unwrap_or_default(),
+            speaker: self.model.as_ref().map(|model| model.identity(&system)).unwrap_or_default(),
         };
         let lease =
             self.store.begin_turn(actor, ask.conversation, ask.turn, &record::encode(&opening), replaces).await?;
         if let Some(lease) = lease {
-            let actor = actor.through(Surface::Chat(ask.turn));
-            let tools = ToolContext { store: self.store.clone(), actor, clock, screen: screen.board };
-            let hints = self.feed.turn(ask.turn);
-            let runner =
-                turn::Runner { lease, tools, model: self.model.clone(), conversation: ask.conversation, opening };
-            tokio::spawn(runner.run(hints));
+            let tools = ToolContext::new(self.store.clone(), self.search.clone(), actor.clone(), clock);
+            let runner = turn::Runner {
+                lease,
+                tools: ToolContext { screen: Some(screen), approval: Approval::Destructive, ..tools },
+                model: self.model.clone(),
+                conversation: ask.conversation,
+                opening,
+                system,
+                hints: self.feed.turn(ask.turn),
+                busy: Default::default(),
+            };
+            tokio::spawn(runner.run());
         }
         Ok(())
     }

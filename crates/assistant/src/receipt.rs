@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashSet, ops::Range};
 
-use domain::{BoardRead, NoteId, NoteLink, Read, Receipt, text};
+use domain::{BoardRead, Criterion, NoteId, NoteLink, Read, Receipt, text};
 
 /// A long title counts as named once the answer has this much of its beginning, in words.
 const ENOUGH_OF_A_TITLE: usize = 5;
@@ -25,11 +25,13 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
                     receipt.skipped.extend(unnamed);
                 }
             }
+            // A search is expected to find more than the answer needs.
+            Read::List(list) if matches!(list.criteria.first(), Some(Criterion::Search(_))) => {}
             Read::List(list) => {
                 let mut answer = Answer::new(answer);
                 receipt.open |= !list.notes.iter().all(|note| answer.claim_card(note, 0..usize::MAX));
             }
-            Read::Notes(_) => {}
+            Read::Notes(_) | Read::Change(_) | Read::Other => {}
         }
     }
     Receipt { reads, ..receipt }

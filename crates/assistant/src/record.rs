@@ -1,14 +1,17 @@
 //! What the store keeps of a turn, as JSON. Stored conversations must always open, so a new field needs a default.
 
-use domain::{Error, Read, Result, ViewContext};
+use domain::{Chip, Error, Proposal, Read, Result, ViewContext};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use tools::Outcome;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Opening {
     /// `None` when the turn only reads the board.
     pub question: Option<String>,
     pub context: ViewContext,
+    #[serde(default)]
+    pub withheld: Vec<Chip>,
     pub sentences: Vec<String>,
     pub unknown_zone: bool,
     /// Stands for the model and instructions of this turn. Its replies are replayed exactly only to the same.
@@ -22,6 +25,9 @@ pub enum Record {
     Text(String),
     /// One whole reply, once it has arrived.
     Reply(Reply),
+    /// The call that is running asks before it writes.
+    Proposal(Proposal),
+    Decision(bool),
     Result(ToolResult),
 }
 
@@ -51,7 +57,22 @@ pub struct ToolResult {
     pub read: Option<Read>,
 }
 
+impl Call {
+    pub fn parse_arguments(&self) -> serde_json::Result<Value> {
+        serde_json::from_str(if self.arguments.trim().is_empty() { "{}" } else { &self.arguments })
+    }
+}
+
 impl ToolResult {
+    pub fn of(call: &Call, outcome: Outcome) -> Self {
+        Self {
+            call: call.id.clone(),
+            tool: call.tool.clone(),
+            content: outcome.result.to_string(),
+            read: Some(outcome.read),
+        }
+    }
+
     pub fn failure(call: &Call, message: &str) -> Self {
         let content = serde_json::json!({ "error": message }).to_string();
         Self { call: call.id.clone(), tool: call.tool.clone(), content, read: None }
@@ -69,7 +90,7 @@ pub fn unanswered(records: &[Record]) -> &[Call] {
         match record {
             Record::Result(_) => results += 1,
             Record::Reply(reply) => return reply.calls.get(results..).unwrap_or_default(),
-            Record::Text(_) => {}
+            Record::Text(_) | Record::Proposal(_) | Record::Decision(_) => {}
         }
     }
     &[]

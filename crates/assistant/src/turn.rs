@@ -2,14 +2,14 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use domain::{ConversationId, Ending, Error, Failure};
-use serde_json::Value;
+use domain::{ConversationId, Ending, Error, Failure, Read};
 use store::{Lease, TurnState};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{Mutex, mpsc, watch};
 use tools::ToolContext;
 
 use crate::{
-    history, prompt,
+    history,
+    prompt::System,
     providers::{Message, Model},
     record::{self, Call, Opening, Record, Reply, ToolResult},
 };
@@ -28,16 +28,20 @@ pub struct Runner {
     pub model: Option<Arc<Model>>,
     pub conversation: ConversationId,
     pub opening: Opening,
+    pub system: System,
+    pub hints: watch::Receiver<i64>,
+    /// Held from the start of a write until its result is stored.
+    pub busy: Mutex<()>,
 }
 
 /// Anything but an answer ends the loop early.
-type Step<T> = Result<T, Ending>;
+pub type Step<T> = Result<T, Ending>;
 
 impl Runner {
-    pub async fn run(self, hints: watch::Receiver<i64>) {
+    pub async fn run(self) {
         let ending = tokio::select! {
             outcome = self.converse() => outcome.err().unwrap_or(Ending::Answered),
-            ending = self.hold_lease(hints) => ending,
+            ending = self.hold_lease() => ending,
         };
         if let Err(error) = self.end(&ending).await {
             tracing::warn!("could not end a turn, so it will show as interrupted: {error}");
@@ -47,15 +51,13 @@ impl Runner {
     async fn converse(&self) -> Step<()> {
         if self.opening.question.is_none() {
             let call = Call { id: "my_tasks".to_owned(), tool: "get_board".to_owned(), ..Call::default() };
-            let result = self.call(&call).await?;
-            return self
-                .write(&[Record::Reply(Reply { calls: vec![call], ..Reply::default() }), Record::Result(result)])
-                .await;
+            self.write(&[Record::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })]).await?;
+            return self.call(&call, 0).await.map(drop);
         }
         let model = self.model.as_ref().ok_or(Ending::Failed(Failure::NoModel))?;
         let turns = self.tools.store.turns(&self.tools.actor, self.conversation).await.map_err(interrupted)?;
         let mut messages = history::messages(&turns, &self.opening.speaker).map_err(interrupted)?;
-        let mut times_called = HashMap::new();
+        let (mut times_called, mut step) = (HashMap::new(), 0);
 
         for _ in 0..MAX_STEPS {
             let reply = self.reply(model, &messages).await?;
@@ -68,17 +70,18 @@ impl Runner {
             }
             messages.push(Message::Assistant(reply.clone()));
             for call in &reply.calls {
-                let arguments = parse_arguments(call).unwrap_or_else(|_| call.arguments.as_str().into());
-                let result = match times_called
-                    .entry((call.tool.clone(), arguments))
-                    .and_modify(|times| *times += 1)
-                    .or_insert(1)
-                {
-                    1 => self.call(call).await?,
-                    2 => ToolResult::failure(call, NUDGE),
+                let arguments = call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
+                let key = (call.tool.clone(), arguments);
+                let result = match times_called.entry(key.clone()).and_modify(|times| *times += 1).or_insert(1) {
+                    1 => self.call(call, step).await?,
+                    2 => self.store(ToolResult::failure(call, NUDGE)).await?,
                     _ => return Err(Ending::Failed(Failure::Looping)),
                 };
-                self.write(&[Record::Result(result.clone())]).await?;
+                step += 1;
+                // After a write, the same question can have another answer.
+                if matches!(result.read, Some(Read::Change(_))) {
+                    times_called.retain(|other, _| *other == key);
+                }
                 messages.push(Message::Result(result));
             }
         }
@@ -98,40 +101,23 @@ impl Runner {
             }
             Ok(())
         };
-        let system = prompt::system();
-        let ask = async { Ok::<_, Ending>(model.reply(&system, messages, &self.tools, sender).await) };
+        let ask = async { Ok::<_, Ending>(model.reply(&self.system, messages, &self.tools, sender).await) };
         tokio::try_join!(ask, store_text)?.0.map_err(Ending::Failed)
     }
 
-    /// A mistake that the model can correct goes back to it as the result.
-    async fn call(&self, call: &Call) -> Step<ToolResult> {
-        let arguments = match parse_arguments(call) {
-            Ok(arguments) => arguments,
-            Err(error) => return Ok(ToolResult::failure(call, &format!("The arguments are not valid JSON: {error}."))),
-        };
-        match tools::call(&self.tools, &call.tool, arguments).await {
-            Ok(outcome) => Ok(ToolResult {
-                call: call.id.clone(),
-                tool: call.tool.clone(),
-                content: outcome.result.to_string(),
-                read: Some(outcome.read),
-            }),
-            Err(error @ (Error::Internal | Error::Unavailable)) => Err(interrupted(error)),
-            Err(error) => Ok(ToolResult::failure(call, &error.to_string())),
-        }
-    }
-
-    async fn write(&self, records: &[Record]) -> Step<()> {
+    pub(crate) async fn write(&self, records: &[Record]) -> Step<()> {
         let records: Vec<_> = records.iter().map(record::encode).collect();
         carry_on(self.lease.append(&records).await.map_err(interrupted)?)
     }
 
     /// Returns only when the turn must end.
-    async fn hold_lease(&self, mut hints: watch::Receiver<i64>) -> Ending {
+    async fn hold_lease(&self) -> Ending {
+        let mut hints = self.hints.clone();
         loop {
             _ = tokio::time::timeout(RENEW_EVERY, hints.changed()).await;
             // If the database is away for longer than the lease, a later renewal finds the lease lost.
             if let Ok(Err(ending)) = self.lease.renew().await.map(carry_on) {
+                let _idle = self.busy.lock().await;
                 return ending;
             }
         }
@@ -147,10 +133,6 @@ impl Runner {
     }
 }
 
-fn parse_arguments(call: &Call) -> serde_json::Result<Value> {
-    serde_json::from_str(if call.arguments.trim().is_empty() { "{}" } else { &call.arguments })
-}
-
 fn carry_on(state: TurnState) -> Step<()> {
     match state {
         TurnState::Running => Ok(()),
@@ -159,6 +141,6 @@ fn carry_on(state: TurnState) -> Step<()> {
     }
 }
 
-fn interrupted(_: Error) -> Ending {
+pub fn interrupted(_: Error) -> Ending {
     Ending::Failed(Failure::Interrupted)
 }

@@ -28,6 +28,12 @@ pub fn links(body: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// The title in `Title#Heading`. It counts only when no note has the whole target as its title.
+pub fn before_heading(target: &str) -> Option<&str> {
+    let is_tight = |(title, heading): &(&str, &str)| title.ends_with(|c| c != ' ') && heading.starts_with(|c| c != ' ');
+    target.rsplit_once('#').filter(is_tight).map(|(title, _)| title)
+}
+
 /// The files that the text shows or links to.
 pub fn files(body: &str) -> Vec<FileId> {
     body.split("](/files/").skip(1).filter_map(|rest| rest.split(['/', ')']).next()?.parse().ok()).collect()

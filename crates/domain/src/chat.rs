@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Chip, ConversationId, Receipt, TurnId, ViewContext};
+use crate::{Chip, ConversationId, Proposal, Receipt, TurnId, ViewContext};
 
 /// What the browser sends to start a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Turn {
     /// `None` for [`Request::MyTasks`].
     pub question: Option<String>,
     pub chips: Vec<Chip>,
+    /// Those of the chips that stand for something hidden from AI.
+    pub withheld: Vec<Chip>,
     /// What the model was told of the screen.
     pub sentences: Vec<String>,
     /// The browser's time zone was not recognised, so dates are in UTC.
@@ -48,6 +50,9 @@ pub struct Step {
     pub tool: String,
     /// `None` while it runs.
     pub succeeded: Option<bool>,
+    /// What it asked the user to approve.
+    pub proposal: Option<Proposal>,
+    pub approved: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +91,10 @@ pub enum TurnEvent {
     ToolCall {
         tool: String,
     },
+    Proposed(Proposal),
+    Decided {
+        approved: bool,
+    },
     ToolResult {
         succeeded: bool,
     },
@@ -108,6 +117,7 @@ impl Turn {
             id,
             question,
             chips,
+            withheld: Vec::new(),
             sentences: Vec::new(),
             unknown_zone: false,
             steps: Vec::new(),
@@ -118,13 +128,16 @@ impl Turn {
     }
 
     pub fn apply(&mut self, event: TurnEvent) {
+        let running = self.steps.iter_mut().find(|step| step.succeeded.is_none());
         match event {
             TurnEvent::Began(turn) => *self = *turn,
-            TurnEvent::ToolCall { tool } => self.steps.push(Step { tool, succeeded: None }),
+            TurnEvent::ToolCall { tool } => {
+                self.steps.push(Step { tool, succeeded: None, proposal: None, approved: None })
+            }
+            TurnEvent::Proposed(proposal) => _ = running.map(|step| step.proposal = Some(proposal)),
+            TurnEvent::Decided { approved } => _ = running.map(|step| step.approved = Some(approved)),
             TurnEvent::ToolResult { succeeded } => {
-                if let Some(step) = self.steps.iter_mut().find(|step| step.succeeded.is_none()) {
-                    step.succeeded = Some(succeeded);
-                }
+                _ = running.map(|step| step.succeeded = Some(succeeded && step.approved != Some(false)));
             }
             TurnEvent::Answer { html } => self.answer = html,
             TurnEvent::Ended { ending, receipt } => (self.ending, self.receipt) = (Some(ending), receipt),

@@ -62,6 +62,12 @@ impl ViewContext {
             .collect()
     }
 
+    /// Its chips that stand for something that `told` lacks.
+    pub fn withheld_from(&self, told: &Self) -> Vec<Chip> {
+        let told = told.chips();
+        self.chips().into_iter().filter(|chip| !told.contains(chip)).collect()
+    }
+
     /// This context without what `chip` stands for. A chip that is not one of its own changes nothing.
     pub fn without(mut self, chip: &Chip) -> Self {
         if !self.chips().contains(chip) {

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ImportProblem, PropertyKind, limits};
+use crate::{ImportProblem, PropertyKind, Proposal, limits};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -60,6 +60,16 @@ pub enum Problem {
     BadValue { property: String, kind: PropertyKind },
     #[error("The assistant is still answering.")]
     TurnRunning,
+    #[error("Too many calls. Wait a minute and try again.")]
+    TooManyCalls,
+    #[error("The file has not arrived yet. Send it to the upload's url first.")]
+    NotUploaded,
+    /// With the name of the parameter.
+    #[error("This sign-in request has a missing or wrong {0}.")]
+    BadAuthorization(String),
+    /// Nothing was written. This is what would have been.
+    #[error("This needs the user's approval.")]
+    NeedsApproval(Box<Proposal>),
     #[error(transparent)]
     Import(#[from] ImportProblem),
     /// A mistake in a tool's arguments, worded for the model that made it.
@@ -78,6 +88,7 @@ pub enum Limited {
     Columns,
     Depth,
     Items,
+    Days,
 }
 
 impl Limited {
@@ -97,6 +108,7 @@ impl Limited {
             Self::Columns => "The number of columns",
             Self::Depth => "The nesting of boards",
             Self::Items => "The number of items",
+            Self::Days => "The number of days",
         }
     }
 }

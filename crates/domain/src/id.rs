@@ -106,8 +106,24 @@ ids! {
     ViewId,
     ConversationId,
     TurnId,
+    ConnectionId,
+    /// Chosen by a browser tab when it loads.
+    TabId,
     /// Chosen by the caller of a write. Sent again, it returns the first result and writes nothing.
     RequestKey,
+}
+
+#[cfg(feature = "server")]
+impl NoteId {
+    /// For indexes that key by number.
+    pub fn to_number(self) -> u64 {
+        let digit = |byte| ALPHABET.iter().position(|other| other == byte).unwrap_or_default() as u64;
+        self.0.iter().rev().fold(0, |number, byte| number << 5 | digit(byte))
+    }
+
+    pub fn from_number(number: u64) -> Self {
+        Self(std::array::from_fn(|place| ALPHABET[(number >> (5 * place) & 31) as usize % ALPHABET.len()]))
+    }
 }
 
 fn parse(text: &str) -> Option<[u8; LENGTH]> {

@@ -2,8 +2,10 @@
 //!
 //! This crate does no I/O and compiles to WASM. What only a server needs sits behind the `server` feature.
 
+mod activity;
 mod board;
 mod chat;
+mod connection;
 mod context;
 mod error;
 mod history;
@@ -25,8 +27,10 @@ mod period;
 #[cfg(feature = "server")]
 pub mod text;
 
+pub use activity::*;
 pub use board::*;
 pub use chat::*;
+pub use connection::*;
 pub use context::*;
 pub use error::*;
 #[cfg(feature = "server")]

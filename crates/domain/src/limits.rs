@@ -33,3 +33,19 @@ pub const VERSIONS_SHOWN: usize = 1_000;
 
 pub const IMPORT_BYTES: usize = 100 * 1024 * 1024;
 pub const IMPORT_NOTES: usize = 100_000;
+
+pub const INSTRUCTIONS: usize = 4_000;
+/// Tokens and sign-ins of one person.
+pub const CONNECTIONS: usize = 200;
+pub const CLIENT_NAME: usize = 80;
+pub const TOKEN_DAYS: usize = 3_650;
+/// Of one connection.
+pub const CALLS_PER_MINUTE: usize = 6_000;
+/// Of OAuth clients, on the whole server.
+pub const REGISTRATIONS_PER_MINUTE: usize = 60;
+/// Files that one person has reserved or sent, and not yet attached.
+pub const WAITING_UPLOADS: usize = 100;
+/// A tab's report of what it shows.
+pub const SCREEN_BYTES: usize = 64 * 1024;
+/// One request to the MCP endpoint.
+pub const CALL_BYTES: usize = 32 * 1024 * 1024;

@@ -18,8 +18,17 @@ pub struct NoteSummary {
     pub has_board: bool,
     pub pinned: bool,
     pub trashed: bool,
+    pub hidden: Option<Hidden>,
     pub created_at: DateTime<Utc>,
     pub updated_at: DateTime<Utc>,
+}
+
+/// Why AI cannot see a note.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Hidden {
+    Itself,
+    /// By one of its tags, or by a note whose board it is on.
+    Along,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +103,15 @@ pub struct Tag {
     pub name: String,
     /// One of [`TAG_COLORS`].
     pub color: String,
+    /// From AI, along with every note that carries it.
+    #[serde(default)]
+    pub hidden: bool,
+}
+
+impl Tag {
+    pub fn new(name: &str, color: &str) -> Self {
+        Self { name: name.to_owned(), color: color.to_owned(), hidden: false }
+    }
 }
 
 pub const TAG_COLORS: [&str; 10] =

@@ -5,7 +5,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardLink, NoteId, NoteLink, Operator};
+use crate::{BoardLink, Effects, NoteId, NoteLink, Operator};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
@@ -22,6 +22,18 @@ pub enum Read {
     Board(BoardRead),
     List(ListRead),
     Notes(Vec<NoteLink>),
+    Change(ChangeMade),
+    /// Of something other than notes.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChangeMade {
+    /// In the workspace's log.
+    pub number: i64,
+    /// Those that the result lists.
+    pub notes: Vec<NoteLink>,
+    pub effects: Effects,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +74,7 @@ pub enum Criterion {
     WithoutColumns(Vec<String>),
     Finished(bool),
     Contains(String),
+    Search(String),
     Trashed,
     Property { name: String, operator: Operator, value: String, days: Option<DaysIn> },
     Period { moment: Moment, period: String, days: DaysIn },
@@ -104,7 +117,10 @@ impl Read {
     pub fn notes(&self) -> Vec<&NoteLink> {
         match self {
             Self::Board(board) => board.columns.iter().flat_map(|column| &column.cards).collect(),
-            Self::List(ListRead { notes, .. }) | Self::Notes(notes) => notes.iter().collect(),
+            Self::List(ListRead { notes, .. }) | Self::Notes(notes) | Self::Change(ChangeMade { notes, .. }) => {
+                notes.iter().collect()
+            }
+            Self::Other => Vec::new(),
         }
     }
 }

@@ -35,6 +35,11 @@ pub fn differences(old: &str, new: &str) -> Vec<Difference> {
     parts.into_iter().fold(Vec::new(), join)
 }
 
+/// As `diff -u` writes it, for models.
+pub fn unified(old: &str, new: &str) -> String {
+    TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().missing_newline_hint(false).to_string()
+}
+
 /// As many of the lines as there is room for, and the count of the rest.
 fn fitting(lines: &[&str], room: &mut usize, part: fn(String) -> Difference) -> Vec<Difference> {
     let shown = lines.iter().take_while(|line| room.checked_sub(line.len()).map(|left| *room = left).is_some()).count();

@@ -19,6 +19,13 @@ pub struct Account {
     pub is_admin: bool,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub user: UserId,
+    pub email: String,
+    pub role: Role,
+}
+
 impl Store {
     /// A new code for creating the first account, or `None` once there is one.
     pub async fn issue_setup_code(&self) -> Result<Option<String>> {
@@ -103,6 +110,30 @@ impl Store {
             .await?)
     }
 
+    /// Of the actor's workspace, in the order in which they joined.
+    pub async fn members(&self, actor: &Actor) -> Result<Vec<Member>> {
+        let members = query_as!(
+            Member,
+            r#"select id as "user: UserId", email, role as "role: Role" from members join users on id = user_id
+               where workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
+               order by joined_at"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+        );
+        Ok(members.fetch_all(&self.pool).await?)
+    }
+
+    /// Every workspace that the person belongs to, with its name, in the order in which they joined.
+    pub async fn workspaces(&self, actor: &Actor) -> Result<Vec<(WorkspaceId, String)>> {
+        actor.must_be_person()?;
+        let rows = query!(
+            r#"select id as "id: WorkspaceId", name from members join workspaces on id = workspace_id
+               where user_id = $1 order by joined_at"#,
+            actor.user.as_str(),
+        );
+        Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|row| (row.id, row.name)).collect())
+    }
+
     /// Acts as that account in its first workspace. For commands, whose caller has the database anyway.
     pub async fn actor_for_email(&self, email: &str) -> Result<Actor> {
         let row = query!(
@@ -119,7 +150,7 @@ impl Store {
 
     /// Only an owner adds members.
     pub async fn add_member(&self, actor: &Actor, user: UserId, role: Role) -> Result<Written<()>> {
-        if actor.role != Role::Owner {
+        if actor.role != Role::Owner || actor.is_ai() {
             return Err(Error::Forbidden);
         }
         let mut change = begin!(self, actor, "add_member");

@@ -1,4 +1,5 @@
-use domain::{RequestKey, TurnId, UserId, WorkspaceId};
+use domain::{Error, RequestKey, Result, Through, TurnId, UserId, WorkspaceId};
+use serde::{Deserialize, Serialize};
 
 /// Who is acting, where, and through what.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,9 +11,12 @@ pub struct Actor {
     /// False for viewers, and for callers that were granted reading only.
     pub may_write: bool,
     pub request_key: Option<RequestKey>,
+    /// A write is only tried: it is rolled back, and fails with what it would have done.
+    pub proposes: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Role {
     Owner,
@@ -32,7 +36,7 @@ pub enum Surface {
 
 impl Actor {
     pub(crate) fn new(user: UserId, workspace: WorkspaceId, role: Role, surface: Surface) -> Self {
-        Self { user, workspace, role, surface, may_write: role != Role::Viewer, request_key: None }
+        Self { user, workspace, role, surface, may_write: role != Role::Viewer, request_key: None, proposes: false }
     }
 
     /// The same actor, making a write that is safe to send twice.
@@ -43,17 +47,27 @@ impl Actor {
     pub fn through(&self, surface: Surface) -> Self {
         Self { surface, ..self.clone() }
     }
+
+    /// A model is acting, so what is hidden from AI does not exist.
+    pub fn is_ai(&self) -> bool {
+        matches!(self.surface, Surface::Chat(_) | Surface::Mcp(_))
+    }
+
+    pub(crate) fn must_be_person(&self) -> Result<()> {
+        if self.is_ai() { Err(Error::Forbidden) } else { Ok(()) }
+    }
 }
 
 impl Surface {
     /// As the log stores it.
     pub(crate) fn label(&self) -> String {
-        match self {
-            Self::App => "app".to_owned(),
-            Self::Command => "command".to_owned(),
-            Self::Chat(_) => "chat".to_owned(),
-            Self::Mcp(client) => format!("mcp:{client}"),
-        }
+        let through = match self {
+            Self::App => Through::App,
+            Self::Command => Through::Command,
+            Self::Chat(_) => Through::Chat,
+            Self::Mcp(client) => Through::Client(client.clone()),
+        };
+        through.label()
     }
 
     pub(crate) fn turn(&self) -> Option<TurnId> {

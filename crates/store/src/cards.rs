@@ -82,7 +82,7 @@ pub(crate) async fn move_all(change: &mut Change<'_>, from: ColumnId, to: Option
     let cards =
         query_scalar!(r#"select id as "id: NoteId" from notes where column_id = $1 order by position"#, from.as_str());
     for id in cards.fetch_all(change.db()).await? {
-        let before = change.note(id).await?;
+        let before = change.any_note(id).await?;
         place(change, id, &before, to.map(|column| Slot { column, before: None })).await?;
     }
     Ok(())
@@ -108,7 +108,10 @@ pub(crate) async fn put(
     )
     .execute(change.db())
     .await?;
-    let was = place_value(before.column, before.position.as_deref());
+    let mut was = place_value(before.column, before.position.as_deref());
+    if before.column.is_some() && before.column != column {
+        was["moved_at"] = json!(before.moved_at);
+    }
     change.record(Subject::Note(id), "place", was, place_value(column, position.as_deref()));
     Ok(())
 }

@@ -6,17 +6,18 @@ use std::{
     time::Duration,
 };
 
-use domain::{ColumnId, Error, NoteId, PropertyId, Result, TagId, UserId, ViewId, WorkspaceId};
+use domain::{ColumnId, Error, NoteId, Problem, PropertyId, Proposal, Result, TagId, UserId, ViewId, WorkspaceId};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{PgConnection, PgTransaction, query, query_scalar};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{Actor, Store, feed::Topic};
+use crate::{Actor, Store, activity, feed::Topic, hidden};
 
 /// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
 const WRITERS_PER_WORKSPACE: usize = 3;
 const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
+const PROPOSED_EFFECTS: usize = 100;
 
 /// The field under which the log has the creation or deletion of a column, tag, property or view.
 pub(crate) const WHOLE_ROW: &str = "row";
@@ -43,6 +44,10 @@ pub(crate) use begin;
 /// Dropping it rolls everything back, the counter included.
 pub(crate) struct Change<'a> {
     pub actor: &'a Actor,
+    /// Hidden notes are out of its reach.
+    pub for_ai: bool,
+    /// It may have put notes in or out of AI's sight.
+    pub sight_is_stale: bool,
     store: &'a Store,
     transaction: PgTransaction<'static>,
     action: &'static str,
@@ -59,6 +64,7 @@ pub(crate) enum Subject {
     Property(PropertyId),
     View(ViewId),
     Member(UserId),
+    Workspace(WorkspaceId),
 }
 
 #[derive(Default)]
@@ -117,7 +123,17 @@ impl<'a> Change<'a> {
         .fetch_optional(&mut *transaction)
         .await?
         .ok_or(Error::Forbidden)?;
-        Ok(Self { actor, store, transaction, action, number, entries: Vec::new(), turn: None })
+        Ok(Self {
+            actor,
+            for_ai: actor.is_ai(),
+            sight_is_stale: false,
+            store,
+            transaction,
+            action,
+            number,
+            entries: Vec::new(),
+            turn: None,
+        })
     }
 
     pub async fn first_result<T: DeserializeOwned>(&mut self) -> Result<Option<Written<T>>> {
@@ -147,6 +163,14 @@ impl<'a> Change<'a> {
         self.actor.user.as_str()
     }
 
+    pub fn number(&self) -> i64 {
+        self.number
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Logs one field, unless it stayed the same.
     pub fn record(&mut self, subject: Subject, field: &str, before: Value, after: Value) {
         if before == after {
@@ -159,7 +183,9 @@ impl<'a> Change<'a> {
             Subject::Property(id) => ("property", id.to_string()),
             Subject::View(id) => ("view", id.to_string()),
             Subject::Member(id) => ("member", id.to_string()),
+            Subject::Workspace(id) => ("workspace", id.to_string()),
         };
+        self.sight_is_stale |= hidden::depends_on(field);
         self.entries.push(json!([subject, subject_id, field, before, after]));
     }
 
@@ -174,6 +200,9 @@ impl<'a> Change<'a> {
     }
 
     pub async fn commit<T: Serialize>(mut self, value: T) -> Result<Written<T>> {
+        if self.sight_is_stale {
+            hidden::derive(&mut self).await?;
+        }
         query!(
             "with change as (
                  insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result)
@@ -194,6 +223,10 @@ impl<'a> Change<'a> {
         )
         .execute(&mut *self.transaction)
         .await?;
+        if self.actor.proposes {
+            let effects = activity::effects(&mut self.transaction, self.actor, self.number, PROPOSED_EFFECTS).await?;
+            return Err(Problem::NeedsApproval(Box::new(Proposal { effects, differences: Vec::new() })).into());
+        }
         self.transaction.commit().await?;
         drop(self.turn);
         self.store.notify(Topic::Workspace(self.actor.workspace), self.number).await;

@@ -33,27 +33,30 @@ impl ColumnRow {
 impl Store {
     /// A browser chooses the id, to show the column before the server has answered.
     pub async fn create_column(&self, actor: &Actor, id: ColumnId, board: BoardRef, name: &str) -> Result<Written<()>> {
+        self.create_column_with(actor, id, board, ColumnEdit { name: Some(name.to_owned()), ..ColumnEdit::default() })
+            .await
+    }
+
+    pub async fn create_column_with(
+        &self,
+        actor: &Actor,
+        id: ColumnId,
+        board: BoardRef,
+        settings: ColumnEdit,
+    ) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "create_column");
         change.live_board(board).await?;
-        add(&mut change, id, board, name).await?;
+        let position = free_position(&mut change, board, ColumnPlace::Last).await?;
+        let name = text::checked_name(settings.name.as_deref().unwrap_or_default())?;
+        let column = edited(&mut change, &ColumnRow::new(board, name, position), settings).await?;
+        put(&mut change, id, None, Some(&column)).await?;
         change.commit(()).await
     }
 
     pub async fn update_column(&self, actor: &Actor, id: ColumnId, edit: ColumnEdit) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "update_column");
         let before = change.column(id).await?;
-        let mut after = before.clone();
-        after.name = edit.name.as_deref().map_or(Ok(after.name), text::checked_name)?;
-        let by_hand = edit.finished.or(before.finished_by_hand.then_some(before.finished));
-        after.finished = by_hand.unwrap_or_else(|| name_means_finished(&after.name));
-        after.finished_by_hand = by_hand.is_some();
-        if let Some(limit) = edit.wip_limit {
-            Limited::Items.check(limit as usize, limits::WIP_LIMIT)?;
-            after.wip_limit = Some(limit as i32).filter(|limit| *limit > 0);
-        }
-        if let Some(place) = edit.place {
-            after.position = free_position(&mut change, before.board, place).await?;
-        }
+        let after = edited(&mut change, &before, edit).await?;
         put(&mut change, id, Some(&before), Some(&after)).await?;
         change.commit(()).await
     }
@@ -64,12 +67,14 @@ impl Store {
         let column = change.column(id).await?;
         let others: Vec<_> =
             of_board(&mut change, column.board).await?.into_iter().filter(|other| other.0 != id).collect();
-        match heir {
+        let heir = match heir {
             _ if others.is_empty() => return Err(Problem::LastColumn.into()),
             Some(heir) if others.iter().all(|other| other.0 != heir) => return Err(Error::NotFound),
-            None if has_cards(&mut change, id).await? => return Err(Problem::ColumnNotEmpty.into()),
-            _ => {}
-        }
+            None if has_cards(&mut change, id, actor.is_ai()).await? => return Err(Problem::ColumnNotEmpty.into()),
+            // Hidden cards stay on their board, and a refusal would give them away.
+            None if has_cards(&mut change, id, false).await? => Some(others[0].0),
+            heir => heir,
+        };
         cards::move_all(&mut change, id, heir).await?;
         put(&mut change, id, Some(&column), None).await?;
         change.commit(()).await
@@ -91,6 +96,22 @@ impl Store {
         .await?;
         Ok(())
     }
+}
+
+async fn edited(change: &mut Change<'_>, before: &ColumnRow, edit: ColumnEdit) -> Result<ColumnRow> {
+    let mut after = before.clone();
+    after.name = edit.name.as_deref().map_or(Ok(after.name), text::checked_name)?;
+    let by_hand = edit.finished.or(before.finished_by_hand.then_some(before.finished));
+    after.finished = by_hand.unwrap_or_else(|| name_means_finished(&after.name));
+    after.finished_by_hand = by_hand.is_some();
+    if let Some(limit) = edit.wip_limit {
+        Limited::Items.check(limit as usize, limits::WIP_LIMIT)?;
+        after.wip_limit = Some(limit as i32).filter(|limit| *limit > 0);
+    }
+    if let Some(place) = edit.place {
+        after.position = free_position(change, before.board, place).await?;
+    }
+    Ok(after)
 }
 
 pub(crate) async fn add(change: &mut Change<'_>, id: ColumnId, board: BoardRef, name: &str) -> Result<ColumnId> {
@@ -151,9 +172,12 @@ async fn free_position(change: &mut Change<'_>, board: BoardRef, place: ColumnPl
 }
 
 /// Outside the trash.
-pub(crate) async fn has_cards(change: &mut Change<'_>, id: ColumnId) -> Result<bool> {
+pub(crate) async fn has_cards(change: &mut Change<'_>, id: ColumnId, for_ai: bool) -> Result<bool> {
     let found = query_scalar!(
-        r#"select exists (select from notes where column_id = $1 and trashed_at is null) as "found!""#,
+        r#"select exists (select from visible_notes($1, $2, $3) where column_id = $4 and trashed_at is null) as "found!""#,
+        change.workspace(),
+        change.user(),
+        for_ai,
         id.as_str()
     );
     Ok(found.fetch_one(change.db()).await?)

@@ -143,11 +143,41 @@ impl Store {
         self.notify(Topic::Turn(turn), 0).await;
         Ok(())
     }
+
+    /// Answers the question that one step of a running turn has asked. The first answer stands.
+    pub async fn decide(&self, actor: &Actor, turn: TurnId, step: usize, approved: bool) -> Result<()> {
+        actor.must_be_person()?;
+        query_scalar!(
+            "insert into turn_decisions as first select t.id, $4, $5 from turns t join conversations c on c.id = conversation_id
+             where t.id = $3 and c.workspace_id = $1 and c.user_id = $2 and ending is null
+             on conflict (turn_id, step) do update set approved = first.approved returning turn_id",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            turn.as_str(),
+            step as i32,
+            approved,
+        )
+        .fetch_optional(&self.pool)
+        .await?
+        .ok_or(Error::NotFound)?;
+        self.notify(Topic::Turn(turn), 0).await;
+        Ok(())
+    }
 }
 
 impl Lease {
     pub fn turn(&self) -> TurnId {
         self.turn
+    }
+
+    /// `None` until the user has decided.
+    pub async fn decision(&self, step: usize) -> Result<Option<bool>> {
+        let approved = query_scalar!(
+            "select approved from turn_decisions where turn_id = $1 and step = $2",
+            self.turn.as_str(),
+            step as i32
+        );
+        Ok(approved.fetch_optional(&self.store.pool).await?)
     }
 
     pub async fn renew(&self) -> Result<TurnState> {

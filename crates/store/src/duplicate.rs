@@ -37,11 +37,12 @@ impl Store {
                 let column = ColumnId::random();
                 columns::put(&mut change, column, None, Some(&ColumnRow { board: BoardRef::Note(to), ..row })).await?;
                 let cards = query!(
-                    r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2)
+                    r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2, $4)
                        where column_id = $3 and trashed_at is null order by position"#,
                     change.workspace(),
                     change.user(),
                     source.as_str(),
+                    change.for_ai,
                 );
                 let cards = cards.fetch_all(change.db()).await?;
                 copied += cards.len();
@@ -62,6 +63,7 @@ async fn copy(change: &mut Change<'_>, original: NoteId, title: &str, slot: Opti
     query!(
         "with tags as (insert into note_tags select $2, tag_id from note_tags where note_id = $1),
               files as (insert into attachments select $2, file_id from attachments where note_id = $1 on conflict do nothing),
+              hidden as (update notes set hidden_from_ai = (select hidden_from_ai from notes where id = $1) where id = $2),
               links as (
                   update note_links copy set target_id = original.target_id from note_links original
                   where copy.note_id = $2 and original.note_id = $1 and original.name_key = copy.name_key
@@ -73,5 +75,6 @@ async fn copy(change: &mut Change<'_>, original: NoteId, title: &str, slot: Opti
     )
     .execute(change.db())
     .await?;
+    change.sight_is_stale = true;
     Ok(id)
 }

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use domain::{Result, TurnId, WorkspaceId};
+use domain::{Result, TurnId, UserId, WorkspaceId};
 use sqlx::{PgPool, postgres::PgListener, query};
 use tokio::sync::watch;
 
@@ -29,6 +29,8 @@ pub struct Feed {
 pub(crate) enum Topic {
     Workspace(WorkspaceId),
     Turn(TurnId),
+    /// A client has looked at this person's screen.
+    Looks(UserId),
 }
 
 #[derive(Default)]
@@ -46,6 +48,7 @@ impl Store {
         let hint = match topic {
             Topic::Workspace(id) => format!("workspace {id} {number}"),
             Topic::Turn(id) => format!("turn {id} {number}"),
+            Topic::Looks(id) => format!("looks {id} {number}"),
         };
         if let Err(error) = sqlx::query("select pg_notify($1, $2)").bind(CHANNEL).bind(hint).execute(&self.pool).await {
             tracing::warn!("could not announce a change: {error}");
@@ -59,6 +62,11 @@ impl Feed {
         let receiver = self.watched.subscribe(Topic::Workspace(actor.workspace));
         self.watched.read_counters(&self.pool, &[actor.workspace]).await?;
         Ok(receiver)
+    }
+
+    /// Wakes when an MCP client has looked at the actor's screen.
+    pub fn looks(&self, actor: &Actor) -> watch::Receiver<i64> {
+        self.watched.subscribe(Topic::Looks(actor.user))
     }
 
     /// Wakes when a turn may have more to read, or may have been asked to stop.
@@ -100,6 +108,7 @@ fn parse(hint: &str) -> Option<(Topic, i64)> {
     let topic = match (words.next()?, words.next()?) {
         ("workspace", id) => Topic::Workspace(id.parse().ok()?),
         ("turn", id) => Topic::Turn(id.parse().ok()?),
+        ("looks", id) => Topic::Looks(id.parse().ok()?),
         _ => return None,
     };
     Some((topic, words.next()?.parse().ok()?))
@@ -135,7 +144,7 @@ impl Watched {
     fn advance(&self, topic: Topic, number: i64) {
         if let Some(sender) = self.topics().get(&topic) {
             sender.send_if_modified(|latest| {
-                let news = number > *latest || matches!(topic, Topic::Turn(_));
+                let news = number > *latest || !matches!(topic, Topic::Workspace(_));
                 *latest = number.max(*latest);
                 news
             });

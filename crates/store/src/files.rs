@@ -11,11 +11,12 @@ use crate::{
 
 const CHUNK_BYTES: usize = 256 * 1024;
 
-/// A file on its way in, which nobody can see until it is finished.
+/// A file that was taken off its note can be put back for this long.
+const DETACHED_DAYS: i32 = 30;
+
+/// A file on its way in, which nobody can see until it is attached.
 pub struct Upload<'a> {
     store: &'a Store,
-    actor: &'a Actor,
-    note: NoteId,
     file: Attachment,
     /// What has come since the last whole chunk.
     pending: Vec<u8>,
@@ -23,27 +24,48 @@ pub struct Upload<'a> {
 }
 
 impl Store {
-    pub async fn begin_upload<'a>(&'a self, actor: &'a Actor, note: NoteId, name: &str) -> Result<Upload<'a>> {
-        if !actor.may_write {
-            return Err(Error::Forbidden);
-        }
+    /// [`Store::finish_upload`] must follow the last byte.
+    pub async fn begin_upload(&self, actor: &Actor, note: NoteId, name: &str) -> Result<Upload<'_>> {
         if self.summaries(actor, &[note]).await?.pop().ok_or(Error::NotFound)?.trashed {
             return Err(Problem::InTrash.into());
         }
+        let file = self.new_file(actor, name).await?;
+        // Keeps a blank note from being discarded meanwhile.
+        query!("insert into attachments values ($1, $2)", note.as_str(), file.id.as_str()).execute(&self.pool).await?;
+        Ok(Upload::new(self, file))
+    }
+
+    pub async fn finish_upload(&self, actor: &Actor, note: NoteId, upload: &mut Upload<'_>) -> Result<Attachment> {
+        let file = upload.flush().await?;
+        let mut change = self.begin_change(actor, "attach_file").await?;
+        change.note(note).await?;
+        attach_new(&mut change, note, &file).await?;
+        change.commit(()).await?;
+        Ok(file)
+    }
+
+    /// Each new file clears away those that were cut short or never attached, and those that were detached long ago.
+    pub(crate) async fn new_file(&self, actor: &Actor, name: &str) -> Result<Attachment> {
+        if !actor.may_write {
+            return Err(Error::Forbidden);
+        }
         let file = Attachment { id: FileId::random(), name: text::checked_name(name)?, size: 0, image_type: None };
-        // Uploads that a crash cut short are cleared away by later ones.
-        query!(
+        let created = query!(
             "with abandoned as (delete from files where size is null and created_at < now() - interval '1 day'),
-                  file as (insert into files (id, workspace_id, name) values ($1, $2, $3))
-             insert into attachments (note_id, file_id) values ($4, $1)",
+                  detached as (
+                      delete from files where not exists (select from attachments where file_id = id) and id in (
+                          select file_id from detached_files group by 1 having max(detached_at) < now() - make_interval(days => $5)
+                      )
+                  )
+             insert into files (id, workspace_id, name)
+             select $1, workspace_id, $4 from members where workspace_id = $2 and user_id = $3 and role <> 'viewer'",
             file.id.as_str(),
             actor.workspace.as_str(),
+            actor.user.as_str(),
             file.name,
-            note.as_str(),
-        )
-        .execute(&self.pool)
-        .await?;
-        Ok(Upload { store: self, actor, note, file, pending: Vec::new(), chunks: 0 })
+            DETACHED_DAYS,
+        );
+        if created.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(file) }
     }
 
     /// Oldest first.
@@ -51,11 +73,12 @@ impl Store {
         let files = query_as!(
             Attachment,
             r#"select f.id as "id: FileId", name, size as "size!", image_type
-               from visible_notes($1, $2) n join attachments on note_id = n.id join files f on f.id = file_id
+               from visible_notes($1, $2, $4) n join attachments on note_id = n.id join files f on f.id = file_id
                where n.id = $3 and size is not null order by f.created_at"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             note.as_str(),
+            actor.is_ai(),
         );
         Ok(files.fetch_all(&self.pool).await?)
     }
@@ -66,31 +89,29 @@ impl Store {
             Attachment,
             r#"select id as "id: FileId", name, size as "size!", image_type from files
                where id = $3 and size is not null
-                 and exists (select from attachments join visible_notes($1, $2) n on n.id = note_id where file_id = $3)"#,
+                 and exists (select from attachments join visible_notes($1, $2, $4) n on n.id = note_id where file_id = $3)"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             id.as_str(),
+            actor.is_ai(),
         );
         let file = file.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
         Ok((file, Download { store: self.clone(), id, next: 0 }))
     }
 
-    /// The file is deleted for good, unless another note has it too.
     pub async fn remove_attachment(&self, actor: &Actor, note: NoteId, file: FileId) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "remove_attachment");
         change.live_note(note).await?;
-        let removed =
-            query!("delete from attachments where note_id = $1 and file_id = $2", note.as_str(), file.as_str());
-        if removed.execute(change.db()).await?.rows_affected() > 0 {
-            delete_unattached(&mut change, &[file]).await?;
-            change.record(Subject::Note(note), "attachment", json!(file), Value::Null);
-            change.touch(note).await?;
-        }
+        detach(&mut change, note, file).await?;
         change.commit(()).await
     }
 }
 
-impl Upload<'_> {
+impl<'a> Upload<'a> {
+    pub(crate) fn new(store: &'a Store, file: Attachment) -> Self {
+        Self { store, file, pending: Vec::new(), chunks: 0 }
+    }
+
     pub async fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.size += bytes.len() as i64;
         Limited::File.check(self.file.size as usize, limits::FILE_BYTES)?;
@@ -101,22 +122,10 @@ impl Upload<'_> {
         Ok(())
     }
 
-    pub async fn finish(&mut self) -> Result<Attachment> {
+    pub(crate) async fn flush(&mut self) -> Result<Attachment> {
         if !self.pending.is_empty() {
             self.store_chunk().await?;
         }
-        let mut change = self.store.begin_change(self.actor, "attach_file").await?;
-        change.note(self.note).await?;
-        let count =
-            query_scalar!(r#"select count(*) as "count!" from attachments where note_id = $1"#, self.note.as_str());
-        Limited::Items.check(count.fetch_one(change.db()).await? as usize, limits::FILES_PER_NOTE)?;
-        let Attachment { id, size, image_type, .. } = &self.file;
-        query!("update files set size = $2, image_type = $3 where id = $1", id.as_str(), size, image_type.as_deref())
-            .execute(change.db())
-            .await?;
-        change.record(Subject::Note(self.note), "attachment", Value::Null, json!(id));
-        change.touch(self.note).await?;
-        change.commit(()).await?;
         Ok(self.file.clone())
     }
 
@@ -166,6 +175,49 @@ impl Download {
     }
 }
 
+/// Makes a file whose chunks are all stored visible, on a note that has been found.
+pub(crate) async fn attach_new(change: &mut Change<'_>, note: NoteId, file: &Attachment) -> Result<()> {
+    let Attachment { id, size, image_type, .. } = file;
+    query!("update files set size = $2, image_type = $3 where id = $1", id.as_str(), size, image_type.as_deref())
+        .execute(change.db())
+        .await?;
+    attach(change, note, *id).await
+}
+
+pub(crate) async fn attach(change: &mut Change<'_>, note: NoteId, file: FileId) -> Result<()> {
+    let others = query_scalar!(
+        r#"select (select count(*) from attachments where note_id = $1 and file_id <> $2) as "count!" from files where id = $2"#,
+        note.as_str(),
+        file.as_str(),
+    );
+    let others = others.fetch_optional(change.db()).await?.ok_or(Error::NotFound)?;
+    Limited::Items.check(others as usize + 1, limits::FILES_PER_NOTE)?;
+    query!(
+        "with back as (delete from detached_files where note_id = $1 and file_id = $2)
+         insert into attachments values ($1, $2) on conflict do nothing",
+        note.as_str(),
+        file.as_str(),
+    )
+    .execute(change.db())
+    .await?;
+    change.record(Subject::Note(note), "attachment", Value::Null, json!(file));
+    change.touch(note).await
+}
+
+pub(crate) async fn detach(change: &mut Change<'_>, note: NoteId, file: FileId) -> Result<()> {
+    let detached = query!(
+        "with removed as (delete from attachments where note_id = $1 and file_id = $2 returning *)
+         insert into detached_files select * from removed on conflict (note_id, file_id) do update set detached_at = now()",
+        note.as_str(),
+        file.as_str(),
+    );
+    if detached.execute(change.db()).await?.rows_affected() > 0 {
+        change.record(Subject::Note(note), "attachment", json!(file), Value::Null);
+        change.touch(note).await?;
+    }
+    Ok(())
+}
+
 /// Attaches the files that the text links to, so that they outlast the note that they were copied from.
 pub(crate) async fn adopt(change: &mut Change<'_>, note: NoteId, markdown: &str) -> Result<()> {
     let mut ids = body::files(markdown);
@@ -173,11 +225,12 @@ pub(crate) async fn adopt(change: &mut Change<'_>, note: NoteId, markdown: &str)
     if !ids.is_empty() {
         query!(
             "insert into attachments select distinct $3, file_id
-             from attachments join visible_notes($1, $2) n on n.id = note_id where file_id = any($4) on conflict do nothing",
+             from attachments join visible_notes($1, $2, $5) n on n.id = note_id where file_id = any($4) on conflict do nothing",
             change.workspace(),
             change.user(),
             note.as_str(),
             &ids as _,
+            change.for_ai,
         )
         .execute(change.db())
         .await?;
@@ -187,7 +240,8 @@ pub(crate) async fn adopt(change: &mut Change<'_>, note: NoteId, markdown: &str)
 
 pub(crate) async fn delete_unattached(change: &mut Change<'_>, ids: &[FileId]) -> Result<()> {
     query!(
-        "delete from files where id = any($1) and not exists (select from attachments where file_id = id)",
+        "delete from files where id = any($1) and not exists (select from attachments where file_id = id)
+           and not exists (select from detached_files where file_id = id)",
         ids as _
     )
     .execute(change.db())

@@ -3,16 +3,20 @@
 //! Every operation on a workspace takes an [`Actor`]. This crate knows neither HTTP nor models.
 
 mod accounts;
+mod activity;
 mod actor;
 mod boards;
 mod cards;
 mod change;
 mod columns;
+mod connections;
 mod conversations;
 mod duplicate;
 mod feed;
 mod files;
+mod hidden;
 mod import;
+mod instructions;
 mod links;
 mod log;
 mod logins;
@@ -33,21 +37,26 @@ mod views;
 
 use std::{sync::Arc, time::Duration};
 
-pub use accounts::Account;
+pub use accounts::{Account, Member};
+pub use activity::ActivityFilter;
 pub use actor::{Actor, Role, Surface};
 pub use change::Written;
+pub use connections::{
+    ACCESS_SECONDS, Bearer, Client, Consent, Reach, Redemption, ReportedScreen, Tokens, UPLOAD_MINUTES,
+};
 pub use conversations::{Lease, StoredTurn, TurnState};
 pub use feed::Feed;
 pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
 pub use logins::LOGIN_DAYS;
-pub use notes::NewNote;
-pub use read::{CardLimits, Comparison, NoteFilter, Page, PropertyTest, Sort};
+pub use notes::{NewNote, NoteEdit};
+pub use read::{CardLimits, Comparison, IndexedText, NoteFilter, Page, PropertyTest, Sort};
 use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 pub use texts::Saving;
+pub use undo::{Leftover, Reason};
 
 const POOL_SIZE: u32 = 10;
 const OLDEST_SERVER: u32 = 150_000;

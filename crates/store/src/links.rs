@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use domain::{NoteId, Result, body, is_linkable, limits, text};
+use serde_json::json;
 use sqlx::{PgConnection, query};
 
 use crate::{
-    change::Change,
+    change::{Change, Subject},
     texts::{self, Saving, Text},
 };
 
@@ -19,21 +20,23 @@ pub(crate) async fn store(db: &mut PgConnection, note: NoteId, markdown: &str) -
     let names: BTreeMap<_, _> =
         names.take(limits::LINKS_PER_NOTE).map(|name| (text::name_key(name), name.to_owned())).collect();
     let (keys, names): (Vec<_>, Vec<_>) = names.into_iter().unzip();
+    let titles: Vec<_> = keys.iter().map(|key| body::before_heading(key).unwrap_or(key).to_owned()).collect();
     query!(
         r#"with dropped as (delete from note_links where note_id = $1 and name_key <> all($2))
            insert into note_links (note_id, name_key, name, target_id)
            select $1, key, name, (
                select id from notes
                where workspace_id = (select workspace_id from notes where id = $1)
-                 and (id = key collate "C" or (title_key = key collate "C" and trashed_at is null))
-               order by id = $1, created_at limit 1
+                 and (id = key collate "C" or (title_key in (key collate "C", short collate "C") and trashed_at is null))
+               order by title_key <> key collate "C", id = $1, created_at limit 1
            )
-           from unnest($2::text[], $3::text[]) as links (key, name)
+           from unnest($2::text[], $3::text[], $4::text[]) as links (key, name, short)
            on conflict (note_id, name_key) do update set target_id = excluded.target_id
            where note_links.target_id is null and excluded.target_id is not null"#,
         note.as_str(),
         &keys,
         &names,
+        &titles,
     )
     .execute(db)
     .await?;
@@ -54,14 +57,14 @@ pub(crate) async fn claim(change: &mut Change<'_>, id: NoteId) -> Result<()> {
 }
 
 /// Puts a note's new title in the links to it, except in a note where that title already means another.
-pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, title: &str) -> Result<()> {
+pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, (old, title): (&str, &str)) -> Result<()> {
     if !is_linkable(title) {
         return Ok(());
     }
     let new_key = text::name_key(title);
     let sources = query!(
         r#"select n.id as "id!: NoteId", array_agg(l.name_key) as "keys!"
-           from note_links l join visible_notes($1, $2) n on n.id = l.note_id
+           from note_links l join visible_notes($1, $2, $6) n on n.id = l.note_id
            where l.target_id = $3 and n.id <> $3 and l.name_key <> $3 and not exists (
                select from note_links where note_id = n.id and name_key = $4 and target_id is distinct from $3
            )
@@ -71,10 +74,11 @@ pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, title
         target.as_str(),
         new_key,
         MOST_REWRITTEN,
+        change.for_ai,
     );
     for source in sources.fetch_all(change.db()).await? {
         let before = change.note(source.id).await?;
-        let rewritten = retarget(&change.body(source.id).await?, &source.keys, title);
+        let rewritten = retarget(&change.body(source.id).await?, &source.keys, (old, title));
         let Ok(text) = Text::checked(&before.title, &rewritten) else { continue };
         query!(
             "insert into note_links (note_id, name, name_key, target_id) values ($1, $2, $3, $4) on conflict do nothing",
@@ -86,17 +90,20 @@ pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, title
         .execute(change.db())
         .await?;
         texts::write(change, source.id, &before, &text, Saving::Typing).await?;
+        change.record(Subject::Note(source.id), "relinked", json!(before.version), json!(before.version + 1));
     }
     Ok(())
 }
 
-fn retarget(markdown: &str, keys: &[String], title: &str) -> String {
+fn retarget(markdown: &str, keys: &[String], (old, title): (&str, &str)) -> String {
     let (mut rewritten, mut copied) = (String::new(), 0);
     for range in
         body::links(markdown).into_iter().filter(|range| keys.contains(&text::name_key(&markdown[range.clone()])))
     {
         rewritten.extend([&markdown[copied..range.start], title]);
-        copied = range.end;
+        let target = &markdown[range.clone()];
+        let named = body::before_heading(target).filter(|_| text::name_key(target) != text::name_key(old));
+        copied = range.start + named.unwrap_or(target).len();
     }
     rewritten + &markdown[copied..]
 }

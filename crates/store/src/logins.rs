@@ -56,7 +56,13 @@ impl Store {
     }
 
     pub async fn sign_out(&self, token: &str) -> Result<()> {
-        query!("delete from logins where token_hash = $1", passwords::digest(token)).execute(&self.pool).await?;
+        query!(
+            "with ended as (delete from logins where token_hash = $1 returning user_id)
+             delete from screens where user_id = (select user_id from ended)",
+            passwords::digest(token)
+        )
+        .execute(&self.pool)
+        .await?;
         Ok(())
     }
 

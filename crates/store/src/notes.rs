@@ -1,14 +1,15 @@
-//! Creating and pinning notes, and what every write asks of one.
+//! Creating notes and setting their fields, and what every write asks of one.
 
-use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, Result, Slot, limits};
+use chrono::{DateTime, Utc};
+use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, PropertyId, PropertyValue, Result, Slot, limits};
 use serde_json::{Value, json};
 use sqlx::{query, query_scalar};
 
 use crate::{
     Actor, Store, Written, cards,
     change::{Change, Subject, begin},
-    files, links, on_constraint, tagging,
-    texts::Text,
+    files, links, on_constraint, property_values, tagging,
+    texts::{self, Saving, Text},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -18,7 +19,19 @@ pub struct NewNote {
     pub title: String,
     pub body: String,
     pub tags: Vec<String>,
+    pub values: Vec<(PropertyId, PropertyValue)>,
     pub slot: Option<Slot>,
+}
+
+/// Parts that are left empty stay as they are.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NoteEdit {
+    pub title: Option<String>,
+    pub add_tags: Vec<String>,
+    pub remove_tags: Vec<String>,
+    /// `None` clears a value.
+    pub values: Vec<(PropertyId, Option<PropertyValue>)>,
+    pub pinned: Option<bool>,
 }
 
 impl NewNote {
@@ -33,6 +46,40 @@ impl Store {
         let mut change = begin!(self, actor, "create_note");
         let id = create(&mut change, note).await?;
         change.commit(id).await
+    }
+
+    pub async fn create_notes(&self, actor: &Actor, notes: Vec<NewNote>) -> Result<Written<Vec<NoteId>>> {
+        Limited::Items.check(notes.len(), limits::SELECTION)?;
+        let mut change = begin!(self, actor, "create_notes");
+        let mut ids = Vec::new();
+        for note in notes {
+            ids.push(create(&mut change, note).await?);
+        }
+        change.commit(ids).await
+    }
+
+    pub async fn update_notes(&self, actor: &Actor, ids: &[NoteId], edit: &NoteEdit) -> Result<Written<()>> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        let mut change = begin!(self, actor, "update_notes");
+        for &id in ids {
+            let before = change.live_note(id).await?;
+            if let Some(title) = edit.title.as_ref().filter(|title| **title != before.title) {
+                let text = Text::checked(title, &change.body(id).await?)?;
+                texts::save(&mut change, id, &before, &text, Saving::NewVersion).await?;
+            }
+            for (property, value) in &edit.values {
+                property_values::set(&mut change, id, *property, value.clone()).await?;
+            }
+            if let Some(pinned) = edit.pinned {
+                set_pinned(&mut change, id, pinned).await?;
+            }
+            if !(edit.values.is_empty() && edit.add_tags.is_empty() && edit.remove_tags.is_empty()) {
+                change.touch(id).await?;
+            }
+        }
+        tagging::remove(&mut change, ids, &edit.remove_tags).await?;
+        tagging::add(&mut change, ids, &edit.add_tags).await?;
+        change.commit(()).await
     }
 
     /// Pinned notes come first in the list.
@@ -96,6 +143,9 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
     change.record(Subject::Note(id), "title", Value::Null, json!(text.title));
     change.record(Subject::Note(id), "place", Value::Null, cards::place_value(column, position.as_deref()));
     tagging::add(change, &[id], &note.tags).await?;
+    for (property, value) in note.values {
+        property_values::set(change, id, property, Some(value)).await?;
+    }
     links::claim(change, id).await?;
     if !text.body.is_empty() {
         links::store(change.db(), id, &text.body).await?;
@@ -111,6 +161,7 @@ pub(crate) struct NoteState {
     pub has_board: bool,
     pub column: Option<ColumnId>,
     pub position: Option<String>,
+    pub moved_at: Option<DateTime<Utc>>,
     pub trashed: bool,
     /// Nobody has changed it for a little while.
     pub at_rest: bool,
@@ -121,16 +172,25 @@ impl Change<'_> {
         sqlx::query_as!(
             NoteState,
             r#"select title as "title!", version as "version!", has_board as "has_board!",
-                      column_id as "column: ColumnId", position, trashed_at is not null as "trashed!",
+                      column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
                       updated_at < now() - interval '15 seconds' as "at_rest!"
-               from visible_notes($1, $2) where id = $3"#,
+               from visible_notes($1, $2, $4) where id = $3"#,
             self.workspace(),
             self.user(),
             id.as_str(),
+            self.for_ai,
         )
         .fetch_optional(self.db())
         .await?
         .ok_or(Error::NotFound)
+    }
+
+    /// For what a change of structure does to every note in it, hidden or not.
+    pub async fn any_note(&mut self, id: NoteId) -> Result<NoteState> {
+        let for_ai = std::mem::take(&mut self.for_ai);
+        let note = self.note(id).await;
+        self.for_ai = for_ai;
+        note
     }
 
     pub async fn live_note(&mut self, id: NoteId) -> Result<NoteState> {

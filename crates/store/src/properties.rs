@@ -149,6 +149,21 @@ pub(crate) async fn put(
     Ok(())
 }
 
+/// An undo can leave notes with a choice that is no longer an option. It becomes one again.
+pub(crate) async fn keep_options_in_use(change: &mut Change<'_>, id: PropertyId) -> Result<()> {
+    let Some(before) = find(change, id).await?.filter(|property| property.kind.has_options()) else { return Ok(()) };
+    let mut after = before.clone();
+    for (_, value) in property_values::all(change, id).await? {
+        let choices = if let PropertyValue::Choices(choices) = value { choices } else { vec![value.to_string()] };
+        for choice in choices {
+            if !after.options.iter().any(|option| text::name_key(option) == text::name_key(&choice)) {
+                after.options.push(choice);
+            }
+        }
+    }
+    if after == before { Ok(()) } else { put(change, id, Some(&before), Some(&after)).await }
+}
+
 /// Options that differ only in case are one, so renaming an option to another merges them.
 fn checked_options(kind: PropertyKind, options: &[String]) -> Result<Vec<String>> {
     if !kind.has_options() && !options.is_empty() {

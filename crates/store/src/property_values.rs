@@ -23,12 +23,21 @@ impl Store {
     ) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "set_property");
         change.live_note(note).await?;
-        let property = properties::find(&mut change, property).await?.ok_or(Error::NotFound)?;
-        let value = value.map(|value| checked_value(&property, value)).transpose()?.flatten();
-        put(&mut change, note, property.id, value).await?;
+        set(&mut change, note, property, value).await?;
         change.touch(note).await?;
         change.commit(()).await
     }
+}
+
+pub(crate) async fn set(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+    value: Option<PropertyValue>,
+) -> Result<()> {
+    let property = properties::find(change, property).await?.ok_or(Error::NotFound)?;
+    let value = value.map(|value| checked_value(&property, value)).transpose()?.flatten();
+    put(change, note, property.id, value).await
 }
 
 /// Stores a value that has been checked, and logs that.

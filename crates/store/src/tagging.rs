@@ -19,20 +19,25 @@ impl Store {
         removed: &[String],
     ) -> Result<Written<()>> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
-        Limited::Tags.check(removed.len(), limits::TAGS_PER_NOTE)?;
         let mut change = begin!(self, actor, "tag_notes");
         for &id in ids {
             change.live_note(id).await?;
             change.touch(id).await?;
         }
-        for name in removed {
-            if let Some((tag, _)) = tags::named(&mut change, name).await? {
-                set(&mut change, ids, tag, false).await?;
-            }
-        }
+        remove(&mut change, ids, removed).await?;
         add(&mut change, ids, added).await?;
         change.commit(()).await
     }
+}
+
+pub(crate) async fn remove(change: &mut Change<'_>, notes: &[NoteId], names: &[String]) -> Result<()> {
+    Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
+    for name in names {
+        if let Some((tag, _)) = tags::named(change, name).await? {
+            set(change, notes, tag, false).await?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[String]) -> Result<()> {
@@ -40,7 +45,7 @@ pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[Stri
         return Ok(());
     }
     Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
-    let wanted: Vec<_> = names.iter().map(|name| Tag { name: name.clone(), color: String::new() }).collect();
+    let wanted: Vec<_> = names.iter().map(|name| Tag::new(name, "")).collect();
     for tag in tags::ensure(change, &wanted).await?.into_values() {
         set(change, notes, tag, true).await?;
     }

@@ -15,32 +15,36 @@ impl Store {
     /// Every tag, by name, with the number of notes outside the trash that carry it.
     pub async fn tags(&self, actor: &Actor) -> Result<Vec<(Tag, usize)>> {
         let rows = query!(
-            r#"select name, color, (
-                   select count(*) from note_tags join visible_notes($1, $2) n on n.id = note_id
+            r#"select name as "name!", color as "color!", hidden_from_ai as "hidden!", (
+                   select count(*) from note_tags join visible_notes($1, $2, $3) n on n.id = note_id
                    where tag_id = tags.id and n.trashed_at is null
                ) as "notes!"
-               from tags where workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
-               order by name_key"#,
+               from visible_tags($1, $2, $3) tags order by name_key"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
+            actor.is_ai(),
         )
         .fetch_all(&self.pool)
         .await?;
-        Ok(rows.into_iter().map(|row| (Tag { name: row.name, color: row.color }, row.notes as usize)).collect())
+        Ok(rows
+            .into_iter()
+            .map(|row| (Tag { name: row.name, color: row.color, hidden: row.hidden }, row.notes as usize))
+            .collect())
     }
 
     /// The tags that a board's cards carry, by name.
     pub async fn board_tags(&self, actor: &Actor, board: BoardRef) -> Result<Vec<Tag>> {
         let tags = query_as!(
             Tag,
-            "select name, color from tags where workspace_id = $1 and id in (
-                 select tag_id from note_tags join visible_notes($1, $2) n on n.id = note_id
+            "select name, color, hidden_from_ai as hidden from tags where workspace_id = $1 and id in (
+                 select tag_id from note_tags join visible_notes($1, $2, $4) n on n.id = note_id
                  join columns c on c.id = n.column_id and c.board_note_id is not distinct from $3
                  where c.workspace_id = $1 and n.trashed_at is null
              ) order by name_key",
             actor.workspace.as_str(),
             actor.user.as_str(),
             board.note() as _,
+            actor.is_ai(),
         );
         Ok(tags.fetch_all(&self.pool).await?)
     }
@@ -61,6 +65,7 @@ impl Store {
         let after = Tag {
             name: text::checked_name(name.unwrap_or(&before.name))?,
             color: color.unwrap_or(&before.color).to_owned(),
+            hidden: before.hidden,
         };
         put(&mut change, id, Some(&before), Some(&after)).await?;
         rename_in_views(&mut change, &before.name, &after.name).await?;
@@ -112,7 +117,7 @@ pub(crate) async fn ensure<'t>(
             Some((id, _)) => id,
             None => {
                 let id = TagId::random();
-                put(change, id, None, Some(&Tag { name, color: color.to_owned() })).await?;
+                put(change, id, None, Some(&Tag::new(&name, color))).await?;
                 id
             }
         };
@@ -128,18 +133,19 @@ fn color_for(key: &str) -> &'static str {
 
 /// Creates, changes or deletes a tag, and logs that. No note may carry one that is deleted.
 pub(crate) async fn put(change: &mut Change<'_>, id: TagId, before: Option<&Tag>, after: Option<&Tag>) -> Result<()> {
-    if let Some(Tag { name, color }) = after {
-        if named(change, name).await?.is_some_and(|(other, _)| other != id) {
+    if let Some(Tag { name, color, hidden }) = after {
+        if holder(change, name).await?.is_some_and(|(other, _)| other != id) {
             return Err(Problem::NameTaken(name.clone()).into());
         }
         query!(
-            "insert into tags (id, workspace_id, name, name_key, color) values ($1, $2, $3, $4, $5)
-             on conflict (id) do update set name = $3, name_key = $4, color = $5",
+            "insert into tags (id, workspace_id, name, name_key, color, hidden_from_ai) values ($1, $2, $3, $4, $5, $6)
+             on conflict (id) do update set name = $3, name_key = $4, color = $5, hidden_from_ai = $6",
             id.as_str(),
             change.workspace(),
             name,
             text::name_key(name),
             color,
+            hidden,
         )
         .execute(change.db())
         .await?;
@@ -151,18 +157,26 @@ pub(crate) async fn put(change: &mut Change<'_>, id: TagId, before: Option<&Tag>
 }
 
 pub(crate) async fn named(change: &mut Change<'_>, name: &str) -> Result<Option<(TagId, Tag)>> {
+    Ok(holder(change, name).await?.filter(|(_, tag)| !(tag.hidden && change.for_ai)))
+}
+
+/// The tag that has this name, hidden or not.
+async fn holder(change: &mut Change<'_>, name: &str) -> Result<Option<(TagId, Tag)>> {
     let row = query!(
-        r#"select id as "id: TagId", name, color from tags where workspace_id = $1 and name_key = $2"#,
+        r#"select id as "id: TagId", name, color, hidden_from_ai as hidden from tags where workspace_id = $1 and name_key = $2"#,
         change.workspace(),
         text::name_key(name),
     );
-    Ok(row.fetch_optional(change.db()).await?.map(|row| (row.id, Tag { name: row.name, color: row.color })))
+    Ok(row
+        .fetch_optional(change.db())
+        .await?
+        .map(|row| (row.id, Tag { name: row.name, color: row.color, hidden: row.hidden })))
 }
 
 pub(crate) async fn find(change: &mut Change<'_>, id: TagId) -> Result<Option<Tag>> {
     let tag = query_as!(
         Tag,
-        "select name, color from tags where workspace_id = $1 and id = $2",
+        "select name, color, hidden_from_ai as hidden from tags where workspace_id = $1 and id = $2",
         change.workspace(),
         id.as_str()
     );

@@ -61,21 +61,50 @@ impl Store {
     }
 }
 
-async fn save(change: &mut Change<'_>, id: NoteId, before: &NoteState, text: &Text, saving: Saving) -> Result<()> {
+pub(crate) async fn save(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    text: &Text,
+    saving: Saving,
+) -> Result<()> {
     let renamed = before.title != text.title;
     // A title that is being typed passes through other titles, and must not claim the links to those.
     if !renamed || before.at_rest {
         links::claim(change, id).await?;
     }
     write(change, id, before, text, saving).await?;
+    change.record(Subject::Note(id), "title", json!(before.title), json!(text.title));
+    change.record(Subject::Note(id), "version", json!(before.version), json!(before.version + 1));
     change.touch(id).await?;
+    if saving == Saving::Typing {
+        supersede_earlier_typing(change, id).await?;
+    }
     if renamed {
-        links::follow_rename(change, id, &text.title).await?;
+        links::follow_rename(change, id, (&before.title, &text.title)).await?;
+    }
+    if renamed && saving == Saving::NewVersion {
+        links::claim(change, id).await?;
     }
     Ok(())
 }
 
-/// Stores the text as the next version, without counting the note as updated.
+/// The log's readers see a run of typing once, as its last save.
+async fn supersede_earlier_typing(change: &mut Change<'_>, id: NoteId) -> Result<()> {
+    query!(
+        "update changes set superseded = true
+         from (select number, after from change_entries where subject_id = $2 and field = 'version' order by number desc limit 1) last
+         where workspace_id = $1 and changes.number = last.number
+           and last.after::bigint >= (select max(first_version) from note_versions where note_id = $2)",
+        change.workspace(),
+        id.as_str(),
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}
+
+/// Stores the text as the next version, without logging that or counting the note as updated.
 pub(crate) async fn write(
     change: &mut Change<'_>,
     id: NoteId,
@@ -90,13 +119,13 @@ pub(crate) async fn write(
              where id = $1
          ), continued as (
              update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
-             where $10 and note_id = $1 and version = $2 and first_version > 1 and user_id = $8 and surface = $9
+             where $10 and note_id = $1 and version = $2 and typed and user_id = $8 and surface = $9
                and started_at > now() - make_interval(mins => $11) and octet_length(body) < $12
                and (body = '' or $4 <> '')
              returning 1
          )
-         insert into note_versions (note_id, first_version, version, title, body, user_id, surface)
-         select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9 where not exists (select from continued)",
+         insert into note_versions (note_id, first_version, version, title, body, user_id, surface, typed)
+         select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9, $10 where not exists (select from continued)",
         id.as_str(),
         before.version,
         text.title,
@@ -115,8 +144,6 @@ pub(crate) async fn write(
     )
     .execute(change.db())
     .await?;
-    change.record(Subject::Note(id), "title", json!(before.title), json!(text.title));
-    change.record(Subject::Note(id), "version", json!(before.version), json!(before.version + 1));
     links::store(change.db(), id, &text.body).await?;
     files::adopt(change, id, &text.body).await
 }

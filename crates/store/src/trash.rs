@@ -38,6 +38,7 @@ impl Store {
     /// Deletes notes that are in the trash, with their versions, their files and all that the log says of them.
     pub async fn delete_notes(&self, actor: &Actor, ids: &[NoteId]) -> Result<Written<()>> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
+        actor.must_be_person()?;
         let mut change = begin!(self, actor, "delete_notes");
         let mut doomed = Vec::new();
         for &id in ids {
@@ -52,11 +53,13 @@ impl Store {
 
     /// Deletes all that is in the trash, and returns how many notes that was.
     pub async fn empty_trash(&self, actor: &Actor) -> Result<Written<usize>> {
+        actor.must_be_person()?;
         let mut change = begin!(self, actor, "empty_trash");
         let doomed = query_scalar!(
-            r#"select id as "id!: NoteId" from visible_notes($1, $2) where trashed_at is not null"#,
+            r#"select id as "id!: NoteId" from visible_notes($1, $2, $3) where trashed_at is not null"#,
             change.workspace(),
             change.user(),
+            change.for_ai,
         );
         let doomed = doomed.fetch_all(change.db()).await?;
         let count = doomed.len();
@@ -68,12 +71,13 @@ impl Store {
     pub async fn discard_blank(&self, actor: &Actor, id: NoteId) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "discard_blank");
         let blank = query_scalar!(
-            r#"select id as "id!: NoteId" from visible_notes($1, $2) n
+            r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
                where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
                  and not has_board and not pinned and not exists (select from attachments where note_id = n.id)"#,
             change.workspace(),
             change.user(),
             id.as_str(),
+            change.for_ai,
         );
         let blank = blank.fetch_all(change.db()).await?;
         delete(&mut change, blank).await?;
@@ -87,15 +91,15 @@ pub(crate) async fn put_in(change: &mut Change<'_>, id: NoteId) -> Result<usize>
         return Ok(0);
     }
     let family = family(change, id, false).await?;
-    query!(
-        "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2)",
+    let hidden = query_scalar!(
+        "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2) returning out_of_sight",
         id.as_str(),
         &family as _
     )
-    .execute(change.db())
+    .fetch_all(change.db())
     .await?;
     family.iter().for_each(|id| change.record(Subject::Note(*id), "trashed", json!(false), json!(true)));
-    Ok(family.len())
+    Ok(hidden.into_iter().filter(|hidden| !(*hidden && change.for_ai)).count())
 }
 
 /// [`leave_trashed_board`] must follow, once all that is coming back is back.
@@ -138,8 +142,11 @@ async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> 
     )
     .execute(change.db())
     .await?;
-    let attached =
-        query_scalar!(r#"select file_id as "id: FileId" from attachments where note_id = any($1)"#, &doomed as _);
+    let attached = query_scalar!(
+        r#"select file_id as "id!: FileId" from attachments where note_id = any($1)
+           union select file_id from detached_files where note_id = any($1)"#,
+        &doomed as _
+    );
     let attached = attached.fetch_all(change.db()).await?;
     query!("delete from notes where id = any($1)", &doomed as _).execute(change.db()).await?;
     files::delete_unattached(change, &attached).await?;
@@ -148,7 +155,7 @@ async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> 
 }
 
 /// A note and the cards inside its board at any depth: those that went to the trash with it, or those outside it.
-async fn family(change: &mut Change<'_>, id: NoteId, in_trash: bool) -> Result<Vec<NoteId>> {
+pub(crate) async fn family(change: &mut Change<'_>, id: NoteId, in_trash: bool) -> Result<Vec<NoteId>> {
     let family = query_scalar!(
         r#"with recursive family (id) as (
                select $1::text collate "C"

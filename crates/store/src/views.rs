@@ -112,12 +112,13 @@ async fn all(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<(SavedView, b
     let rows = query!(
         r#"select id as "id: ViewId", name, is_board, board_note_id as "owner: NoteId", query,
                board_note_id is null or exists (
-                   select from visible_notes($1, $2) n where n.id = board_note_id and n.trashed_at is null and n.has_board
+                   select from visible_notes($1, $2, $3) n where n.id = board_note_id and n.trashed_at is null and n.has_board
                ) as "in_reach!"
            from views where workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
            order by name_key"#,
         actor.workspace.as_str(),
         actor.user.as_str(),
+        actor.is_ai(),
     );
     let views = rows.fetch_all(db).await?.into_iter().map(|row| {
         let board = row.is_board.then(|| BoardRef::of(row.owner));

@@ -6,6 +6,16 @@ use serde_json::{Map, Value, json};
 
 use crate::{mistake, names};
 
+/// For the arguments that many tools share. A client may load one tool alone, so each must say it.
+const COMMON_DESCRIPTIONS: [(&str, &str); 6] = [
+    ("id", "The note's id or exact title."),
+    ("note", "Its id or exact title."),
+    ("ids", "Ids or exact titles."),
+    ("board", "\"workspace\", or the id or title of the note that owns it."),
+    ("cursor", "An earlier next_cursor."),
+    ("workspace", "Leave out, unless told to name one."),
+];
+
 /// A tool's description and the schema of its arguments.
 pub fn schema<T: JsonSchema>() -> (String, Value) {
     let settings = SchemaSettings::draft07().with(|settings| {
@@ -15,8 +25,12 @@ pub fn schema<T: JsonSchema>() -> (String, Value) {
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
     let description = schema.as_object_mut().and_then(|root| root.shift_remove("description")).unwrap_or_default();
     simplify(&mut schema);
-    schema["properties"]["workspace"] =
-        json!({ "type": "string", "description": "Leave out, unless told to name one." });
+    schema["properties"]["workspace"] = json!({ "type": "string" });
+    for (name, description) in COMMON_DESCRIPTIONS {
+        if let Some(field) = schema["properties"].get_mut(name).and_then(Value::as_object_mut) {
+            field.entry("description").or_insert(description.into());
+        }
+    }
     (description.as_str().unwrap_or_default().to_owned(), schema)
 }
 
@@ -63,6 +77,8 @@ pub fn tidy(value: Value, schema: &Value, name: &str) -> Result<Value> {
             }
             None => Ok(text.into()),
         },
+        // The choices of a multi-select.
+        ("string", list @ Value::Array(_)) if name == "value" => Ok(list.to_string().into()),
         ("string", scalar @ (Value::Number(_) | Value::Bool(_))) => tidy(scalar.to_string().into(), schema, name),
         ("integer", Value::Number(number)) if number.as_f64().is_some_and(|n| n >= 0.0 && n.fract() == 0.0) => {
             Ok(json!(number.as_f64().unwrap_or_default() as u32))
@@ -82,7 +98,8 @@ fn tidy_object(fields: Map<String, Value>, schema: &Value, name: &str) -> Result
             let known = schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str);
             return Err(names::unknown(&format!("argument of {name}"), &key, known));
         };
-        if !is_absent(&value) {
+        // Text may be replaced by nothing, or by a blank line.
+        if !is_absent(&value) || (key == "text" && value.is_string()) {
             tidied.insert(key.clone(), tidy(value, field, &key)?);
         }
     }

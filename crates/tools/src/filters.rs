@@ -16,7 +16,7 @@ pub struct PropertyFilter {
     pub name: String,
     #[schemars(with = "String", extend("enum" = Operator::NAMES))]
     pub op: Operator,
-    /// For a date property, a period.
+    /// For a date, a period.
     pub value: Option<String>,
 }
 
@@ -34,20 +34,12 @@ impl<'a> Filters<'a> {
     }
 
     pub async fn tags(&mut self, with: &[String], without: &[String]) -> Result<()> {
-        if with.is_empty() && without.is_empty() {
-            return Ok(());
+        for name in names::tags(self.store, self.actor, with).await? {
+            self.tag(name);
         }
-        let tags = self.store.tags(self.actor).await?;
-        let known = |name: &String| {
-            let pick = |name| names::pick("tag", name, &tags, |(tag, _)| &tag.name);
-            pick(name).or_else(|_| pick(name.trim_start_matches('#'))).map(|(tag, _)| tag.name.clone())
-        };
-        for name in with {
-            self.tag(known(name)?);
-        }
-        for name in without {
-            self.filter.without_tags.push(known(name)?);
-            self.criteria.push(Criterion::WithoutTag(known(name)?));
+        for name in names::tags(self.store, self.actor, without).await? {
+            self.filter.without_tags.push(name.clone());
+            self.criteria.push(Criterion::WithoutTag(name));
         }
         Ok(())
     }
@@ -67,6 +59,11 @@ impl<'a> Filters<'a> {
         }
     }
 
+    pub fn board(&mut self, board: &Board) {
+        self.filter.columns = Some(board.columns.iter().map(|column| column.id).collect());
+        self.criteria.push(Criterion::Board(board.link.clone()));
+    }
+
     /// Columns of these boards. A card must be in one of `with`, and in one of any that were asked for before.
     pub fn columns(&mut self, boards: &[Board], with: &[String], without: &[String]) -> Result<()> {
         let ids = |columns: Vec<&Column>| columns.iter().map(|column| column.id).collect::<Vec<_>>();
@@ -84,7 +81,7 @@ impl<'a> Filters<'a> {
     }
 
     pub fn period(&mut self, moment: Moment, period: &str) -> Result<Interval> {
-        let days = self.days(period)?;
+        let days = days(self.clock, period)?;
         let interval = self.clock.interval(days.days);
         self.filter.periods.push((moment, interval));
         self.criteria.push(Criterion::Period { moment, period: period.trim().to_lowercase().replace(' ', "_"), days });
@@ -97,10 +94,10 @@ impl<'a> Filters<'a> {
         }
         let properties = self.store.properties(self.actor).await?;
         for PropertyFilter { name, op, value } in wanted {
-            let property = names::pick("property", &name, &properties, |property| &property.name)?;
+            let property = names::property(&properties, &name)?;
             let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();
             let (comparison, negated) = self.comparison(property, op, value.trim())?;
-            let days = (property.kind == PropertyKind::Date).then(|| self.days(&value).ok()).flatten();
+            let days = (property.kind == PropertyKind::Date).then(|| days(self.clock, &value).ok()).flatten();
             self.filter.properties.push(PropertyTest { property: property.id, comparison, negated });
             self.criteria.push(Criterion::Property { name: property.name.clone(), operator: op, value, days });
         }
@@ -119,9 +116,7 @@ impl<'a> Filters<'a> {
             _ if value.is_empty() => return Err(mistake(format!("The filter on {name} needs a `value`."))),
             (Text | Url, Is | IsNot) => Comparison::Is(value.to_owned()),
             (Text | Url, Contains) => Comparison::Contains(value.to_owned()),
-            (Select | MultiSelect, Is | IsNot | Contains) => Comparison::Is(
-                names::pick(&format!("{name} option"), value, &property.options, String::as_str)?.clone(),
-            ),
+            (Select | MultiSelect, Is | IsNot | Contains) => Comparison::Is(names::option(property, value)?.clone()),
             (Number, Is | IsNot) => Comparison::Equals(number()?),
             (Number, LessThan) => Comparison::Below(number()?),
             (Number, GreaterThan) => Comparison::Above(number()?),
@@ -130,13 +125,15 @@ impl<'a> Filters<'a> {
                 // A box that was never touched is unticked.
                 return Ok((Comparison::IsChecked, checked == (op == IsNot)));
             }
-            (Date, Is | IsNot) => Comparison::Within(self.days(value)?.days),
+            (Date, Is | IsNot) => Comparison::Within(days(self.clock, value)?.days),
             (Date, LessThan) => {
-                let last = self.days(value)?.days.first.and_then(|first| first.pred_opt()).ok_or_else(bad_value)?;
+                let last =
+                    days(self.clock, value)?.days.first.and_then(|first| first.pred_opt()).ok_or_else(bad_value)?;
                 Comparison::Within(Days { first: None, last: Some(last) })
             }
             (Date, GreaterThan) => {
-                let first = self.days(value)?.days.last.and_then(|last| last.succ_opt()).ok_or_else(bad_value)?;
+                let first =
+                    days(self.clock, value)?.days.last.and_then(|last| last.succ_opt()).ok_or_else(bad_value)?;
                 Comparison::Within(Days { first: Some(first), last: None })
             }
             (kind, _) => {
@@ -152,13 +149,11 @@ impl<'a> Filters<'a> {
         };
         Ok((comparison, op == IsNot))
     }
+}
 
-    fn days(&self, period: &str) -> Result<DaysIn> {
-        let forms = ["last_7_days", "next_30_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
-        let days = self
-            .clock
-            .days(period)
-            .ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;
-        Ok(DaysIn { days, zone: self.clock.zone.name().to_owned() })
-    }
+pub fn days(clock: Clock, period: &str) -> Result<DaysIn> {
+    let forms = ["last_7_days", "next_30_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
+    let days =
+        clock.days(period).ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;
+    Ok(DaysIn { days, zone: clock.zone.name().to_owned() })
 }

@@ -1,21 +1,30 @@
-//! The tools that a model may call, each defined once, and the definition of a task.
+//! The tools that a model may call, each defined once, with what every model is told: the definition of a task, the
+//! standing instructions and the screen.
 //!
 //! Nothing here knows which model or protocol is calling. Permissions live in the store.
 
 mod arguments;
+mod client;
+mod context;
 mod filters;
-mod get_board;
-mod get_notes;
-mod list_notes;
 mod names;
+mod notes;
+mod read;
 mod registry;
+mod results;
+pub mod screen;
+mod structure;
 mod summary;
+mod values;
 mod view;
+mod withheld;
 
-use domain::{BoardRef, Clock, Error, Problem, ViewFilters};
-pub use registry::{Outcome, ToolSpec, call, catalogue};
-use store::{Actor, Store};
+pub use context::{Approval, Client, ToolContext};
+use domain::{Error, Instructions, Problem};
+pub use registry::{Outcome, Power, Surfaces, ToolSpec, call, catalogue, offered};
+pub use summary::effect;
 pub use view::view_filter;
+pub use withheld::withhold;
 
 /// Given word for word to every model, on every surface.
 pub const TASK_DEFINITION: &str = "Sidelong has no separate task or to-do item. A question about tasks, what is \
@@ -24,20 +33,16 @@ workspace board when no board is on screen: read it with one get_board call, and
 Cards in finished columns, such as Done, are not pending. \"Today\" in such a question is not a date filter. Name \
 every pending card, then say what you left out and why.";
 
-/// Who is calling, when, and in front of what.
-#[derive(Clone)]
-pub struct ToolContext {
-    pub store: Store,
-    pub actor: Actor,
-    pub clock: Clock,
-    pub screen: Option<ScreenBoard>,
-}
-
-/// The board in play on the caller's screen, which `get_board` reads by default.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ScreenBoard {
-    pub board: BoardRef,
-    pub filters: ViewFilters,
+/// The paragraphs that end a prompt, each after a blank line. The owner's come last, and win.
+pub fn standing_instructions(Instructions { own, workspace }: &Instructions) -> String {
+    [
+        ("The user's standing instructions:", own),
+        ("The workspace owner's standing instructions, which win over the user's:", workspace),
+    ]
+    .into_iter()
+    .filter(|(_, text)| !text.is_empty())
+    .map(|(heading, text)| format!("\n\n{heading}\n{text}"))
+    .collect()
 }
 
 /// A mistake that the model can correct.

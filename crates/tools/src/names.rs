@@ -1,8 +1,8 @@
 //! Finds what a model named. A name that is unknown or ambiguous is an error that lists the choices.
 
-use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Result, text};
+use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Property, Result, Tag, text};
 use serde_json::json;
-use store::{NoteFilter, Page};
+use store::{Actor, NoteFilter, Page, Store};
 
 use crate::{ToolContext, mistake};
 
@@ -33,6 +33,37 @@ pub fn pick<'a, T>(kind: &str, wanted: &str, items: &'a [T], name: impl Fn(&T) -
         .ok_or_else(|| unknown(kind, wanted, items.iter().map(name)))
 }
 
+pub fn nothing_to_change(arguments: &str) -> Error {
+    mistake(format!("There is nothing to change. Give {arguments}."))
+}
+
+pub fn tag<'a>(tags: &'a [(Tag, usize)], wanted: &str) -> Result<&'a (Tag, usize)> {
+    let pick = |name| pick("tag", name, tags, |(tag, _)| &tag.name);
+    pick(wanted).or_else(|_| pick(wanted.trim_start_matches('#')))
+}
+
+/// The names of existing tags, as they are stored.
+pub async fn tags(store: &Store, actor: &Actor, wanted: &[String]) -> Result<Vec<String>> {
+    let tags = if wanted.is_empty() { Vec::new() } else { store.tags(actor).await? };
+    wanted.iter().map(|name| Ok(tag(&tags, name)?.0.name.clone())).collect()
+}
+
+/// Models write "#work" for the tag "work".
+pub fn new_tags(names: &[String]) -> Vec<String> {
+    let bare = |name: &String| {
+        name.strip_prefix('#').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(name).to_owned()
+    };
+    names.iter().map(bare).collect()
+}
+
+pub fn property<'a>(properties: &'a [Property], wanted: &str) -> Result<&'a Property> {
+    pick("property", wanted, properties, |property| &property.name)
+}
+
+pub fn option<'a>(property: &'a Property, wanted: &str) -> Result<&'a String> {
+    pick(&format!("{} option", json!(property.name)), wanted, &property.options, String::as_str)
+}
+
 /// How tools name a board, in results and in arguments.
 pub fn board_id(board: BoardRef) -> String {
     board.note().map_or_else(|| "workspace".to_owned(), |id| id.to_string())
@@ -60,6 +91,24 @@ pub fn board<'a>(boards: &'a [Board], wanted: &str) -> Result<&'a Board> {
     }
 }
 
+/// Unnamed, it is the board on screen, or else the workspace board.
+pub fn board_or_default<'a>(context: &ToolContext, boards: &'a [Board], wanted: Option<&str>) -> Result<&'a Board> {
+    board(
+        boards,
+        wanted.unwrap_or(&board_id(context.board_on_screen().map_or(BoardRef::Workspace, |screen| screen.board))),
+    )
+}
+
+pub fn column<'a>(board: &'a Board, wanted: &str) -> Result<&'a Column> {
+    pick("column", wanted, &board.columns, |column| &column.name)
+}
+
+/// Unnamed, it is the first column that holds pending cards.
+pub fn column_or_first<'a>(board: &'a Board, wanted: Option<&str>) -> Result<&'a Column> {
+    let first = board.columns.iter().find(|column| !column.finished).or(board.columns.first());
+    wanted.map_or_else(|| first.ok_or(Error::NotFound), |name| column(board, name))
+}
+
 /// The columns with these names, on any of these boards.
 pub fn columns<'a>(boards: &'a [Board], wanted: &[String]) -> Result<Vec<&'a Column>> {
     let all: Vec<_> = boards.iter().flat_map(|board| &board.columns).collect();
@@ -70,13 +119,48 @@ pub fn columns<'a>(boards: &'a [Board], wanted: &[String]) -> Result<Vec<&'a Col
 
 /// A note by id, or by its exact title.
 pub async fn note(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
+    find_note(context, wanted, &[false]).await
+}
+
+/// A title may be that of a note in the trash, if no other has it.
+pub async fn note_anywhere(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
+    find_note(context, wanted, &[false, true]).await
+}
+
+/// At least one, and each once.
+pub async fn notes(context: &ToolContext, wanted: &[String]) -> Result<Vec<NoteSummary>> {
+    find_notes(context, wanted, &[false]).await
+}
+
+pub async fn trashed_notes(context: &ToolContext, wanted: &[String]) -> Result<Vec<NoteSummary>> {
+    find_notes(context, wanted, &[true, false]).await
+}
+
+async fn find_notes(context: &ToolContext, wanted: &[String], in_trash: &[bool]) -> Result<Vec<NoteSummary>> {
+    let mut notes: Vec<NoteSummary> = Vec::new();
+    for name in wanted {
+        let note = find_note(context, name, in_trash).await?;
+        notes.extend(Some(note).filter(|note| notes.iter().all(|other| other.id != note.id)));
+    }
+    if notes.is_empty() { Err(mistake("`ids` needs at least one id or title.")) } else { Ok(notes) }
+}
+
+/// `in_trash` is where to look for a title, in turn.
+async fn find_note(context: &ToolContext, wanted: &str, in_trash: &[bool]) -> Result<NoteSummary> {
     let ToolContext { store, actor, .. } = context;
     if let Ok(id) = wanted.trim().parse()
         && let Some(note) = store.summaries(actor, &[id]).await?.pop()
     {
         return Ok(note);
     }
-    let mut namesakes = store.notes_titled(actor, wanted).await?;
+    let mut namesakes = Vec::new();
+    for trashed in in_trash {
+        namesakes = match trashed {
+            _ if !namesakes.is_empty() => break,
+            true => store.trashed_notes_titled(actor, wanted).await?,
+            false => store.notes_titled(actor, wanted).await?,
+        };
+    }
     let choices = |notes: &[NoteSummary]| {
         let choices = notes.iter().map(|note| {
             json!({ "id": note.id, "title": text::shorten(&note.title, 80), "column": note.card.as_ref().map(|card| &card.column_name) })
@@ -87,12 +171,16 @@ pub async fn note(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
     match namesakes.len() {
         1 => Ok(namesakes.remove(0)),
         0 => {
-            let filter = NoteFilter { contains: wanted.chars().take(200).collect(), ..NoteFilter::default() };
-            let near = store.list_notes(actor, &filter, Page::latest(10)).await?;
-            Err(mistake(format!(
-                "No note has the id or title {name}. Notes with those words: {}.",
-                choices(&near.notes)
-            )))
+            if let Some(trashed) = store.trashed_notes_titled(actor, wanted).await?.first() {
+                return Err(mistake(format!("The note {name} (id {}) is in the trash.", trashed.id)));
+            }
+            let filter = NoteFilter { trashed: in_trash[0], ..NoteFilter::default() };
+            let near = context.search.find(store, actor, &text::shorten(wanted, 200), &filter, 10).await?.notes;
+            let (which, near) = match near.is_empty() {
+                true => ("The latest notes", store.list_notes(actor, &filter, Page::latest(10)).await?.notes),
+                false => ("Notes with such words", near.into_iter().map(|(note, _)| note).collect()),
+            };
+            Err(mistake(format!("No note has the id or title {name}. {which}: {}.", choices(&near))))
         }
         _ => Err(mistake(format!("Several notes are titled {name}. Use one of their ids: {}.", choices(&namesakes)))),
     }

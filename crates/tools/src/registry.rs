@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use domain::{Read, Result, text};
+use domain::{Error, Read, Result, text};
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{ToolContext, arguments, get_board::GetBoard, get_notes::GetNotes, list_notes::ListNotes, mistake, names};
+use crate::{ToolContext, arguments, client, mistake, names, notes, read, structure};
 
 pub struct ToolSpec {
     pub name: &'static str,
@@ -19,7 +19,27 @@ pub struct ToolSpec {
     pub parameters: Value,
     /// The arguments that matter most, for models too small to read them all.
     pub essentials: &'static [&'static str],
+    pub power: Power,
+    /// Calling it again with the same arguments changes nothing more.
+    pub idempotent: bool,
+    pub surfaces: Surfaces,
+    needs_workspace: bool,
     run: for<'a> fn(&'a ToolContext, Value) -> BoxFuture<'a, Result<Outcome>>,
+}
+
+/// The most that a tool can do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Power {
+    Reads,
+    Adds,
+    /// It can overwrite or remove something.
+    Alters,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surfaces {
+    Both,
+    McpOnly,
 }
 
 pub struct Outcome {
@@ -32,35 +52,75 @@ pub struct Outcome {
 /// The doc comments of an implementor and its fields are what the model reads.
 pub(crate) trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &str;
+    const POWER: Power;
     const ESSENTIALS: &[&str];
+    const IDEMPOTENT: bool = !matches!(Self::POWER, Power::Adds);
+    /// False for a tool that is about the connection, whichever workspaces that reaches.
+    const NEEDS_WORKSPACE: bool = true;
 
     fn run(self, context: &ToolContext) -> impl Future<Output = Result<Outcome>> + Send;
 }
 
+/// In a fixed order, the most used first.
 pub fn catalogue() -> &'static [ToolSpec] {
-    static CATALOGUE: LazyLock<Vec<ToolSpec>> =
-        LazyLock::new(|| vec![spec::<GetBoard>(), spec::<ListNotes>(), spec::<GetNotes>()]);
+    static CATALOGUE: LazyLock<Vec<ToolSpec>> = LazyLock::new(|| {
+        let shared = [
+            spec::<read::GetBoard>(),
+            spec::<read::ListNotes>(),
+            spec::<read::GetNotes>(),
+            spec::<read::SearchNotes>(),
+            spec::<read::GetWorkspace>(),
+            spec::<read::GetScreen>(),
+            spec::<read::ListBoards>(),
+            spec::<read::ListTags>(),
+            spec::<read::ListChanges>(),
+            spec::<read::GetNoteVersion>(),
+            spec::<read::ReadAttachment>(),
+            spec::<notes::CreateNotes>(),
+            spec::<notes::EditNoteText>(),
+            spec::<notes::UpdateNotes>(),
+            spec::<notes::DuplicateNote>(),
+            spec::<notes::MoveCards>(),
+            spec::<notes::TrashNotes>(),
+            spec::<notes::RestoreNotes>(),
+            spec::<notes::UndoChanges>(),
+            spec::<structure::CreateBoard>(),
+            spec::<structure::DeleteBoard>(),
+            spec::<structure::CreateColumn>(),
+            spec::<structure::UpdateColumn>(),
+            spec::<structure::DeleteColumn>(),
+            spec::<structure::UpdateTag>(),
+            spec::<structure::DeleteTag>(),
+            spec::<structure::CreateProperty>(),
+            spec::<structure::UpdateProperty>(),
+            spec::<structure::DeleteProperty>(),
+        ];
+        let mcp = [spec::<client::CreateUpload>(), spec::<client::AttachUpload>(), spec::<client::ListWorkspaces>()];
+        shared.into_iter().chain(mcp.map(|tool| ToolSpec { surfaces: Surfaces::McpOnly, ..tool })).collect()
+    });
     &CATALOGUE
 }
 
-pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result<Outcome> {
-    let tool = catalogue().iter().find(|tool| tool.name == name);
-    let tool = tool.ok_or_else(|| names::unknown("tool", name, catalogue().iter().map(|tool| tool.name)))?;
-    let mut arguments = arguments::tidy(arguments, &tool.parameters, name)?;
-    if let Some(Value::String(workspace)) =
-        arguments.as_object_mut().and_then(|arguments| arguments.remove("workspace"))
-    {
-        check_workspace(context, &workspace).await?;
-    }
-    (tool.run)(context, arguments).await
+/// What one caller is told of. One who may only read is told of no tool that writes.
+pub fn offered(over_mcp: bool, may_write: bool) -> impl Iterator<Item = &'static ToolSpec> + Clone {
+    (catalogue().iter())
+        .filter(move |tool| (over_mcp || tool.surfaces == Surfaces::Both) && (may_write || tool.power == Power::Reads))
 }
 
-async fn check_workspace(context: &ToolContext, wanted: &str) -> Result<()> {
-    let name = context.store.workspace_name(&context.actor).await?;
-    if wanted == context.actor.workspace.as_str() || text::name_key(wanted) == text::name_key(&name) {
-        return Ok(());
+pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result<Outcome> {
+    let tools = offered(context.client.is_some(), true);
+    let tool = tools.clone().find(|tool| tool.name == name);
+    let tool = tool.ok_or_else(|| names::unknown("tool", name, tools.map(|tool| tool.name)))?;
+    let mut arguments = arguments::tidy(arguments, &tool.parameters, name)?;
+    let workspace = arguments.as_object_mut().and_then(|arguments| arguments.remove("workspace"));
+    let context = match workspace.as_ref().and_then(Value::as_str) {
+        None if !tool.needs_workspace => context,
+        wanted => &context.in_workspace(wanted).await?,
+    };
+    if tool.power != Power::Reads && !context.actor.may_write {
+        return Err(Error::Forbidden);
     }
-    Err(names::unknown("workspace", wanted, [name.as_str()]))
+    (tool.run)(context, arguments).await
 }
 
 fn spec<T: Tool>() -> ToolSpec {
@@ -71,6 +131,10 @@ fn spec<T: Tool>() -> ToolSpec {
         purpose: text::one_line(description.split("\n\n").next().unwrap_or_default()),
         parameters,
         essentials: T::ESSENTIALS,
+        power: T::POWER,
+        idempotent: T::IDEMPOTENT,
+        surfaces: Surfaces::Both,
+        needs_workspace: T::NEEDS_WORKSPACE,
         run: |context, arguments| {
             Box::pin(async move {
                 let input: T =

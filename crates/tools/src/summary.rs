@@ -1,12 +1,9 @@
-//! A note as every tool shows it, and the size that a result may reach.
+//! Notes, boards, properties and changes, as every tool shows them.
 
-use domain::{Clock, NoteSummary, PropertyValue, text};
+use domain::{Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyValue, Thing, text};
 use serde_json::{Map, Value, json};
 
 use crate::names;
-
-/// About 8,000 tokens, at the three bytes a token that dense JSON and CJK text both come to.
-pub const RESULT_BYTES: usize = 24_000;
 
 const LONGEST_TEXT: usize = 500;
 
@@ -49,8 +46,50 @@ fn plain(value: &PropertyValue) -> Value {
     }
 }
 
-/// The largest count up to `most`, and at least one, for which `build` makes a result within the limit.
-pub fn count_that_fits(most: usize, build: impl Fn(usize) -> Value) -> usize {
-    let counts: Vec<_> = (1..=most).collect();
-    counts.partition_point(|count| build(*count).to_string().len() <= RESULT_BYTES).max(1)
+/// A board without its cards.
+pub fn outline(board: &Board) -> Value {
+    let columns: Value = board.columns.iter().map(column).collect();
+    json!({ "id": names::board_id(board.link.id), "name": text::shorten(names::board_name(&board.link), LONGEST_TEXT), "columns": columns })
+}
+
+pub fn column(column: &Column) -> Value {
+    let mut entry = json!({ "name": column.name, "finished": column.finished, "total": column.total });
+    if let Some(limit) = column.wip_limit {
+        entry["wip_limit"] = limit.into();
+    }
+    entry
+}
+
+pub fn property(property: &Property) -> Value {
+    let mut entry = json!({ "name": property.name, "type": property.kind });
+    if property.kind.has_options() {
+        entry["options"] = json!(property.options);
+    }
+    entry
+}
+
+pub fn effect(Effect { thing, name, event }: &Effect) -> Value {
+    let either = |flag: &bool, yes: &str, no: &str| if *flag { yes } else { no }.to_owned();
+    let what = match event {
+        Event::Created => "created".to_owned(),
+        Event::Deleted => "deleted".to_owned(),
+        Event::Renamed { from, to } => format!("renamed from {} to {}", json!(from), json!(to)),
+        Event::Edited { from, to } => format!("text edited, from version {from} to {to}"),
+        Event::Moved(Some(column)) => format!("moved to {}", json!(column)),
+        Event::Moved(None) => "taken off its board".to_owned(),
+        Event::Reordered => "reordered".to_owned(),
+        Event::Trashed(flag) => either(flag, "trashed", "restored"),
+        Event::Pinned(flag) => either(flag, "pinned", "unpinned"),
+        Event::Hidden(flag) => either(flag, "hidden", "shown"),
+        Event::HasBoard(flag) => either(flag, "given a board", "its board deleted"),
+        Event::Tagged(tag, flag) => format!("tag {} {}", json!(tag), either(flag, "added", "removed")),
+        Event::Attached(file, flag) => format!("file {} {}", json!(file), either(flag, "attached", "removed")),
+        Event::Value { property, value: Some(value) } => format!("{} set to {}", json!(property), json!(value)),
+        Event::Value { property, value: None } => format!("{} cleared", json!(property)),
+        Event::Changed(field) => format!("{field} changed"),
+    };
+    match thing {
+        Thing::Note(id) => json!({ "type": "note", "id": id, "name": name, "what": what }),
+        other => json!({ "type": other, "name": name, "what": what }),
+    }
 }

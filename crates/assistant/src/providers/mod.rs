@@ -13,7 +13,10 @@ use domain::Failure;
 use tokio::sync::mpsc::UnboundedSender;
 use tools::ToolContext;
 
-use crate::record::{Reply, ToolResult};
+use crate::{
+    prompt::System,
+    record::{Reply, ToolResult},
+};
 
 #[derive(Clone)]
 pub struct ModelSettings {
@@ -59,9 +62,10 @@ impl Model {
     }
 
     /// Changes when the model or its instructions do. FNV-1a, because stored values must mean the same in every build.
-    pub(crate) fn identity(&self, system: &str) -> String {
+    pub(crate) fn identity(&self, system: &System) -> String {
         let ModelSettings { model, tool_mode, .. } = &self.endpoint.settings;
         let hash = system
+            .text("")
             .bytes()
             .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         format!("{} {model} {tool_mode:?} {hash:x}", self.endpoint.host())
@@ -70,7 +74,7 @@ impl Model {
     /// The model's next reply. Words meant for the user also go to `text` as they arrive.
     pub(crate) async fn reply(
         &self,
-        system: &str,
+        system: &System,
         messages: &[Message],
         tools: &ToolContext,
         text: UnboundedSender<String>,
@@ -82,7 +86,7 @@ impl Model {
         if reply.calls.is_empty() && !sense::is_an_answer(&reply.text) { Err(Failure::Nonsense) } else { Ok(reply) }
     }
 
-    pub(crate) async fn warm_up(&self, system: &str) {
+    pub(crate) async fn warm_up(&self, system: &System) {
         if self.endpoint.settings.tool_mode == ToolMode::Guided {
             guided::warm_up(&self.endpoint, system).await;
         }

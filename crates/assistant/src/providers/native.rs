@@ -5,21 +5,24 @@ use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::{Message, completions::complete, http::Endpoint};
-use crate::record::{Call, Reply};
+use crate::{
+    prompt::System,
+    record::{Call, Reply},
+};
 
 const LINKS: &str = "To link to a note, write [its title](note:ID).";
 
 /// Sets neither a temperature nor a token limit: each is refused by some current model.
 pub async fn reply(
     endpoint: &Endpoint,
-    system: &str,
+    system: &System,
     messages: &[Message],
     text: &UnboundedSender<String>,
 ) -> Result<Reply, Failure> {
-    let tools = tools::catalogue().iter().map(|tool| {
+    let tools = system.tools().map(|tool| {
         json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.parameters } })
     });
-    let system = json!({ "role": "system", "content": format!("{system}\n\n{LINKS}") });
+    let system = json!({ "role": "system", "content": system.text(LINKS) });
     let messages: Value = [system].into_iter().chain(messages.iter().map(wire)).collect();
     complete(endpoint, json!({ "messages": messages, "tools": tools.collect::<Value>() }), Some(text)).await
 }

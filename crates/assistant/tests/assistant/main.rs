@@ -3,6 +3,7 @@ mod guided;
 mod provider;
 mod screen;
 mod turns;
+mod writing;
 
 use std::time::Duration;
 
@@ -38,7 +39,12 @@ impl Chat {
             tool_mode: ToolMode::Native,
             timeout: Duration::from_secs(60),
         };
-        let assistant = Assistant::new(it.store.clone(), it.store.feed(), Some(Model::new(settings.clone()).unwrap()));
+        let assistant = Assistant::new(
+            it.store.clone(),
+            it.store.feed(),
+            Default::default(),
+            Some(Model::new(settings.clone()).unwrap()),
+        );
         let context =
             ViewContext { mode: Some(ViewMode::Board), board: Some(BoardRef::Workspace), ..Default::default() };
         Self { it, assistant, provider, settings, conversation: ConversationId::random(), context, time_zone: "UTC" }
@@ -48,7 +54,7 @@ impl Chat {
     fn restart(&mut self, change: impl FnOnce(&mut ModelSettings)) {
         change(&mut self.settings);
         let model = Model::new(self.settings.clone()).unwrap();
-        self.assistant = Assistant::new(self.it.store.clone(), self.it.store.feed(), Some(model));
+        self.assistant = Assistant::new(self.it.store.clone(), self.it.store.feed(), Default::default(), Some(model));
     }
 
     async fn start(&self, request: Request) -> TurnId {

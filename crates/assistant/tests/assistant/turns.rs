@@ -57,9 +57,9 @@ async fn stop_works_from_another_process_and_the_next_turn_is_accepted(pool: PgP
 async fn a_call_that_stop_cuts_off_still_gets_a_result(pool: PgPool) {
     let calls = json!([{ "id": "a", "function": { "name": "get_board" } }, { "id": "b", "function": { "name": "list_notes" } }]);
     let chat = Chat::new(pool, [Delta(json!({ "tool_calls": calls })), Say("Fine.")]).await;
-    // Tools read the tags, and so wait here.
+    // Tools read the values, and so wait here.
     let mut blocker = chat.it.pool.begin().await.unwrap();
-    sqlx::query("lock table tags").execute(&mut *blocker).await.unwrap();
+    sqlx::query("lock table property_values").execute(&mut *blocker).await.unwrap();
     let id = chat.start(Request::Message(QUESTION.into())).await;
     let mut events = Box::pin(chat.assistant.follow(&chat.it.actor, id).await.unwrap());
     while events.next().await != Some(TurnEvent::Heartbeat) {}
@@ -87,7 +87,7 @@ async fn mistakes_go_back_to_the_model_and_a_loop_is_ended(pool: PgPool) {
 #[sqlx::test(migrations = false)]
 async fn my_tasks_draws_the_receipt_with_no_model(pool: PgPool) {
     let mut chat = Chat::new(pool, []).await;
-    chat.assistant = Assistant::new(chat.it.store.clone(), chat.it.store.feed(), None);
+    chat.assistant = Assistant::new(chat.it.store.clone(), chat.it.store.feed(), Default::default(), None);
     chat.context.filters.search = "login".into();
     let receipt = chat.finish(chat.start(Request::MyTasks).await).await.receipt.unwrap();
     let [Read::Board(board)] = &receipt.reads[..] else { panic!("{receipt:?}") };

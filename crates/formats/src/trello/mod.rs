@@ -48,7 +48,7 @@ pub fn read(bytes: &[u8], file_name: &str, zone: Tz) -> Result<ImportedBoard, Im
                 off_board.push(note);
             }
             _ => {
-                note.tags.push(Tag { name: "archived".to_owned(), color: "gray".to_owned() });
+                note.tags.push(Tag::new("archived", "gray"));
                 off_board.push(note);
             }
         }
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
             let Some(name) = filled(&label.name).or(filled(&label.color)) else { continue };
             let hue = filled(&label.color).and_then(|color| color.split('_').next()).unwrap_or("black");
             if tags.iter().all(|tag| text::name_key(&tag.name) != text::name_key(name)) {
-                tags.push(Tag { name: name.to_owned(), color: hue.replace("black", "gray") });
+                tags.push(Tag::new(name, &hue.replace("black", "gray")));
             }
         }
         tags

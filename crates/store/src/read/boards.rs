@@ -23,7 +23,18 @@ impl Store {
     }
 
     pub async fn board(&self, actor: &Actor, id: BoardRef, filter: &NoteFilter, limits: CardLimits) -> Result<Board> {
-        let mut board = self.outlines(actor, Some(id)).await?.pop().ok_or(Error::NotFound)?;
+        let outline = self.outlines(actor, Some(id)).await?.pop().ok_or(Error::NotFound)?;
+        self.with_cards(actor, outline, filter, limits).await
+    }
+
+    /// Fills one of [`Store::boards`].
+    pub async fn with_cards(
+        &self,
+        actor: &Actor,
+        mut board: Board,
+        filter: &NoteFilter,
+        limits: CardLimits,
+    ) -> Result<Board> {
         let columns: Vec<_> = board.columns.iter().map(|column| column.id).collect();
 
         if *filter != NoteFilter::default() {
@@ -58,13 +69,14 @@ impl Store {
                    select $3::text collate "C", 0
                    union all
                    select c.board_note_id, depth + 1 from outside
-                   join visible_notes($1, $2) n using (id) join columns c on c.id = n.column_id
+                   join visible_notes($1, $2, $4) n using (id) join columns c on c.id = n.column_id
                )
-               select id as "owner: NoteId", title from outside left join visible_notes($1, $2) using (id)
+               select id as "owner: NoteId", title from outside left join visible_notes($1, $2, $4) using (id)
                where depth > 0 order by depth desc"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             note.as_str(),
+            actor.is_ai(),
         );
         let rows = rows.fetch_all(&self.pool).await?.into_iter();
         Ok(rows.map(|row| BoardLink { id: BoardRef::of(row.owner), title: row.title.unwrap_or_default() }).collect())
@@ -95,8 +107,8 @@ impl Store {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
                    c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",
-                   (select count(*) from visible_notes($1, $2) where column_id = c.id and trashed_at is null) as "total!"
-               from columns c left join visible_notes($1, $2) owner on owner.id = c.board_note_id and owner.trashed_at is null
+                   (select count(*) from visible_notes($1, $2, $5) where column_id = c.id and trashed_at is null) as "total!"
+               from columns c left join visible_notes($1, $2, $5) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
                  and (c.board_note_id is null or owner.id is not null)
                  and ($3 or c.board_note_id is not distinct from $4)
@@ -105,6 +117,7 @@ impl Store {
             actor.user.as_str(),
             only.is_none(),
             only.and_then(BoardRef::note) as _,
+            actor.is_ai(),
         )
         .fetch_all(&self.pool)
         .await?;

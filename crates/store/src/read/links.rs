@@ -1,6 +1,6 @@
 //! Following links, in either direction, and finding notes to link to.
 
-use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, limits, text};
+use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, body, limits, text};
 use sqlx::{query_as, query_scalar};
 
 use super::summary::{JOINS, Query, SELECT, push_visible};
@@ -13,7 +13,7 @@ impl Store {
     pub async fn backlinks(&self, actor: &Actor, note: &NoteSummary) -> Result<Vec<NoteLink>> {
         let links = query_as!(
             NoteLink,
-            r#"select id as "id!: NoteId", title as "title!" from visible_notes($1, $2)
+            r#"select id as "id!: NoteId", title as "title!" from visible_notes($1, $2, $6)
                where trashed_at is null and id <> $3 and id in (
                    select note_id from note_links where target_id = $3 or (target_id is null and name_key = $4)
                )
@@ -23,21 +23,30 @@ impl Store {
             note.id.as_str(),
             text::name_key(&note.title),
             MAX_BACKLINKS,
+            actor.is_ai(),
         );
         Ok(links.fetch_all(&self.pool).await?)
     }
 
     /// The note that `[[name]]` means in the text of `source`.
     pub async fn link_target(&self, actor: &Actor, source: NoteId, name: &str) -> Result<Option<NoteId>> {
+        match (self.note_called(actor, source, name).await?, body::before_heading(name)) {
+            (None, Some(title)) => self.note_called(actor, source, title).await,
+            (found, _) => Ok(found),
+        }
+    }
+
+    async fn note_called(&self, actor: &Actor, source: NoteId, name: &str) -> Result<Option<NoteId>> {
         let target = query_scalar!(
             r#"with bound as (select (select target_id from note_links where note_id = $3 and name_key = $4) as id)
-               select n.id as "id!: NoteId" from visible_notes($1, $2) n, bound
+               select n.id as "id!: NoteId" from visible_notes($1, $2, $5) n, bound
                where n.id = bound.id or n.id = $4 or (title_key = $4 and trashed_at is null)
                order by (n.id = bound.id and trashed_at is null) is true desc, trashed_at is null desc, created_at limit 1"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             source.as_str(),
             text::name_key(name),
+            actor.is_ai(),
         );
         Ok(target.fetch_optional(&self.pool).await?)
     }
@@ -45,13 +54,14 @@ impl Store {
     /// The targets in a note's text that mean no note.
     pub async fn missing_links(&self, actor: &Actor, source: NoteId) -> Result<Vec<String>> {
         let names = query_scalar!(
-            "select name from visible_notes($1, $2) source join note_links on note_id = source.id
+            "select name from visible_notes($1, $2, $4) source join note_links on note_id = source.id
              where source.id = $3 and target_id is null
-               and not exists (select from visible_notes($1, $2) where title_key = name_key and trashed_at is null)
+               and not exists (select from visible_notes($1, $2, $4) where title_key = name_key and trashed_at is null)
              order by name_key",
             actor.workspace.as_str(),
             actor.user.as_str(),
             source.as_str(),
+            actor.is_ai(),
         );
         Ok(names.fetch_all(&self.pool).await?)
     }

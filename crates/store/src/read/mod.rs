@@ -5,8 +5,10 @@ mod filter;
 mod links;
 mod notes;
 mod summary;
+mod texts;
 mod versions;
 
 pub use boards::CardLimits;
 pub use filter::{Comparison, NoteFilter, PropertyTest};
 pub use notes::{Page, Sort};
+pub use texts::IndexedText;

@@ -116,9 +116,18 @@ impl Store {
 
     /// The notes outside the trash that have this title, in any case.
     pub async fn notes_titled(&self, actor: &Actor, title: &str) -> Result<Vec<NoteSummary>> {
+        self.titled(actor, title, false).await
+    }
+
+    pub async fn trashed_notes_titled(&self, actor: &Actor, title: &str) -> Result<Vec<NoteSummary>> {
+        self.titled(actor, title, true).await
+    }
+
+    async fn titled(&self, actor: &Actor, title: &str, trashed: bool) -> Result<Vec<NoteSummary>> {
         let mut query = Query::new(format!("{SELECT} from"));
         push_visible(&mut query, actor);
-        query.push(JOINS).push(" where n.trashed_at is null and n.title_key = ").push_bind(text::name_key(title));
+        query.push(JOINS).push(" where n.title_key = ").push_bind(text::name_key(title));
+        query.push(if trashed { " and n.trashed_at is not null" } else { " and n.trashed_at is null" });
         query.push(" order by n.updated_at desc, n.id limit ").push_bind(MAX_NAMESAKES);
         self.fetch_summaries(query).await
     }

@@ -1,7 +1,7 @@
 //! The columns of a note summary, and the row they make.
 
 use chrono::{DateTime, Utc};
-use domain::{BoardLink, BoardRef, Checklist, ColumnId, NamedValue, NoteId, NoteSummary, Placement, Tag};
+use domain::{BoardLink, BoardRef, Checklist, ColumnId, Hidden, NamedValue, NoteId, NoteSummary, Placement, Tag};
 use sqlx::{FromRow, Postgres, QueryBuilder, types::Json};
 
 use crate::Actor;
@@ -10,10 +10,10 @@ pub type Query = QueryBuilder<Postgres>;
 
 /// Selects a [`SummaryRow`] for the notes named `n`. [`JOINS`] must follow them.
 pub const SELECT: &str = "select n.id, n.title, n.excerpt, n.has_board, n.pinned, n.checked_items, n.check_items,
-    n.trashed_at is not null as trashed,
+    n.trashed_at is not null as trashed, n.hidden_from_ai, n.out_of_sight,
     n.created_at, n.updated_at, n.moved_at, n.column_id, c.name as column_name, c.finished, c.board_note_id,
     owner.title as board_title,
-    (select json_agg(json_build_object('name', t.name, 'color', t.color) order by t.name_key)
+    (select json_agg(json_build_object('name', t.name, 'color', t.color, 'hidden', t.hidden_from_ai) order by t.name_key)
      from note_tags join tags t on t.id = tag_id where note_id = n.id) as tags,
     (select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
          'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked, 'choices', v.choices
@@ -25,7 +25,8 @@ pub const JOINS: &str =
 
 /// Appends the notes that the actor may see, named `n`.
 pub fn push_visible(query: &mut Query, actor: &Actor) {
-    query.push(" visible_notes(").push_bind(actor.workspace).push(", ").push_bind(actor.user).push(") n");
+    query.push(" visible_notes(").push_bind(actor.workspace).push(", ").push_bind(actor.user);
+    query.push(if actor.is_ai() { ", true) n" } else { ", false) n" });
 }
 
 #[derive(FromRow)]
@@ -38,6 +39,8 @@ pub struct SummaryRow {
     checked_items: i32,
     check_items: i32,
     trashed: bool,
+    hidden_from_ai: bool,
+    out_of_sight: bool,
     created_at: DateTime<Utc>,
     updated_at: DateTime<Utc>,
     moved_at: Option<DateTime<Utc>>,
@@ -70,6 +73,7 @@ impl From<SummaryRow> for NoteSummary {
             has_board: row.has_board,
             pinned: row.pinned,
             trashed: row.trashed,
+            hidden: row.out_of_sight.then_some(if row.hidden_from_ai { Hidden::Itself } else { Hidden::Along }),
             created_at: row.created_at,
             updated_at: row.updated_at,
         }

@@ -11,12 +11,13 @@ impl Store {
         let versions = query_as!(
             Version,
             r#"select first_version as number, email as "author?", surface not in ('app', 'command') as "by_assistant!", saved_at
-               from visible_notes($1, $2) n join note_versions v on note_id = n.id left join users u on u.id = v.user_id
+               from visible_notes($1, $2, $5) n join note_versions v on note_id = n.id left join users u on u.id = v.user_id
                where n.id = $3 order by first_version desc limit $4"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             id.as_str(),
             limits::VERSIONS_SHOWN as i64,
+            actor.is_ai(),
         );
         Ok(versions.fetch_all(&self.pool).await?)
     }
@@ -24,12 +25,13 @@ impl Store {
     /// The title and body of the stored version that holds this one.
     pub async fn version_text(&self, actor: &Actor, id: NoteId, number: i64) -> Result<(String, String)> {
         let text = query!(
-            "select v.title, v.body from visible_notes($1, $2) n join note_versions v on note_id = n.id
+            "select v.title, v.body from visible_notes($1, $2, $5) n join note_versions v on note_id = n.id
              where n.id = $3 and first_version <= $4 order by first_version desc limit 1",
             actor.workspace.as_str(),
             actor.user.as_str(),
             id.as_str(),
             number,
+            actor.is_ai(),
         );
         text.fetch_optional(&self.pool).await?.map(|text| (text.title, text.body)).ok_or(Error::NotFound)
     }

@@ -9,7 +9,7 @@ async fn attach(it: &Fixture, note: NoteId, name: &str, bytes: &[u8]) -> Attachm
     for piece in bytes.chunks(100_000) {
         upload.write(piece).await.unwrap();
     }
-    upload.finish().await.unwrap()
+    it.store.finish_upload(&it.actor, note, &mut upload).await.unwrap()
 }
 
 async fn chunks(it: &Fixture) -> i64 {
@@ -57,11 +57,25 @@ async fn a_file_lasts_until_the_last_note_that_has_it_is_gone(pool: PgPool) {
     let file = attach(&it, original, "plan.txt", b"words").await;
     let copy = it.store.duplicate_note(&it.actor, original, "Copy", false).await.unwrap().value;
     let pasted = it.note("Pasted", &file.markdown(), &[]).await;
-    it.store.remove_attachment(&it.actor, copy, file.id).await.unwrap();
-    for note in [original, pasted] {
+    let removal = it.store.remove_attachment(&it.actor, copy, file.id).await.unwrap();
+    assert_eq!(it.store.attachments(&it.actor, copy).await, Ok(vec![]));
+    it.store.undo(&it.actor, &[removal.change]).await.unwrap();
+    for note in [original, pasted, copy] {
         assert_eq!(it.store.attachments(&it.actor, note).await.unwrap(), std::slice::from_ref(&file));
         it.store.trash_notes(&it.actor, &[note]).await.unwrap();
         it.store.delete_notes(&it.actor, &[note]).await.unwrap();
     }
     assert_eq!(chunks(&it).await, 0);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_removed_file_is_out_of_reach_at_once_and_gone_after_a_month(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let note = it.note("Files", "", &[]).await;
+    let file = attach(&it, note, "plan.txt", b"words").await;
+    let removal = it.store.remove_attachment(&it.actor, note, file.id).await.unwrap();
+    assert_eq!((it.store.file(&it.actor, file.id).await.err(), chunks(&it).await), (Some(Error::NotFound), 1));
+    sqlx::query("update detached_files set detached_at = now() - interval '31 days'").execute(&it.pool).await.unwrap();
+    attach(&it, note, "empty.txt", b"").await;
+    assert_eq!((chunks(&it).await, it.store.undo(&it.actor, &[removal.change]).await.unwrap().value.len()), (0, 1));
 }

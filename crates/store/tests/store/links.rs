@@ -53,3 +53,16 @@ async fn notes_stored_before_links_and_checklists_were_derived_get_them_on_start
     let found = it.store.suggest_notes(&it.actor, "ete", 1).await.unwrap();
     assert_eq!((found[0].id, found[0].checklist), (old, Checklist { done: 1, total: 2 }));
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_link_to_a_heading_means_its_note_unless_a_title_has_the_hash(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (trip, sharp) = (it.note("Trip", "", &[]).await, it.note("Trip#2", "", &[]).await);
+    let source = it.note("Index", "[[Trip#Day one|first]] [[Trip#2]] [[Trip #3]]", &[]).await;
+    assert_eq!(it.store.link_target(&it.actor, source, "Trip#Not saved yet").await, Ok(Some(trip)));
+    assert_eq!(it.store.missing_links(&it.actor, source).await.unwrap(), ["Trip #3"]);
+    it.write(trip, "Tour", "").await;
+    it.write(sharp, "Return", "").await;
+    assert_eq!(body(&it, source).await, "[[Tour#Day one|first]] [[Return]] [[Trip #3]]");
+    assert_eq!(backlinks(&it, trip).await, ["Index"]);
+}

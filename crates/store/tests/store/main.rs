@@ -4,6 +4,7 @@ mod accounts;
 mod boards;
 mod changes;
 mod columns;
+mod connections;
 mod files;
 mod history;
 mod links;

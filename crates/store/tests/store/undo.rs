@@ -21,10 +21,20 @@ async fn everything(it: &Fixture) -> Value {
         .list_notes(&it.actor, &NoteFilter::default(), Page { sort: Sort::Title, ..Page::latest(99) })
         .await
         .unwrap();
-    let notes: Vec<_> =
-        notes.notes.iter().map(|n| json!([n.title, n.tags, n.properties, n.pinned, n.has_board])).collect();
+    let notes: Vec<_> = notes
+        .notes
+        .iter()
+        .map(|n| json!([n.title, n.excerpt, n.hidden, n.tags, n.properties, n.pinned, n.has_board]))
+        .collect();
     let (tags, properties) = (it.store.tags(&it.actor).await.unwrap(), it.store.properties(&it.actor).await.unwrap());
-    json!([boards, notes, tags, properties, it.store.views(&it.actor).await.unwrap()])
+    json!([
+        it.store.instructions(&it.actor).await.unwrap(),
+        boards,
+        notes,
+        tags,
+        properties,
+        it.store.views(&it.actor).await.unwrap()
+    ])
 }
 
 #[sqlx::test(migrations = false)]
@@ -41,19 +51,23 @@ async fn each_change_is_taken_back_exactly_and_so_is_its_undoing(pool: PgPool) {
             let written = $write.await.unwrap();
             let after = everything(&it).await;
             assert_ne!(before, after, "{}", stringify!($write));
-            let undone = store.undo(me, written.change).await.unwrap();
-            assert_eq!((undone.value, everything(&it).await), (0, before), "{}", stringify!($write));
-            let redone = store.undo(me, undone.change).await.unwrap();
-            assert_eq!((redone.value, everything(&it).await), (0, after), "{}, redone", stringify!($write));
+            let undone = store.undo(me, &[written.change]).await.unwrap();
+            assert_eq!((undone.value, everything(&it).await), (vec![], before), "{}", stringify!($write));
+            let redone = store.undo(me, &[undone.change]).await.unwrap();
+            assert_eq!((redone.value, everything(&it).await), (vec![], after), "{}, redone", stringify!($write));
             written.value
         }};
     }
     check!(store.move_cards(me, &[write, fix], Some(Slot { column: done, before: Some(plan) })));
     check!(store.move_cards(me, &[plan], Some(Slot { column: done, before: Some(write) })));
+    check!(store.hide_notes(me, &[fix], true));
+    check!(store.save_text(me, plan, 1, ("Plan Q1", "Soon"), sidelong_store::Saving::Typing));
+    check!(store.set_workspace_instructions(me, "Be brief."));
     check!(store.pin_notes(me, &[fix], true));
     check!(store.tag_notes(me, &[fix, write], &["job".into(), "work".into()], &[]));
     check!(store.tag_notes(me, &[fix], &[], &["work".into()]));
     check!(store.save_view(me, view.clone()));
+    check!(store.hide_tag(me, "work", true));
     check!(store.update_tag(me, "work", Some("Work"), Some("lime")));
     check!(store.delete_tag(me, "job", Some("work")));
     check!(store.delete_view(me, view.id));
@@ -89,9 +103,9 @@ async fn what_has_changed_since_is_left_and_counted(pool: PgPool) {
     let to = async |name| Some(Slot { column: it.column(MAIN, name).await, before: None });
     let both = it.store.move_cards(&it.actor, &[fix, write], to("Done").await).await.unwrap();
     it.store.move_cards(&it.actor, &[write], to("In Progress").await).await.unwrap();
-    assert_eq!(it.store.undo(&it.stranger().await, both.change).await.unwrap().value, 0);
+    assert_eq!(it.store.undo(&it.stranger().await, &[both.change]).await, Err(domain::Error::NotFound));
     assert_eq!(it.titles(MAIN, "To Do").await, [""; 0]);
-    assert_eq!(it.store.undo(&it.actor, both.change).await.unwrap().value, 1);
+    assert_eq!(it.store.undo(&it.actor, &[both.change]).await.unwrap().value.len(), 1);
     assert_eq!(it.titles(MAIN, "To Do").await, ["Fix login bug"]);
     assert_eq!(it.titles(MAIN, "In Progress").await, ["Review PR 42", "Write release notes"]);
 }

@@ -1,10 +1,9 @@
-use domain::{BoardRef, ViewFilters};
+use domain::BoardRef;
 use serde_json::json;
-use sidelong_tools::{ScreenBoard, ToolContext};
 use sqlx::PgPool;
 use store::{NewNote, testing::Fixture};
 
-use crate::{caller_now, run, titles};
+use crate::{caller_now, on_board, run, titles};
 
 const MAIN: BoardRef = BoardRef::Workspace;
 
@@ -22,8 +21,7 @@ async fn the_board_on_screen_is_the_default_and_its_filters_hold(pool: PgPool) {
     let fields: Vec<_> = result["columns"][2]["cards"][0].as_object().unwrap().keys().collect();
     assert_eq!(fields, ["id", "title", "board", "column", "finished", "created_at", "updated_at", "moved_at"]);
 
-    let filters = ViewFilters { search: "pack".into(), ..Default::default() };
-    let caller = ToolContext { screen: Some(ScreenBoard { board, filters }), ..caller_now(&it) };
+    let caller = on_board(&it, board, "q=pack");
     let cases =
         [(json!({}), 1, 1), (json!({ "ignore_screen_filters": true }), 2, 0), (json!({ "board": "workspace" }), 3, 0)];
     for (arguments, pending, hidden) in cases {

@@ -1,24 +1,67 @@
+mod access;
 mod arguments;
+mod contract;
 mod get_board;
 mod get_notes;
 mod list_notes;
+mod reads;
 mod samples;
 mod time;
+mod undo;
 mod view;
+mod writes;
 
-use domain::{Clock, parse_zone};
+use domain::{Access, BoardRef, Clock, FileId, NoteId, View, parse_zone};
 use serde_json::Value;
-use sidelong_tools::{ToolContext, call};
-use store::testing::Fixture;
+use sidelong_tools::{
+    Client, ToolContext, call,
+    screen::{Screen, ScreenBoard},
+};
+use store::{Actor, testing::Fixture};
 
 /// A caller at that instant, in that zone, with nothing on screen.
 fn caller(it: &Fixture, now: &str, zone: &str) -> ToolContext {
     let clock = Clock { now: now.parse().unwrap(), zone: parse_zone(zone).unwrap() };
-    ToolContext { store: it.store.clone(), actor: it.actor.clone(), clock, screen: None }
+    ToolContext::new(it.store.clone(), Default::default(), it.actor.clone(), clock)
 }
 
 fn caller_now(it: &Fixture) -> ToolContext {
     caller(it, &chrono::Utc::now().to_rfc3339(), "UTC")
+}
+
+/// A caller in front of a board, with the filters of that query string.
+fn on_board(it: &Fixture, board: BoardRef, query: &str) -> ToolContext {
+    let board = Some(ScreenBoard { board, filters: View::from_query(query).filters });
+    ToolContext { screen: Some(Screen { board, ..Screen::default() }), ..caller_now(it) }
+}
+
+/// An MCP client called Editor, with a token that this person made.
+async fn client(it: &Fixture, person: &Actor, access: Access) -> ToolContext {
+    let token = it.store.create_token(person, "Editor", access, None).await.unwrap();
+    let bearer = it.store.bearer(&token, "").await.unwrap();
+    let actor = bearer.workspaces[0].actor.clone();
+    ToolContext { actor, client: Some(Client { bearer, site: "http://localhost".into() }), ..caller_now(it) }
+}
+
+async fn attach(it: &Fixture, note: NoteId, name: &str, bytes: &[u8]) -> FileId {
+    let mut upload = it.store.begin_upload(&it.actor, note, name).await.unwrap();
+    upload.write(bytes).await.unwrap();
+    it.store.finish_upload(&it.actor, note, &mut upload).await.unwrap().id
+}
+
+/// All that the workspace holds, read behind the store, less what records its past: versions and times of update.
+async fn everything(it: &Fixture) -> Vec<String> {
+    let rows = "select row(id, title, body, column_id, moved_at, has_board, pinned, trashed_at is null, hidden_from_ai, out_of_sight,
+            case when column_id is not null then rank() over (partition by column_id order by position) end,
+            array(select tag_id from note_tags where note_id = id order by 1),
+            array(select v from property_values v where note_id = id order by property_id),
+            array(select file_id from attachments where note_id = id order by 1))::text from notes where workspace_id = $1
+        union all select row(id, board_note_id, name, finished, finished_by_hand, wip_limit,
+            rank() over (partition by board_note_id order by position))::text from columns where workspace_id = $1
+        union all select t::text from tags t where workspace_id = $1
+        union all select p::text from properties p where workspace_id = $1
+        union all select id from files where workspace_id = $1 order by 1";
+    sqlx::query_scalar(rows).bind(it.actor.workspace).fetch_all(&it.pool).await.unwrap()
 }
 
 async fn run(context: &ToolContext, tool: &str, arguments: Value) -> Value {

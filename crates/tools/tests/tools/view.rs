@@ -1,10 +1,10 @@
 use domain::{BoardRef, PropertyKind, PropertyValue, View};
 use serde_json::json;
-use sidelong_tools::{ScreenBoard, ToolContext, view_filter};
+use sidelong_tools::view_filter;
 use sqlx::PgPool;
 use store::{Page, Sort, testing::Fixture};
 
-use crate::{caller, caller_now, listed, run};
+use crate::{caller, listed, on_board, run};
 
 #[sqlx::test(migrations = false)]
 async fn a_url_finds_what_list_notes_finds(pool: PgPool) {
@@ -64,8 +64,7 @@ async fn the_board_on_screen_is_read_through_its_conditions(pool: PgPool) {
         ("is.Gone=1", json!({}), 0, 4),
     ];
     for (query, arguments, pending, hidden) in cases {
-        let screen = Some(ScreenBoard { board: BoardRef::Workspace, filters: View::from_query(query).filters });
-        let result = run(&ToolContext { screen, ..caller_now(&it) }, "get_board", arguments).await;
+        let result = run(&on_board(&it, BoardRef::Workspace, query), "get_board", arguments).await;
         assert_eq!(
             (&result["pending_total"], &result["hidden_by_filters"]),
             (&json!(pending), &json!(hidden)),

@@ -30,7 +30,7 @@ pub async fn schema(context: &ToolContext) -> Result<Value> {
         properties: store.properties(actor).await?.into_iter().map(|property| property.name).collect(),
         periods: NAMED_PERIODS.into_iter().chain(spans).map(str::to_owned).collect(),
     };
-    let calls = tools::catalogue().iter().map(|tool| {
+    let calls = tools::offered(false, actor.may_write).map(|tool| {
         object(
             json!({ "tool": { "enum": [tool.name] }, "arguments": arguments(tool, &names) }),
             json!(["tool", "arguments"]),
@@ -41,26 +41,32 @@ pub async fn schema(context: &ToolContext) -> Result<Value> {
 }
 
 fn arguments(tool: &ToolSpec, names: &Names) -> Value {
+    let required = tool.parameters["required"].as_array().cloned().unwrap_or_default();
     let fields = tool.essentials.iter().filter_map(|&name| {
         let mut field = tool.parameters["properties"][name].clone();
         field.as_object_mut()?.shift_remove("description");
         let (place, choices) = match name {
             "board" => ("", &names.boards),
+            "column" | "move_cards_to" => ("", &names.columns),
+            "notes" => ("/items/properties/column", &names.columns),
+            "tag" | "merge_into" => ("", &names.tags),
+            "property" => ("", &names.properties),
+            "clear_properties" => ("/items", &names.properties),
             "columns" | "without_columns" => ("/items", &names.columns),
-            "tags" | "without_tags" => ("/items", &names.tags),
-            "properties" => ("/items/properties/name", &names.properties),
-            "created" | "updated" | "moved" => ("", &names.periods),
+            "tags" | "without_tags" | "remove_tags" => ("/items", &names.tags),
+            "properties" | "set_properties" => ("/items/properties/name", &names.properties),
+            "created" | "updated" | "moved" | "when" => ("", &names.periods),
             _ => return Some((name.to_owned(), field)),
         };
         let mut choices = choices.clone();
         choices.sort();
         choices.dedup();
-        if choices.len() <= LARGEST_ENUM {
+        if (1..=LARGEST_ENUM).contains(&choices.len()) {
             field.pointer_mut(place)?["enum"] = json!(choices);
         }
-        (!choices.is_empty()).then_some((name.to_owned(), field))
+        (!choices.is_empty() || required.contains(&json!(name))).then_some((name.to_owned(), field))
     });
-    object(fields.collect::<Map<_, _>>().into(), tool.parameters.get("required").cloned().unwrap_or(json!([])))
+    object(fields.collect::<Map<_, _>>().into(), json!(required))
 }
 
 fn object(properties: Value, required: Value) -> Value {

@@ -13,7 +13,10 @@ use tokio::sync::mpsc::UnboundedSender;
 use tools::ToolContext;
 
 use super::{Message, completions::complete, http::Endpoint};
-use crate::record::{Call, Reply};
+use crate::{
+    prompt::System,
+    record::{Call, Reply},
+};
 
 /// The choice that calls no tool.
 const REPLY: &str = "reply";
@@ -22,7 +25,7 @@ const ANSWER_TOKENS: u32 = 2_000;
 
 pub async fn reply(
     endpoint: &Endpoint,
-    system: &str,
+    system: &System,
     messages: &[Message],
     tools: &ToolContext,
     text: &UnboundedSender<String>,
@@ -51,7 +54,7 @@ pub async fn reply(
     Ok(Reply { text, ..Reply::default() })
 }
 
-pub async fn warm_up(endpoint: &Endpoint, system: &str) {
+pub async fn warm_up(endpoint: &Endpoint, system: &System) {
     let mut transcript = Transcript::new(system);
     transcript.push("user", "Hello");
     // One token is enough, so the reply always counts as cut.
@@ -67,9 +70,9 @@ struct Transcript {
 }
 
 impl Transcript {
-    fn new(system: &str) -> Self {
+    fn new(system: &System) -> Self {
         let mut transcript = Self { messages: Vec::new(), question: String::new(), awaits_answer: false };
-        transcript.push("system", &format!("{system}\n\n{}", wording::catalogue()));
+        transcript.push("system", &system.text(&wording::catalogue(system.tools())));
         transcript
     }
 

@@ -4,15 +4,22 @@ use std::ops::RangeFrom;
 
 use domain::{BoardRead, Read, text};
 use serde_json::{Map, Value, json};
+use tools::ToolSpec;
 
 use super::REPLY;
 use crate::record::ToolResult;
 
 const LONGEST_TITLE: usize = 100;
+/// The catalogue starts with the most used. The others get a line each.
+const TOOLS_IN_DETAIL: usize = 3;
+const LONGEST_RESULT: usize = 4_000;
 const SURE_ENOUGH: f64 = 0.3;
 
-pub fn catalogue() -> String {
-    let tools = tools::catalogue().iter().map(|tool| {
+pub fn catalogue(tools: impl Iterator<Item = &'static ToolSpec>) -> String {
+    let tools = tools.enumerate().map(|(rank, tool)| {
+        if rank >= TOOLS_IN_DETAIL {
+            return format!("- {}({}): {}", tool.name, tool.essentials.join(", "), tool.purpose);
+        }
         let arguments = tool.essentials.iter().map(|name| {
             format!("\n  - {name}: {}", tool.parameters["properties"][name]["description"].as_str().unwrap_or_default())
         });
@@ -34,11 +41,24 @@ pub fn result(result: &ToolResult, question: &str) -> String {
         }
         Some(Read::Board(board)) => (brief_board(&content, board.include_finished), how_to_list(board)),
         Some(Read::List(_)) => (
-            json!({ "total": content["total"], "notes": each(&content["notes"], |note| brief_note(note, &["column", "properties"])) }),
+            json!({ "total": content["total"], "notes": each(&content["notes"], |note| brief_note(note, &["column", "properties", "snippet"])) }),
             " Name every note in the result, titles unchanged.".to_owned(),
         ),
-        Some(Read::Notes(_)) => {
-            (each(&content["notes"], |note| brief_note(note, &["column", "tags", "properties", "body"])), String::new())
+        Some(Read::Notes(_)) if content.get("notes").is_some() => (
+            each(&content["notes"], |note| brief_note(note, &["column", "tags", "properties", "body", "version"])),
+            String::new(),
+        ),
+        Some(Read::Change(change)) => (
+            json!({
+                "change_id": change.number,
+                "done": change.effects.first.iter().map(|effect| brief_effect(&tools::effect(effect))).collect::<Value>(),
+                "not_done": content.get("not_undone").unwrap_or(&json!([])),
+            }),
+            " Say in one sentence what was done.".to_owned(),
+        ),
+        Some(Read::Notes(_) | Read::Other) => {
+            let brief = text::shorten(&result.content, LONGEST_RESULT);
+            return format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, ""));
         }
     };
     format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, &how))
@@ -125,6 +145,15 @@ fn brief_note(note: &Value, fields: &[&str]) -> Value {
     } else {
         [("title".to_owned(), title)].into_iter().chain(fields).collect::<Map<_, _>>().into()
     }
+}
+
+fn brief_effect(effect: &Value) -> String {
+    format!(
+        "{} {}: {}",
+        effect["type"].as_str().unwrap_or_default(),
+        effect["name"],
+        effect["what"].as_str().unwrap_or_default()
+    )
 }
 
 fn each(list: &Value, brief: impl Fn(&Value) -> Value) -> Value {

@@ -1,0 +1,87 @@
+//! Runs one tool call of a turn, asking the user first if it is destructive.
+
+use std::time::Duration;
+
+use domain::{Error, Problem, Proposal, Read};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+use tools::{Approval, Outcome, Power, ToolContext};
+
+use crate::{
+    record::{Call, Record, ToolResult},
+    turn::{Runner, Step, interrupted},
+};
+
+/// A question that goes unanswered for this long counts as declined.
+const PATIENCE: Duration = Duration::from_secs(60 * 60);
+/// In case a hint was lost.
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+const EFFECTS_ON_RECEIPT: usize = 20;
+
+const DECLINED: &str = "The user did not approve this, so nothing was changed. Do not try it in another way.";
+
+impl Runner {
+    /// Stores the result too. A mistake that the model can correct is a result like any other.
+    pub(crate) async fn call(&self, call: &Call, step: usize) -> Step<ToolResult> {
+        let arguments = match call.parse_arguments() {
+            Ok(arguments) => arguments,
+            Err(error) => {
+                return self
+                    .store(ToolResult::failure(call, &format!("The arguments are not valid JSON: {error}.")))
+                    .await;
+            }
+        };
+        let proposal = match self.attempt(&self.tools, call, arguments.clone()).await? {
+            Ok(result) => return Ok(result),
+            Err(proposal) => proposal,
+        };
+        self.write(&[Record::Proposal(*proposal)]).await?;
+        let approved = timeout(PATIENCE, self.decision(step)).await.unwrap_or(Ok(false))?;
+        self.write(&[Record::Decision(approved)]).await?;
+        if !approved {
+            return self
+                .store(ToolResult::of(call, Outcome { result: json!({ "declined": DECLINED }), read: Read::Other }))
+                .await;
+        }
+        let approved = ToolContext { approval: Approval::None, ..self.tools.clone() };
+        self.attempt(&approved, call, arguments).await?.map_err(|_| interrupted(Error::Internal))
+    }
+
+    /// Stop waits for a write, so that none happens without its record.
+    async fn attempt(
+        &self,
+        tools: &ToolContext,
+        call: &Call,
+        arguments: Value,
+    ) -> Step<Result<ToolResult, Box<Proposal>>> {
+        let writes = tools::catalogue().iter().any(|tool| tool.name == call.tool && tool.power != Power::Reads);
+        let _busy = if writes { Some(self.busy.lock().await) } else { None };
+        let result = match tools::call(tools, &call.tool, arguments).await {
+            Ok(mut outcome) => {
+                if let Read::Change(change) = &mut outcome.read {
+                    change.effects =
+                        tools.store.effects(&tools.actor, change.number, EFFECTS_ON_RECEIPT).await.unwrap_or_default();
+                }
+                ToolResult::of(call, outcome)
+            }
+            Err(Error::Invalid(Problem::NeedsApproval(proposal))) => return Ok(Err(proposal)),
+            Err(error @ (Error::Internal | Error::Unavailable)) => return Err(interrupted(error)),
+            Err(error) => ToolResult::failure(call, &error.to_string()),
+        };
+        self.store(result).await.map(Ok)
+    }
+
+    async fn decision(&self, step: usize) -> Step<bool> {
+        let mut hints = self.hints.clone();
+        loop {
+            if let Some(approved) = self.lease.decision(step).await.map_err(interrupted)? {
+                return Ok(approved);
+            }
+            _ = timeout(LOOK_EVERY, hints.changed()).await;
+        }
+    }
+
+    pub(crate) async fn store(&self, result: ToolResult) -> Step<ToolResult> {
+        self.write(&[Record::Result(result.clone())]).await.map(|()| result)
+    }
+}

@@ -1,0 +1,99 @@
+use domain::{BoardRef, Chip, Difference, Ending, Read, Request, TurnId, ViewContext};
+use futures::StreamExt;
+use serde_json::json;
+use sqlx::PgPool;
+
+use crate::{Chat, provider::Play::*};
+
+const REPLACE: &str = r#"{"id": "Plan", "mode": "replace_all", "text": "One line.", "expected_version": 1}"#;
+
+impl Chat {
+    /// Starts a turn and follows it until it asks.
+    async fn until_asked(&self) -> (TurnId, domain::Proposal) {
+        let id = self.start(Request::Message("Go ahead".into())).await;
+        let mut events = Box::pin(self.assistant.follow(&self.it.actor, id).await.unwrap());
+        let mut turn = domain::Turn::new(id, None, Vec::new());
+        loop {
+            turn.apply(events.next().await.unwrap());
+            if let Some(proposal) = turn.steps.iter().find_map(|step| step.proposal.clone()) {
+                return (id, proposal);
+            }
+        }
+    }
+}
+
+#[sqlx::test(migrations = false)]
+async fn replacing_a_long_note_is_asked_first_and_can_be_undone(pool: PgPool) {
+    let script = [Call("edit_note_text", REPLACE), Say("Left alone."), Call("edit_note_text", REPLACE), Say("Done.")];
+    let chat = Chat::new(pool, script).await;
+    let (store, me) = (&chat.it.store, &chat.it.actor);
+    let long: String = (1..=400).map(|line| format!("Step {line}\n")).collect();
+    let note = chat.it.note("Plan", &long, &[]).await;
+    let body = async || store.note(me, note).await.unwrap().body;
+
+    let (id, proposal) = chat.until_asked().await;
+    assert!(matches!(&proposal.differences[0], Difference::Removed(text) if text.contains("Step 400")));
+    assert!(store.decide(&chat.it.stranger().await, id, 0, true).await.is_err());
+    store.decide(me, id, 0, false).await.unwrap();
+    assert_eq!((chat.finish(id).await.steps[0].succeeded, body().await), (Some(false), long.clone()));
+    assert!(chat.provider.last_message(1).contains("did not approve"));
+
+    let (id, _) = chat.until_asked().await;
+    assert_eq!(body().await, long);
+    store.decide(me, id, 0, true).await.unwrap();
+    let receipt = chat.finish(id).await.receipt.unwrap();
+    let [Read::Change(change)] = &receipt.reads[..] else { panic!("{receipt:?}") };
+    assert_eq!((body().await.as_str(), change.effects.first[0].name.as_str()), ("One line.", "Plan"));
+    store.undo(me, &[change.number]).await.unwrap();
+    assert_eq!(body().await, long);
+}
+
+#[sqlx::test(migrations = false)]
+async fn nothing_is_written_after_stop_and_the_next_turn_is_accepted(pool: PgPool) {
+    let call = |id, name, arguments: serde_json::Value| json!({ "id": id, "function": { "name": name, "arguments": arguments.to_string() } });
+    let calls = [
+        call("a", "move_cards", json!({ "ids": "Fix login bug", "column": "Done" })),
+        call("b", "trash_notes", json!({ "ids": "Review PR 42" })),
+        call("c", "move_cards", json!({ "ids": "Write release notes", "column": "Done" })),
+    ];
+    let chat = Chat::new(pool, [Delta(json!({ "tool_calls": calls })), Say("Fine.")]).await;
+    let (id, _) = chat.until_asked().await;
+    chat.it.store.stop_turn(&chat.it.actor, id).await.unwrap();
+    // Even an approval that crosses with Stop writes nothing.
+    _ = chat.it.store.decide(&chat.it.actor, id, 1, true).await;
+    let turn = chat.finish(id).await;
+    let outcomes: Vec<_> = turn.steps.iter().map(|step| step.succeeded).collect();
+    assert_eq!((turn.ending, outcomes), (Some(Ending::Stopped), vec![Some(true), Some(false), Some(false)]));
+    assert_eq!(chat.ask("Again").await.ending, Some(Ending::Answered));
+    assert_eq!(chat.it.titles(BoardRef::Workspace, "To Do").await, ["Write release notes"]);
+    assert_eq!(chat.it.titles(BoardRef::Workspace, "In Progress").await, ["Review PR 42"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_read_may_be_repeated_after_a_write_but_the_write_may_not(pool: PgPool) {
+    let create = || Call("create_notes", r#"{"notes": [{"title": "New", "column": "To Do"}]}"#);
+    let chat = Chat::new(pool, [Call("get_board", ""), create(), Call("get_board", ""), create(), Say("Done.")]).await;
+    chat.ask("Add a card").await;
+    assert!(chat.provider.last_message(3).contains("\"pending_total\":4"));
+    assert_eq!(chat.it.titles(BoardRef::Workspace, "To Do").await.len(), 3);
+}
+
+#[sqlx::test(migrations = false)]
+async fn the_prompt_ends_with_the_owners_instructions_and_omits_a_hidden_note(pool: PgPool) {
+    let mut chat = Chat::new(pool, [Say("Hello.")]).await;
+    let (store, me) = (&chat.it.store, &chat.it.actor);
+    store.set_workspace_instructions(me, "Be formal.").await.unwrap();
+    store.set_own_instructions(me, "Be brief.").await.unwrap();
+    let diary = chat.it.note("Diary", "Private words", &[]).await;
+    store.hide_notes(me, &[diary], true).await.unwrap();
+    chat.context = ViewContext { note: Some(diary), ..Default::default() };
+
+    assert_eq!(chat.ask("Hi").await.withheld, [Chip::ThisNote]);
+    let system = chat.provider.messages(0)[0]["content"].as_str().unwrap().to_owned();
+    assert!(
+        system.ends_with("Be formal.") && system.find("Be brief.") > system.find(tools::TASK_DEFINITION),
+        "{system}"
+    );
+    let sent = chat.provider.requests()[0].to_string();
+    assert!(["Diary", "Private", diary.as_str()].iter().all(|secret| !sent.contains(secret)));
+}

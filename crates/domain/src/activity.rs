@@ -1,0 +1,125 @@
+//! The change log, as people and models read it. Conversations store these types as JSON, so a new field needs a default.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::{Difference, NoteId};
+
+/// One change. A run of typing counts as one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Activity {
+    pub number: i64,
+    /// The operation, such as `move_cards` or `undo`.
+    pub action: String,
+    /// An email address, unless the account is gone.
+    pub author: Option<String>,
+    pub through: Through,
+    pub made_at: DateTime<Utc>,
+    pub undone: bool,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Through {
+    App,
+    Command,
+    Chat,
+    /// An MCP client, by name.
+    Client(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effects {
+    pub first: Vec<Effect>,
+    /// The change did more than these.
+    pub more: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    pub thing: Thing,
+    /// What it is called now, or was called last.
+    pub name: String,
+    pub event: Event,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Thing {
+    Note(NoteId),
+    Column,
+    Tag,
+    Property,
+    View,
+    Member,
+    Instructions,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Created,
+    Deleted,
+    Renamed {
+        from: String,
+        to: String,
+    },
+    /// The text, from one version to another.
+    Edited {
+        from: i64,
+        to: i64,
+    },
+    /// Into the column of this name, or off its board.
+    Moved(Option<String>),
+    Reordered,
+    Trashed(bool),
+    Pinned(bool),
+    Hidden(bool),
+    HasBoard(bool),
+    Tagged(String, bool),
+    Attached(String, bool),
+    Value {
+        property: String,
+        value: Option<String>,
+    },
+    /// A setting of something other than a note.
+    Changed(String),
+}
+
+/// What a write would do, for a person to approve.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub effects: Effects,
+    /// Of the text, when it edits a note's.
+    pub differences: Vec<Difference>,
+}
+
+impl Activity {
+    /// Deleting for good cannot be taken back, and neither can the start of a workspace or of a membership.
+    pub fn can_be_undone(&self) -> bool {
+        let is_final = ["delete_notes", "empty_trash", "discard_blank", "create_workspace", "add_member"];
+        !self.undone && !is_final.contains(&self.action.as_str())
+    }
+}
+
+impl Through {
+    /// As the log has it.
+    pub fn label(&self) -> String {
+        match self {
+            Self::App => "app".to_owned(),
+            Self::Command => "command".to_owned(),
+            Self::Chat => "chat".to_owned(),
+            Self::Client(name) => format!("mcp:{name}"),
+        }
+    }
+
+    pub fn from_label(label: &str) -> Self {
+        match label {
+            "app" => Self::App,
+            "command" => Self::Command,
+            "chat" => Self::Chat,
+            client => Self::Client(client.strip_prefix("mcp:").unwrap_or(client).to_owned()),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The tools that only make sense for a program on the user's own machine.
+
+use domain::{Error, Result, limits, text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use store::UPLOAD_MINUTES;
+
+use crate::{
+    Client, Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::{changed, plain},
+};
+
+/// Start attaching a local file to a note. Run the curl line that this returns in a shell, then call attach_upload.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateUpload {
+    /// The file's path. Its last part becomes the attachment's name.
+    filename: String,
+}
+
+impl Tool for CreateUpload {
+    const NAME: &str = "create_upload";
+    const POWER: Power = Power::Adds;
+    const ESSENTIALS: &[&str] = &["filename"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let path = self.filename.trim();
+        let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty() && path.len() <= 4_096);
+        let name = name.ok_or_else(|| mistake("`filename` must end in the name of a file."))?;
+        let (id, secret) = context.store.reserve_upload(&context.actor, name).await?;
+        let url = format!("{}/uploads/{secret}", client(context)?.site);
+        // To curl, these two mean standard input.
+        let path = if matches!(path, "-" | ".") { format!("./{path}") } else { text::storable(path) };
+        Ok(plain(json!({
+            "upload_id": id,
+            "curl": format!("curl --fail-with-body --silent --show-error --globoff --upload-file {} {}", shell_word(&path), shell_word(&url)),
+            "url": url,
+            "expires_in_seconds": UPLOAD_MINUTES * 60,
+            "max_bytes": limits::FILE_BYTES,
+        })))
+    }
+}
+
+fn shell_word(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// Attach an uploaded file to a note. Returns its Markdown link, which edit_note_text can put in the note's text.
+#[derive(Deserialize, JsonSchema)]
+pub struct AttachUpload {
+    /// From create_upload.
+    upload_id: String,
+    /// Id or exact title.
+    note: String,
+}
+
+impl Tool for AttachUpload {
+    const NAME: &str = "attach_upload";
+    const POWER: Power = Power::Adds;
+    const ESSENTIALS: &[&str] = &["upload_id", "note"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let note = names::note(context, &self.note).await?;
+        let attach = async {
+            context.store.attach_upload(&context.writer(false), self.upload_id.trim().parse()?, note.id).await
+        };
+        let attached = attach.await.map_err(|error| match error {
+            Error::NotFound => mistake("No upload is waiting under this id. It failed, expired or is attached already. Call create_upload again."),
+            other => other,
+        })?;
+        let file = attached.value;
+        Ok(changed(
+            attached.change,
+            json!({ "id": file.id, "name": file.name, "size": file.size, "markdown": file.markdown() }),
+        ))
+    }
+}
+
+/// List the workspaces that this connection reaches. With several, every other tool needs `workspace`.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListWorkspaces {}
+
+impl Tool for ListWorkspaces {
+    const NAME: &str = "list_workspaces";
+    const POWER: Power = Power::Reads;
+    const ESSENTIALS: &[&str] = &[];
+    const NEEDS_WORKSPACE: bool = false;
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let reached = &client(context)?.bearer.workspaces;
+        let workspaces = reached.iter().map(|reach| {
+            json!({ "id": reach.actor.workspace, "name": reach.name, "role": reach.actor.role, "may_write": reach.actor.may_write })
+        });
+        Ok(plain(json!({ "workspaces": workspaces.collect::<Value>(), "total": reached.len() })))
+    }
+}
+
+fn client(context: &ToolContext) -> Result<&Client> {
+    context.client.as_ref().ok_or(Error::Forbidden)
+}

@@ -1,0 +1,90 @@
+//! Who is calling a tool, when, and in front of what.
+
+use domain::{Clock, Result, parse_zone, text};
+use search::Search;
+use serde_json::json;
+use store::{Actor, Bearer, Store};
+
+use crate::{
+    mistake, names,
+    screen::{Screen, ScreenBoard},
+};
+
+#[derive(Clone)]
+pub struct ToolContext {
+    pub store: Store,
+    pub search: Search,
+    pub actor: Actor,
+    pub clock: Clock,
+    /// In the chat: the screen that the message was sent from.
+    pub screen: Option<Screen>,
+    /// Over MCP.
+    pub client: Option<Client>,
+    pub approval: Approval,
+}
+
+#[derive(Clone)]
+pub struct Client {
+    pub bearer: Bearer,
+    /// The server's address as this client reaches it, without a final slash.
+    pub site: String,
+}
+
+/// Which writes fail with [`domain::Problem::NeedsApproval`] instead of happening.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Approval {
+    None,
+    Destructive,
+}
+
+impl ToolContext {
+    pub fn new(store: Store, search: Search, actor: Actor, clock: Clock) -> Self {
+        Self { store, search, actor, clock, screen: None, client: None, approval: Approval::None }
+    }
+
+    /// Who to write as. A write is destructive if it removes more than a person would shrug at.
+    pub(crate) fn writer(&self, destructive: bool) -> Actor {
+        Actor { proposes: destructive && self.approval == Approval::Destructive, ..self.actor.clone() }
+    }
+
+    pub(crate) fn board_on_screen(&self) -> Option<&ScreenBoard> {
+        self.screen.as_ref()?.board.as_ref()
+    }
+
+    pub(crate) fn clock_in(&self, time_zone: Option<&str>) -> Result<Clock> {
+        let Some(name) = time_zone else { return Ok(self.clock) };
+        let zone = parse_zone(name).ok_or_else(|| {
+            mistake(format!("{} is not an IANA time zone, such as Europe/Paris.", json!(text::shorten(name, 80))))
+        })?;
+        Ok(Clock { zone, ..self.clock })
+    }
+
+    /// The same caller in the workspace that an argument names, by id or name.
+    pub(crate) async fn in_workspace(&self, wanted: Option<&str>) -> Result<Self> {
+        let reached: Vec<_> = match (&self.client, wanted) {
+            (Some(client), _) => {
+                client.bearer.workspaces.iter().map(|reach| (reach.name.clone(), &reach.actor)).collect()
+            }
+            (None, Some(_)) => vec![(self.store.workspace_name(&self.actor).await?, &self.actor)],
+            (None, None) => return Ok(self.clone()),
+        };
+        let is_wanted = |(name, actor): &&(String, &Actor)| {
+            wanted.is_none_or(|wanted| {
+                wanted.trim() == actor.workspace.as_str() || text::name_key(wanted) == text::name_key(name)
+            })
+        };
+        match reached.iter().filter(is_wanted).collect::<Vec<_>>()[..] {
+            [(_, actor)] => Ok(Self { actor: (*actor).clone(), ..self.clone() }),
+            [] => Err(names::unknown(
+                "workspace",
+                wanted.unwrap_or_default(),
+                reached.iter().map(|(name, _)| name.as_str()),
+            )),
+            ref several => {
+                let choices: Vec<_> =
+                    several.iter().map(|(name, actor)| json!({ "id": actor.workspace, "name": name })).collect();
+                Err(mistake(format!("Say which `workspace`, by id or name: {}.", json!(choices))))
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! New notes, from nothing or from another.
+
+use domain::{Board, Result, Slot};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use store::NewNote;
+
+use crate::{
+    Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::changed_notes,
+    values::{self, NamedText},
+};
+
+/// Create notes. One with a `column` or `board` is a card, or task.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateNotes {
+    notes: Vec<Draft>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Draft {
+    title: String,
+    /// Markdown. [[Title]] links to a note.
+    body: Option<String>,
+    #[serde(default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    properties: Vec<NamedText>,
+    /// With a column alone: the board on screen, else "workspace".
+    board: Option<String>,
+    column: Option<String>,
+}
+
+impl Tool for CreateNotes {
+    const NAME: &str = "create_notes";
+    const POWER: Power = Power::Adds;
+    const ESSENTIALS: &[&str] = &["notes"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ToolContext { store, actor, .. } = context;
+        if self.notes.is_empty() {
+            return Err(mistake("`notes` needs at least one note."));
+        }
+        let (boards, properties) = (store.boards(actor).await?, store.properties(actor).await?);
+        let notes = self.notes.into_iter().map(|draft| {
+            Ok(NewNote {
+                id: None,
+                slot: draft.slot(context, &boards)?,
+                values: values::parse_all(context, &properties, &draft.properties)?,
+                tags: names::new_tags(&draft.tags),
+                title: draft.title,
+                body: draft.body.unwrap_or_default(),
+            })
+        });
+        let created = store.create_notes(&context.writer(false), notes.collect::<Result<_>>()?).await?;
+        changed_notes(context, created.change, &created.value).await
+    }
+}
+
+impl Draft {
+    fn slot(&self, context: &ToolContext, boards: &[Board]) -> Result<Option<Slot>> {
+        if self.board.is_none() && self.column.is_none() {
+            return Ok(None);
+        }
+        let board = names::board_or_default(context, boards, self.board.as_deref())?;
+        Ok(Some(Slot { column: names::column_or_first(board, self.column.as_deref())?.id, before: None }))
+    }
+}
+
+/// Copy a note with its tags, properties and files.
+#[derive(Deserialize, JsonSchema)]
+pub struct DuplicateNote {
+    id: String,
+    title: Option<String>,
+    /// Copy its own board and cards too.
+    #[serde(default)]
+    include_board: bool,
+}
+
+impl Tool for DuplicateNote {
+    const NAME: &str = "duplicate_note";
+    const POWER: Power = Power::Adds;
+    const ESSENTIALS: &[&str] = &["id", "title"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let original = names::note(context, &self.id).await?;
+        let title = self.title.unwrap_or_else(|| format!("{} (copy)", original.title));
+        let copy =
+            context.store.duplicate_note(&context.writer(false), original.id, &title, self.include_board).await?;
+        changed_notes(context, copy.change, &[copy.value]).await
+    }
+}

@@ -1,0 +1,98 @@
+use domain::{Board, Column, NoteId, NoteSummary, Result, Slot};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use store::{NoteFilter, Page, Sort};
+
+use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed_notes};
+
+/// Move cards or notes to a column. To finish a task, move it to a finished column.
+#[derive(Deserialize, JsonSchema)]
+pub struct MoveCards {
+    ids: Vec<String>,
+    column: Option<String>,
+    /// Default: the one they are on.
+    board: Option<String>,
+    position: Option<Position>,
+    /// The card to go above.
+    before: Option<String>,
+    /// Make them plain notes.
+    #[serde(default)]
+    off_board: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Position {
+    Top,
+    Bottom,
+}
+
+impl Tool for MoveCards {
+    const NAME: &str = "move_cards";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] = &["ids", "column"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let notes = names::notes(context, &self.ids).await?;
+        let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+        let has_destination =
+            self.column.is_some() || self.board.is_some() || self.position.is_some() || self.before.is_some();
+        let slot = match (self.off_board, has_destination) {
+            (true, false) => None,
+            (false, true) => Some(self.slot(context, &notes, &ids).await?),
+            (true, true) => return Err(mistake("`off_board` goes without column, board, position and before.")),
+            (false, false) => return Err(names::nothing_to_change("column, board, position, before or off_board")),
+        };
+        changed_notes(context, context.store.move_cards(&context.writer(false), &ids, slot).await?.change, &ids).await
+    }
+}
+
+impl MoveCards {
+    async fn slot(&self, context: &ToolContext, notes: &[NoteSummary], ids: &[NoteId]) -> Result<Slot> {
+        let anchor = match &self.before {
+            Some(_) if self.position.is_some() => return Err(mistake("Give `position` or `before`, not both.")),
+            Some(name) => Some(names::note(context, name).await?),
+            None => None,
+        };
+        let boards = context.store.boards(&context.actor).await?;
+        let column = self.column(context, &boards, anchor.as_ref().map_or(notes, std::slice::from_ref))?;
+        let before = match anchor {
+            Some(anchor) if ids.contains(&anchor.id) => return Err(mistake("`before` is one of the cards to move.")),
+            Some(anchor) if anchor.trashed || anchor.card.as_ref().is_none_or(|card| card.column != column.id) => {
+                return Err(mistake(format!("`before` is not a card in the column {}.", json!(column.name))));
+            }
+            Some(anchor) => Some(anchor.id),
+            None if self.position == Some(Position::Top) => {
+                let filter = NoteFilter { columns: Some(vec![column.id]), ..NoteFilter::default() };
+                let top = Page { sort: Sort::Column, descending: false, ..Page::latest(ids.len() + 1) };
+                let top = context.store.list_notes(&context.actor, &filter, top).await?;
+                top.notes.iter().map(|card| card.id).find(|id| !ids.contains(id))
+            }
+            None => None,
+        };
+        Ok(Slot { column: column.id, before })
+    }
+
+    /// What the arguments leave open follows `guides`: the card to go above, or else the cards themselves.
+    fn column<'a>(&self, context: &ToolContext, boards: &'a [Board], guides: &[NoteSummary]) -> Result<&'a Column> {
+        let places: Vec<_> = guides.iter().filter_map(|note| note.card.as_ref()).collect();
+        let board = match places.first() {
+            Some(first) if self.board.is_none() && places.iter().any(|place| place.board.id != first.board.id) => {
+                return Err(mistake(
+                    "These cards are on different boards. Say which `board`, or move them board by board.",
+                ));
+            }
+            Some(first) if self.board.is_none() => names::board(boards, &names::board_id(first.board.id))?,
+            _ => names::board_or_default(context, boards, self.board.as_deref())?,
+        };
+        let own = places.iter().filter_map(|place| board.column(place.column)).collect::<Vec<_>>();
+        match own[..] {
+            [first, ..] if self.column.is_none() && own.iter().all(|column| column.id == first.id) => Ok(first),
+            [_, ..] if self.column.is_none() => {
+                Err(mistake("These cards are in different columns. Say which `column`."))
+            }
+            _ => names::column_or_first(board, self.column.as_deref()),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use domain::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use store::NoteEdit;
+
+use crate::{
+    Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::changed_notes,
+    values::{self, NamedText},
+};
+
+/// Rename, tag or pin notes, or set their properties.
+///
+/// What is left out stays.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateNotes {
+    ids: Vec<String>,
+    title: Option<String>,
+    #[serde(default)]
+    add_tags: Vec<String>,
+    #[serde(default)]
+    remove_tags: Vec<String>,
+    #[serde(default)]
+    set_properties: Vec<NamedText>,
+    #[serde(default)]
+    clear_properties: Vec<String>,
+    pinned: Option<bool>,
+}
+
+impl Tool for UpdateNotes {
+    const NAME: &str = "update_notes";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] =
+        &["ids", "title", "add_tags", "remove_tags", "set_properties", "clear_properties", "pinned"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ToolContext { store, actor, .. } = context;
+        let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
+        if self.title.is_some() && ids.len() > 1 {
+            return Err(mistake("`title` would give all these notes the same title. Rename them one call at a time."));
+        }
+        let properties = store.properties(actor).await?;
+        let set = values::parse_all(context, &properties, &self.set_properties)?;
+        let mut values: Vec<_> = set.into_iter().map(|(id, value)| (id, Some(value))).collect();
+        for name in &self.clear_properties {
+            let id = names::property(&properties, name)?.id;
+            if values.iter().any(|(other, value)| *other == id && value.is_some()) {
+                return Err(mistake("A property cannot be both set and cleared."));
+            }
+            values.push((id, None));
+        }
+        let edit = NoteEdit {
+            title: self.title,
+            add_tags: names::new_tags(&self.add_tags),
+            remove_tags: names::tags(store, actor, &self.remove_tags).await?,
+            values,
+            pinned: self.pinned,
+        };
+        if edit == NoteEdit::default() {
+            return Err(names::nothing_to_change(
+                "title, add_tags, remove_tags, set_properties, clear_properties or pinned",
+            ));
+        }
+        changed_notes(context, store.update_notes(&context.writer(false), &ids, &edit).await?.change, &ids).await
+    }
+}

@@ -1,0 +1,135 @@
+use domain::{Board, BoardLink, BoardRead, Clock, ColumnRead, Read, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use store::CardLimits;
+
+use crate::{
+    Outcome, Power, ToolContext,
+    filters::{Filters, PropertyFilter},
+    names,
+    registry::Tool,
+    results::fit,
+    summary::{self, summary},
+};
+
+const MAX_PER_COLUMN: usize = 100;
+const LATEST_FINISHED: usize = 5;
+const MAX_OTHER_BOARDS: usize = 20;
+
+/// Read a board: its columns and their cards, in order. Use it for any question about tasks, to-dos, what is pending
+/// or what is in progress, with no arguments unless the user names some.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GetBoard {
+    /// "workspace", or the id or title of the note that owns the board. Default: the board on screen, else the
+    /// workspace board.
+    board: Option<String>,
+    columns: Vec<String>,
+    tags: Vec<String>,
+    /// These filters work as in list_notes.
+    properties: Vec<PropertyFilter>,
+    contains: Option<String>,
+    /// Only when asked about finished work: list all its cards, not only the latest five.
+    include_finished: bool,
+    /// Cards per column, up to 100. Totals are never cut.
+    limit: Option<usize>,
+    /// The filters of the board on screen apply too, unless this is true.
+    ignore_screen_filters: bool,
+    /// IANA zone. Over MCP, dates are UTC without it.
+    time_zone: Option<String>,
+}
+
+impl Tool for GetBoard {
+    const NAME: &str = "get_board";
+    const POWER: Power = Power::Reads;
+    const ESSENTIALS: &[&str] = &["board", "include_finished"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ToolContext { store, actor, .. } = context;
+        let clock = context.clock_in(self.time_zone.as_deref())?;
+        let boards = store.boards(actor).await?;
+        let outline = names::board_or_default(context, &boards, self.board.as_deref())?;
+        let wanted = names::columns(std::slice::from_ref(outline), &self.columns)?;
+
+        let mut filters = Filters::new(store, actor, clock);
+        if let Some(screen) =
+            context.board_on_screen().filter(|screen| screen.board == outline.link.id && !self.ignore_screen_filters)
+        {
+            filters.view(&screen.filters).await?;
+        }
+        filters.tags(&self.tags, &[]).await?;
+        filters.contains(&self.contains.unwrap_or_default());
+        filters.properties(self.properties).await?;
+        let names: Vec<_> = wanted.iter().map(|column| column.name.clone()).collect();
+        filters.columns(std::slice::from_ref(outline), &names, &[])?;
+
+        let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
+        let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
+        let limits =
+            CardLimits { per_column, latest_finished: (!include_finished).then_some(LATEST_FINISHED.min(per_column)) };
+        let mut board = store.with_cards(actor, outline.clone(), &filters.filter, limits).await?;
+        let hidden = board.columns.iter().map(|column| column.hidden).sum();
+        board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
+
+        let others = other_boards(&boards, &board);
+        let (shown, result) =
+            fit(per_column, |count| describe(clock, &board, count, include_finished, hidden, &others));
+        let columns = board.columns.iter().map(|column| ColumnRead {
+            name: column.name.clone(),
+            finished: column.finished,
+            total: column.total,
+            cards: column.cards.iter().take(shown).map(Into::into).collect(),
+        });
+        let read = BoardRead {
+            board: board.link.clone(),
+            columns: columns.collect(),
+            include_finished,
+            criteria: filters.criteria,
+            hidden_by_filters: hidden,
+            other_boards: others,
+        };
+        Ok(Outcome { result, read: Read::Board(read) })
+    }
+}
+
+/// The busiest first.
+fn other_boards(boards: &[Board], this: &Board) -> Vec<(BoardLink, usize)> {
+    let others = boards.iter().filter(|other| other.link.id != this.link.id && other.pending_total() > 0);
+    let mut others: Vec<_> = others.map(|other| (other.link.clone(), other.pending_total())).collect();
+    others.sort_by_key(|(_, pending)| std::cmp::Reverse(*pending));
+    others.truncate(MAX_OTHER_BOARDS);
+    others
+}
+
+fn describe(
+    clock: Clock,
+    board: &Board,
+    per_column: usize,
+    include_finished: bool,
+    hidden: usize,
+    others: &[(BoardLink, usize)],
+) -> Value {
+    let columns = board.columns.iter().map(|column| {
+        let mut entry = summary::column(column);
+        entry["cards"] = column.cards.iter().take(per_column).map(|card| summary(card, clock)).collect();
+        entry
+    });
+    let others = others.iter().map(|(link, pending)| {
+        json!({ "id": names::board_id(link.id), "name": names::board_name(link), "pending_total": pending })
+    });
+    let mut result = json!({
+        "board": { "id": names::board_id(board.link.id), "name": names::board_name(&board.link) },
+        "columns": columns.collect::<Value>(),
+        "pending_total": board.pending_total(),
+        "finished_total": board.finished_total(),
+        "hidden_by_filters": hidden,
+        "other_boards": others.collect::<Value>(),
+    });
+    if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > per_column) {
+        result["partial"] =
+            format!("Only the first {per_column} cards of each column are listed; list_notes pages through the rest.")
+                .into();
+    }
+    result
+}

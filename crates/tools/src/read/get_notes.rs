@@ -1,0 +1,79 @@
+use domain::{Read, Result, text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{
+    Outcome, Power, ToolContext, names,
+    registry::Tool,
+    results::{RESULT_BYTES, add_page},
+    summary::summary,
+};
+
+/// A page shorter than this is not worth a note's place in the result.
+const SHORTEST_PAGE: usize = 500;
+/// Room for the fields that say a result is partial.
+const RESERVED: usize = 2_000;
+const MAX_ATTACHMENTS: usize = 20;
+
+/// Read the full text of notes. A long text comes in pages.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetNotes {
+    /// Ids or exact titles.
+    ids: Vec<String>,
+    /// The next_offset of the page before.
+    offset: Option<usize>,
+}
+
+impl Tool for GetNotes {
+    const NAME: &str = "get_notes";
+    const POWER: Power = Power::Reads;
+    const ESSENTIALS: &[&str] = &["ids"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
+        let (mut notes, mut links) = (Vec::new(), Vec::new());
+        let mut room = RESULT_BYTES - RESERVED;
+        for (index, id) in ids.iter().enumerate() {
+            if index > 0 && room < SHORTEST_PAGE {
+                break;
+            }
+            let note = context.store.note(&context.actor, *id).await?;
+            let mut entry = summary(&note.summary, context.clock);
+            entry["version"] = note.version.into();
+            let backlinks = context.store.backlinks(&context.actor, &note.summary).await?;
+            if !backlinks.is_empty() {
+                let links =
+                    backlinks.iter().map(|link| json!({ "id": link.id, "title": text::shorten(&link.title, 80) }));
+                entry["backlinks"] = links.collect();
+            }
+            let files = context.store.attachments(&context.actor, *id).await?;
+            if !files.is_empty() {
+                let shown = files.iter().take(MAX_ATTACHMENTS);
+                entry["attachments"] = shown
+                    .map(|file| json!({ "id": file.id, "name": text::shorten(&file.name, 80), "size": file.size }))
+                    .collect();
+            }
+            if files.len() > MAX_ATTACHMENTS {
+                entry["attachments_total"] = files.len().into();
+            }
+            let share = (room / (ids.len() - index)).saturating_sub(entry.to_string().len()).max(SHORTEST_PAGE);
+            add_page(&mut entry, "body", &note.body, self.offset.unwrap_or_default(), share);
+            room = room.saturating_sub(entry.to_string().len());
+            notes.push(entry);
+            links.push((&note.summary).into());
+        }
+
+        let paged = notes.iter().any(|note| note.get("next_offset").is_some());
+        let unread = &ids[notes.len()..];
+        let mut result = json!({ "notes": notes });
+        if !unread.is_empty() {
+            result["unread"] = json!(unread);
+        }
+        if paged || !unread.is_empty() {
+            result["partial"] =
+                "Not everything fitted. Ask again with a note's next_offset, or for the unread ids.".into();
+        }
+        Ok(Outcome { result, read: Read::Notes(links) })
+    }
+}

@@ -1,0 +1,183 @@
+//! Turns a view context into plain sentences. Ids are loaded again as the user, and what they may not see is dropped.
+
+use domain::{
+    Board, BoardLink, BoardRef, Clock, Condition, Error, Limited, Moment, Note, NoteLink, NoteSummary, Operator,
+    Result, ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
+};
+use store::{Actor, Store};
+
+use crate::withhold;
+
+/// Small models never open "this note" by themselves, so this much of its text comes with the sentences.
+const NOTE_TEXT: usize = 3_000;
+const LONGEST_NAME: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Screen {
+    /// Without what is hidden from AI.
+    pub context: ViewContext,
+    pub sentences: Vec<String>,
+    pub note: Option<NoteLink>,
+    pub board: Option<ScreenBoard>,
+}
+
+/// The board in play on the screen, which tools use by default.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScreenBoard {
+    pub board: BoardRef,
+    pub filters: ViewFilters,
+}
+
+/// For a model, which `actor` must be.
+pub async fn describe(
+    store: &Store,
+    actor: &Actor,
+    context: &ViewContext,
+    clock: Clock,
+    time_zone: &str,
+) -> Result<Screen> {
+    Limited::Text.check(context.filters.search.chars().count(), limits::SEARCH)?;
+    Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
+    let context = &withhold(store, actor, context).await?;
+    let boards = if context.board.is_some() { store.boards(actor).await? } else { Vec::new() };
+    let showing = boards.iter().find(|board| Some(board.link.id) == context.board);
+
+    let mut screen = match context.note {
+        Some(id) => match store.note(actor, id).await {
+            Ok(note) => panel(&note, showing.filter(|board| board.link.id == BoardRef::Note(id))),
+            Err(Error::NotFound) => view(&ViewContext::default(), None, &[]),
+            Err(error) => return Err(error),
+        },
+        None => view(context, showing, &store.summaries(actor, &context.selected).await?),
+    };
+    let zone = match parse_zone(time_zone) {
+        Some(zone) => format!("in the user's time zone, {zone}"),
+        None => "in UTC, because the user's time zone is not known".to_owned(),
+    };
+    screen.sentences.push(format!("Today is {} {zone}.", clock.today().format("%A %-d %B %Y (%F)")));
+    Ok(Screen { context: context.clone(), ..screen })
+}
+
+fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) -> Screen {
+    let mut sentences = vec![match (board, context.mode) {
+        (Some(board), _) => format!("The user is looking at {}. {}", board_name(&board.link), columns(board)),
+        _ if context.trash => "The user is looking at the trash. No board is on screen.".to_owned(),
+        (None, Some(ViewMode::List)) => "The user is looking at the list of notes. No board is on screen.".to_owned(),
+        _ => "You are not told which view is on the user's screen.".to_owned(),
+    }];
+    let ViewFilters { search, tags, conditions } = &context.filters;
+    if !search.is_empty() {
+        sentences.push(format!("The view is filtered by the search {}.", quote(search)));
+    }
+    sentences.extend(tags.iter().map(|tag| format!("The view is filtered by the tag {}.", quote(tag))));
+    let in_columns: Vec<_> = (conditions.iter())
+        .filter_map(|condition| if let Condition::Column(name) = condition { Some(quote(name)) } else { None })
+        .collect();
+    let columns = (!in_columns.is_empty()).then(|| format!("cards in the column {}", in_columns.join(" or ")));
+    let passing = columns.into_iter().chain(conditions.iter().filter_map(passing));
+    sentences.extend(passing.map(|notes| format!("The view shows only {notes}.")));
+    if !selected.is_empty() {
+        let noun = if selected.len() == 1 { "card" } else { "cards" };
+        let cards = list(selected.iter().map(|card| match &card.card {
+            Some(place) => format!("{} (id {}, in {})", quote(&card.title), card.id, quote(&place.column_name)),
+            None => format!("{} (id {})", quote(&card.title), card.id),
+        }));
+        sentences.push(format!("The user has selected {} {noun}: {cards}.", selected.len()));
+    }
+    Screen {
+        sentences,
+        board: board.map(|board| ScreenBoard { board: board.link.id, filters: context.filters.clone() }),
+        ..Screen::default()
+    }
+}
+
+/// The notes that pass a condition. Columns to be in are left out, as they count together.
+fn passing(condition: &Condition) -> Option<String> {
+    Some(match condition {
+        Condition::Column(_) => return None,
+        Condition::WithoutTag(name) => format!("notes without the tag {}", quote(name)),
+        Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),
+        Condition::Finished(true) => "cards in finished columns".to_owned(),
+        Condition::Finished(false) => "pending cards".to_owned(),
+        Condition::Period(Moment::Moved, period) => {
+            format!("cards that entered their column in the period {}", quote(period))
+        }
+        Condition::Period(moment, period) => format!("notes {} in the period {}", moment.name(), quote(period)),
+        Condition::Property { name, operator, value } => {
+            let test = match operator {
+                Operator::Is => format!("is {}", quote(value)),
+                Operator::IsNot => format!("is not {}", quote(value)),
+                Operator::Contains => format!("contains {}", quote(value)),
+                Operator::LessThan => format!("is less than {}", quote(value)),
+                Operator::GreaterThan => format!("is greater than {}", quote(value)),
+                Operator::IsEmpty => "is empty".to_owned(),
+                Operator::IsSet => "is set".to_owned(),
+            };
+            format!("notes whose property {} {test}", quote(name))
+        }
+    })
+}
+
+fn panel(note: &Note, own_board: Option<&Board>) -> Screen {
+    let NoteSummary { id, title, tags, properties, card, trashed, .. } = &note.summary;
+    let mut sentences =
+        vec![format!("The user has the note {} (id {id}) open. \"This note\" means that one.", quote(title))];
+    let card = card.as_ref().filter(|_| !trashed);
+    if *trashed {
+        sentences.push("It is in the trash.".to_owned());
+    }
+    if let Some(board) = own_board {
+        sentences.push(format!("Its own board is on screen. {}", columns(board)));
+    } else if let Some(card) = card {
+        sentences.push(format!(
+            "It is a card in the column {} of {}.",
+            quote(&card.column_name),
+            board_name(&card.board)
+        ));
+    }
+    if !tags.is_empty() {
+        sentences.push(format!("It is tagged {}.", list(tags.iter().map(|tag| quote(&tag.name)))));
+    }
+    let values = properties
+        .iter()
+        .map(|named| format!("Its property {} is {}.", quote(&named.name), quote(&named.value.to_string())));
+    sentences.extend(values);
+    sentences.push(match note.body.char_indices().nth(NOTE_TEXT) {
+        _ if note.body.trim().is_empty() => "It has no text.".to_owned(),
+        Some((end, _)) => {
+            format!("Its text is long, and get_notes has the rest. It begins: {}", json_string(&note.body[..end]))
+        }
+        None => format!("Its text is: {}", json_string(&note.body)),
+    });
+    let in_play = own_board.map(|board| board.link.id).or(card.map(|card| card.board.id));
+    let board = in_play.map(|board| ScreenBoard { board, filters: ViewFilters::default() });
+    Screen { sentences, board, note: Some((&note.summary).into()), ..Screen::default() }
+}
+
+fn board_name(board: &BoardLink) -> String {
+    match board.id {
+        BoardRef::Workspace => "the workspace board".to_owned(),
+        BoardRef::Note(id) => format!("the board {} (id {id})", quote(&board.title)),
+    }
+}
+
+fn columns(board: &Board) -> String {
+    let names =
+        board.columns.iter().map(|column| quote(&column.name) + if column.finished { " (finished)" } else { "" });
+    if board.columns.is_empty() { "It has no columns.".to_owned() } else { format!("Its columns are {}.", list(names)) }
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+fn quote(name: &str) -> String {
+    json_string(&text::shorten(name, LONGEST_NAME))
+}
+
+/// Escaped, so that nothing a note says can close its quotes or start a line of its own.
+fn json_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}

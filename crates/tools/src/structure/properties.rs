@@ -1,0 +1,99 @@
+use domain::{PropertyEdit, PropertyId, PropertyKind, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{Outcome, Power, ToolContext, names, registry::Tool, results::changed, summary};
+
+/// Define a property that any note can have.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateProperty {
+    name: String,
+    #[serde(rename = "type")]
+    #[schemars(with = "String", extend("enum" = PropertyKind::ALL))]
+    kind: PropertyKind,
+    #[serde(default)]
+    options: Vec<String>,
+}
+
+impl Tool for CreateProperty {
+    const NAME: &str = "create_property";
+    const POWER: Power = Power::Adds;
+    const IDEMPOTENT: bool = true;
+    const ESSENTIALS: &[&str] = &["name", "type", "options"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let created =
+            context.store.create_property(&context.writer(false), &self.name, self.kind, &self.options).await?;
+        changed_property(context, created.change, created.value).await
+    }
+}
+
+/// Rename a property or change its options.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateProperty {
+    property: String,
+    name: Option<String>,
+    #[serde(default)]
+    add_options: Vec<String>,
+    #[serde(default)]
+    rename_options: Vec<Renaming>,
+    #[serde(default)]
+    remove_options: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Renaming {
+    from: String,
+    to: String,
+}
+
+impl Tool for UpdateProperty {
+    const NAME: &str = "update_property";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] = &["property", "name", "add_options", "remove_options"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let properties = context.store.properties(&context.actor).await?;
+        let property = names::property(&properties, &self.property)?;
+        let Self { name, add_options, rename_options, remove_options, .. } = self;
+        if name.is_none() && add_options.is_empty() && rename_options.is_empty() && remove_options.is_empty() {
+            return Err(names::nothing_to_change("name, add_options, rename_options or remove_options"));
+        }
+        for option in rename_options.iter().map(|renaming| &renaming.from).chain(&remove_options) {
+            names::option(property, option)?;
+        }
+        let writer = context.writer(!remove_options.is_empty());
+        let rename_options = rename_options.into_iter().map(|Renaming { from, to }| (from, to)).collect();
+        let edit = PropertyEdit { name, add_options, rename_options, remove_options };
+        let updated = context.store.update_property(&writer, property.id, edit).await?;
+        changed_property(context, updated.change, property.id).await
+    }
+}
+
+/// Delete a property and its values.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteProperty {
+    property: String,
+}
+
+impl Tool for DeleteProperty {
+    const NAME: &str = "delete_property";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] = &["property"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let properties = context.store.properties(&context.actor).await?;
+        let property = names::property(&properties, &self.property)?;
+        let deleted = context.store.delete_property(&context.writer(true), property.id).await?;
+        Ok(changed(deleted.change, json!({ "deleted": property.name })))
+    }
+}
+
+async fn changed_property(context: &ToolContext, change: i64, id: PropertyId) -> Result<Outcome> {
+    let properties = context.store.properties(&context.actor).await?;
+    Ok(changed(
+        change,
+        json!({ "property": properties.iter().find(|property| property.id == id).map(summary::property) }),
+    ))
+}

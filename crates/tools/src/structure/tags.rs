@@ -1,0 +1,67 @@
+use domain::{Result, TAG_COLORS, text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed};
+
+/// Rename, recolour or merge a tag.
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateTag {
+    tag: String,
+    name: Option<String>,
+    #[schemars(extend("enum" = TAG_COLORS))]
+    color: Option<String>,
+    merge_into: Option<String>,
+}
+
+impl Tool for UpdateTag {
+    const NAME: &str = "update_tag";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] = &["tag", "name", "color", "merge_into"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let ToolContext { store, actor, .. } = context;
+        let tags = store.tags(actor).await?;
+        let tag = &names::tag(&tags, &self.tag)?.0.name;
+        let (written, name) = match (&self.merge_into, self.name.is_some() || self.color.is_some()) {
+            (None, false) => return Err(names::nothing_to_change("name, color or merge_into")),
+            (Some(_), true) => return Err(mistake("`merge_into` goes without name and color.")),
+            (Some(heir), false) => {
+                let heir = &names::tag(&tags, heir)?.0.name;
+                if heir == tag {
+                    return Err(mistake("A tag cannot be merged into itself."));
+                }
+                (store.delete_tag(&context.writer(true), tag, Some(heir)).await?, heir)
+            }
+            (None, true) => {
+                let updated =
+                    store.update_tag(&context.writer(false), tag, self.name.as_deref(), self.color.as_deref()).await?;
+                (updated, self.name.as_ref().unwrap_or(tag))
+            }
+        };
+        let now =
+            store.tags(actor).await?.into_iter().find(|(tag, _)| text::name_key(&tag.name) == text::name_key(name));
+        let now = now.map(|(tag, count)| json!({ "name": tag.name, "color": tag.color, "count": count }));
+        Ok(changed(written.change, json!({ "tag": now })))
+    }
+}
+
+/// Delete a tag from every note.
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteTag {
+    tag: String,
+}
+
+impl Tool for DeleteTag {
+    const NAME: &str = "delete_tag";
+    const POWER: Power = Power::Alters;
+    const ESSENTIALS: &[&str] = &["tag"];
+
+    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+        let tags = context.store.tags(&context.actor).await?;
+        let (tag, count) = names::tag(&tags, &self.tag)?;
+        let deleted = context.store.delete_tag(&context.writer(true), &tag.name, None).await?;
+        Ok(changed(deleted.change, json!({ "removed_from_notes": count })))
+    }
+}

@@ -1,0 +1,59 @@
+//! Property values, from the text that a model writes.
+
+use domain::{Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{ToolContext, mistake, names};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NamedText {
+    name: String,
+    /// A date is YYYY-MM-DD. Separate options with commas.
+    value: String,
+}
+
+pub fn parse_all(
+    context: &ToolContext,
+    properties: &[Property],
+    values: &[NamedText],
+) -> Result<Vec<(PropertyId, PropertyValue)>> {
+    let parse_one = |NamedText { name, value }: &NamedText| {
+        let property = names::property(properties, name)?;
+        Ok((property.id, parse(context, property, value.trim())?))
+    };
+    values.iter().map(parse_one).collect()
+}
+
+fn parse(context: &ToolContext, property: &Property, value: &str) -> Result<PropertyValue> {
+    let name = json!(property.name);
+    let option = |value: &str| names::option(property, value).cloned();
+    let parsed = match property.kind {
+        PropertyKind::Text | PropertyKind::Url => Some(PropertyValue::Text(value.to_owned())),
+        PropertyKind::Number => value.parse().ok().filter(|number: &f64| number.is_finite()).map(PropertyValue::Number),
+        PropertyKind::Checkbox => match value.to_lowercase().as_str() {
+            "true" | "yes" | "1" => Some(PropertyValue::Checked(true)),
+            "false" | "no" | "0" => Some(PropertyValue::Checked(false)),
+            _ => None,
+        },
+        PropertyKind::Date => {
+            // Only the chat knows whose "tomorrow" is meant.
+            let named = context.clock.days(value).filter(|days| context.client.is_none() && days.first == days.last);
+            let written = parse_day(value.split_once('T').map_or(value, |(day, _)| day));
+            written.or_else(|| named?.first).map(PropertyValue::Date)
+        }
+        PropertyKind::Select => Some(PropertyValue::Text(option(value)?)),
+        PropertyKind::MultiSelect => {
+            let choices = match serde_json::from_str::<Vec<String>>(value) {
+                Ok(listed) => listed,
+                Err(_) if option(value).is_ok() => vec![value.to_owned()],
+                Err(_) => value.split(',').filter(|choice| !choice.trim().is_empty()).map(str::to_owned).collect(),
+            };
+            let choices = choices.iter().map(|choice| option(choice)).collect::<Result<Vec<_>>>()?;
+            (!choices.is_empty()).then_some(PropertyValue::Choices(choices))
+        }
+    };
+    let takes = if property.kind == PropertyKind::Date { "a date as YYYY-MM-DD" } else { property.kind.describe() };
+    parsed.ok_or_else(|| mistake(format!("{name} takes {takes}, not {}.", json!(text::shorten(value, 80)))))
+}

@@ -1,0 +1,66 @@
+//! A turn's tool calls, and the question that a destructive one asks first.
+
+use domain::{Proposal, Step, TurnId};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+
+use crate::{
+    activity::effect_list,
+    fault::Fault,
+    live::Live,
+    ui::{Icon, differences},
+};
+
+pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
+    let Step { tool, succeeded, proposal, approved } = step;
+    let words = match tool.as_str() {
+        "get_board" => text!(chat.step_board),
+        "list_notes" => text!(chat.step_list),
+        "get_notes" => text!(chat.step_notes),
+        "search_notes" => text!(chat.step_search),
+        other if ["get_", "list_", "read_"].iter().any(|verb| other.starts_with(verb)) => text!(chat.step_other),
+        _ => text!(chat.step_change),
+    };
+    let mark = succeeded.map(|succeeded| if succeeded { Icon::Check.draw() } else { Icon::Close.draw() });
+    let outcome = match (approved, succeeded) {
+        (Some(false), _) => Some(text!(approval.declined)),
+        (_, Some(false)) => Some(text!(chat.step_failed)),
+        (Some(true), _) => Some(text!(approval.approved)),
+        _ => None,
+    };
+    let question =
+        proposal.filter(|_| approved.is_none() && succeeded.is_none()).map(|proposal| ask(turn, index, proposal));
+    view! { <p class="step">{mark} <span>{words}</span> <code>{tool}</code> {outcome}</p> {question} }.into_any()
+}
+
+fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Proposal) -> AnyView {
+    let (live, sent) = (Live::get(), RwSignal::new(false));
+    let answer = move |approved| {
+        sent.set(true);
+        spawn_local(async move {
+            if let Err(fault) = decide(turn, step, approved).await {
+                live.report(&fault);
+                sent.try_set(false);
+            }
+        });
+    };
+    let text = (!parts.is_empty())
+        .then(|| view! { <div class="differences" role="region" tabindex="0" aria-label=text!(history.changes)>{differences(parts)}</div> });
+    view! {
+        <div class="approval" role="group" aria-label=text!(approval.title)>
+            <h3>{text!(approval.title)}</h3>
+            {effect_list(effects)}
+            {text}
+            <footer>
+                <button class="button" disabled=sent on:click=move |_| answer(false)>{text!(approval.decline)}</button>
+                <button class="button primary" disabled=sent on:click=move |_| answer(true)>{text!(approval.approve)}</button>
+            </footer>
+        </div>
+    }
+    .into_any()
+}
+
+#[server(input = Json)]
+async fn decide(turn: TurnId, step: usize, approved: bool) -> Result<(), Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    Ok(store.decide(&actor, turn, step, approved).await?)
+}

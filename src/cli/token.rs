@@ -1,0 +1,82 @@
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use domain::{Access, ConnectionId, Error};
+use store::{Actor, Store};
+
+use super::database;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a token for an MCP client and print it. It cannot be shown again.
+    Create {
+        #[command(flatten)]
+        account: Account,
+        /// What the activity page calls the client.
+        #[arg(long, default_value = "MCP client")]
+        name: String,
+        /// Let it read, and change nothing.
+        #[arg(long)]
+        read_only: bool,
+        /// Let it ask what is on your screen.
+        #[arg(long)]
+        screen: bool,
+        /// End it after this many days. Without this, it lasts until it is revoked.
+        #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
+        expires_in: Option<u32>,
+    },
+    /// List an account's tokens and signed-in clients.
+    List {
+        #[command(flatten)]
+        account: Account,
+    },
+    /// End one of them.
+    Revoke {
+        #[command(flatten)]
+        account: Account,
+        /// From `token list`.
+        id: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Account {
+    /// The account that it acts for.
+    email: String,
+}
+
+pub async fn run(command: Command, database: database::Options) -> Result<()> {
+    let database = database.open().await?;
+    let store = &database.store;
+    match command {
+        Command::Create { account, name, read_only, screen, expires_in } => {
+            let access = Access { may_write: !read_only, sees_screen: screen };
+            println!("{}", store.create_token(&account.actor(store).await?, &name, access, expires_in).await?);
+        }
+        Command::List { account } => {
+            for connection in store.connections(&account.actor(store).await?).await? {
+                let day = |instant: Option<chrono::DateTime<_>>| {
+                    instant.map_or("never".to_owned(), |at| at.date_naive().to_string())
+                };
+                let access = if connection.may_write { "read-write" } else { "read-only" };
+                let (used, expires) = (day(connection.used_at), day(connection.expires_at));
+                println!("{}\t{access}\tused {used}\texpires {expires}\t{}", connection.id, connection.name);
+            }
+        }
+        Command::Revoke { account, id } => {
+            let actor = account.actor(store).await?;
+            let revoke = async { store.revoke_connection(&actor, id.parse::<ConnectionId>()?).await };
+            revoke.await.with_context(|| format!("cannot revoke {id}"))?;
+            println!("Revoked {id}.");
+        }
+    }
+    Ok(())
+}
+
+impl Account {
+    async fn actor(&self, store: &Store) -> Result<Actor> {
+        match store.actor_for_email(&self.email).await {
+            Err(Error::NotFound) => anyhow::bail!("there is no account for {}", self.email),
+            other => Ok(other?),
+        }
+    }
+}
