@@ -36,7 +36,7 @@ test("the activity page says who changed what, and undoes one change among other
   await rows.getByRole("button", { name: "Undo" }).click();
   await expect(rows).toContainText("Undone");
   const note = async () => (await mcp.call("get_notes", { ids: "Fix login bug" })).notes[0];
-  expect(await note()).toMatchObject({ body: expect.stringMatching(/^\s*Typed by hand\.$/), column: "Done" });
+  expect(await note()).toMatchObject({ body: "Typed by hand.", column: "Done" });
   await page.getByLabel("Show changes made through").selectOption("All changes");
   await rows.first().getByRole("button", { name: "Redo" }).click();
   await expect.poll(async () => (await note()).body).toBe("From the editor.\n\nTyped by hand.");
@@ -90,4 +90,27 @@ test("a hidden note or tag is withheld, and its chip says so", async ({ app, pag
   expect(JSON.stringify(provider.requests)).not.toMatch(/login bug|PR 42|salary/);
   await page.getByRole("button", { name: "Show to AI again" }).click();
   await expect(app.chips).toHaveText(["This note"]);
+});
+
+test("a person's mode is kept, and one Undo takes back a whole turn", async ({ app, provider }) => {
+  await app.chat.getByRole("button", { name: "Can edit" }).click();
+  await app.choose("Ask before every change");
+  await app.settled();
+  await app.reload();
+  await expect(app.chat.getByRole("button", { name: "Asks first" })).toBeVisible();
+  provider.play(
+    () => [{ tool: "create_notes", arguments: { notes: [{ title: "Ship it", column: "Done" }] } }],
+    () => [{ tool: "move_cards", arguments: { ids: ["Review PR 42"], column: "Done" } }],
+    () => ["Both done."],
+  );
+  await app.send("Wrap up");
+  for (const change of ["Ship it created", "Review PR 42 moved to Done"]) {
+    const question = app.chat.getByRole("group", { name: "Make this change?" });
+    await expect(question).toContainText(change);
+    await question.getByRole("button", { name: "Approve" }).click();
+  }
+  await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "Ship it", "Review PR 42"]);
+  await app.lastTurn.getByRole("button", { name: "Undo" }).click();
+  await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap"]);
+  await expect(app.titles("In Progress")).toHaveText(["Review PR 42"]);
 });

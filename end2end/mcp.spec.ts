@@ -42,7 +42,8 @@ test.describe(() => {
       challenge:
         'Bearer resource_metadata="https://notes.example/.well-known/oauth-protected-resource/mcp", scope="read write"',
     });
-    expect((await mcp.call("create_upload", { filename: "a.txt" })).url).toMatch(/^https:\/\/notes.example\/uploads\//);
+    const { curl } = await mcp.call("create_upload", { filename: "~/a.txt" });
+    expect(curl).toMatch(/ ~\/'a.txt' 'https:\/\/notes.example\/uploads\/\w+'$/);
   });
 });
 

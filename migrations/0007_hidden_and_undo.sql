@@ -62,6 +62,12 @@ language sql stable as $$
     order by number desc limit 1
 $$;
 
+-- The note whose board a column is or was on, or '' for the workspace board.
+create function log_board(thing text) returns text
+language sql stable strict as $$
+    select coalesce((select board_note_id from columns where id = thing), (last_row(thing)).before#>>'{board,note}', '')
+$$;
+
 -- What the log calls a thing that may be gone. Null if the reader may not know of it.
 create function log_name(workspace text, reader text, for_ai boolean, kind text, thing text) returns text
 language plpgsql stable strict as $$

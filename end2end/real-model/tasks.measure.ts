@@ -21,7 +21,7 @@ test("the tasks question, on the example board and on a real export", async ({ b
       const app = new App(await browser.newPage({ locale, storageState }));
       await app.page.goto(page.url());
       await app.ready();
-      await app.chat.locator("header button").first().click();
+      await app.chat.locator("header .icon-button").first().click();
       const started = Date.now();
       await app.ask(question, 10 * 60_000);
       const seconds = ((Date.now() - started) / 1000).toFixed(1);

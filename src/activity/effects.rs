@@ -5,23 +5,27 @@ use leptos::prelude::*;
 
 use crate::{
     address::Address,
-    ui::{Icon, note_title},
+    ui::{Icon, board_name, note_title},
 };
 
-pub fn effect_list(effects: Effects) -> AnyView {
+/// Until a change is `made`, the notes that it creates cannot be opened.
+pub fn effect_list(effects: Effects, made: bool) -> AnyView {
     let mut things: Vec<Vec<Effect>> = Vec::new();
     for effect in effects.first {
-        match things.iter_mut().find(|same| (same[0].thing, &same[0].name) == (effect.thing, &effect.name)) {
+        match things
+            .iter_mut()
+            .find(|same| (same[0].thing, &same[0].name, &same[0].board) == (effect.thing, &effect.name, &effect.board))
+        {
             Some(same) => same.push(effect),
             None => things.push(vec![effect]),
         }
     }
-    let lines: Vec<_> = things.iter().map(|same| line(same)).collect();
+    let lines: Vec<_> = things.iter().map(|same| line(same, made)).collect();
     let more = effects.more.then(|| view! { <li><small>{text!(effect.more)}</small></li> });
     view! { <ul class="effects">{lines} {more}</ul> }.into_any()
 }
 
-fn line(effects: &[Effect]) -> AnyView {
+fn line(effects: &[Effect], made: bool) -> AnyView {
     let (address, Effect { thing, name, .. }) = (Address::get(), &effects[0]);
     let (icon, label) = match thing {
         Thing::Note(_) if name.is_empty() && effects[0].event == Event::Deleted => (Icon::Trash, text!(effect.a_note)),
@@ -34,13 +38,14 @@ fn line(effects: &[Effect]) -> AnyView {
         Thing::Instructions => (Icon::Settings, text!(instructions.workspace)),
     };
     let label = match (*thing, &effects[0].event) {
-        (Thing::Note(id), event) if *event != Event::Deleted => {
+        (Thing::Note(id), event) if *event != Event::Deleted && (made || *event != Event::Created) => {
             view! { <a href=move || address.with_note(Some(id))>{label}</a> }.into_any()
         }
         _ => view! { <b>{label}</b> }.into_any(),
     };
     let events: Vec<_> = effects.iter().map(|effect| words(&effect.event)).collect();
-    view! { <li>{icon.draw()} <span>{label} " " <span>{events.join(", ")}</span></span></li> }.into_any()
+    let board = effects[0].board.as_ref().map(|board| format!(" · {}", board_name(board))).unwrap_or_default();
+    view! { <li>{icon.draw()} <span>{label} " " <span>{events.join(", ") + &board}</span></span></li> }.into_any()
 }
 
 fn words(event: &Event) -> String {

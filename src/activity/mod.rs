@@ -86,13 +86,13 @@ fn row(change: Activity, may_undo: bool) -> AnyView {
     } else {
         (may_undo && change.can_be_undone()).then(|| {
             let label = if is_undo { text!(activity.redo) } else { text!(common.undo) };
-            view! { <button class="button" on:click=move |_| app.edits.make(if is_undo { Edit::Redo(number) } else { Edit::Undo(number) })>{Icon::Restore.draw()} {label}</button> }.into_any()
+            view! { <button class="button" on:click=move |_| app.edits.make(if is_undo { Edit::Redo(number) } else { Edit::Undo(vec![number]) })>{Icon::Restore.draw()} {label}</button> }.into_any()
         })
     };
     view! {
         <li class:undone=change.undone>
             <div>
-                {effect_list(change.effects)}
+                {effect_list(change.effects, true)}
                 <p class="byline">
                     <span class="badge" class:by-ai=matches!(change.through, Through::Chat | Through::Client(_))>{name(&change.through)}</span>
                     {is_undo.then(|| view! { <span>{text!(activity.an_undo)}</span> })}

@@ -1,6 +1,8 @@
 //! The conversation on screen: sending, following a turn's stream, and stopping it.
 
-use domain::{Ask, Chip, ConversationId, Ending, Error, Failure, Request, Turn, TurnEvent, TurnId, ViewContext};
+use domain::{
+    Ask, AssistantMode, Chip, ConversationId, Ending, Error, Failure, Request, Turn, TurnEvent, TurnId, ViewContext,
+};
 use futures::StreamExt;
 use gloo_timers::future::TimeoutFuture;
 use leptos::{
@@ -19,6 +21,7 @@ pub struct Stored {
     id: Option<ConversationId>,
     turns: Vec<Turn>,
     pub has_model: bool,
+    pub mode: AssistantMode,
 }
 
 #[derive(Clone, Copy)]
@@ -187,7 +190,7 @@ pub async fn load_conversation() -> Result<Stored, Fault> {
         Some(id) => assistant.conversation(&actor, id).await?,
         None => Vec::new(),
     };
-    Ok(Stored { id, turns, has_model: assistant.model_name().is_some() })
+    Ok(Stored { id, turns, has_model: assistant.model_name().is_some(), mode: store.assistant_mode(&actor).await? })
 }
 
 /// Starts the tool loop and streams the turn. The turn carries on if the stream is dropped.

@@ -4,6 +4,7 @@ mod chips;
 mod composer;
 mod conversation;
 mod criteria;
+mod mode;
 mod receipt;
 mod steps;
 mod turn;
@@ -34,7 +35,7 @@ pub fn Chat() -> impl IntoView {
 
 #[component]
 fn Panel(stored: Stored) -> impl IntoView {
-    let (layout, has_model) = (expect_context::<Layout>(), stored.has_model);
+    let (layout, has_model, first) = (expect_context::<Layout>(), stored.has_model, stored.mode);
     let conversation = Conversation::new(stored);
     let log = NodeRef::<Div>::new();
     let following = StoredValue::new(true);
@@ -55,6 +56,7 @@ fn Panel(stored: Stored) -> impl IntoView {
     view! {
         <header>
             <h2>{text!(chat.title)}</h2>
+            {has_model.then(|| view! { <mode::ModeButton first /> })}
             <IconButton icon=Icon::Compose label=text!(chat.new) on:click=move |_| conversation.start_afresh() />
             <IconButton icon=Icon::Close label=text!(chat.hide) on:click=move |_| layout.chat_open.set(Some(false)) />
         </header>

@@ -1,7 +1,7 @@
 //! Draws what was read and changed for an answer. Nothing here comes from the model.
 
-use domain::{BoardRead, ChangeMade, ColumnRead, NoteId, NoteLink, Read, Receipt};
-use leptos::prelude::*;
+use domain::{BoardRead, ChangeMade, ColumnRead, Effects, NoteId, NoteLink, Read, Receipt};
+use leptos::{prelude::*, task::spawn_local};
 
 use super::criteria;
 use crate::{
@@ -17,6 +17,11 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
     if reads.is_empty() {
         return view! { <p class="receipt nothing-read">{text!(receipt.nothing)}</p> }.into_any();
     }
+    let changes: Vec<_> = reads
+        .iter()
+        .filter_map(|read| if let Read::Change(change) = read { Some(change.clone()) } else { None })
+        .collect();
+    let changes = (!changes.is_empty()).then(|| changes_made(changes));
     let parts = reads.into_iter().map(|read| {
         let missed = read.notes().iter().filter(|note| skipped.contains(&note.id)).count();
         let (summary, content, footer) = match read {
@@ -26,8 +31,7 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
                 (summary.collect::<Vec<_>>().join(", "), links(&list.notes, list.total, &skipped), None)
             }
             Read::Notes(notes) => (text!(receipt.notes_read, count = notes.len()), links(&notes, notes.len(), &[]), None),
-            Read::Change(change) => return change_made(change),
-            Read::Other => return ().into_any(),
+            Read::Change(_) | Read::Other => return ().into_any(),
         };
         view! {
             <div class="receipt" role="group" aria-label=text!(receipt.title)>
@@ -41,21 +45,25 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
         }
         .into_any()
     });
-    parts.collect_view().into_any()
+    view! { {parts.collect_view()} {changes} }.into_any()
 }
 
-fn change_made(ChangeMade { number, effects, .. }: ChangeMade) -> AnyView {
+/// All that a turn changed, with one Undo.
+fn changes_made(changes: Vec<ChangeMade>) -> AnyView {
+    let (numbers, more): (Vec<_>, _) =
+        (changes.iter().map(|change| change.number).collect(), changes.iter().any(|change| change.effects.more));
+    let effects = Effects { more, first: changes.into_iter().flat_map(|change| change.effects.first).collect() };
     let (edits, undone) = (Edits::get(), RwSignal::new(false));
     if effects.first.is_empty() {
         return view! { <p class="receipt nothing-read">{text!(receipt.no_change)}</p> }.into_any();
     }
     let undo = move |_| {
-        undone.set(true);
-        edits.make(Edit::Undo(number));
+        let outcome = edits.outcome(Edit::Undo(numbers.clone()));
+        spawn_local(async move { _ = undone.try_set(outcome.await.is_some_and(|applied| applied.count == 0)) });
     };
     view! {
         <div class="change-made" role="group" aria-label=text!(receipt.changed)>
-            {effect_list(effects)}
+            {effect_list(effects, true)}
             <button class="button" disabled=undone on:click=undo>{move || if undone.get() { text!(activity.undone) } else { text!(common.undo) }}</button>
         </div>
     }

@@ -1,4 +1,4 @@
-//! A turn's tool calls, and the question that a destructive one asks first.
+//! A turn's tool calls, and the question that one may ask first.
 
 use domain::{Proposal, Step, TurnId};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
@@ -48,7 +48,7 @@ fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Prop
     view! {
         <div class="approval" role="group" aria-label=text!(approval.title)>
             <h3>{text!(approval.title)}</h3>
-            {effect_list(effects)}
+            {effect_list(effects, false)}
             {text}
             <footer>
                 <button class="button" disabled=sent on:click=move |_| answer(false)>{text!(approval.decline)}</button>

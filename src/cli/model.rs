@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use assistant::{Model, ModelSettings, ToolMode};
+use assistant::{Model, ModelSettings, Protocol, ToolMode};
 use clap::Args;
 
 use super::filled;
@@ -11,10 +11,10 @@ use super::filled;
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// compatible (the default), openai or anthropic. The last two supply the base URL.
+    /// compatible (the default), openai or anthropic. The last two have their own formats and base URLs.
     #[arg(long, env = "SIDELONG_LLM_PROVIDER", value_name = "NAME")]
     llm_provider: Option<String>,
-    /// A Chat Completions server, such as http://127.0.0.1:11434/v1.
+    /// The model's server, such as http://127.0.0.1:11434/v1.
     #[arg(long, env = "SIDELONG_LLM_BASE_URL", hide_env_values = true, value_name = "URL")]
     llm_base_url: Option<String>,
     /// The model's name on that server.
@@ -34,10 +34,10 @@ pub struct Options {
 impl Options {
     /// `None` when no model is set up. Half a set-up is an error.
     pub fn model(self) -> Result<Option<Model>> {
-        let preset = match filled(self.llm_provider).as_deref() {
-            None | Some("compatible") => None,
-            Some("openai") => Some("https://api.openai.com/v1".to_owned()),
-            Some("anthropic") => Some("https://api.anthropic.com/v1".to_owned()),
+        let (protocol, preset) = match filled(self.llm_provider).as_deref() {
+            None | Some("compatible") => (Protocol::ChatCompletions, None),
+            Some("openai") => (Protocol::Responses, Some("https://api.openai.com/v1".to_owned())),
+            Some("anthropic") => (Protocol::Messages, Some("https://api.anthropic.com/v1".to_owned())),
             Some(other) => bail!("SIDELONG_LLM_PROVIDER is \"{other}\"; choose compatible, openai or anthropic"),
         };
         let tool_mode = match filled(self.llm_tool_mode).as_deref() {
@@ -52,7 +52,7 @@ impl Options {
             (None, Some(_)) => bail!("set SIDELONG_LLM_BASE_URL to the address of the server that has the model"),
         };
         let (api_key, timeout) = (filled(self.llm_api_key), Duration::from_secs(self.llm_timeout));
-        Model::new(ModelSettings { base_url, model, api_key, tool_mode, timeout })
+        Model::new(ModelSettings { protocol, base_url, model, api_key, tool_mode, timeout })
             .map(Some)
             .map_err(|reason| anyhow!(reason))
     }

@@ -55,7 +55,7 @@ pub enum Edit {
     SaveView(SavedView),
     DeleteView(ViewId),
 
-    Undo(i64),
+    Undo(Vec<i64>),
     /// With the number of an undo.
     Redo(i64),
 }
@@ -123,12 +123,16 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, Fault> {
         Edit::DeleteProperty(id) => done(store.delete_property(actor, id).await?),
         Edit::SaveView(view) => done(store.save_view(actor, view).await?),
         Edit::DeleteView(id) => done(store.delete_view(actor, id).await?),
-        Edit::Undo(change) | Edit::Redo(change) => {
-            let undone = store.undo(actor, &[change]).await?;
-            Applied {
-                count: undone.value.iter().filter(|left| left.reason != store::Reason::AlreadyUndone).count(),
-                ..done(undone)
-            }
-        }
+        Edit::Undo(changes) => undo(&store, actor, &changes).await?,
+        Edit::Redo(change) => undo(&store, actor, &[change]).await?,
     })
+}
+
+/// An undo that could do nothing has no change to redo.
+#[cfg(feature = "ssr")]
+async fn undo(store: &store::Store, actor: &store::Actor, changes: &[i64]) -> domain::Result<Applied> {
+    let undone = store.undo(actor, changes).await?;
+    let did_something = !store.effects(actor, undone.change, 1).await?.first.is_empty();
+    let count = undone.value.iter().filter(|left| left.reason != store::Reason::AlreadyUndone).count();
+    Ok(Applied { change: did_something.then_some(undone.change), count, note: None })
 }

@@ -75,7 +75,7 @@ impl Edits {
 
     /// Takes back this tab's latest change.
     pub fn undo(self) {
-        self.step(self.undoable, Edit::Undo, text!(edit.nothing_to_undo));
+        self.step(self.undoable, undo_one, text!(edit.nothing_to_undo));
     }
 
     pub fn redo(self) {
@@ -97,7 +97,7 @@ impl Edits {
         let change = applied.change.filter(|_| edit.can_be_undone());
         let (stack, reverse, label): (_, fn(i64) -> Edit, _) = match edit {
             Edit::Undo(_) => (self.redoable, Edit::Redo, text!(activity.redo)),
-            _ => (self.undoable, Edit::Undo, text!(common.undo)),
+            _ => (self.undoable, undo_one, text!(common.undo)),
         };
         self.redoable.write_value().retain(|_| matches!(edit, Edit::Undo(_) | Edit::Redo(_)));
         stack.update_value(|stack| {
@@ -115,4 +115,8 @@ impl Edits {
         });
         self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
     }
+}
+
+fn undo_one(change: i64) -> Edit {
+    Edit::Undo(vec![change])
 }

@@ -4,7 +4,7 @@ use super::{Applied, Edit};
 use crate::catalog::Catalog;
 
 /// Nothing for an edit that is plain to see and as easy to reverse. `catalog` is from before the edit.
-pub fn message(edit: &Edit, Applied { count, .. }: Applied, catalog: &Catalog) -> Option<String> {
+pub fn message(edit: &Edit, Applied { count, change, .. }: Applied, catalog: &Catalog) -> Option<String> {
     let column_name = |id| catalog.column(id).map(|(_, column)| column.name.as_str()).unwrap_or_default();
     Some(match edit {
         Edit::Move(ids, Some(slot)) => text!(edit.moved, count = ids.len(), name = column_name(slot.column)),
@@ -34,6 +34,7 @@ pub fn message(edit: &Edit, Applied { count, .. }: Applied, catalog: &Catalog) -
         }
         Edit::SaveView(view) => text!(edit.view_saved, name = &view.name),
         Edit::DeleteView(id) => text!(edit.removed, name = &catalog.views.iter().find(|view| view.id == *id)?.name),
+        Edit::Undo(_) | Edit::Redo(_) if count > 0 && change.is_none() => text!(edit.not_undone),
         Edit::Undo(_) | Edit::Redo(_) if count > 0 => text!(edit.partly_undone),
         Edit::Undo(_) => text!(edit.undone),
         Edit::Redo(_) => text!(edit.redone),

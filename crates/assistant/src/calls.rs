@@ -1,9 +1,10 @@
-//! Runs one tool call of a turn, asking the user first if it is destructive.
+//! Runs one tool call of a turn, asking the user first if their mode says so.
 
 use std::time::Duration;
 
 use domain::{Error, Problem, Proposal, Read};
 use serde_json::{Value, json};
+use store::Surface;
 use tokio::time::timeout;
 use tools::{Approval, Outcome, Power, ToolContext};
 
@@ -59,8 +60,11 @@ impl Runner {
         let result = match tools::call(tools, &call.tool, arguments).await {
             Ok(mut outcome) => {
                 if let Read::Change(change) = &mut outcome.read {
-                    change.effects =
-                        tools.store.effects(&tools.actor, change.number, EFFECTS_ON_RECEIPT).await.unwrap_or_default();
+                    let seen_by = async |actor| {
+                        tools.store.effects(&actor, change.number, EFFECTS_ON_RECEIPT).await.unwrap_or_default()
+                    };
+                    (change.effects, change.told) =
+                        (seen_by(tools.actor.through(Surface::App)).await, seen_by(tools.actor.clone()).await);
                 }
                 ToolResult::of(call, outcome)
             }

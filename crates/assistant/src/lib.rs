@@ -17,11 +17,11 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Ask, Chip, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId, Tz,
-    ViewContext, limits, parse_zone, text,
+    Ask, AssistantMode, Chip, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId,
+    Tz, ViewContext, limits, parse_zone, text,
 };
 use futures::Stream;
-pub use providers::{Model, ModelSettings, ToolMode};
+pub use providers::{Model, ModelSettings, Protocol, ToolMode};
 use search::Search;
 use store::{Actor, Feed, Store, Surface};
 use tools::{Approval, ToolContext, screen};
@@ -81,8 +81,11 @@ impl Assistant {
             }
         };
         let clock = self.clock(&ask.time_zone);
-        let actor = &actor.through(Surface::Chat(ask.turn));
-        let system = System { instructions: self.store.instructions(actor).await?, may_write: actor.may_write };
+        let mode = self.store.assistant_mode(actor).await?;
+        let may_write = actor.may_write && mode != AssistantMode::ReadOnly;
+        let actor = &Actor { may_write, ..actor.through(Surface::Chat(ask.turn)) };
+        let approval = if mode == AssistantMode::AskAlways { Approval::All } else { Approval::Destructive };
+        let system = System { instructions: self.store.instructions(actor).await?, may_write };
         let screen = screen::describe(&self.store, actor, &context, clock, &ask.time_zone).await?;
         let opening = Opening {
             question,
@@ -98,7 +101,7 @@ impl Assistant {
             let tools = ToolContext::new(self.store.clone(), self.search.clone(), actor.clone(), clock);
             let runner = turn::Runner {
                 lease,
-                tools: ToolContext { screen: Some(screen), approval: Approval::Destructive, ..tools },
+                tools: ToolContext { screen: Some(screen), approval, ..tools },
                 model: self.model.clone(),
                 conversation: ask.conversation,
                 opening,

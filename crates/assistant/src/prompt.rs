@@ -18,8 +18,15 @@ pub struct System {
 impl System {
     /// `how` is what one way of calling tools needs said.
     pub fn text(&self, how: &str) -> String {
-        let limit = if self.may_write { "" } else { " This user may only read, and so may you." };
+        let limit = if self.may_write { "" } else { " You are set to read only, so you cannot change anything." };
         format!("{ROLE}{limit}\n\n{TASK_DEFINITION}\n\n{how}{}", tools::standing_instructions(&self.instructions))
+    }
+
+    /// Of the text and the tools. FNV-1a, because stored values must mean the same in every build.
+    pub fn fingerprint(&self) -> u64 {
+        let tools = self.tools().map(|tool| format!("{}{}{}", tool.name, tool.description, tool.parameters));
+        let all: String = [self.text("")].into_iter().chain(tools).collect();
+        all.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &'static tools::ToolSpec> + use<> {

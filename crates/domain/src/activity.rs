@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Difference, NoteId};
+use crate::{BoardLink, Difference, NoteId};
 
 /// One change. A run of typing counts as one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,8 @@ pub struct Effect {
     /// What it is called now, or was called last.
     pub name: String,
     pub event: Event,
+    /// A column's board, or the one that a card came to from elsewhere.
+    pub board: Option<BoardLink>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -44,6 +44,19 @@ pub struct Turn {
     pub ending: Option<Ending>,
 }
 
+/// What a person lets the assistant do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "snake_case"))]
+pub enum AssistantMode {
+    AskAlways,
+    AskIfDestructive,
+    ReadOnly,
+}
+
+impl AssistantMode {
+    pub const ALL: [Self; 3] = [Self::AskAlways, Self::AskIfDestructive, Self::ReadOnly];
+}
+
 /// One tool call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {

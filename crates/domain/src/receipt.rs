@@ -33,7 +33,10 @@ pub struct ChangeMade {
     pub number: i64,
     /// Those that the result lists.
     pub notes: Vec<NoteLink>,
+    /// For the person.
     pub effects: Effects,
+    /// The same, without what is hidden from AI.
+    pub told: Effects,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

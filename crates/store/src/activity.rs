@@ -1,11 +1,14 @@
 //! Reads the change log as what happened, with names for ids, and without what the reader may not see.
 
-use domain::{Activity, Effect, Effects, Event, Interval, NoteId, PropertyValue, Result, Thing, Through, text};
+use domain::{
+    Activity, BoardLink, BoardRef, Effect, Effects, Event, Interval, NoteId, PropertyValue, Result, Thing, Through,
+    text,
+};
 use serde::Deserialize;
 use serde_json::Value;
 use sqlx::{PgConnection, PgExecutor, query, query_as, query_scalar};
 
-use crate::{Actor, Store, change::WHOLE_ROW, hidden};
+use crate::{Actor, Leftover, Store, change::WHOLE_ROW, hidden};
 
 const LONGEST_NAME: usize = 120;
 
@@ -101,6 +104,22 @@ impl Store {
         Ok(names.fetch_all(&self.pool).await?)
     }
 
+    /// What a leftover of an undo is called.
+    pub async fn name_of(&self, actor: &Actor, left: &Leftover) -> Result<Option<String>> {
+        let name = query_scalar!(
+            "select log_name($1, $2, $3, $4, $5) where exists (
+                 select from change_entries join members using (workspace_id)
+                 where workspace_id = $1 and user_id = $2 and subject_id = $5
+             )",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            actor.is_ai(),
+            left.subject,
+            left.id,
+        );
+        Ok(name.fetch_optional(&self.pool).await?.flatten().map(|name| short(Some(&name))))
+    }
+
     /// Up to `most` of what one change did.
     pub async fn effects(&self, actor: &Actor, number: i64, most: usize) -> Result<Effects> {
         effects(&mut *self.pool.acquire().await?, actor, number, most).await
@@ -127,6 +146,9 @@ struct Entry {
     name: Option<String>,
     /// The name of the column, tag, property or file that the entry refers to.
     other: Option<String>,
+    /// The id of the note that owns the effect's board, which is empty for the workspace's, and that note's title.
+    board: Option<String>,
+    board_title: Option<String>,
     /// For a save: how the stored version that holds it differs from the one before.
     run: Option<Value>,
 }
@@ -156,6 +178,7 @@ async fn entries(
                    when field = 'attachment' then (select name from files where id = coalesce(before#>>'{}', after#>>'{}'))
                    when field like 'property:%' then log_name($1, $2, $3, 'property', substr(field, 10))
                end as other,
+               board, log_name($1, $2, $3, 'note', board) as board_title,
                case when field = 'version' then (
                    select jsonb_build_object(
                        'titles', array[old.title, new.title], 'versions', array[old.version, new.version],
@@ -167,7 +190,12 @@ async fn entries(
            from unnest($4::bigint[]) as wanted (number) cross join lateral (
                select * from telling_entries($1, $2, $3)
                where number = wanted.number and ($5::text is null or subject_id = $5) order by ordinal limit $6
-           ) e
+           ) e cross join lateral (
+               select case
+                   when subject = 'column' then log_board(subject_id)
+                   when field = 'place' then nullif(log_board(after->>'column'), coalesce(log_board(before->>'column'), '-'))
+               end as board
+           ) b
            where exists (select from members where workspace_id = $1 and user_id = $2)
            order by e.number, ordinal"#,
         actor.workspace.as_str(),
@@ -199,7 +227,10 @@ impl Entry {
         let name = short(self.name.as_deref());
         let events = self.run.as_ref().and_then(|run| Run::deserialize(run).ok()).map(Run::events);
         let events = events.unwrap_or_else(|| vec![self.event()]);
-        events.into_iter().map(|event| Effect { thing, name: name.clone(), event }).collect()
+        let board = self.board.as_ref().filter(|owner| owner.is_empty() || self.board_title.is_some());
+        let board = board
+            .map(|owner| BoardLink { id: BoardRef::of(owner.parse().ok()), title: short(self.board_title.as_deref()) });
+        events.into_iter().map(|event| Effect { thing, name: name.clone(), event, board: board.clone() }).collect()
     }
 
     fn event(&self) -> Event {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sqlx::{PgConnection, PgTransaction, query, query_scalar};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{Actor, Store, activity, feed::Topic, hidden};
+use crate::{Actor, Store, Surface, activity, feed::Topic, hidden};
 
 /// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
 const WRITERS_PER_WORKSPACE: usize = 3;
@@ -167,10 +167,6 @@ impl<'a> Change<'a> {
         self.number
     }
 
-    pub fn entry_count(&self) -> usize {
-        self.entries.len()
-    }
-
     /// Logs one field, unless it stayed the same.
     pub fn record(&mut self, subject: Subject, field: &str, before: Value, after: Value) {
         if before == after {
@@ -223,8 +219,10 @@ impl<'a> Change<'a> {
         )
         .execute(&mut *self.transaction)
         .await?;
-        if self.actor.proposes {
-            let effects = activity::effects(&mut self.transaction, self.actor, self.number, PROPOSED_EFFECTS).await?;
+        if self.actor.proposes && !self.entries.is_empty() {
+            // It is for the person, who sees what it does to hidden notes too.
+            let person = self.actor.through(Surface::App);
+            let effects = activity::effects(&mut self.transaction, &person, self.number, PROPOSED_EFFECTS).await?;
             return Err(Problem::NeedsApproval(Box::new(Proposal { effects, differences: Vec::new() })).into());
         }
         self.transaction.commit().await?;

@@ -1,6 +1,6 @@
-//! Standing instructions for models: a workspace's, and each person's own.
+//! What models are told to do and allowed to do: standing instructions, and each person's mode.
 
-use domain::{Error, Instructions, Limited, Result, limits, text};
+use domain::{AssistantMode, Error, Instructions, Limited, Result, limits, text};
 use serde_json::json;
 use sqlx::{query, query_as, query_scalar};
 
@@ -20,6 +20,22 @@ impl Store {
             actor.user.as_str(),
         );
         instructions.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)
+    }
+
+    pub async fn assistant_mode(&self, actor: &Actor) -> Result<AssistantMode> {
+        let mode = query_scalar!(
+            r#"select assistant_mode as "mode: AssistantMode" from users where id = $1"#,
+            actor.user.as_str()
+        );
+        mode.fetch_optional(&self.pool).await?.ok_or(Error::SignedOut)
+    }
+
+    pub async fn set_assistant_mode(&self, actor: &Actor, mode: AssistantMode) -> Result<()> {
+        actor.must_be_person()?;
+        query!("update users set assistant_mode = $2 where id = $1", actor.user.as_str(), mode as AssistantMode)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
     }
 
     /// They are private, and hold in each of the person's workspaces.

@@ -66,7 +66,24 @@ pub fn tidy(value: Value, schema: &Value, name: &str) -> Result<Value> {
         ("object", Value::Object(fields)) => tidy_object(fields, schema, name),
         ("array", Value::Array(items)) => {
             Limited::Items.check(items.len(), limits::SELECTION)?;
+            if schema["items"]["type"] == "string" && items.iter().any(Value::is_object) {
+                return Err(mistake(format!("`{name}` must be a list of strings, such as [\"A\", \"B\"].")));
+            }
             items.into_iter().filter(|item| !is_absent(item)).map(|item| tidy(item, &schema["items"], name)).collect()
+        }
+        // Titles often have commas in them. Other names hardly ever do, and can come in a real list.
+        ("array", Value::String(names)) if name != "ids" && schema["items"]["type"] != "object" => {
+            tidy(names.split(',').map(str::trim).collect(), schema, name)
+        }
+        // Values by name, as results have them.
+        ("array", Value::Object(values))
+            if schema["items"]["required"] == json!(["name", "value"]) && !values.contains_key("name") =>
+        {
+            tidy(
+                values.into_iter().map(|(name, value)| json!({ "name": name, "value": value })).collect(),
+                schema,
+                name,
+            )
         }
         ("array", one) => Ok(json!([tidy(one, &schema["items"], name)?])),
         ("string", Value::String(text)) => match schema["enum"].as_array() {
@@ -99,12 +116,15 @@ fn tidy_object(fields: Map<String, Value>, schema: &Value, name: &str) -> Result
             return Err(names::unknown(&format!("argument of {name}"), &key, known));
         };
         // Text may be replaced by nothing, or by a blank line.
-        if !is_absent(&value) || (key == "text" && value.is_string()) {
+        if !(is_absent(&value) || (key == "value" && value == json!([]))) || (key == "text" && value.is_string()) {
             tidied.insert(key.clone(), tidy(value, field, &key)?);
         }
     }
     let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     match required.find(|key| !tidied.contains_key(*key)) {
+        Some("value") if name == "set_properties" => {
+            Err(mistake("A `value` cannot be empty. Use `clear_properties` to remove one."))
+        }
         Some(missing) => Err(mistake(format!("`{name}` needs `{missing}`."))),
         None => Ok(tidied.into()),
     }

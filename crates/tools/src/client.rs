@@ -42,8 +42,10 @@ impl Tool for CreateUpload {
     }
 }
 
+/// Quoted, but for the tilde that means the home folder.
 fn shell_word(text: &str) -> String {
-    format!("'{}'", text.replace('\'', r"'\''"))
+    let (home, text) = text.strip_prefix("~/").map_or(("", text), |rest| ("~/", rest));
+    format!("{home}'{}'", text.replace('\'', r"'\''"))
 }
 
 /// Attach an uploaded file to a note. Returns its Markdown link, which edit_note_text can put in the note's text.

@@ -35,6 +35,7 @@ pub struct Client {
 pub enum Approval {
     None,
     Destructive,
+    All,
 }
 
 impl ToolContext {
@@ -44,7 +45,8 @@ impl ToolContext {
 
     /// Who to write as. A write is destructive if it removes more than a person would shrug at.
     pub(crate) fn writer(&self, destructive: bool) -> Actor {
-        Actor { proposes: destructive && self.approval == Approval::Destructive, ..self.actor.clone() }
+        let proposes = self.approval == Approval::All || (destructive && self.approval == Approval::Destructive);
+        Actor { proposes, ..self.actor.clone() }
     }
 
     pub(crate) fn board_on_screen(&self) -> Option<&ScreenBoard> {

@@ -61,6 +61,12 @@ pub fn property<'a>(properties: &'a [Property], wanted: &str) -> Result<&'a Prop
 }
 
 pub fn option<'a>(property: &'a Property, wanted: &str) -> Result<&'a String> {
+    if property.options.is_empty() {
+        return Err(mistake(format!(
+            "{} has no options yet. update_property takes `add_options`.",
+            json!(property.name)
+        )));
+    }
     pick(&format!("{} option", json!(property.name)), wanted, &property.options, String::as_str)
 }
 

@@ -8,9 +8,15 @@ use crate::{Outcome, ToolContext, mistake, summary::summary};
 /// About 8,000 tokens, at the three bytes a token that dense JSON and CJK text both come to.
 pub const RESULT_BYTES: usize = 24_000;
 
+/// In bytes of JSON.
+pub fn size(value: &Value) -> usize {
+    let mut bytes = Vec::with_capacity(512);
+    serde_json::to_writer(&mut bytes, value).map_or(0, |()| bytes.len())
+}
+
 /// The largest count up to `most`, and at least one, for which `build` makes a result within the limit. With that result.
 pub fn fit(most: usize, build: impl Fn(usize) -> Value) -> (usize, Value) {
-    let fits = |result: &Value| serde_json::to_vec(result).is_ok_and(|bytes| bytes.len() <= RESULT_BYTES);
+    let fits = |result: &Value| size(result) <= RESULT_BYTES;
     let whole = build(most);
     if most <= 1 || fits(&whole) {
         return (most, whole);
@@ -100,5 +106,8 @@ pub async fn changed_notes(context: &ToolContext, change: i64, ids: &[NoteId]) -
 
 fn made(number: i64, mut result: Value, notes: Vec<NoteLink>) -> Outcome {
     result["change_id"] = number.into();
-    Outcome { result, read: Read::Change(ChangeMade { number, notes, effects: Effects::default() }) }
+    Outcome {
+        result,
+        read: Read::Change(ChangeMade { number, notes, effects: Effects::default(), told: Effects::default() }),
+    }
 }

@@ -9,30 +9,32 @@ const LONGEST_TEXT: usize = 500;
 
 /// Empty fields are left out.
 pub fn summary(note: &NoteSummary, clock: Clock) -> Value {
-    let mut summary = json!({ "id": note.id, "title": text::shorten(&note.title, LONGEST_TEXT) });
+    let mut summary = Map::with_capacity(10);
+    let mut put = |field: &str, value: Value| summary.insert(field.to_owned(), value);
+    put("id", note.id.as_str().into());
+    put("title", text::shorten(&note.title, LONGEST_TEXT).into());
     if !note.tags.is_empty() {
-        summary["tags"] = note.tags.iter().map(|tag| tag.name.as_str()).collect();
+        put("tags", note.tags.iter().map(|tag| tag.name.as_str()).collect());
     }
     if let Some(card) = &note.card {
-        summary["board"] = names::board_id(card.board.id).into();
-        summary["column"] = card.column_name.as_str().into();
-        summary["finished"] = card.finished.into();
+        put("board", names::board_id(card.board.id).into());
+        put("column", card.column_name.as_str().into());
+        put("finished", card.finished.into());
     }
     if !note.properties.is_empty() {
-        let values = note.properties.iter().map(|named| (named.name.clone(), plain(&named.value)));
-        summary["properties"] = values.collect::<Map<_, _>>().into();
+        put("properties", note.properties.iter().map(|named| (&named.name, plain(&named.value))).collect());
     }
     for (flag, set) in [("has_board", note.has_board), ("pinned", note.pinned), ("trashed", note.trashed)] {
         if set {
-            summary[flag] = true.into();
+            put(flag, true.into());
         }
     }
-    summary["created_at"] = clock.format(note.created_at).into();
-    summary["updated_at"] = clock.format(note.updated_at).into();
+    put("created_at", clock.format(note.created_at).into());
+    put("updated_at", clock.format(note.updated_at).into());
     if let Some(card) = &note.card {
-        summary["moved_at"] = clock.format(card.moved_at).into();
+        put("moved_at", clock.format(card.moved_at).into());
     }
-    summary
+    summary.into()
 }
 
 fn plain(value: &PropertyValue) -> Value {
@@ -68,7 +70,7 @@ pub fn property(property: &Property) -> Value {
     entry
 }
 
-pub fn effect(Effect { thing, name, event }: &Effect) -> Value {
+pub fn effect(Effect { thing, name, event, board }: &Effect) -> Value {
     let either = |flag: &bool, yes: &str, no: &str| if *flag { yes } else { no }.to_owned();
     let what = match event {
         Event::Created => "created".to_owned(),
@@ -88,8 +90,12 @@ pub fn effect(Effect { thing, name, event }: &Effect) -> Value {
         Event::Value { property, value: None } => format!("{} cleared", json!(property)),
         Event::Changed(field) => format!("{field} changed"),
     };
-    match thing {
+    let mut entry = match thing {
         Thing::Note(id) => json!({ "type": "note", "id": id, "name": name, "what": what }),
         other => json!({ "type": other, "name": name, "what": what }),
+    };
+    if let Some(board) = board {
+        entry["board"] = names::board_name(board).into();
     }
+    entry
 }

@@ -23,7 +23,13 @@ pub fn parse_all(
         let property = names::property(properties, name)?;
         Ok((property.id, parse(context, property, value.trim())?))
     };
-    values.iter().map(parse_one).collect()
+    let parsed = values.iter().map(parse_one).collect::<Result<Vec<_>>>()?;
+    match (1..parsed.len()).find(|at| parsed[..*at].iter().any(|(earlier, _)| *earlier == parsed[*at].0)) {
+        Some(again) => {
+            Err(mistake(format!("{} is given twice. Put all its options in one `value`.", json!(values[again].name))))
+        }
+        None => Ok(parsed),
+    }
 }
 
 fn parse(context: &ToolContext, property: &Property, value: &str) -> Result<PropertyValue> {

@@ -6,7 +6,7 @@ use domain::{Failure, text};
 use reqwest::{Client, Response, StatusCode, Url, header::HeaderValue, redirect};
 use serde_json::Value;
 
-use super::ModelSettings;
+use super::{ModelSettings, Protocol, messages};
 
 const ATTEMPTS: u32 = 3;
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
@@ -34,10 +34,14 @@ impl Endpoint {
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
             .ok_or("the model's base URL must start with http:// or https://")?;
-        url.set_path(&format!(
-            "{}/chat/completions",
-            url.path().trim_end_matches('/').trim_end_matches("/chat/completions")
-        ));
+        let own = match settings.protocol {
+            Protocol::ChatCompletions => "/chat/completions",
+            Protocol::Responses => "/responses",
+            // Anthropic's own libraries take a base URL without the version.
+            Protocol::Messages if url.path() == "/" => "/v1/messages",
+            Protocol::Messages => "/messages",
+        };
+        url.set_path(&format!("{}{own}", url.path().trim_end_matches('/').trim_end_matches(own)));
         if settings.api_key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
             return Err("the model's API key holds a character that no key has".to_owned());
         }
@@ -73,8 +77,12 @@ impl Endpoint {
 
     async fn post_once(&self, body: &Value) -> Result<Response, (Failure, Retry)> {
         let mut request = self.client.post(self.url.clone()).json(body);
+        let is_anthropic = self.settings.protocol == Protocol::Messages;
+        if is_anthropic {
+            request = request.header("anthropic-version", messages::VERSION);
+        }
         if let Some(key) = &self.settings.api_key {
-            request = request.bearer_auth(key);
+            request = if is_anthropic { request.header("x-api-key", key) } else { request.bearer_auth(key) };
         }
         let sent = self.in_time(request.send()).await.map_err(|failure| (failure, Retry::Never))?;
         let mut response = sent.map_err(|error| {

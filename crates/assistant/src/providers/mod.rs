@@ -1,9 +1,10 @@
-//! Talking to a model. Chat Completions is the one wire format, with tools called natively or in guided steps.
+//! Talking to a model. There are three wire formats. Over Chat Completions, tools can also be called in guided steps.
 
 mod completions;
 mod guided;
 mod http;
-mod native;
+mod messages;
+mod responses;
 mod sense;
 mod stream;
 
@@ -13,20 +14,33 @@ use domain::Failure;
 use tokio::sync::mpsc::UnboundedSender;
 use tools::ToolContext;
 
+use self::stream::complete;
 use crate::{
     prompt::System,
     record::{Reply, ToolResult},
 };
 
+const LINKS: &str = "To link to a note, write [its title](note:ID).";
+
 #[derive(Clone)]
 pub struct ModelSettings {
-    /// Up to and without `/chat/completions`.
+    pub protocol: Protocol,
+    /// Up to and without the protocol's own path.
     pub base_url: String,
     pub model: String,
     pub api_key: Option<String>,
     pub tool_mode: ToolMode,
     /// How long the model may stay silent.
     pub timeout: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Protocol {
+    ChatCompletions,
+    /// OpenAI's.
+    Responses,
+    /// Anthropic's.
+    Messages,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +67,10 @@ pub struct Model {
 
 impl Model {
     /// The error says what is wrong with the settings.
-    pub fn new(settings: ModelSettings) -> Result<Self, String> {
+    pub fn new(mut settings: ModelSettings) -> Result<Self, String> {
+        if settings.tool_mode == ToolMode::Guided {
+            settings.protocol = Protocol::ChatCompletions;
+        }
         Ok(Self { endpoint: http::Endpoint::new(settings)? })
     }
 
@@ -61,14 +78,10 @@ impl Model {
         &self.endpoint.settings.model
     }
 
-    /// Changes when the model or its instructions do. FNV-1a, because stored values must mean the same in every build.
+    /// Changes when the model, its instructions or its tools do.
     pub(crate) fn identity(&self, system: &System) -> String {
-        let ModelSettings { model, tool_mode, .. } = &self.endpoint.settings;
-        let hash = system
-            .text("")
-            .bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        format!("{} {model} {tool_mode:?} {hash:x}", self.endpoint.host())
+        let ModelSettings { model, protocol, tool_mode, .. } = &self.endpoint.settings;
+        format!("{} {model} {protocol:?} {tool_mode:?} {:x}", self.endpoint.host(), system.fingerprint())
     }
 
     /// The model's next reply. Words meant for the user also go to `text` as they arrive.
@@ -79,9 +92,18 @@ impl Model {
         tools: &ToolContext,
         text: UnboundedSender<String>,
     ) -> Result<Reply, Failure> {
-        let reply = match self.endpoint.settings.tool_mode {
-            ToolMode::Native => native::reply(&self.endpoint, system, messages, &text).await?,
-            ToolMode::Guided => guided::reply(&self.endpoint, system, messages, tools, &text).await?,
+        let (endpoint, listener) = (&self.endpoint, Some(&text));
+        let reply = match (endpoint.settings.tool_mode, endpoint.settings.protocol) {
+            (ToolMode::Guided, _) => guided::reply(endpoint, system, messages, tools, &text).await?,
+            (_, Protocol::ChatCompletions) => {
+                complete::<completions::Assembler>(endpoint, completions::request(system, messages), listener).await?
+            }
+            (_, Protocol::Responses) => {
+                complete::<responses::Assembler>(endpoint, responses::request(system, messages), listener).await?
+            }
+            (_, Protocol::Messages) => {
+                complete::<messages::Assembler>(endpoint, messages::request(system, messages), listener).await?
+            }
         };
         if reply.calls.is_empty() && !sense::is_an_answer(&reply.text) { Err(Failure::Nonsense) } else { Ok(reply) }
     }

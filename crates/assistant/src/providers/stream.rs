@@ -1,162 +1,87 @@
-//! Puts a streamed reply together. Compatible servers each bend the format, so this takes whatever it can read.
+//! One request in any of the formats, from sending it to the whole reply.
 
 use domain::Failure;
-use rand::distr::{Alphanumeric, SampleString};
+use eventsource_stream::{EventStreamError, Eventsource};
+use futures::StreamExt;
+use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
+use tokio::sync::mpsc::UnboundedSender;
 
-use crate::record::{Call, Reply};
+use super::{http::Endpoint, sense};
+use crate::record::Reply;
 
-#[derive(Default)]
-pub struct Assembler {
-    reply: Reply,
-    /// The `index` that each call came with.
-    indexes: Vec<Option<u64>>,
-    /// All the content so far, a leading think block included.
-    content: String,
-    finish_reason: Option<String>,
-    heard: bool,
-}
+/// On the wire, where each word comes wrapped in a few hundred bytes.
+const MAX_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
 
-impl Assembler {
-    /// Takes one element of `choices`, and returns the words that it adds for the user.
-    pub fn add(&mut self, choice: &Value) -> String {
-        self.heard |= !choice.is_null();
-        if let Some(reason) = choice["finish_reason"].as_str().filter(|reason| !reason.is_empty()) {
-            self.finish_reason = Some(reason.to_owned());
-        }
-        let delta = choice.get("delta").unwrap_or(&choice["message"]);
-        if let Some(more) = delta["reasoning_content"].as_str()
-            && let Value::String(kept) = self.reply.extras.entry("reasoning_content").or_insert("".into())
-        {
-            kept.push_str(more);
-        }
-        if let Some(more) = delta["reasoning_details"].as_array().filter(|more| !more.is_empty())
-            && let Value::Array(kept) = self.reply.extras.entry("reasoning_details").or_insert(Value::Array(Vec::new()))
-        {
-            kept.extend_from_slice(more);
-        }
-        delta["tool_calls"].as_array().into_iter().flatten().for_each(|part| self.add_to_call(part));
-        match &delta["content"] {
-            Value::String(text) => self.content.push_str(text),
-            Value::Array(parts) => self.content.extend(parts.iter().filter_map(|part| part["text"].as_str())),
-            _ => {}
-        }
-        let words = after_thinking(&self.content).get(self.reply.text.len()..).unwrap_or_default().to_owned();
-        self.reply.text.push_str(&words);
-        words
-    }
+/// Puts a reply together from the events of one format.
+pub trait Assemble: Default + Send {
+    fn add(&mut self, event: &Value);
 
-    pub fn text(&self) -> &str {
-        &self.content
-    }
+    /// The words for the user so far. It only ever grows at its end.
+    fn text(&self) -> &str;
 
-    /// A new id starts a call. Otherwise a part belongs to the call with its index, or else to the latest.
-    fn add_to_call(&mut self, part: &Value) {
-        let id = part["id"].as_str().filter(|id| !id.is_empty());
-        let name = part["function"]["name"].as_str().filter(|name| !name.is_empty());
-        let index = part["index"].as_u64();
-        let calls = &mut self.reply.calls;
-        let known = match (id, index) {
-            (Some(id), _) => calls.iter().rposition(|call| call.id == id),
-            (None, Some(_)) => self.indexes.iter().rposition(|other| *other == index),
-            (None, None) => calls.len().checked_sub(1).filter(|_| name.is_none()),
-        };
-        let position = known.unwrap_or_else(|| {
-            // Mistral accepts only ids of nine letters and digits.
-            let id = id.map_or_else(|| Alphanumeric.sample_string(&mut rand::rng(), 9), str::to_owned);
-            calls.push(Call { id, ..Call::default() });
-            self.indexes.push(index);
-            calls.len() - 1
-        });
-        let call = &mut calls[position];
-        if let Some(name) = name {
-            name.clone_into(&mut call.tool);
-        }
-        match &part["function"]["arguments"] {
-            Value::Null => {}
-            Value::String(fragment) => call.arguments.push_str(fragment),
-            whole => call.arguments = whole.to_string(),
-        }
-        if let Some(extra) = part.get("extra_content") {
-            call.extras.insert("extra_content".to_owned(), extra.clone());
-        }
+    /// All that the model has written, with what is not for the user.
+    fn written(&self) -> &str {
+        self.text()
     }
 
     /// `closed` says that the server marked the end of the stream. Calls are never run from a reply that was cut.
-    pub fn finish(self, closed: bool) -> Result<Reply, Failure> {
-        match self.finish_reason.as_deref() {
-            _ if !self.heard => Err(Failure::Nonsense),
-            Some("length" | "content_filter" | "error") => Err(Failure::Cut),
-            None if !closed => Err(Failure::Cut),
-            _ => Ok(self.reply),
-        }
-    }
+    fn finish(self, closed: bool) -> Result<Reply, Failure>;
 }
 
-/// Local servers often pass a model's thinking through, as a block before its answer.
-fn after_thinking(content: &str) -> &str {
-    let content = content.trim_start();
-    match content.strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer.trim_start()),
-        None if "<think>".starts_with(content) => "",
-        None => content,
+/// `body` needs only what is particular to this request. `listener` gets the text as it arrives.
+pub async fn complete<A: Assemble>(
+    endpoint: &Endpoint,
+    mut body: Value,
+    listener: Option<&UnboundedSender<String>>,
+) -> Result<Reply, Failure> {
+    body["model"] = endpoint.settings.model.as_str().into();
+    body["stream"] = true.into();
+    let response = endpoint.post(&body).await?;
+    let unstreamed =
+        response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
+    let mut received = 0;
+    let mut bytes = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk.map_err(|_| Failure::Cut)?;
+        received += chunk.len();
+        if received > MAX_RESPONSE_BYTES { Err(Failure::Nonsense) } else { Ok(chunk) }
+    });
+
+    let mut assembler = A::default();
+    let mut take = |data: &[u8]| {
+        let chunk: Value = serde_json::from_slice(data).map_err(|_| Failure::Nonsense)?;
+        if let Some(failed) =
+            [&chunk, &chunk["response"]].into_iter().find(|it| !it["error"].is_null() || it["type"] == "error")
+        {
+            return Err(endpoint.explain(failed));
+        }
+        let known = assembler.text().len();
+        assembler.add(&chunk);
+        let words = &assembler.text()[known..];
+        if let Some(listener) = listener.filter(|_| !words.is_empty()) {
+            _ = listener.send(words.to_owned());
+        }
+        if sense::is_running_away(assembler.written()) { Err(Failure::Nonsense) } else { Ok(()) }
+    };
+
+    // Some servers ignore `stream` and send the reply whole.
+    if unstreamed {
+        let mut whole = Vec::new();
+        while let Some(chunk) = endpoint.in_time(bytes.next()).await? {
+            whole.extend(chunk?);
+        }
+        take(&whole)?;
+        return assembler.finish(true);
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn assemble(deltas: &[Value], reason: Option<&str>, closed: bool) -> Result<Reply, Failure> {
-        let mut assembler = Assembler::default();
-        let streamed: String = deltas.iter().map(|delta| assembler.add(&json!({ "delta": delta }))).collect();
-        assembler.add(&json!({ "delta": {}, "finish_reason": reason }));
-        assembler.finish(closed).inspect(|reply| assert_eq!(reply.text, streamed))
-    }
-
-    fn calls(parts: &[Value]) -> Vec<(String, String)> {
-        let deltas: Vec<_> = parts.iter().map(|part| json!({ "tool_calls": [part] })).collect();
-        let reply = assemble(&deltas, Some("stop"), true).unwrap();
-        assert!(reply.calls.iter().all(|call| !call.id.is_empty()));
-        reply.calls.into_iter().map(|call| (call.tool, call.arguments)).collect()
-    }
-
-    #[test]
-    fn calls_are_told_apart_however_a_server_marks_them() {
-        let expected = [("a".to_owned(), "{\"x\":1}".to_owned()), ("b".to_owned(), "{}".to_owned())];
-        let interleaved = [
-            json!({ "index": 0, "id": "1", "function": { "name": "a", "arguments": "{\"x\"" } }),
-            json!({ "index": 1, "id": "2", "function": { "name": "b", "arguments": "{}" } }),
-            json!({ "index": 0, "function": { "arguments": ":1}" } }),
-        ];
-        let all_index_zero = [
-            json!({ "index": 0, "id": "1", "function": { "name": "a", "arguments": "{\"x\":1}" } }),
-            json!({ "index": 0, "id": "2", "function": { "name": "b", "arguments": "{}" } }),
-        ];
-        let unmarked = [
-            json!({ "function": { "name": "a", "arguments": "{\"x\"" } }),
-            json!({ "function": { "arguments": ":1}" } }),
-            json!({ "function": { "name": "b", "arguments": {} } }),
-        ];
-        for parts in [&interleaved[..], &all_index_zero, &unmarked] {
-            assert_eq!(calls(parts), expected);
+    let mut events = bytes.eventsource();
+    while let Some(event) = endpoint.in_time(events.next()).await? {
+        match event {
+            Ok(event) if event.data.trim() == "[DONE]" => return assembler.finish(true),
+            Ok(event) if event.data.trim().is_empty() => {}
+            Ok(event) => take(event.data.as_bytes())?,
+            Err(EventStreamError::Transport(failure)) => return Err(failure),
+            Err(_) => return Err(Failure::Nonsense),
         }
     }
-
-    #[test]
-    fn thinking_stays_out_of_the_answer() {
-        let pieces = ["<thi", "nk>hm", "m</think>\n", "\nHel"].map(|piece| json!({ "content": piece }));
-        let parts = json!({ "content": [{ "type": "thinking", "thinking": [] }, { "type": "text", "text": "lo" }] });
-        assert_eq!(assemble(&[&pieces[..], &[parts]].concat(), Some("stop"), true).unwrap().text, "Hello");
-    }
-
-    #[test]
-    fn a_cut_reply_is_never_acted_on() {
-        let call = [json!({ "tool_calls": [{ "id": "1", "function": { "name": "a" } }] })];
-        assert_eq!(assemble(&call, Some("length"), true), Err(Failure::Cut));
-        assert_eq!(assemble(&call, None, false), Err(Failure::Cut));
-        assert!(assemble(&call, Some("tool_calls"), false).is_ok());
-    }
+    assembler.finish(false)
 }

@@ -1,5 +1,6 @@
 mod failures;
 mod guided;
+mod protocols;
 mod provider;
 mod screen;
 mod turns;
@@ -10,7 +11,7 @@ use std::time::Duration;
 use domain::{Ask, BoardRef, ConversationId, Request, Turn, TurnId, ViewContext, ViewMode};
 use futures::StreamExt;
 use provider::{Play, Provider};
-use sidelong_assistant::{Assistant, Model, ModelSettings, ToolMode};
+use sidelong_assistant::{Assistant, Model, ModelSettings, Protocol, ToolMode};
 use sqlx::PgPool;
 use store::testing::Fixture;
 
@@ -33,6 +34,7 @@ impl Chat {
         let it = Fixture::new(pool).await;
         let (provider, base_url) = Provider::start(script).await;
         let settings = ModelSettings {
+            protocol: Protocol::ChatCompletions,
             base_url,
             model: "scripted".into(),
             api_key: Some(KEY.into()),

@@ -1,4 +1,4 @@
-//! A Chat Completions server on loopback that plays a script, and refuses what a strict provider would.
+//! A model's server on loopback that plays a script, and refuses what a strict provider would.
 
 use std::{
     collections::VecDeque,
@@ -22,6 +22,8 @@ pub enum Play {
     Call(&'static str, &'static str),
     /// One delta, as given.
     Delta(Value),
+    /// Whole events of any format, sent a byte at a time.
+    Events(Vec<Value>),
     /// Says this much, then nothing ever again.
     Stall(&'static str),
     Raw(u16, &'static str),
@@ -40,7 +42,7 @@ impl Provider {
         provider.script.lock().unwrap().extend(script);
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}/v1/", listener.local_addr().unwrap());
-        let app = Router::new().route("/v1/chat/completions", post(answer)).with_state(provider.clone());
+        let app = Router::new().route("/v1/{*format}", post(answer)).with_state(provider.clone());
         tokio::spawn(axum::serve(listener, app).into_future());
         (provider, url)
     }
@@ -59,7 +61,7 @@ impl Provider {
 }
 
 async fn answer(State(provider): State<Provider>, Json(request): Json<Value>) -> Response {
-    if !every_call_has_its_result(request["messages"].as_array().unwrap()) {
+    if !request["messages"].as_array().is_none_or(|messages| every_call_has_its_result(messages)) {
         return (StatusCode::BAD_REQUEST, Json(json!({ "error": "calls and results do not pair up" }))).into_response();
     }
     provider.requests.lock().unwrap().push(request);
@@ -71,6 +73,14 @@ async fn answer(State(provider): State<Provider>, Json(request): Json<Value>) ->
             event(json!({ "tool_calls": [{ "index": 0, "function": { "name": name, "arguments": arguments } }] }))
         }
         Play::Delta(delta) => event(delta),
+        Play::Events(events) => {
+            let text: String = events
+                .iter()
+                .map(|event| format!("event: {}\r\ndata: {event}\r\n\r\n", event["type"].as_str().unwrap()))
+                .collect();
+            return Body::from_stream(stream::iter(text.into_bytes()).map(|byte| Ok::<_, Infallible>(vec![byte])))
+                .into_response();
+        }
         Play::Stall(text) => {
             let first = stream::iter([Ok::<_, Infallible>(event(json!({ "content": text })))]);
             return Body::from_stream(first.chain(stream::pending())).into_response();

@@ -1,4 +1,4 @@
-use domain::{BoardRef, Chip, Difference, Ending, Read, Request, TurnId, ViewContext};
+use domain::{AssistantMode, BoardRef, Chip, Difference, Ending, Read, Request, TurnId, ViewContext};
 use futures::StreamExt;
 use serde_json::json;
 use sqlx::PgPool;
@@ -96,4 +96,22 @@ async fn the_prompt_ends_with_the_owners_instructions_and_omits_a_hidden_note(po
     );
     let sent = chat.provider.requests()[0].to_string();
     assert!(["Diary", "Private", diary.as_str()].iter().all(|secret| !sent.contains(secret)));
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_mode_asks_before_any_change_or_allows_none(pool: PgPool) {
+    let pin = || Call("update_notes", r#"{"ids": "Review PR 42", "pinned": true}"#);
+    let chat = Chat::new(pool, [pin(), Say("I cannot."), pin(), Say("Pinned.")]).await;
+    let (store, me) = (&chat.it.store, &chat.it.actor);
+    let is_pinned = async || store.notes_titled(me, "Review PR 42").await.unwrap()[0].pinned;
+
+    store.set_assistant_mode(me, AssistantMode::ReadOnly).await.unwrap();
+    assert_eq!(chat.ask("Pin it").await.steps[0].succeeded, Some(false));
+    assert!(!chat.provider.requests()[0]["tools"].to_string().contains("update_notes"));
+
+    store.set_assistant_mode(me, AssistantMode::AskAlways).await.unwrap();
+    let (id, proposal) = chat.until_asked().await;
+    assert_eq!((&proposal.effects.first[0].event, is_pinned().await), (&domain::Event::Pinned(true), false));
+    store.decide(me, id, 0, true).await.unwrap();
+    assert_eq!((chat.finish(id).await.ending, is_pinned().await), (Some(Ending::Answered), true));
 }

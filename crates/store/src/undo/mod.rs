@@ -5,7 +5,7 @@ mod text;
 
 use std::collections::{BTreeSet, HashSet};
 
-use domain::{Error, Limited, NoteId, PropertyId, Result, limits};
+use domain::{Error, Limited, NoteId, Problem, PropertyId, Result, limits};
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_as, query_scalar};
 
@@ -29,6 +29,8 @@ pub struct Leftover {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reason {
     ChangedSince,
+    /// A column has cards.
+    InUse,
     AlreadyUndone,
     /// It was deleted for good, or is not for this actor to change.
     OutOfReach,
@@ -83,10 +85,10 @@ async fn take_back(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftover>
     .fetch_all(change.db())
     .await?;
 
-    let written_before = change.entry_count();
     let mut undoing = Undoing { number, action: &logged.action, entries: &entries, left: Vec::new() };
     undoing.run(change).await?;
-    if undoing.left.is_empty() || change.entry_count() > written_before {
+    // One that is partly undone can be tried again, once what stood in the way has gone.
+    if undoing.left.is_empty() {
         mark_undone(change, number).await?;
     }
     Ok(undoing.left)
@@ -194,6 +196,7 @@ impl Undoing<'_> {
 
     fn note(&mut self, entry: &LoggedEntry, outcome: Result<()>) -> Result<()> {
         let reason = match outcome {
+            Err(Error::Invalid(Problem::ColumnNotEmpty)) => Reason::InUse,
             Err(Error::Conflict | Error::Invalid(_)) => Reason::ChangedSince,
             Err(Error::NotFound | Error::Forbidden) => Reason::OutOfReach,
             other => return other,

@@ -1,7 +1,8 @@
-//! Takes one entry of the log back, or fails with why not. Each checks before it writes.
+//! Takes one entry of the log back, or fails with why not. Each checks before it writes, and what is already as
+//! it was counts as taken back.
 
 use chrono::{DateTime, Utc};
-use domain::{BoardRef, ColumnId, Error, NoteId, PropertyId, Result, Slot, TagId};
+use domain::{BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, Result, Slot, TagId};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{query, query_scalar};
@@ -81,10 +82,12 @@ async fn revert_column(change: &mut Change<'_>, id: ColumnId, entry: &LoggedEntr
         change.live_board(then.board).await?;
         return columns::put(change, id, now.as_ref(), Some(&then)).await;
     }
-    let column = now.ok_or(Error::NotFound)?;
+    let Some(column) = now else { return Ok(()) };
     let is_last = columns::of_board(change, column.board).await?.len() == 1;
     require(!is_last || column.board != BoardRef::Workspace)?;
-    require(!columns::has_cards(change, id, false).await?)?;
+    if columns::has_cards(change, id, false).await? {
+        return Err(Problem::ColumnNotEmpty.into());
+    }
     cards::move_all(change, id, None).await?;
     columns::put(change, id, Some(&column), None).await?;
     match column.board {
@@ -121,7 +124,8 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, entry: &LoggedEntry, a
         field => {
             let property = field.strip_prefix("property:").ok_or(Error::Conflict)?.parse()?;
             properties::find(change, property).await?.ok_or(Error::NotFound)?;
-            require(property_values::of_note(change, id, property).await? == read(&entry.after)?)?;
+            let now = property_values::of_note(change, id, property).await?;
+            require(now == read(&entry.after)? || now == read(&entry.before)?)?;
             property_values::put(change, id, property, read(&entry.before)?).await
         }
     }
@@ -140,7 +144,9 @@ async fn revert_place(
     entry: &LoggedEntry,
     belongs_in_trash: impl Fn() -> bool,
 ) -> Result<()> {
-    require(json!(note.column) == entry.after["column"])?;
+    if json!(note.column) != entry.after["column"] {
+        return require(json!(note.column) == entry.before["column"]);
+    }
     let Some(Place { column, position, moved_at }) = read(&entry.before)? else {
         return cards::place(change, id, note, None).await;
     };
@@ -169,10 +175,9 @@ async fn revert_place(
 fn earlier<T: Serialize + DeserializeOwned>(now: Option<&T>, entry: &LoggedEntry) -> Result<Option<T>> {
     let mut row = json!(now);
     if entry.field == WHOLE_ROW {
-        require(row.is_null() == entry.after.is_null())?;
-        return read(&entry.before);
+        return read(if row.is_null() == entry.after.is_null() { &entry.before } else { &row });
     }
-    require(row.get(&entry.field) == Some(&entry.after))?;
+    require(row.get(&entry.field).is_some_and(|now| *now == entry.after || *now == entry.before))?;
     row[&entry.field] = entry.before.clone();
     read(&row)
 }

@@ -11,6 +11,7 @@ use crate::{
 };
 
 const EFFECTS_LISTED: usize = 20;
+const LEFTOVERS_LISTED: usize = 100;
 
 /// Undo changes, keeping later edits.
 ///
@@ -39,10 +40,14 @@ impl Tool for UndoChanges {
             })?;
         let effects = context.store.effects(&context.actor, undone.change, EFFECTS_LISTED).await?;
         let left = undone.value;
-        let (_, result) = fit(left.len(), |count| {
+        let mut described = Vec::new();
+        for part in left.iter().take(LEFTOVERS_LISTED) {
+            described.push(describe(part, context.store.name_of(&context.actor, part).await?));
+        }
+        let (_, result) = fit(described.len(), |count| {
             let mut result = json!({
                 "effects": effects.first.iter().map(crate::summary::effect).collect::<Value>(),
-                "not_undone": left[..count].iter().map(describe).collect::<Value>(),
+                "not_undone": described[..count],
             });
             if effects.more || count < left.len() {
                 result["partial"] =
@@ -54,9 +59,10 @@ impl Tool for UndoChanges {
     }
 }
 
-fn describe(Leftover { change, subject, id, field, reason }: &Leftover) -> Value {
+fn describe(Leftover { change, subject, id, field, reason }: &Leftover, name: Option<String>) -> Value {
     let reason = match reason {
-        Reason::ChangedSince => "It has been changed again since.",
+        Reason::ChangedSince => "It has been changed or put to use since.",
+        Reason::InUse => "It holds cards.",
         Reason::AlreadyUndone => "It was undone already.",
         Reason::OutOfReach => "This cannot be undone from here.",
     };
@@ -67,7 +73,7 @@ fn describe(Leftover { change, subject, id, field, reason }: &Leftover) -> Value
     };
     match subject.as_str() {
         "change" => json!({ "change_id": change, "reason": reason }),
-        "note" => json!({ "change_id": change, "note": id, "part": part, "reason": reason }),
-        _ => json!({ "change_id": change, "part": format!("{subject} {part}"), "reason": reason }),
+        "note" => json!({ "change_id": change, "note": id, "name": name, "part": part, "reason": reason }),
+        _ => json!({ "change_id": change, "name": name, "part": format!("{subject} {part}"), "reason": reason }),
     }
 }

@@ -9,13 +9,15 @@ use crate::{
     filters::{Filters, PropertyFilter},
     names,
     registry::Tool,
-    results::fit,
+    results::{RESULT_BYTES, size},
     summary::{self, summary},
 };
 
 const MAX_PER_COLUMN: usize = 100;
 const LATEST_FINISHED: usize = 5;
 const MAX_OTHER_BOARDS: usize = 20;
+/// Room for saying that the result is partial.
+const RESERVED: usize = 120;
 
 /// Read a board: its columns and their cards, in order. Use it for any question about tasks, to-dos, what is pending
 /// or what is in progress, with no arguments unless the user names some.
@@ -73,8 +75,13 @@ impl Tool for GetBoard {
         board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
 
         let others = other_boards(&boards, &board);
-        let (shown, result) =
-            fit(per_column, |count| describe(clock, &board, count, include_finished, hidden, &others));
+        let mut result = frame(&board, hidden, &others);
+        let shown = add_cards(&mut result, &board, per_column, clock);
+        if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > shown) {
+            result["partial"] =
+                format!("Only the first {shown} cards of each column are listed; list_notes pages through the rest.")
+                    .into();
+        }
         let columns = board.columns.iter().map(|column| ColumnRead {
             name: column.name.clone(),
             finished: column.finished,
@@ -102,34 +109,39 @@ fn other_boards(boards: &[Board], this: &Board) -> Vec<(BoardLink, usize)> {
     others
 }
 
-fn describe(
-    clock: Clock,
-    board: &Board,
-    per_column: usize,
-    include_finished: bool,
-    hidden: usize,
-    others: &[(BoardLink, usize)],
-) -> Value {
+/// The result without its cards.
+fn frame(board: &Board, hidden: usize, others: &[(BoardLink, usize)]) -> Value {
     let columns = board.columns.iter().map(|column| {
         let mut entry = summary::column(column);
-        entry["cards"] = column.cards.iter().take(per_column).map(|card| summary(card, clock)).collect();
+        entry["cards"] = json!([]);
         entry
     });
     let others = others.iter().map(|(link, pending)| {
         json!({ "id": names::board_id(link.id), "name": names::board_name(link), "pending_total": pending })
     });
-    let mut result = json!({
+    json!({
         "board": { "id": names::board_id(board.link.id), "name": names::board_name(&board.link) },
         "columns": columns.collect::<Value>(),
         "pending_total": board.pending_total(),
         "finished_total": board.finished_total(),
         "hidden_by_filters": hidden,
         "other_boards": others.collect::<Value>(),
-    });
-    if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > per_column) {
-        result["partial"] =
-            format!("Only the first {per_column} cards of each column are listed; list_notes pages through the rest.")
-                .into();
+    })
+}
+
+/// Adds the next card of every column for as long as those fit, and returns how many each column could get.
+fn add_cards(result: &mut Value, board: &Board, per_column: usize, clock: Clock) -> usize {
+    let mut bytes = size(result) + RESERVED;
+    for rank in 0..per_column {
+        let row: Vec<_> =
+            board.columns.iter().map(|column| column.cards.get(rank).map(|card| summary(card, clock))).collect();
+        bytes += row.iter().flatten().map(|card| size(card) + 1).sum::<usize>();
+        if bytes > RESULT_BYTES && rank > 0 {
+            return rank;
+        }
+        for (index, card) in row.into_iter().enumerate().filter(|(_, card)| card.is_some()) {
+            _ = result["columns"][index]["cards"].as_array_mut().map(|cards| cards.extend(card));
+        }
     }
-    result
+    per_column
 }

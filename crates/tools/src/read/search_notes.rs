@@ -9,6 +9,8 @@ const DEFAULT_LIMIT: usize = 10;
 const MAX_LIMIT: usize = 50;
 
 /// Find the notes that are about something, best first. Never for tasks.
+///
+/// It matches whole words, so give several forms and synonyms at once.
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchNotes {
     query: String,
@@ -47,8 +49,8 @@ impl Tool for SearchNotes {
                 result["partial"] =
                     format!("These are the best {count} of {} notes with any of the words.", found.total).into();
             }
-            if self.mode.as_deref() == Some("semantic") {
-                result["notice"] = "This server searches by words only, so try synonyms too.".into();
+            if found.total == 0 || self.mode.as_deref() == Some("semantic") {
+                result["notice"] = "Only whole words match. Try other forms and synonyms, or list_notes with `contains` for part of a word.".into();
             }
             result
         });

@@ -2,6 +2,7 @@ use domain::{PropertyEdit, PropertyId, PropertyKind, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use store::{Comparison, NoteFilter, Page, PropertyTest};
 
 use crate::{Outcome, Power, ToolContext, names, registry::Tool, results::changed, summary};
 
@@ -63,11 +64,17 @@ impl Tool for UpdateProperty {
         for option in rename_options.iter().map(|renaming| &renaming.from).chain(&remove_options) {
             names::option(property, option)?;
         }
+        let mut cleared = 0;
+        for option in &remove_options {
+            cleared += count_notes(context, property.id, Comparison::Is(option.clone())).await?;
+        }
         let writer = context.writer(!remove_options.is_empty());
         let rename_options = rename_options.into_iter().map(|Renaming { from, to }| (from, to)).collect();
         let edit = PropertyEdit { name, add_options, rename_options, remove_options };
         let updated = context.store.update_property(&writer, property.id, edit).await?;
-        changed_property(context, updated.change, property.id).await
+        let mut outcome = changed_property(context, updated.change, property.id).await?;
+        outcome.result["values_removed"] = cleared.into();
+        Ok(outcome)
     }
 }
 
@@ -85,9 +92,16 @@ impl Tool for DeleteProperty {
     async fn run(self, context: &ToolContext) -> Result<Outcome> {
         let properties = context.store.properties(&context.actor).await?;
         let property = names::property(&properties, &self.property)?;
+        let cleared = count_notes(context, property.id, Comparison::IsSet).await?;
         let deleted = context.store.delete_property(&context.writer(true), property.id).await?;
-        Ok(changed(deleted.change, json!({ "deleted": property.name })))
+        Ok(changed(deleted.change, json!({ "deleted": property.name, "values_removed": cleared })))
     }
+}
+
+async fn count_notes(context: &ToolContext, property: PropertyId, comparison: Comparison) -> Result<usize> {
+    let filter =
+        NoteFilter { properties: vec![PropertyTest { property, comparison, negated: false }], ..NoteFilter::default() };
+    Ok(context.store.list_notes(&context.actor, &filter, Page::latest(1)).await?.total)
 }
 
 async fn changed_property(context: &ToolContext, change: i64, id: PropertyId) -> Result<Outcome> {

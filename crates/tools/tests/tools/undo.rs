@@ -159,3 +159,24 @@ async fn later_edits_by_others_are_kept(pool: PgPool) {
     assert_eq!(undo(&made).await[0]["note"], made["notes"][0]["id"]);
     assert_eq!(it.titles(BoardRef::Workspace, "Done").await, ["Plan Q4 roadmap", "Kept"]);
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_change_that_was_partly_undone_can_be_finished(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let caller = caller_now(&it);
+    let undo = async |result: &Value| {
+        run(&caller, "undo_changes", json!({ "change_ids": result["change_id"] })).await["not_undone"].take()
+    };
+    let start = everything(&it).await;
+    let column = run(&caller, "create_column", json!({ "name": "Later" })).await;
+    let both =
+        run(&caller, "move_cards", json!({ "ids": ["Fix login bug", "Write release notes"], "column": "Done" })).await;
+    let one = run(&caller, "move_cards", json!({ "ids": "Fix login bug", "column": "Later" })).await;
+    let left = undo(&column).await;
+    assert_eq!((&left[0]["name"], &left[0]["reason"]), (&json!("Later"), &json!("It holds cards.")));
+    assert_eq!(undo(&both).await[0]["name"], "Fix login bug");
+    for change in [one, both, column] {
+        assert_eq!(undo(&change).await, json!([]));
+    }
+    assert_eq!(everything(&it).await, start);
+}

@@ -78,6 +78,9 @@ async fn a_refused_write_says_what_to_fix_and_does_none_of_it(pool: PgPool) {
         ),
         ("edit_note_text", json!({ "id": "Plan", "mode": "replace", "text": "x" }), "replace_match"),
         ("edit_note_text", json!({ "id": "Binned", "mode": "append", "text": "x" }), "in the trash"),
+        ("update_notes", json!({ "ids": "Plan", "set_properties": { "Size": "S", "size": "L" } }), "given twice"),
+        ("update_notes", json!({ "ids": "Plan", "set_properties": { "Size": [] } }), "clear_properties"),
+        ("create_board", json!({ "note": "Plan", "columns": [{ "name": "Ideas" }] }), "list of strings"),
         ("create_notes", with("Size", "M"), r#"["S","L"]"#),
         ("create_notes", with("Sise", "S"), r#"["Link","Size"]"#),
         ("create_notes", with("Link", "nowhere"), "http"),
@@ -175,4 +178,37 @@ async fn only_destructive_calls_wait_for_approval(pool: PgPool) {
         );
     }
     assert_eq!(everything(&it).await, before);
+}
+
+#[sqlx::test(migrations = false)]
+async fn names_with_commas_between_are_a_list_and_what_notes_lose_is_counted(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let caller = caller_now(&it);
+    run(&caller, "create_property", json!({ "name": "Size", "type": "select", "options": "S, L" })).await;
+    let draft = json!({ "title": "One, two", "tags": "docs, urgent", "properties": { "Size": "l" } });
+    let note = run(&caller, "create_notes", json!({ "notes": draft })).await["notes"][0].take();
+    assert_eq!((&note["tags"], &note["properties"]), (&json!(["docs", "urgent"]), &json!({ "Size": "L" })));
+    run(&caller, "update_notes", json!({ "ids": "One, two", "pinned": true })).await;
+    assert_eq!(
+        run(&caller, "update_property", json!({ "property": "Size", "remove_options": "L" })).await["values_removed"],
+        1
+    );
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_question_names_the_board_and_the_hidden_cards(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (_, board) = it.project("Project").await;
+    it.store.hide_notes(&it.actor, &[it.card(board, "Done", "Private").await], true).await.unwrap();
+    let model = crate::client(&it, &it.actor, domain::Access { may_write: true, sees_screen: false }).await;
+    let caller = ToolContext { approval: Approval::Destructive, ..model };
+    let asked = call(&caller, "delete_column", json!({ "board": "Project", "column": "Done" })).await;
+    let Err(Error::Invalid(Problem::NeedsApproval(proposal))) = asked else { panic!("it did not ask") };
+    let told: Vec<_> = proposal
+        .effects
+        .first
+        .iter()
+        .map(|effect| (effect.name.as_str(), effect.board.as_ref().map(|board| board.id)))
+        .collect();
+    assert_eq!(told, [("Private", None), ("Done", Some(board))]);
 }

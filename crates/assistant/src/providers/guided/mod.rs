@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tools::ToolContext;
 
-use super::{Message, completions::complete, http::Endpoint};
+use super::{Message, completions::Assembler, http::Endpoint, stream::complete};
 use crate::{
     prompt::System,
     record::{Call, Reply},
@@ -37,8 +37,8 @@ pub async fn reply(
         let mut request = transcript.request(STEP_TOKENS);
         request["response_format"] =
             json!({ "type": "json_schema", "json_schema": { "name": "step", "schema": schema } });
-        let step: Value =
-            serde_json::from_str(&complete(endpoint, request, None).await?.text).map_err(|_| Failure::Nonsense)?;
+        let step: Value = serde_json::from_str(&complete::<Assembler>(endpoint, request, None).await?.text)
+            .map_err(|_| Failure::Nonsense)?;
         let tool = step["tool"].as_str().ok_or(Failure::Nonsense)?;
         if tool != REPLY {
             let arguments = step.get("arguments").map(Value::to_string).unwrap_or_default();
@@ -50,7 +50,7 @@ pub async fn reply(
         }
         transcript.choose_to_reply();
     }
-    let text = complete(endpoint, transcript.request(ANSWER_TOKENS), Some(text)).await?.text;
+    let text = complete::<Assembler>(endpoint, transcript.request(ANSWER_TOKENS), Some(text)).await?.text;
     Ok(Reply { text, ..Reply::default() })
 }
 
@@ -58,7 +58,7 @@ pub async fn warm_up(endpoint: &Endpoint, system: &System) {
     let mut transcript = Transcript::new(system);
     transcript.push("user", "Hello");
     // One token is enough, so the reply always counts as cut.
-    _ = complete(endpoint, transcript.request(1), None).await;
+    _ = complete::<Assembler>(endpoint, transcript.request(1), None).await;
 }
 
 /// The conversation as plain user and assistant messages. A message, once sent, is always sent the same way again,

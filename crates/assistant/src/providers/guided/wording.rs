@@ -51,7 +51,7 @@ pub fn result(result: &ToolResult, question: &str) -> String {
         Some(Read::Change(change)) => (
             json!({
                 "change_id": change.number,
-                "done": change.effects.first.iter().map(|effect| brief_effect(&tools::effect(effect))).collect::<Value>(),
+                "done": change.told.first.iter().map(|effect| brief_effect(&tools::effect(effect))).collect::<Value>(),
                 "not_done": content.get("not_undone").unwrap_or(&json!([])),
             }),
             " Say in one sentence what was done.".to_owned(),

@@ -1,30 +1,21 @@
-//! Tools as Chat Completions defines them.
+//! The Chat Completions format, which most servers speak.
 
-use domain::Failure;
+mod reply;
+
+pub use reply::Assembler;
 use serde_json::{Map, Value, json};
-use tokio::sync::mpsc::UnboundedSender;
 
-use super::{Message, completions::complete, http::Endpoint};
-use crate::{
-    prompt::System,
-    record::{Call, Reply},
-};
-
-const LINKS: &str = "To link to a note, write [its title](note:ID).";
+use super::{LINKS, Message};
+use crate::{prompt::System, record::Call};
 
 /// Sets neither a temperature nor a token limit: each is refused by some current model.
-pub async fn reply(
-    endpoint: &Endpoint,
-    system: &System,
-    messages: &[Message],
-    text: &UnboundedSender<String>,
-) -> Result<Reply, Failure> {
+pub fn request(system: &System, messages: &[Message]) -> Value {
     let tools = system.tools().map(|tool| {
         json!({ "type": "function", "function": { "name": tool.name, "description": tool.description, "parameters": tool.parameters } })
     });
     let system = json!({ "role": "system", "content": system.text(LINKS) });
     let messages: Value = [system].into_iter().chain(messages.iter().map(wire)).collect();
-    complete(endpoint, json!({ "messages": messages, "tools": tools.collect::<Value>() }), Some(text)).await
+    json!({ "messages": messages, "tools": tools.collect::<Value>() })
 }
 
 fn wire(message: &Message) -> Value {
