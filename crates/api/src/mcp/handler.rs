@@ -12,6 +12,7 @@ use rmcp::{
     service::RequestContext,
 };
 use search::Search;
+use serde_json::Value;
 use store::Store;
 use tools::{Client, Power, TASK_DEFINITION, ToolContext, ToolSpec};
 
@@ -77,7 +78,7 @@ impl ServerHandler for Handler {
             ..ToolContext::new(self.store.clone(), self.search.clone(), actor, clock)
         };
         let result = match tools::call(&caller, &request.name, request.arguments.unwrap_or_default().into()).await {
-            Ok(outcome) => CallToolResult::structured(outcome.result),
+            Ok(outcome) => structured(outcome.result),
             Err(error) if tools::catalogue().iter().all(|tool| tool.name != request.name) => {
                 return Err(ErrorData::invalid_params(error.to_string(), None));
             }
@@ -96,6 +97,14 @@ impl Handler {
         let whole = start.clone() + &tools::standing_instructions(&standing);
         Ok(if whole.encode_utf16().count() <= LONGEST_INSTRUCTIONS { whole } else { start + TOO_LONG })
     }
+}
+
+/// As `CallToolResult::structured`, which writes the text through the slower `Display`.
+fn structured(value: Value) -> CallToolResult {
+    let mut result =
+        CallToolResult::success(vec![ContentBlock::text(serde_json::to_string(&value).unwrap_or_default())]);
+    result.structured_content = Some(value);
+    result
 }
 
 fn describe(tool: &ToolSpec) -> Tool {
