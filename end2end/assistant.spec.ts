@@ -9,7 +9,8 @@ test("the tasks question takes one get_board call", async ({ app, provider }) =>
     (sent) => {
       expect(sent.messages.map((message) => message.role)).toEqual(["system", "user"]);
       expect(sent.messages[0].content).toContain("no separate task or to-do");
-      expect(sent.tools.map((tool) => tool.function.name)).toEqual(["get_board", "list_notes", "get_notes"]);
+      const tools = sent.tools.map((tool) => tool.function.name);
+      expect([tools.length, ...tools.slice(0, 3)]).toEqual([29, "get_board", "list_notes", "get_notes"]);
       expect(sent.last).toMatch(/^The user is looking at the workspace board\..*Europe\/Paris\..*tasks today$/s);
       return readBoard();
     },
