@@ -133,6 +133,11 @@ need_linters() {
     fail "ShellCheck is needed. On Debian: sudo apt install shellcheck"
 }
 
+need_curl() {
+  PATH=$PATH:$CACHE/curl/bin
+  works curl --version || conda_install curl curl || apt_install curl || fail "curl is needed. On Debian: sudo apt install curl"
+}
+
 # Leaves SIDELONG_CHROMIUM unset only when Playwright has fetched a browser of its own.
 need_browser() {
   local name
