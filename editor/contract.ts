@@ -7,6 +7,8 @@ export interface Host {
   readOnly: boolean;
   /** After every change made by the user, synchronously, with the whole text. Never for `setText`. */
   changed(text: string): void;
+  /** Whenever the selected text changes, with its beginning. Empty for none, and on `destroy`. */
+  selected(text: string): void;
   /** For `[[` completion, best first. An empty query gives recent notes. */
   findNotes(query: string): Promise<FoundNote[]>;
   /** The target is the trimmed part of `[[target|label]]` before the bar, or the id in a `note:` address. */

@@ -8,6 +8,7 @@ import { links, setMissingLinks } from "./links";
 import { richPaste } from "./paste";
 import { preview } from "./preview";
 import { searchPanel } from "./search";
+import { reportSelection } from "./selection";
 import { syntax } from "./syntax";
 import { reportChanges, takeOutsideText } from "./text";
 import { attach, pickFiles, uploads } from "./uploads";
@@ -22,6 +23,7 @@ export function mount(parent: HTMLElement, host: Host): Editor {
       hostFacet.of(host),
       access.of(accessFor(host.readOnly)),
       reportChanges,
+      reportSelection,
       field,
       history(),
       syntax,

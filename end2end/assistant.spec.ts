@@ -30,8 +30,10 @@ test("the tasks question takes one get_board call", async ({ app, provider }) =>
   await app.ask(QUESTION);
   expect(provider.requests).toHaveLength(2);
   for (const step of ["live", "stored"]) {
-    await expect(app.lastTurn.locator("summary"), step).toHaveText("Workspace board: 3 pending, 1 in Done left out");
-    await expect(app.lastTurn.locator("details")).not.toHaveAttribute("open");
+    await expect(app.lastTurn.locator(".receipt summary"), step).toHaveText(
+      "Workspace board: 3 pending, 1 in Done left out",
+    );
+    await expect(app.lastTurn.locator(".receipt details")).not.toHaveAttribute("open");
     await expect(app.lastTurn.getByRole("button", { name: "Board view" })).toBeVisible();
     await app.reload();
   }
@@ -62,7 +64,7 @@ test("three filters are one list_notes call, and the receipt spells them out", a
     },
   );
   await app.ask("notes tagged work, updated this week, not in Done");
-  await expect(app.lastTurn.locator("summary")).toHaveText(
+  await expect(app.lastTurn.locator(".receipt summary")).toHaveText(
     /^1 matched, tagged work, not in Done, updated this week = \d+ \w+ – \d+ \w+ in Europe\/Paris$/,
   );
 });
@@ -71,7 +73,7 @@ test("a filtered board is read with its filters", async ({ app, provider }) => {
   await app.visit("/board?q=login");
   provider.play(readBoard, () => ["Fix login bug."]);
   await app.ask(QUESTION);
-  await expect(app.lastTurn.locator("summary")).toHaveText(
+  await expect(app.lastTurn.locator(".receipt summary")).toHaveText(
     "Workspace board: 1 pending, 3 hidden by filters, containing “login”",
   );
 });
@@ -145,7 +147,7 @@ test.describe("with no model", () => {
   test("the chat says how to connect one, and My tasks draws the receipt", async ({ app }) => {
     await expect(app.chat).toContainText("scripts/run --local-model");
     await app.chat.getByRole("button", { name: "My tasks Not AI" }).click();
-    await expect(app.lastTurn.locator("summary")).toHaveText("Workspace board: 3 pending, 1 in Done left out");
+    await expect(app.lastTurn.locator(".receipt summary")).toHaveText("Workspace board: 3 pending, 1 in Done left out");
     await expect(app.lastTurn.getByRole("link", { name: "Write release notes" })).toBeVisible();
     await app.ask(QUESTION);
     await expect(app.lastTurn).toContainText("No model is connected.");

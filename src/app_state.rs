@@ -9,6 +9,7 @@ use crate::{
     live::Live,
     side_panel::Drafts,
     ui::{Item, Overlay, Toasts},
+    view_context::Screen,
 };
 
 #[derive(Clone, Copy)]
@@ -19,6 +20,7 @@ pub struct AppState {
     pub edits: Edits,
     pub live: Live,
     pub overlay: Overlay,
+    pub screen: Screen,
     pub toasts: Toasts,
 }
 
@@ -31,6 +33,7 @@ impl AppState {
             edits: Edits::get(),
             live: Live::get(),
             overlay: Overlay::get(),
+            screen: Screen::get(),
             toasts: Toasts::get(),
         }
     }

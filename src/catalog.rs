@@ -15,6 +15,8 @@ pub struct Catalog {
     pub tags: Vec<(Tag, usize)>,
     pub properties: Vec<Property>,
     pub views: Vec<SavedView>,
+    /// `None` until it is loaded.
+    pub has_model: Option<bool>,
     /// From AI.
     pub hides_anything: bool,
     /// Which MCP client last looked at this person's screen in the past day, and when.
@@ -47,9 +49,10 @@ pub fn same_name(a: &str, b: &str) -> bool {
 
 #[server(input = Json)]
 pub async fn load_catalog() -> Result<Catalog, Fault> {
-    let (store, actor) = crate::server::signed_in()?;
+    let ((store, actor), assistant) = (crate::server::signed_in()?, crate::server::assistant());
     let (boards, tags, properties, views) =
         futures::try_join!(store.boards(&actor), store.tags(&actor), store.properties(&actor), store.views(&actor))?;
     let (hides_anything, last_look) = futures::try_join!(store.hides_anything(&actor), store.last_look(&actor))?;
-    Ok(Catalog { boards, tags, properties, views, hides_anything, last_look })
+    let has_model = Some(assistant.models().name().await?.is_some());
+    Ok(Catalog { boards, tags, properties, views, has_model, hides_anything, last_look })
 }

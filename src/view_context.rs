@@ -14,6 +14,8 @@ pub enum Source {
 pub struct Screen {
     /// What the chips show, and what a message carries.
     pub winner: Memo<ViewContext>,
+    /// The text selected in the open note. Only the chat is told of it.
+    pub passage: RwSignal<String>,
     sources: [RwSignal<Option<ArcMemo<ViewContext>>>; 3],
 }
 
@@ -24,7 +26,7 @@ impl Screen {
             let [list, board, panel] = sources.map(|source| source.get().map(|context| context.get()));
             ViewContext::winner(list, board, panel)
         });
-        provide_context(Self { winner, sources });
+        provide_context(Self { winner, passage: RwSignal::default(), sources });
     }
 
     pub fn get() -> Self {

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
 export interface Sent {
+  model: string;
   messages: { role: string; content: string | null }[];
   tools: { function: { name: string } }[];
   /** The content of the last message. */
@@ -20,7 +21,16 @@ export class Provider {
   /** Failed assertions, and requests that the script did not expect. */
   readonly faults: unknown[] = [];
   readonly script: ((sent: Sent) => Reply)[] = [];
+  /** The `authorization` header of each request. */
+  readonly keys: unknown[] = [];
+  /** Up to and without the protocol's own path. */
+  url = "";
   private readonly server = createServer((request, response) => {
+    this.keys.push(request.headers.authorization);
+    if (request.url === "/v1/models") {
+      response.end(JSON.stringify({ data: [{ id: "small" }, { id: "large" }] }));
+      return;
+    }
     json(request)
       .then((body) => this.answer(body as Sent, response))
       .catch((fault) => {
@@ -31,7 +41,7 @@ export class Provider {
 
   async start(): Promise<string> {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+    return (this.url = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`);
   }
 
   play(...steps: ((sent: Sent) => Reply)[]): void {

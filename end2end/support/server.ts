@@ -13,6 +13,8 @@ export class Server {
   readonly dataDir = mkdtempSync(join(tmpdir(), "sidelong-test-"));
   /** The address that the last start printed. */
   printed = "";
+  /** All that it has logged. */
+  log = "";
   private process?: ChildProcess;
   private listen = "127.0.0.1:0";
 
@@ -26,9 +28,10 @@ export class Server {
   async start(): Promise<void> {
     const child = spawn(PROGRAM, ["serve", "--listen", this.listen], {
       env: this.environment(),
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "pipe"],
     });
     this.process = child;
+    child.stderr.on("data", (chunk) => (this.log += String(chunk))).pipe(process.stderr, { end: false });
     for await (const line of createInterface(child.stdout)) {
       this.printed = line.slice(line.indexOf("http"));
       if (this.listen.endsWith(":0")) this.listen = new URL(this.printed).host;

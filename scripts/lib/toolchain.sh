@@ -138,6 +138,17 @@ need_curl() {
   works curl --version || conda_install curl curl || apt_install curl || fail "curl is needed. On Debian: sudo apt install curl"
 }
 
+# Sets SIDELONG_NGINX. Debian's package comes last, because installing it starts a server.
+need_nginx() {
+  export SIDELONG_NGINX
+  for SIDELONG_NGINX in nginx /usr/sbin/nginx "$CACHE/nginx/sbin/nginx"; do
+    works "$SIDELONG_NGINX" -v && return
+  done
+  conda_install nginx nginx && works "$SIDELONG_NGINX" -v && return
+  SIDELONG_NGINX=/usr/sbin/nginx
+  apt_install nginx-light || fail "The tests need nginx. On Debian: sudo apt install nginx-light"
+}
+
 # Leaves SIDELONG_CHROMIUM unset only when Playwright has fetched a browser of its own.
 need_browser() {
   local name

@@ -4,6 +4,7 @@ use leptos::{ev::MouseEvent, prelude::*};
 use super::{drag::Dragging, state::BoardState};
 use crate::{
     browser,
+    chat::Lit,
     edits::Edit,
     notes::note_menu,
     ui::{Icon, Item, MenuButton, NoteFace, note_title, pin_mark},
@@ -12,6 +13,7 @@ use crate::{
 #[component]
 pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl IntoView {
     let (id, title, address) = (card.id, note_title(&card.title), state.app.address);
+    let lit = Lit::get();
     let selected = move || state.selected.read().contains(&id);
     let click = move |event: MouseEvent| {
         if dragging.just_dropped() {
@@ -31,6 +33,7 @@ pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl In
             class="card"
             data-note=id.to_string()
             class:selected=selected
+            class:lit=move || lit.has(id)
             class:open=move || address.note.get() == Some(id)
         >
             <a href=move || address.with_note(Some(id)) draggable="false" on:click=click>

@@ -63,3 +63,16 @@ pub fn has_focus(element: &Element) -> bool {
 pub fn nothing_has_focus() -> bool {
     document().active_element().is_none_or(|element| element.tag_name() == "BODY")
 }
+
+/// The clipboard's own interface is missing on a page that is not served over HTTPS.
+pub fn copy(text: &str) -> Option<()> {
+    let focused = document().active_element()?.unchecked_into::<HtmlElement>();
+    let field = document().create_element("textarea").ok()?.unchecked_into::<web_sys::HtmlTextAreaElement>();
+    field.set_value(text);
+    field.set_read_only(true);
+    focused.after_with_node_1(&field).ok()?;
+    field.select();
+    _ = document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy");
+    field.remove();
+    focused.focus().ok()
+}

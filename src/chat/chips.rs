@@ -1,6 +1,6 @@
 //! The chips that show what the assistant is told, and the sentences behind them.
 
-use domain::{Chip, ViewContext};
+use domain::{Chip, Mention, ViewContext};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::conversation::Conversation;
@@ -10,12 +10,12 @@ use crate::{
     fault::Fault,
     filters::condition_label,
     live::Live,
-    ui::{Icon, IconButton, Today},
+    ui::{Icon, IconButton, Today, board_name, note_title},
 };
 
 #[component]
 pub fn ContextRow(conversation: Conversation) -> impl IntoView {
-    let Conversation { context, removed, .. } = conversation;
+    let Conversation { context, removed, mentions, .. } = conversation;
     let (live, today) = (Live::get(), Today::get());
     let (revealed, sentences, asked) = (RwSignal::new(false), RwSignal::new(Vec::new()), StoredValue::new(0));
     Effect::new(move || {
@@ -37,7 +37,10 @@ pub fn ContextRow(conversation: Conversation) -> impl IntoView {
     let chip = move |chip: Chip| {
         let (name, shown, marked) = (plain_label(&chip), chip.clone(), chip.clone());
         let remove = move |_| {
-            removed.write().push(chip.clone());
+            match &chip {
+                Chip::Mention(mention) => mentions.write().retain(|other| other != mention),
+                other => removed.write().push(other.clone()),
+            }
             browser::focus(".context-row button");
         };
         view! {
@@ -111,6 +114,15 @@ fn plain_label(chip: &Chip) -> String {
         Chip::Tag(name) => text!(context.tag, name),
         Chip::Filter(condition) => condition_label(condition),
         Chip::Selected(number) => text!(context.selected, number),
+        Chip::Passage(words) => text!(context.passage, words),
+        Chip::Mention(mention) => format!("@{}", mention_name(mention)),
+    }
+}
+
+pub fn mention_name(mention: &Mention) -> String {
+    match mention {
+        Mention::Note(note) => note_title(&note.title),
+        Mention::Board(board) => board_name(board),
     }
 }
 

@@ -1,21 +1,25 @@
 use domain::Request;
 use leptos::{ev::KeyboardEvent, prelude::*};
 
-use super::conversation::Conversation;
+use super::{conversation::Conversation, mentions::Picker};
 use crate::{browser, ui::Icon};
 
 #[component]
 pub fn Composer(conversation: Conversation) -> impl IntoView {
     let Conversation { typed, running, .. } = conversation;
+    let picker = Picker::new(conversation);
     let send = move || {
         let message = typed.read().trim().to_owned();
         if !message.is_empty() && running.get().is_none() {
             typed.set(String::new());
+            picker.close();
             conversation.send(Request::Message(message));
         }
     };
     let key = move |event: KeyboardEvent| {
-        if browser::pressed(&event, "Enter") && !event.shift_key() {
+        if picker.take_key(&event) {
+            event.prevent_default();
+        } else if browser::pressed(&event, "Enter") && !event.shift_key() {
             event.prevent_default();
             send();
         } else if browser::pressed(&event, "Escape") && !typed.read().is_empty() {
@@ -28,13 +32,21 @@ pub fn Composer(conversation: Conversation) -> impl IntoView {
     let label = move || if busy() { text!(chat.stop) } else { text!(chat.send) };
     view! {
         <div class="message-box">
+            {move || picker.list()}
             <textarea
+                node_ref=picker.field
+                aria-autocomplete="list"
+                aria-controls=move || picker.pointed().map(|_| "mentions")
+                aria-activedescendant=move || picker.pointed()
                 rows="1"
                 enterkeyhint="send"
                 aria-label=text!(chat.message)
                 placeholder=text!(chat.message_hint)
                 bind:value=typed
                 on:keydown=key
+                on:input=move |_| picker.look()
+                on:click=move |_| picker.look()
+                on:blur=move |_| picker.close()
             ></textarea>
             <button
                 class="icon-button"

@@ -1,9 +1,8 @@
-//! The conversation on screen: sending, following a turn's stream, and stopping it.
+//! The conversation on screen: sending, stopping, and changing to another.
 
-use domain::{
-    Ask, AssistantMode, Chip, ConversationId, Ending, Error, Failure, Request, Turn, TurnEvent, TurnId, ViewContext,
-};
-use futures::StreamExt;
+use std::mem::take;
+
+use domain::{Ask, AssistantMode, Chip, ConversationId, Error, Mention, Request, Turn, TurnId, ViewContext};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{
     prelude::*,
@@ -12,9 +11,8 @@ use leptos::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::{Lit, following::RECONNECT_MILLIS};
 use crate::{browser, fault::Fault, live::Live, side_panel::Drafts, view_context::Screen};
-
-const RECONNECT_MILLIS: u32 = 1_000;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Stored {
@@ -31,45 +29,69 @@ pub struct Conversation {
     pub typed: RwSignal<String>,
     /// Chips taken off the next message.
     pub removed: RwSignal<Vec<Chip>>,
-    /// The screen, less those chips. The chips and the outgoing message both come from this.
+    /// What the next message points at.
+    pub mentions: RwSignal<Vec<Mention>>,
+    /// The screen and the mentions, less those chips. The chips and the outgoing message both come from this.
     pub context: Memo<ViewContext>,
     pub running: Memo<Option<TurnId>>,
     /// The stream is broken and is being tried again.
     pub reconnecting: RwSignal<bool>,
     /// `None` until the first message.
-    id: StoredValue<Option<ConversationId>>,
-    live: Live,
+    pub id: StoredValue<Option<ConversationId>>,
+    /// Advances when another conversation is shown, which ends the streams of the last.
+    pub(super) visit: StoredValue<u32>,
+    pub(super) lit: Lit,
+    pub(super) live: Live,
     drafts: Drafts,
 }
 
 impl Conversation {
     pub fn new(stored: Stored) -> Self {
-        let (screen, turns, removed) = (Screen::get().winner, RwSignal::new(stored.turns), RwSignal::new(Vec::new()));
+        let Screen { winner: screen, passage, .. } = Screen::get();
+        let (turns, removed, mentions) = (RwSignal::new(stored.turns), RwSignal::new(Vec::new()), RwSignal::default());
+        let whole = move || ViewContext { passage: passage.get(), mentions: mentions.get(), ..screen.get() };
         let conversation = Self {
             turns,
             typed: browser::kept_text("message".to_owned()),
             removed,
-            context: Memo::new(move |_| removed.read().iter().fold(screen.get(), ViewContext::without)),
+            mentions,
+            context: Memo::new(move |_| removed.read().iter().fold(whole(), ViewContext::without)),
             running: Memo::new(move |_| turns.read().last().filter(|turn| turn.ending.is_none()).map(|turn| turn.id)),
             reconnecting: RwSignal::new(false),
             id: StoredValue::new(stored.id),
+            visit: StoredValue::new(0),
+            lit: Lit::get(),
             live: Live::get(),
             drafts: Drafts::get(),
         };
         // A chip was removed from one screen. Another screen starts whole.
         let place = Memo::new(move |_| screen.with(|screen| (screen.mode, screen.board, screen.trash, screen.note)));
         Effect::watch(move || place.get(), move |_, _, _| removed.set(Vec::new()), false);
-        Effect::new(move || {
-            _ = conversation.running.get_untracked().map(|id| spawn_local(conversation.follow(id, None)))
-        });
+        Effect::new(move || conversation.pick_up());
         conversation
     }
 
     pub fn start_afresh(self) {
         self.stop();
-        self.id.set_value(None);
-        self.turns.set(Vec::new());
-        browser::focus(".message-box textarea");
+        self.show(None, Vec::new());
+        drop(self.live.write(|_| switch_conversation(None)));
+    }
+
+    /// A turn that is running in the one that is left carries on. False if the server refused.
+    pub async fn switch_to(self, id: ConversationId) -> bool {
+        self.live.write(move |_| switch_conversation(Some(id))).await.map(|turns| self.show(Some(id), turns)).is_some()
+    }
+
+    pub fn show(self, id: Option<ConversationId>, turns: Vec<Turn>) {
+        self.visit.update_value(|visit| *visit += 1);
+        self.id.set_value(id);
+        self.turns.set(turns);
+        self.reconnecting.set(false);
+        self.pick_up();
+    }
+
+    fn pick_up(self) {
+        _ = self.running.get_untracked().map(|id| spawn_local(self.follow(id, self.visit.get_value(), None)));
     }
 
     pub fn send(self, request: Request) {
@@ -88,20 +110,30 @@ impl Conversation {
             let (question, chips) = match &ask.request {
                 Request::Message(message) => (Some(message.clone()), ask.context.chips()),
                 Request::MyTasks => (None, ask.context.chips()),
-                Request::Retry(_) => turns.pop().map(|turn| (turn.question, turn.chips)).unwrap_or_default(),
+                Request::Retry(earlier) => take_back(turns, *earlier),
+                Request::Edit(earlier, message) => (Some(message.clone()), take_back(turns, *earlier).1),
             };
             turns.push(Turn::new(ask.turn, question, chips));
         });
-        let removed = self.removed.try_update(std::mem::take).unwrap_or_default();
+        let visit = self.visit.get_value();
+        let (removed, mentions) = match ask.request {
+            Request::Message(_) | Request::MyTasks => {
+                (take(&mut *self.removed.write()), take(&mut *self.mentions.write()))
+            }
+            Request::Retry(_) | Request::Edit(..) => Default::default(),
+        };
         spawn_local(async move {
             match self.start(&ask).await {
-                Ok(events) => self.follow(ask.turn, Some(events)).await,
+                Ok(events) => self.follow(ask.turn, visit, Some(events)).await,
                 // Nothing was started, so everything goes back to where it was.
                 Err(fault) => {
                     self.live.report(&fault);
-                    self.turns.set(before);
-                    self.removed.set(removed);
-                    if let Request::Message(message) = ask.request {
+                    if self.visit.get_value() == visit {
+                        self.turns.set(before);
+                    }
+                    self.removed.write().extend(removed);
+                    self.mentions.write().extend(mentions);
+                    if let Request::Message(message) | Request::Edit(_, message) = ask.request {
                         self.typed.update(|typed| *typed = format!("{message}\n{typed}").trim().to_owned());
                     }
                 }
@@ -141,56 +173,32 @@ impl Conversation {
             outcome => outcome,
         }
     }
+}
 
-    /// Until the turn ends, through any number of lost connections.
-    async fn follow(self, id: TurnId, mut first: Option<ByteStream<Fault>>) {
-        while self.running.try_get_untracked() == Some(Some(id)) {
-            let stream = match first.take() {
-                Some(stream) => Ok(stream),
-                None => follow_turn(id).await,
-            };
-            match stream {
-                Ok(stream) => self.read(id, stream).await,
-                Err(Fault(Error::NotFound)) => {
-                    self.apply(id, TurnEvent::Ended { ending: Ending::Failed(Failure::Interrupted), receipt: None })
-                }
-                Err(_) => {}
-            }
-            self.reconnecting.try_set(self.running.try_get_untracked() == Some(Some(id)));
-            TimeoutFuture::new(RECONNECT_MILLIS).await;
-        }
-    }
-
-    /// One event a line. A line, and a character within it, may be split across chunks.
-    async fn read(self, id: TurnId, stream: ByteStream<Fault>) {
-        self.reconnecting.try_set(false);
-        let (mut chunks, mut buffer) = (std::pin::pin!(stream.into_inner()), Vec::new());
-        while let Some(Ok(chunk)) = chunks.next().await {
-            buffer.extend(chunk);
-            while let Some(end) = buffer.iter().position(|byte| *byte == b'\n') {
-                let line: Vec<_> = buffer.drain(..=end).collect();
-                match serde_json::from_slice(&line) {
-                    Ok(TurnEvent::Heartbeat) | Err(_) => {}
-                    Ok(event) => self.apply(id, event),
-                }
-            }
-        }
-    }
-
-    fn apply(self, id: TurnId, event: TurnEvent) {
-        self.turns.try_update(|turns| turns.iter_mut().find(|turn| turn.id == id).map(|turn| turn.apply(event)));
-    }
+/// Removes that turn and those after it, and returns its question and chips.
+fn take_back(turns: &mut Vec<Turn>, id: TurnId) -> (Option<String>, Vec<Chip>) {
+    let place = turns.iter().position(|turn| turn.id == id).unwrap_or(turns.len());
+    turns.drain(place..).next().map(|turn| (turn.question, turn.chips)).unwrap_or_default()
 }
 
 #[server(input = Json)]
 pub async fn load_conversation() -> Result<Stored, Fault> {
     let ((store, actor), assistant) = (crate::server::signed_in()?, crate::server::assistant());
-    let id = store.latest_conversation(&actor).await?;
+    let id = store.open_conversation(&actor).await?;
     let turns = match id {
         Some(id) => assistant.conversation(&actor, id).await?,
         None => Vec::new(),
     };
-    Ok(Stored { id, turns, has_model: assistant.model_name().is_some(), mode: store.assistant_mode(&actor).await? })
+    let has_model = assistant.models().name().await?.is_some();
+    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await? })
+}
+
+#[server(input = Json)]
+async fn switch_conversation(to: Option<ConversationId>) -> Result<Vec<Turn>, Fault> {
+    let ((store, actor), assistant) = (crate::server::signed_in()?, crate::server::assistant());
+    store.switch_conversation(&actor, to).await?;
+    let Some(id) = to else { return Ok(Vec::new()) };
+    Ok(assistant.conversation(&actor, id).await?)
 }
 
 /// Starts the tool loop and streams the turn. The turn carries on if the stream is dropped.
@@ -198,15 +206,7 @@ pub async fn load_conversation() -> Result<Stored, Fault> {
 async fn ask(request: Ask) -> Result<ByteStream<Fault>, Fault> {
     let ((_, actor), turn) = (crate::server::signed_in()?, request.turn);
     crate::server::assistant().ask(&actor, request).await?;
-    follow_turn(turn).await
-}
-
-#[server(input = Json, output = Streaming)]
-async fn follow_turn(turn: TurnId) -> Result<ByteStream<Fault>, Fault> {
-    let (_, actor) = crate::server::signed_in()?;
-    let events = crate::server::assistant().follow(&actor, turn).await?;
-    crate::server::stream_unbuffered();
-    Ok(ByteStream::new(events.map(|event| Ok(format!("{}\n", serde_json::json!(event))))))
+    super::following::follow_turn(turn).await
 }
 
 #[server(input = Json)]

@@ -1,21 +1,34 @@
 //! The assistant's panel.
 
+mod actions;
 mod chips;
 mod composer;
 mod conversation;
 mod criteria;
+mod failure;
+mod following;
+mod history;
+mod lit;
+mod mentions;
 mod mode;
+mod question;
 mod receipt;
 mod steps;
 mod turn;
+mod welcome;
 
 use domain::Request;
 use leptos::{html::Div, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use self::conversation::{Conversation, Stored, load_conversation};
+use self::{
+    conversation::{Conversation, Stored, load_conversation},
+    welcome::{HowToConnect, Welcome},
+};
+pub use self::{failure::explain, lit::Lit};
 use crate::{
+    catalog::Catalog,
     loading::loaded_once,
     shell::Layout,
     ui::{Icon, IconButton, Missing},
@@ -35,12 +48,16 @@ pub fn Chat() -> impl IntoView {
 
 #[component]
 fn Panel(stored: Stored) -> impl IntoView {
-    let (layout, has_model, first) = (expect_context::<Layout>(), stored.has_model, stored.mode);
+    let (layout, catalog, Stored { has_model, mode: first, .. }) =
+        (expect_context::<Layout>(), Catalog::get(), &stored);
+    let (had_model, first, in_history) = (*has_model, *first, RwSignal::new(false));
+    let has_model = Memo::new(move |_| catalog.read().has_model.unwrap_or(had_model));
     let conversation = Conversation::new(stored);
     let log = NodeRef::<Div>::new();
     let following = StoredValue::new(true);
     Effect::new(move |turns_before: Option<usize>| {
         layout.chat_open.track();
+        in_history.track();
         let turns = conversation.turns.read().len();
         if following.get_value() || turns_before != Some(turns) {
             request_animation_frame(move || _ = log.try_get_untracked().flatten().map(|log| scroll_to_news(&log)));
@@ -52,20 +69,32 @@ fn Panel(stored: Stored) -> impl IntoView {
             .get()
             .map(|log| following.set_value(log.scroll_height() - log.scroll_top() - log.client_height() < NEAR_THE_END))
     };
+    let start_afresh = move |_| {
+        in_history.set(false);
+        conversation.start_afresh();
+        request_animation_frame(|| crate::browser::focus(".message-box textarea"));
+    };
     let ids = move || conversation.turns.read().iter().map(|turn| turn.id).collect::<Vec<_>>();
     view! {
         <header>
             <h2>{text!(chat.title)}</h2>
-            {has_model.then(|| view! { <mode::ModeButton first /> })}
-            <IconButton icon=Icon::Compose label=text!(chat.new) on:click=move |_| conversation.start_afresh() />
+            {move || has_model.get().then(|| view! { <mode::ModeButton first /> })}
+            <IconButton
+                icon=Icon::History
+                label=text!(conversations.title)
+                attr:aria-expanded=move || in_history.get().to_string()
+                on:click=move |_| in_history.update(|showing| *showing = !*showing)
+            />
+            <IconButton icon=Icon::Compose label=text!(chat.new) on:click=start_afresh />
             <IconButton icon=Icon::Close label=text!(chat.hide) on:click=move |_| layout.chat_open.set(Some(false)) />
         </header>
-        <div class="chat-log" role="log" tabindex="0" aria-label=text!(chat.log) node_ref=log on:scroll=scrolled>
+        <Show when=move || in_history.get()><history::History conversation showing=in_history /></Show>
+        <div class="chat-log" hidden=in_history role="log" tabindex="0" aria-label=text!(chat.log) node_ref=log on:scroll=scrolled>
             <Show when=move || conversation.turns.read().is_empty()><Welcome conversation has_model /></Show>
             <For each=ids key=|id| *id children=move |id| view! { <turn::TurnView conversation id /> } />
         </div>
-        <footer>
-            {(!has_model).then(|| view! {
+        <footer hidden=in_history>
+            {move || (!has_model.get()).then(|| view! {
                 <button class="button my-tasks" on:click=move |_| conversation.send(Request::MyTasks)>
                     {Icon::Board.draw()} {text!(chat.my_tasks)} <span class="badge">{text!(chat.not_ai)}</span>
                 </button>
@@ -81,34 +110,4 @@ fn scroll_to_news(log: &HtmlElement) {
     let receipt = log.query_selector(".turn:last-of-type .receipt").ok().flatten();
     let limit = receipt.map(|receipt| receipt.unchecked_into::<HtmlElement>().offset_top() - log.client_height() / 4);
     log.set_scroll_top(limit.unwrap_or(log.scroll_height()));
-}
-
-#[component]
-fn Welcome(conversation: Conversation, has_model: bool) -> impl IntoView {
-    let next = if has_model {
-        let ask = move |_| conversation.send(Request::Message(text!(chat.suggestion)));
-        view! { <button class="button" on:click=ask>{text!(chat.suggestion)}</button> }.into_any()
-    } else {
-        view! { <HowToConnect /> }.into_any()
-    };
-    view! {
-        <div class="chat-welcome">
-            {Icon::Eye.draw()}
-            <h3>{text!(chat.welcome)}</h3>
-            <p>{text!(chat.welcome_hint)}</p>
-            {next}
-        </div>
-    }
-}
-
-#[component]
-pub fn HowToConnect() -> impl IntoView {
-    view! {
-        <div class="how-to-connect">
-            <p><strong>{text!(chat.no_model)}</strong> " " {text!(chat.connect_local)}</p>
-            <pre>"scripts/run --local-model"</pre>
-            <p>{text!(chat.connect_hosted)}</p>
-            <pre>"SIDELONG_LLM_BASE_URL\nSIDELONG_LLM_MODEL\nSIDELONG_LLM_API_KEY"</pre>
-        </div>
-    }
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
-    let Step { tool, succeeded, proposal, approved } = step;
+    let Step { tool, arguments, result, succeeded, proposal, approved, .. } = step;
     let words = match tool.as_str() {
         "get_board" => text!(chat.step_board),
         "list_notes" => text!(chat.step_list),
@@ -29,7 +29,22 @@ pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
     };
     let question =
         proposal.filter(|_| approved.is_none() && succeeded.is_none()).map(|proposal| ask(turn, index, proposal));
-    view! { <p class="step">{mark} <span>{words}</span> <code>{tool}</code> {outcome}</p> {question} }.into_any()
+    view! {
+        <details class="call">
+            <summary class="step">{mark} <span>{words}</span> <code>{tool}</code> {outcome} {Icon::Chevron.draw()}</summary>
+            <div role="group" tabindex="0" aria-label=text!(chat.step_details)>
+                <small>{text!(chat.arguments)}</small> <pre>{indented(if arguments.is_empty() { "{}" } else { &arguments })}</pre>
+                <small>{text!(chat.result)}</small> <pre>{indented(&result)}</pre>
+            </div>
+        </details>
+        {question}
+    }
+    .into_any()
+}
+
+/// What is not whole JSON shows as it is.
+fn indented(json: &str) -> String {
+    serde_json::from_str::<serde_json::Value>(json).map_or_else(|_| json.to_owned(), |value| format!("{value:#}"))
 }
 
 fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Proposal) -> AnyView {

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use domain::{Ending, Failure, Request, Turn, TurnId};
+use domain::{Clipped, Ending, Failure, Request, Turn, TurnId};
 use leptos::prelude::*;
 
 use super::{
     HowToConnect,
+    actions::actions,
     chips::{self, Sentences},
     conversation::Conversation,
+    explain, question,
     receipt::ReceiptView,
     steps::step,
 };
@@ -26,6 +28,9 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
     let steps = part(conversation, id, |turn| turn.steps.clone());
     let answer = part(conversation, id, |turn| turn.answer.clone());
     let receipt = part(conversation, id, |turn| turn.receipt.clone());
+    let summarised = part(conversation, id, |turn| turn.summarised);
+    let clipped = part(conversation, id, |turn| turn.clipped);
+    let markdown = part(conversation, id, |turn| turn.markdown.clone());
     let ending = part(conversation, id, |turn| turn.ending.clone());
 
     let (revealed, slow) = (RwSignal::new(false), RwSignal::new(false));
@@ -45,9 +50,9 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
         (_, true, false) => Some(text!(chat.thinking)),
         (_, false, _) => None,
     };
-    let is_last = move || conversation.turns.read().last().is_some_and(|turn| turn.id == id);
+    let is_last = Memo::new(move |_| conversation.turns.read().last().is_some_and(|turn| turn.id == id));
     let retry = move || {
-        is_last().then(|| view! {
+        is_last.get().then(|| view! {
         <button class="button" on:click=move |_| conversation.send(Request::Retry(id))>{Icon::Restore.draw()} {text!(chat.retry)}</button>
     })
     };
@@ -62,17 +67,30 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
             view! { <p class="notice" role="alert">{explain(failure)} {retry}</p> }.into_any()
         }
     };
-    let by_model = question.is_some();
+    let (by_model, asked) = (question.is_some(), question.clone());
+    let actions = move || {
+        let may_retry = ending.get()? == Ending::Answered && is_last.get();
+        Some(actions(conversation, id, asked.clone()?, markdown.get(), may_retry))
+    };
+    let question = match question {
+        Some(words) => question::question(conversation, id, words),
+        None => {
+            view! { <p class="question">{format!("{} · {}", text!(chat.my_tasks), text!(chat.not_ai))}</p> }.into_any()
+        }
+    };
     view! {
         <article class="turn" aria-busy=move || ending.read().is_none().to_string()>
-            <p class="question">{question.unwrap_or_else(|| format!("{} · {}", text!(chat.my_tasks), text!(chat.not_ai)))}</p>
+            {question}
             <div class="chips">{sent_chips}</div>
             <Show when=move || revealed.get() && by_model><Sentences sentences label=text!(context.sent) /></Show>
             <Show when=move || unknown_zone.get()><p class="notice">{text!(chat.unknown_zone)}</p></Show>
+            {move || summarised.get().then(|| view! { <p class="summarised">{text!(chat.summarised)}</p> })}
             {move || steps.get().into_iter().enumerate().filter(|_| by_model).map(|(index, each)| step(id, index, each)).collect_view()}
             <Prose html=answer />
             {outcome}
+            {move || clipped.get().map(|Clipped { read, sent }| view! { <p class="notice">{text!(chat.clipped, read, sent)}</p> })}
             {move || receipt.get().map(|receipt| view! { <ReceiptView receipt /> })}
+            {actions}
         </article>
     }
 }
@@ -84,20 +102,4 @@ fn part<T: Default + PartialEq + Send + Sync + 'static>(
     field: fn(&Turn) -> T,
 ) -> Memo<T> {
     Memo::new(move |_| conversation.turns.read().iter().find(|turn| turn.id == id).map(field).unwrap_or_default())
-}
-
-fn explain(failure: Failure) -> String {
-    match failure {
-        Failure::NoModel => text!(chat.no_model),
-        Failure::Unreachable => text!(failure.unreachable),
-        Failure::TooSlow => text!(failure.too_slow),
-        Failure::KeyRefused => text!(failure.key_refused),
-        Failure::RateLimited => text!(failure.rate_limited),
-        Failure::TooLong => text!(failure.too_long),
-        Failure::Cut => text!(failure.cut),
-        Failure::Nonsense => text!(failure.nonsense),
-        Failure::Looping => text!(failure.looping),
-        Failure::Interrupted => text!(failure.interrupted),
-        Failure::Provider(reason) => text!(failure.provider, reason),
-    }
 }

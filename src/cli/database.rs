@@ -30,11 +30,15 @@ pub struct Database {
 }
 
 impl Options {
+    pub fn data_dir(&self) -> Result<PathBuf> {
+        filled(self.data_dir.clone()).map_or_else(default_data_dir, |folder| Ok(folder.into()))
+    }
+
     pub async fn open(self) -> Result<Database> {
-        if let Some(url) = filled(self.database_url) {
+        if let Some(url) = filled(self.database_url.clone()) {
             return Ok(Database { store: Store::open(&url).await.map_err(plain)?, cluster: None });
         }
-        let data_dir = filled(self.data_dir).map_or_else(default_data_dir, |folder| Ok(folder.into()))?;
+        let data_dir = self.data_dir()?;
         let pg_bin = filled(self.pg_bin).map(std::path::absolute).transpose()?;
         let cluster = Cluster::open(&data_dir, pg_bin.as_deref())?;
         Ok(Database { store: Store::open(&cluster.url()).await.map_err(plain)?, cluster: Some(cluster) })

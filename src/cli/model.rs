@@ -1,12 +1,15 @@
 //! The settings that choose the assistant's model.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, anyhow, bail};
-use assistant::{Model, ModelSettings, Protocol, ToolMode};
+use assistant::{Models, Secret, ServerSettings};
 use clap::Args;
+use store::Store;
 
 use super::filled;
+
+const SHORTEST_SECRET: usize = 16;
 
 #[derive(Args)]
 #[group(skip)]
@@ -29,31 +32,32 @@ pub struct Options {
     /// How long the model may stay silent.
     #[arg(long, env = "SIDELONG_LLM_TIMEOUT", default_value_t = 300, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
     llm_timeout: u64,
+    /// Encrypts the key that an admin enters in the browser [default: secret.key in the data folder]
+    #[arg(long, env = "SIDELONG_SECRET_KEY", hide_env_values = true, value_name = "SECRET")]
+    secret_key: Option<String>,
 }
 
 impl Options {
-    /// `None` when no model is set up. Half a set-up is an error.
-    pub fn model(self) -> Result<Option<Model>> {
-        let (protocol, preset) = match filled(self.llm_provider).as_deref() {
-            None | Some("compatible") => (Protocol::ChatCompletions, None),
-            Some("openai") => (Protocol::Responses, Some("https://api.openai.com/v1".to_owned())),
-            Some("anthropic") => (Protocol::Messages, Some("https://api.anthropic.com/v1".to_owned())),
-            Some(other) => bail!("SIDELONG_LLM_PROVIDER is \"{other}\"; choose compatible, openai or anthropic"),
+    /// `data_dir` keeps the secret, unless one is given.
+    pub fn check(self, data_dir: Option<PathBuf>) -> Result<impl FnOnce(Store) -> Models> {
+        let secret = match (filled(self.secret_key), data_dir) {
+            (Some(secret), _) if secret.trim().chars().count() < SHORTEST_SECRET => {
+                bail!("SIDELONG_SECRET_KEY needs at least {SHORTEST_SECRET} characters")
+            }
+            (Some(secret), _) => Secret::Given(secret),
+            (None, Some(folder)) => Secret::InFile(folder.join("secret.key")),
+            (None, None) => Secret::Missing,
         };
-        let tool_mode = match filled(self.llm_tool_mode).as_deref() {
-            None | Some("native") => ToolMode::Native,
-            Some("guided") => ToolMode::Guided,
-            Some(other) => bail!("SIDELONG_LLM_TOOL_MODE is \"{other}\"; choose native or guided"),
+        let timeout = Duration::from_secs(self.llm_timeout);
+        let settings = ServerSettings {
+            provider: filled(self.llm_provider),
+            base_url: filled(self.llm_base_url),
+            model: filled(self.llm_model),
+            api_key: filled(self.llm_api_key),
+            tool_mode: filled(self.llm_tool_mode),
+            timeout,
         };
-        let (base_url, model) = match (filled(self.llm_base_url).or(preset), filled(self.llm_model)) {
-            (Some(base_url), Some(model)) => (base_url, model),
-            (None, None) => return Ok(None),
-            (Some(_), None) => bail!("set SIDELONG_LLM_MODEL to the name of the model to use"),
-            (None, Some(_)) => bail!("set SIDELONG_LLM_BASE_URL to the address of the server that has the model"),
-        };
-        let (api_key, timeout) = (filled(self.llm_api_key), Duration::from_secs(self.llm_timeout));
-        Model::new(ModelSettings { protocol, base_url, model, api_key, tool_mode, timeout })
-            .map(Some)
-            .map_err(|reason| anyhow!(reason))
+        let fixed = settings.model().map_err(|reason| anyhow!(reason))?;
+        Ok(move |store| Models::new(store, fixed, secret, timeout))
     }
 }

@@ -32,7 +32,7 @@ pub struct Options {
 }
 
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
-    let model = options.model.model()?;
+    let models = options.model.check(database.data_dir().ok())?;
     let public_url = filled(options.public_url).map(|url| {
         Url::parse(&url)
             .ok()
@@ -51,7 +51,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let database = database.open().await?;
     let (store, feed) = (database.store.clone(), database.store.feed());
     let search = search::Search::default();
-    let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), model);
+    let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), models(store.clone()));
     tokio::spawn(assistant.clone().warm_up());
     let address =
         public_url.as_ref().map_or(local_address(listener.local_addr()?), |url| url.origin().ascii_serialization());

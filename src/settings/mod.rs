@@ -2,22 +2,24 @@
 
 mod connections;
 mod instructions;
+mod model;
 mod new_token;
+mod plan_form;
+mod plans;
 mod set_up;
+mod trial;
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    app_state::AppState, chat::HowToConnect, fault::Fault, loading::loaded, login::sign_out, preferences::Preference,
-    shell::PageHeader,
+    app_state::AppState, fault::Fault, loading::loaded, login::sign_out, preferences::Preference, shell::PageHeader,
 };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     email: String,
     is_admin: bool,
-    model: Option<String>,
     language: Option<String>,
     theme: Option<String>,
 }
@@ -28,6 +30,8 @@ pub fn SettingsPage() -> impl IntoView {
         <PageHeader title=text!(nav.settings) />
         <div class="page">
             {loaded(|| (), |()| load_settings(), |settings| view! { <Sections settings=settings.get() /> }.into_any())}
+            {model::section()}
+            {plans::section()}
             {instructions::section()}
             {connections::section()}
         </div>
@@ -57,13 +61,6 @@ fn Sections(settings: Settings) -> impl IntoView {
             <p>{settings.email} {settings.is_admin.then(|| view! { <span class="badge">{text!(settings.admin)}</span> })}</p>
             <button class="button" on:click=leave>{text!(settings.sign_out)}</button>
         </section>
-        <section class="setting">
-            <h2>{text!(settings.model)}</h2>
-            {match settings.model {
-                Some(name) => view! { <p>{text!(settings.model_in_use, name)}</p> }.into_any(),
-                None => view! { <HowToConnect /> }.into_any(),
-            }}
-        </section>
     }
 }
 
@@ -88,7 +85,6 @@ fn choice(app: AppState, preference: Preference, chosen: Option<String>) -> impl
 async fn load_settings() -> Result<Settings, Fault> {
     let (store, actor) = crate::server::signed_in()?;
     let account = store.account(&actor).await?;
-    let model = crate::server::assistant().model_name().map(str::to_owned);
     let (language, theme) = (Preference::Language.chosen(), Preference::Theme.chosen());
-    Ok(Settings { email: account.email, is_admin: account.is_admin, model, language, theme })
+    Ok(Settings { email: account.email, is_admin: account.is_admin, language, theme })
 }

@@ -11,7 +11,7 @@ use crate::{
     address::Address,
     browser,
     catalog::Catalog,
-    chat::Chat,
+    chat::{Chat, Lit},
     commands,
     edits::Edits,
     import::{DropZone, Importer},
@@ -50,6 +50,7 @@ pub fn Shell() -> impl IntoView {
     Drafts::provide(live, address, toasts);
     Importer::provide(address, toasts);
     Screen::provide();
+    Lit::provide();
     Today::provide();
     looks::keep_reporting();
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };

@@ -73,6 +73,7 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: Draft) -> Option<Editor
         ("text", text),
         ("readOnly", false.into()),
         ("changed", Closure::<dyn Fn(String)>::new(move |body| draft.edit(|text| text.body = body)).into_js_value()),
+        ("selected", Closure::<dyn Fn(String)>::new(move |text| _ = app.screen.passage.try_set(text)).into_js_value()),
         (
             "findNotes",
             Closure::<dyn Fn(String) -> Promise>::new(move |words| future_to_promise(find_notes(id, words)))

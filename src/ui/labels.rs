@@ -123,3 +123,12 @@ fn progress(Checklist { done, total }: Checklist) -> AnyView {
 pub fn hiding_label(hidden: bool) -> String {
     if hidden { text!(hidden.show) } else { text!(hidden.hide) }
 }
+
+/// "12,500", or "12 500" outside English.
+pub fn grouped(number: i64) -> String {
+    let separator = if crate::language::current() == crate::language::Locale::en { "," } else { "\u{202f}" };
+    match number / 1_000 {
+        0 => number.to_string(),
+        thousands => format!("{}{separator}{:03}", grouped(thousands), (number % 1_000).abs()),
+    }
+}

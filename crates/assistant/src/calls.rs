@@ -32,6 +32,11 @@ impl Runner {
                     .await;
             }
         };
+        let is_same =
+            |earlier: &Call| earlier.tool == call.tool && earlier.parse_arguments().is_ok_and(|same| same == arguments);
+        if let Some(done) = self.opening.carried.iter().find(|write| is_same(&write.call)) {
+            return self.store(ToolResult { call: call.id.clone(), ..done.result.clone() }).await;
+        }
         let proposal = match self.attempt(&self.tools, call, arguments.clone()).await? {
             Ok(result) => return Ok(result),
             Err(proposal) => proposal,

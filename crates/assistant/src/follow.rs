@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use domain::{Ending, Failure, Read, Result, Turn, TurnEvent, TurnId};
+use domain::{Ending, Failure, NoteId, NoteLink, Read, Result, Turn, TurnEvent, TurnId, text};
 use futures::{Stream, StreamExt, stream};
 use store::{Actor, Store, StoredTurn};
 use tokio::sync::watch;
@@ -14,6 +14,8 @@ use crate::{
 
 /// The pace of heartbeats, and of looking again in case a hint was lost.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// Of a step's arguments and of its result, in characters. The prompt has them whole.
+const LONGEST_JSON: usize = 3_000;
 
 /// The turn as it stands.
 pub fn replay(stored: &StoredTurn) -> Result<Turn> {
@@ -45,6 +47,9 @@ struct Reader {
     known: usize,
     text: String,
     reads: Vec<Read>,
+    /// What the model was given without asking.
+    quoted: Vec<NoteLink>,
+    selected: Vec<NoteId>,
     ended: bool,
 }
 
@@ -58,7 +63,8 @@ impl Reader {
             unknown_zone: opening.unknown_zone,
             ..turn
         };
-        let mut reader = Self::default();
+        let reads = opening.carried.into_iter().filter_map(|write| write.result.read).collect();
+        let mut reader = Self { reads, quoted: opening.quoted, selected: opening.context.selected, ..Self::default() };
         reader.read(stored)?.into_iter().for_each(|event| turn.apply(event));
         Ok((reader, turn))
     }
@@ -73,28 +79,43 @@ impl Reader {
                 Record::Text(text) => self.text.push_str(&text),
                 Record::Reply(reply) => {
                     self.text.push_str("\n\n");
-                    events.extend(reply.calls.into_iter().map(|call| TurnEvent::ToolCall { tool: call.tool }));
+                    events.extend(reply.calls.into_iter().map(|call| TurnEvent::ToolCall {
+                        tool: call.tool,
+                        arguments: text::shorten(&call.arguments, LONGEST_JSON),
+                    }));
                 }
                 Record::Proposal(proposal) => events.push(TurnEvent::Proposed(proposal)),
                 Record::Decision(approved) => events.push(TurnEvent::Decided { approved }),
                 Record::Result(result) => {
-                    events.push(TurnEvent::ToolResult { succeeded: result.read.is_some() });
-                    self.reads.extend(result.read);
+                    let changed =
+                        result.read.iter().filter(|read| matches!(read, Read::Change(_))).flat_map(Read::notes);
+                    events.push(TurnEvent::ToolResult {
+                        succeeded: result.read.is_some(),
+                        result: text::shorten(&result.content, LONGEST_JSON),
+                        changed: changed.map(|note| note.id).collect(),
+                    });
+                    self.reads.extend(result.read.filter(|read| !self.reads.contains(read)));
                 }
+                Record::Summary(_) => events.push(TurnEvent::Summarised),
+                Record::Clipped(clipped) => events.push(TurnEvent::Clipped(clipped)),
             }
         }
         if news.ending == Some(Ending::Failed(Failure::Nonsense)) {
             self.text.clear();
         }
         if self.text.len() != shown {
-            let was_read = |id| self.reads.iter().flat_map(Read::notes).any(|note| note.id == id);
+            let notes = || self.reads.iter().flat_map(Read::notes).chain(&self.quoted);
+            let was_read = |id| self.selected.contains(&id) || notes().any(|note| note.id == id);
             events.push(TurnEvent::Answer { html: formats::markdown::to_html(&lists::tidy(&self.text), was_read) });
         }
         if let Some(ending) = news.ending.clone() {
             self.ended = true;
             let wanted = ending == Ending::Answered || !self.reads.is_empty();
+            if self.reads.is_empty() && !self.quoted.is_empty() {
+                self.reads.push(Read::Notes(self.quoted.clone()));
+            }
             let receipt = wanted.then(|| receipt::draw_up(std::mem::take(&mut self.reads), &self.text));
-            events.push(TurnEvent::Ended { ending, receipt });
+            events.push(TurnEvent::Ended { ending, receipt, markdown: lists::tidy(&self.text).trim().to_owned() });
         }
         Ok(events)
     }

@@ -3,30 +3,37 @@
 //! A turn runs as a task of its own and writes to the store as it goes. Browsers only ever read it back from there,
 //! so a reload, a second tab and another process all see the same thing. This crate knows nothing of HTTP servers.
 
+mod allowance;
 mod calls;
 mod follow;
 mod history;
 mod lists;
+mod models;
+mod opening;
 mod prompt;
 mod providers;
 mod receipt;
 mod record;
+mod summary;
+mod trial;
 mod turn;
 
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Ask, AssistantMode, Chip, Clock, ConversationId, Error, Limited, Problem, Request, Result, Turn, TurnEvent, TurnId,
-    Tz, ViewContext, limits, parse_zone, text,
+    Ask, AssistantMode, Chip, Clock, ConversationId, Month, PromptPart, Result, Turn, TurnEvent, TurnId, Tz,
+    ViewContext, parse_zone,
 };
 use futures::Stream;
-pub use providers::{Model, ModelSettings, Protocol, ToolMode};
+pub use models::{Models, Secret, ServerSettings};
+pub use prompt::Piece;
+pub use providers::{Model, ModelSettings, Protocol};
 use search::Search;
-use store::{Actor, Feed, Store, Surface};
+use store::{Actor, Feed, NewTurn, Store, Surface};
 use tools::{Approval, ToolContext, screen};
 
-use crate::{prompt::System, record::Opening};
+use crate::{allowance::Allowance, prompt::System};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -34,80 +41,97 @@ pub struct Assistant {
     store: Store,
     feed: Feed,
     search: Search,
-    model: Option<Arc<Model>>,
+    models: Arc<Models>,
     now: Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>,
+    without: Option<Piece>,
+    /// Each running turn holds a clone, which counts them.
+    crowd: Arc<()>,
 }
 
 impl Assistant {
-    pub fn new(store: Store, feed: Feed, search: Search, model: Option<Model>) -> Self {
-        Self { store, feed, search, model: model.map(Arc::new), now: Arc::new(Utc::now) }
+    pub fn new(store: Store, feed: Feed, search: Search, models: Models) -> Self {
+        Self {
+            store,
+            feed,
+            search,
+            models: Arc::new(models),
+            now: Arc::new(Utc::now),
+            without: None,
+            crowd: Arc::default(),
+        }
     }
 
     pub fn with_clock(self, now: impl Fn() -> DateTime<Utc> + Send + Sync + 'static) -> Self {
         Self { now: Arc::new(now), ..self }
     }
 
-    pub fn model_name(&self) -> Option<&str> {
-        self.model.as_ref().map(|model| model.name())
+    /// For evals, which measure what each piece is worth.
+    pub fn without(self, piece: Option<Piece>) -> Self {
+        Self { without: piece, ..self }
+    }
+
+    pub fn models(&self) -> &Models {
+        &self.models
+    }
+
+    pub fn month(&self) -> Month {
+        Month::of((self.now)())
     }
 
     /// Has a local model read the system prompt now, so that the first question does not wait for that.
     pub async fn warm_up(self) {
-        if let Some(model) = &self.model {
-            model.warm_up(&System { may_write: true, ..System::default() }).await;
+        if let Ok(Ok(model)) = self.models.current().await {
+            model.warm_up(&System { may_write: true, without: self.without, ..System::default() }).await;
         }
     }
 
     /// The sentences that a message sent now would carry.
     pub async fn sentences(&self, actor: &Actor, context: &ViewContext, time_zone: &str) -> Result<Vec<String>> {
-        let model = actor.through(Surface::Chat(TurnId::random()));
-        Ok(screen::describe(&self.store, &model, context, self.clock(time_zone), time_zone).await?.sentences)
+        Ok(self.describe(actor, context, time_zone).await?.sentences)
     }
 
     /// The chips that stand for something hidden from AI.
     pub async fn withheld(&self, actor: &Actor, context: &ViewContext) -> Result<Vec<Chip>> {
-        let model = actor.through(Surface::Chat(TurnId::random()));
-        Ok(context.withheld_from(&tools::withhold(&self.store, &model, context).await?))
+        Ok(context.withheld_from(&self.describe(actor, context, "UTC").await?.context))
     }
 
     /// Starts a turn and returns at once. [`Assistant::follow`] has what happens next.
     pub async fn ask(&self, actor: &Actor, ask: Ask) -> Result<()> {
-        let (question, context, replaces) = match ask.request {
-            Request::Message(message) => (Some(checked_question(&message)?), ask.context, None),
-            Request::MyTasks => (None, ask.context, None),
-            Request::Retry(earlier) => {
-                let opening: Opening = record::decode(&self.store.turn(actor, earlier, 0).await?.opening)?;
-                (opening.question, opening.context, Some(earlier))
-            }
-        };
-        let clock = self.clock(&ask.time_zone);
-        let mode = self.store.assistant_mode(actor).await?;
+        let (store, clock) = (&self.store, self.clock(&ask.time_zone));
+        let month = Month::of(clock.now);
+        let (mode, instructions, model, usage, (mut opening, screen)) = tokio::try_join!(
+            store.assistant_mode(actor),
+            store.instructions(actor),
+            self.models.current(),
+            store.usage(actor, month),
+            self.open(actor, &ask),
+        )?;
         let may_write = actor.may_write && mode != AssistantMode::ReadOnly;
         let actor = &Actor { may_write, ..actor.through(Surface::Chat(ask.turn)) };
         let approval = if mode == AssistantMode::AskAlways { Approval::All } else { Approval::Destructive };
-        let system = System { instructions: self.store.instructions(actor).await?, may_write };
-        let screen = screen::describe(&self.store, actor, &context, clock, &ask.time_zone).await?;
-        let opening = Opening {
-            question,
-            withheld: context.withheld_from(&screen.context),
-            context,
-            sentences: screen.sentences.clone(),
-            unknown_zone: parse_zone(&ask.time_zone).is_none(),
-            speaker: self.model.as_ref().map(|model| model.identity(&system)).unwrap_or_default(),
+        let system = System { instructions, may_write, without: self.without };
+        opening.speaker = model.as_ref().map(|model| model.identity(&system)).unwrap_or_default();
+        let turn = NewTurn {
+            id: ask.turn,
+            conversation: ask.conversation,
+            opening: &record::encode(&opening),
+            question: opening.question.as_deref().unwrap_or_default(),
+            replaces: opening::replaced(&ask.request),
         };
-        let lease =
-            self.store.begin_turn(actor, ask.conversation, ask.turn, &record::encode(&opening), replaces).await?;
-        if let Some(lease) = lease {
-            let tools = ToolContext::new(self.store.clone(), self.search.clone(), actor.clone(), clock);
+        if let Some(lease) = store.begin_turn(actor, turn).await? {
+            let tools = ToolContext::new(store.clone(), self.search.clone(), actor.clone(), clock);
             let runner = turn::Runner {
                 lease,
                 tools: ToolContext { screen: Some(screen), approval, ..tools },
-                model: self.model.clone(),
+                model,
                 conversation: ask.conversation,
                 opening,
                 system,
+                allowance: Allowance::new(month, usage.plan),
+                tally: Default::default(),
                 hints: self.feed.turn(ask.turn),
                 busy: Default::default(),
+                crowd: self.crowd.clone(),
             };
             tokio::spawn(runner.run());
         }
@@ -123,12 +147,18 @@ impl Assistant {
         self.store.turns(actor, id).await?.iter().map(follow::replay).collect()
     }
 
+    /// The last request of a turn, which holds all that the earlier ones did. Empty if none was sent or kept.
+    pub async fn prompt(&self, actor: &Actor, turn: TurnId) -> Result<Vec<PromptPart>> {
+        self.store.prompt(actor, turn).await?.iter().map(|part| record::decode(part)).collect()
+    }
+
+    async fn describe(&self, actor: &Actor, context: &ViewContext, time_zone: &str) -> Result<screen::Screen> {
+        let model = actor.through(Surface::Chat(TurnId::random()));
+        let context = if self.without == Some(Piece::Screen) { &ViewContext::default() } else { context };
+        screen::describe(&self.store, &model, context, self.clock(time_zone), time_zone).await
+    }
+
     fn clock(&self, time_zone: &str) -> Clock {
         Clock { now: (self.now)(), zone: parse_zone(time_zone).unwrap_or(Tz::UTC) }
     }
-}
-
-fn checked_question(message: &str) -> Result<String> {
-    Limited::Text.check(message.chars().count(), limits::MESSAGE)?;
-    Some(text::storable(message.trim())).filter(|question| !question.is_empty()).ok_or(Error::Invalid(Problem::Empty))
 }

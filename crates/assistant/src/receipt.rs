@@ -4,6 +4,8 @@ use std::{cmp::Reverse, collections::HashSet, ops::Range};
 
 use domain::{BoardRead, Criterion, NoteId, NoteLink, Read, Receipt, text};
 
+use crate::lists;
+
 /// A long title counts as named once the answer has this much of its beginning, in words.
 const ENOUGH_OF_A_TITLE: usize = 5;
 /// An answer that names this many cards is a list, even on a large board.
@@ -20,7 +22,7 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
                 let named = named_cards(board, answer);
                 let (named, unnamed): (Vec<_>, Vec<_>) =
                     pending.flat_map(|column| &column.cards).map(|card| card.id).partition(|id| named.contains(id));
-                receipt.open |= named.len() < total || answer.trim().is_empty();
+                receipt.open |= named.len() < total || answer.trim().is_empty() || lists_something_else(board, answer);
                 if named.len() >= A_LIST || named.len() >= unnamed.len() {
                     receipt.skipped.extend(unnamed);
                 }
@@ -35,6 +37,23 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
         }
     }
     Receipt { reads, ..receipt }
+}
+
+/// Of the whole board: a read that filtered some out does not count.
+pub fn names_all_pending(board: &BoardRead, answer: &str) -> bool {
+    let named = named_cards(board, answer);
+    let mut pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
+    board.hidden_by_filters == 0 && !named.is_empty() && pending.all(|card| named.contains(&card.id))
+}
+
+/// Whether the answer has an item that is neither a pending card nor a column: a finished card, or an invention.
+fn lists_something_else(board: &BoardRead, answer: &str) -> bool {
+    let pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
+    lists::items(answer).any(|item| {
+        let is_column = board.columns.iter().any(|column| tokens(&column.name) == tokens(item));
+        let mut item = Answer::new(item);
+        !is_column && !pending.clone().any(|card| item.claim_card(card, 0..usize::MAX))
+    })
 }
 
 /// Each stretch of the answer stands for one thing only. Real boards have four cards called "[Example task]", and a
@@ -171,6 +190,15 @@ mod tests {
     fn a_list_with_a_gap_is_caught() {
         let answer = "Fix login bug, Write release notes, Review PR 421";
         assert_eq!(check(EXAMPLE, answer), (true, vec!["In Progress/Review PR 42".to_owned()]));
+    }
+
+    #[test]
+    fn a_whole_list_with_one_item_too_many_opens_the_receipt() {
+        let whole = "- To Do\n  1. Fix login bug\n  2. Write release notes\n- In Progress\n  3. Review PR 42\n";
+        assert_eq!(check(EXAMPLE, &format!("{whole}I left out Plan Q4.")), (false, vec![]));
+        for extra in ["4. Plan Q4", "- Buy milk"] {
+            assert_eq!(check(EXAMPLE, &format!("{whole}{extra}")), (true, vec![]), "{extra}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What the store keeps of a turn, as JSON. Stored conversations must always open, so a new field needs a default.
 
-use domain::{Chip, Error, Proposal, Read, Result, ViewContext};
+use domain::{ChangeMade, Chip, Clipped, Error, NoteLink, Proposal, Read, Result, ViewContext};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use tools::Outcome;
@@ -13,6 +13,12 @@ pub struct Opening {
     #[serde(default)]
     pub withheld: Vec<Chip>,
     pub sentences: Vec<String>,
+    /// The notes whose text the sentences give.
+    #[serde(default)]
+    pub quoted: Vec<NoteLink>,
+    /// What the turn that this one replaces had changed.
+    #[serde(default)]
+    pub carried: Vec<Write>,
     pub unknown_zone: bool,
     /// Stands for the model and instructions of this turn. Its replies are replayed exactly only to the same.
     pub speaker: String,
@@ -29,6 +35,16 @@ pub enum Record {
     Proposal(Proposal),
     Decision(bool),
     Result(ToolResult),
+    /// From here on, this stands for everything before it.
+    Summary(String),
+    Clipped(Clipped),
+}
+
+/// A call that changed something.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Write {
+    pub call: Call,
+    pub result: ToolResult,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +79,12 @@ impl Call {
     }
 }
 
+impl Write {
+    pub fn change(&self) -> Option<&ChangeMade> {
+        if let Some(Read::Change(change)) = &self.result.read { Some(change) } else { None }
+    }
+}
+
 impl ToolResult {
     pub fn of(call: &Call, outcome: Outcome) -> Self {
         Self {
@@ -90,10 +112,30 @@ pub fn unanswered(records: &[Record]) -> &[Call] {
         match record {
             Record::Result(_) => results += 1,
             Record::Reply(reply) => return reply.calls.get(results..).unwrap_or_default(),
-            Record::Text(_) | Record::Proposal(_) | Record::Decision(_) => {}
+            _ => {}
         }
     }
     &[]
+}
+
+/// Each call that has a result, with that result.
+pub fn answered(records: &[Record]) -> impl Iterator<Item = (&Call, &ToolResult)> {
+    let calls =
+        records.iter().filter_map(|record| if let Record::Reply(reply) = record { Some(&reply.calls) } else { None });
+    let results =
+        records.iter().filter_map(|record| if let Record::Result(result) = record { Some(result) } else { None });
+    calls.flatten().zip(results)
+}
+
+/// All that a turn has changed, with what it took over from the one that it replaced.
+pub fn writes(opening: &Opening, records: &[Record]) -> Vec<Write> {
+    let mut writes = opening.carried.clone();
+    for (call, result) in answered(records) {
+        let is_new =
+            matches!(result.read, Some(Read::Change(_))) && writes.iter().all(|known| known.result.read != result.read);
+        writes.extend(is_new.then(|| Write { call: call.clone(), result: result.clone() }));
+    }
+    writes
 }
 
 pub fn encode(value: &impl Serialize) -> String {

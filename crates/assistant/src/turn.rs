@@ -3,35 +3,42 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use domain::{ConversationId, Ending, Error, Failure, Read};
-use store::{Lease, TurnState};
+use store::{Lease, STOP, TurnState};
 use tokio::sync::{Mutex, mpsc, watch};
 use tools::ToolContext;
 
 use crate::{
+    allowance::Allowance,
     history,
     prompt::System,
-    providers::{Message, Model},
+    providers::{Message, Model, Tally},
     record::{self, Call, Opening, Record, Reply, ToolResult},
 };
 
-const MAX_STEPS: usize = 12;
-const MAX_CALLS_PER_STEP: usize = 20;
+const MAX_REPLIES: usize = 12;
+const MAX_CALLS_PER_REPLY: usize = 20;
 const RENEW_EVERY: Duration = Duration::from_secs(3);
 /// Text is stored, and so shown, in batches this far apart.
 const TEXT_PACE: Duration = Duration::from_millis(50);
+/// With more turns running than this, their batches grow apart, and the database has no more to do in all.
+const TURNS_AT_FULL_PACE: usize = 5;
 
 const NUDGE: &str = "You have already made exactly this call. Answer from its result, or make a different call.";
 
 pub struct Runner {
     pub lease: Lease,
     pub tools: ToolContext,
-    pub model: Option<Arc<Model>>,
+    pub model: Result<Arc<Model>, Failure>,
     pub conversation: ConversationId,
     pub opening: Opening,
     pub system: System,
+    pub allowance: Allowance,
+    pub tally: Tally,
     pub hints: watch::Receiver<i64>,
     /// Held from the start of a write until its result is stored.
     pub busy: Mutex<()>,
+    /// One clone for each turn that this process is running.
+    pub crowd: Arc<()>,
 }
 
 /// Anything but an answer ends the loop early.
@@ -54,14 +61,23 @@ impl Runner {
             self.write(&[Record::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })]).await?;
             return self.call(&call, 0).await.map(drop);
         }
-        let model = self.model.as_ref().ok_or(Ending::Failed(Failure::NoModel))?;
+        let model = self.model.as_ref().map_err(|failure| Ending::Failed(failure.clone()))?;
         let turns = self.tools.store.turns(&self.tools.actor, self.conversation).await.map_err(interrupted)?;
-        let mut messages = history::messages(&turns, &self.opening.speaker).map_err(interrupted)?;
+        let mut messages = history::messages(&turns, Some(&self.opening.speaker)).map_err(interrupted)?;
+        if messages.len() > 1 && (model.size(&self.system, &messages) > model.room() || history::was_clipped(&turns)) {
+            messages = self.summarise(model).await?;
+        }
         let (mut times_called, mut step) = (HashMap::new(), 0);
 
-        for _ in 0..MAX_STEPS {
-            let reply = self.reply(model, &messages).await?;
-            if reply.calls.len() > MAX_CALLS_PER_STEP {
+        for _ in 0..MAX_REPLIES {
+            let reply = match self.reply(model, &messages).await {
+                Err(Ending::Failed(Failure::TooLong)) if messages.len() > 1 => {
+                    messages = self.summarise(model).await?;
+                    self.reply(model, &messages).await?
+                }
+                reply => reply?,
+            };
+            if reply.calls.len() > MAX_CALLS_PER_REPLY {
                 break;
             }
             self.write(&[Record::Reply(reply.clone())]).await?;
@@ -70,6 +86,7 @@ impl Runner {
             }
             messages.push(Message::Assistant(reply.clone()));
             for call in &reply.calls {
+                self.allowance.permit(step)?;
                 let arguments = call.parse_arguments().unwrap_or_else(|_| call.arguments.as_str().into());
                 let key = (call.tool.clone(), arguments);
                 let result = match times_called.entry(key.clone()).and_modify(|times| *times += 1).or_insert(1) {
@@ -90,18 +107,22 @@ impl Runner {
 
     /// One reply from the model, with its text stored as it comes.
     async fn reply(&self, model: &Model, messages: &[Message]) -> Step<Reply> {
+        self.reserve(model.cost(&self.system, messages)).await?;
         let (sender, mut receiver) = mpsc::unbounded_channel();
         let store_text = async {
             let mut pieces: Vec<String> = Vec::new();
             while receiver.recv_many(&mut pieces, usize::MAX).await > 0 {
-                self.write(&[Record::Text(pieces.drain(..).collect())]).await?;
+                let text = record::encode(&Record::Text(pieces.drain(..).collect()));
+                carry_on(self.lease.append_soon(text).await.map_err(interrupted)?)?;
                 if !receiver.is_closed() {
-                    tokio::time::sleep(TEXT_PACE).await;
+                    let slowing = (Arc::strong_count(&self.crowd) / TURNS_AT_FULL_PACE).clamp(1, 20);
+                    tokio::time::sleep(TEXT_PACE * slowing as u32).await;
                 }
             }
             Ok(())
         };
-        let ask = async { Ok::<_, Ending>(model.reply(&self.system, messages, &self.tools, sender).await) };
+        let ask =
+            async { Ok::<_, Ending>(model.reply(&self.system, messages, &self.tools, &self.tally, sender).await) };
         tokio::try_join!(ask, store_text)?.0.map_err(Ending::Failed)
     }
 
@@ -114,7 +135,8 @@ impl Runner {
     async fn hold_lease(&self) -> Ending {
         let mut hints = self.hints.clone();
         loop {
-            _ = tokio::time::timeout(RENEW_EVERY, hints.changed()).await;
+            let asked_to_stop = async { while hints.changed().await.is_ok() && *hints.borrow_and_update() != STOP {} };
+            _ = tokio::time::timeout(RENEW_EVERY, asked_to_stop).await;
             // If the database is away for longer than the lease, a later renewal finds the lease lost.
             if let Ok(Err(ending)) = self.lease.renew().await.map(carry_on) {
                 let _idle = self.busy.lock().await;
@@ -125,11 +147,17 @@ impl Runner {
 
     /// Every stored call gets a result, however the turn ended.
     async fn end(&self, ending: &Ending) -> domain::Result<TurnState> {
+        self.settle().await?;
         let stored = self.tools.store.turn(&self.tools.actor, self.lease.turn(), 0).await?;
         let records = record::decode_all(&stored.records)?;
-        let results =
-            record::unanswered(&records).iter().map(|call| record::encode(&Record::Result(ToolResult::not_run(call))));
-        self.lease.end(&results.collect::<Vec<_>>(), ending).await
+        let answer: String = records
+            .iter()
+            .filter_map(|record| if let Record::Text(text) = record { Some(text.as_str()) } else { None })
+            .collect();
+        self.lease.keep(&self.tally.prompt().iter().map(record::encode).collect::<Vec<_>>(), &answer).await?;
+        let results = record::unanswered(&records).iter().map(|call| Record::Result(ToolResult::not_run(call)));
+        let last = results.chain(self.tally.clipped().map(Record::Clipped)).map(|record| record::encode(&record));
+        self.lease.end(&last.collect::<Vec<_>>(), ending).await
     }
 }
 

@@ -1,8 +1,9 @@
 //! A conversation as the browser sees it, and the events that keep it current.
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Chip, ConversationId, Proposal, Receipt, TurnId, ViewContext};
+use crate::{Chip, ConversationId, Measure, NoteId, Proposal, Receipt, TurnId, ViewContext};
 
 /// What the browser sends to start a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,33 @@ pub enum Request {
     MyTasks,
     /// Asks that turn's question again, about the screen it was first asked on, and takes its place.
     Retry(TurnId),
+    /// The same with other words. It takes the place of every later turn too.
+    Edit(TurnId, String),
+}
+
+/// A line of the history.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ConversationLink {
+    pub id: ConversationId,
+    /// Empty until something has been asked in it.
+    pub title: String,
+    pub updated_at: DateTime<Utc>,
+}
+
+/// One message or field of a request to a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PromptPart {
+    /// The role, or the field's name.
+    pub label: String,
+    pub text: String,
+}
+
+/// The model's server reported reading fewer tokens than it was sent, as one with a short context silently does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clipped {
+    pub read: i64,
+    /// An estimate.
+    pub sent: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +68,11 @@ pub struct Turn {
     pub steps: Vec<Step>,
     /// Sanitised HTML.
     pub answer: String,
+    /// The answer as the model wrote it, once the turn has ended.
+    pub markdown: String,
+    /// From here on, the model has a summary in place of what came before.
+    pub summarised: bool,
+    pub clipped: Option<Clipped>,
     pub receipt: Option<Receipt>,
     pub ending: Option<Ending>,
 }
@@ -58,9 +91,14 @@ impl AssistantMode {
 }
 
 /// One tool call.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub tool: String,
+    /// JSON, or its beginning.
+    pub arguments: String,
+    pub result: String,
+    /// The notes that it changed.
+    pub changed: Vec<NoteId>,
     /// `None` while it runs.
     pub succeeded: Option<bool>,
     /// What it asked the user to approve.
@@ -83,6 +121,15 @@ pub enum Failure {
     Unreachable,
     TooSlow,
     KeyRefused,
+    /// The stored key was encrypted with another secret.
+    KeyUnreadable,
+    /// The workspace's plan allows no more this month.
+    PlanSpent {
+        measure: Measure,
+        resets: DateTime<Utc>,
+    },
+    /// With the number that the plan allows.
+    TooManySteps(i64),
     RateLimited,
     TooLong,
     /// The answer was cut short by the provider or its connection.
@@ -103,6 +150,7 @@ pub enum TurnEvent {
     Began(Box<Turn>),
     ToolCall {
         tool: String,
+        arguments: String,
     },
     Proposed(Proposal),
     Decided {
@@ -110,7 +158,11 @@ pub enum TurnEvent {
     },
     ToolResult {
         succeeded: bool,
+        result: String,
+        changed: Vec<NoteId>,
     },
+    Summarised,
+    Clipped(Clipped),
     /// The whole answer so far. Markdown cannot be rendered piece by piece.
     Answer {
         html: String,
@@ -118,6 +170,7 @@ pub enum TurnEvent {
     Ended {
         ending: Ending,
         receipt: Option<Receipt>,
+        markdown: String,
     },
     /// Keeps proxies from closing the stream while the model is silent.
     Heartbeat,
@@ -135,6 +188,9 @@ impl Turn {
             unknown_zone: false,
             steps: Vec::new(),
             answer: String::new(),
+            markdown: String::new(),
+            summarised: false,
+            clipped: None,
             receipt: None,
             ending: None,
         }
@@ -144,16 +200,21 @@ impl Turn {
         let running = self.steps.iter_mut().find(|step| step.succeeded.is_none());
         match event {
             TurnEvent::Began(turn) => *self = *turn,
-            TurnEvent::ToolCall { tool } => {
-                self.steps.push(Step { tool, succeeded: None, proposal: None, approved: None })
-            }
+            TurnEvent::ToolCall { tool, arguments } => self.steps.push(Step { tool, arguments, ..Step::default() }),
             TurnEvent::Proposed(proposal) => _ = running.map(|step| step.proposal = Some(proposal)),
             TurnEvent::Decided { approved } => _ = running.map(|step| step.approved = Some(approved)),
-            TurnEvent::ToolResult { succeeded } => {
-                _ = running.map(|step| step.succeeded = Some(succeeded && step.approved != Some(false)));
+            TurnEvent::ToolResult { succeeded, result, changed } => {
+                if let Some(step) = running {
+                    step.succeeded = Some(succeeded && step.approved != Some(false));
+                    (step.result, step.changed) = (result, changed);
+                }
             }
+            TurnEvent::Summarised => self.summarised = true,
+            TurnEvent::Clipped(clipped) => self.clipped = Some(clipped),
             TurnEvent::Answer { html } => self.answer = html,
-            TurnEvent::Ended { ending, receipt } => (self.ending, self.receipt) = (Some(ending), receipt),
+            TurnEvent::Ended { ending, receipt, markdown } => {
+                (self.ending, self.receipt, self.markdown) = (Some(ending), receipt, markdown)
+            }
             TurnEvent::Heartbeat => {}
         }
     }

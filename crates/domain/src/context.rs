@@ -1,8 +1,8 @@
-//! What is on screen, as the browser reports it: ids and filters, never content.
+//! What is on screen, as the browser reports it: ids and filters. The server checks any words in it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardRef, Condition, NoteId, ViewFilters};
+use crate::{BoardLink, BoardRef, Condition, NoteId, NoteLink, ViewFilters};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -14,6 +14,17 @@ pub struct ViewContext {
     /// The note open in the side panel.
     pub note: Option<NoteId>,
     pub selected: Vec<NoteId>,
+    /// The text selected in the open note.
+    pub passage: String,
+    pub mentions: Vec<Mention>,
+}
+
+/// What a message points at with `@`. Its title is only for the chip.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mention {
+    Note(NoteLink),
+    Board(BoardLink),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +46,9 @@ pub enum Chip {
     Tag(String),
     Filter(Condition),
     Selected(usize),
+    /// With its first words.
+    Passage(String),
+    Mention(Mention),
 }
 
 impl ViewContext {
@@ -59,6 +73,8 @@ impl ViewContext {
             .chain(self.filters.tags.iter().cloned().map(Chip::Tag))
             .chain(self.filters.conditions.iter().cloned().map(Chip::Filter))
             .chain((!self.selected.is_empty()).then_some(Chip::Selected(self.selected.len())))
+            .chain((!self.passage.is_empty()).then(|| Chip::Passage(first_words(&self.passage))))
+            .chain(self.mentions.iter().cloned().map(Chip::Mention))
             .collect()
     }
 
@@ -75,14 +91,29 @@ impl ViewContext {
         }
         match chip {
             Chip::ListView | Chip::BoardView | Chip::Trash | Chip::ThisNote => {
-                return Self { filters: self.filters, selected: self.selected, ..Self::default() };
+                return Self {
+                    filters: self.filters,
+                    selected: self.selected,
+                    mentions: self.mentions,
+                    ..Self::default()
+                };
             }
             Chip::Search(_) => self.filters.search.clear(),
             Chip::Tag(tag) => self.filters.tags.retain(|other| other != tag),
             Chip::Filter(condition) => self.filters.conditions.retain(|other| other != condition),
             Chip::Selected(_) => self.selected.clear(),
+            Chip::Passage(_) => self.passage.clear(),
+            Chip::Mention(mention) => self.mentions.retain(|other| other != mention),
         }
         self
+    }
+}
+
+fn first_words(passage: &str) -> String {
+    let line = passage.split_whitespace().take(20).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(28) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
     }
 }
 

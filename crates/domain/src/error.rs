@@ -64,6 +64,16 @@ pub enum Problem {
     TooManyCalls,
     #[error("The file has not arrived yet. Send it to the upload's url first.")]
     NotUploaded,
+    #[error("The model's base URL must start with http:// or https://.")]
+    BadBaseUrl,
+    #[error("The model's base URL must not hold a password or a query. The key has a field of its own.")]
+    SecretInBaseUrl,
+    #[error("The model's API key holds a character that no key has.")]
+    BadApiKey,
+    #[error("The key cannot be stored, because the data folder cannot be written. Set SIDELONG_SECRET_KEY.")]
+    NoSecret,
+    #[error("A limit is a whole number from 0 to {}.", limits::PLAN_AMOUNT)]
+    BadLimit,
     /// With the name of the parameter.
     #[error("This sign-in request has a missing or wrong {0}.")]
     BadAuthorization(String),

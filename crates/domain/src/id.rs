@@ -107,6 +107,7 @@ ids! {
     ConversationId,
     TurnId,
     ConnectionId,
+    PlanId,
     /// Chosen by a browser tab when it loads.
     TabId,
     /// Chosen by the caller of a write. Sent again, it returns the first result and writes nothing.

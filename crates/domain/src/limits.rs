@@ -12,6 +12,17 @@ pub const PASSWORD_MIN: usize = 8;
 pub const PASSWORD: usize = 1_000;
 pub const SEARCH: usize = 1_000;
 pub const MESSAGE: usize = 20_000;
+/// Notes and boards that one message points at.
+pub const MENTIONS: usize = 10;
+/// Of the text selected in the editor, in characters. The model is told when there was more.
+pub const PASSAGE: usize = 8_000;
+/// The latest that match. Searching finds the rest.
+pub const CONVERSATIONS_SHOWN: usize = 200;
+pub const PLANS: usize = 100;
+/// The largest number that a plan may name.
+pub const PLAN_AMOUNT: i64 = 1_000_000_000_000;
+/// A model's base URL or API key, in bytes.
+pub const MODEL_SETTING: usize = 4_000;
 
 pub const TAGS_PER_NOTE: usize = 100;
 pub const FILES_PER_NOTE: usize = 1_000;

@@ -84,16 +84,8 @@ impl Store {
         .await
         .map_err(on_constraint("email_is_unique", Problem::EmailTaken))?;
 
-        let mut change = Change::take_counter(self, transaction, &actor, "create_workspace").await?;
-        let columns = boards::add_columns(&mut change, BoardRef::Workspace, &[]).await?;
-        if setup_code.is_some() {
-            for (column, titles) in columns.into_iter().zip(EXAMPLE_CARDS) {
-                for title in titles {
-                    notes::create(&mut change, NewNote::card(title, column)).await?;
-                }
-            }
-        }
-        change.commit(()).await?;
+        furnish(Change::take_counter(self, transaction, &actor, "create_workspace").await?, setup_code.is_some())
+            .await?;
         Ok(actor)
     }
 
@@ -102,6 +94,11 @@ impl Store {
             .fetch_optional(&self.pool)
             .await?
             .ok_or(Error::SignedOut)
+    }
+
+    pub async fn must_be_admin(&self, actor: &Actor) -> Result<()> {
+        actor.must_be_person()?;
+        if self.account(actor).await?.is_admin { Ok(()) } else { Err(Error::Forbidden) }
     }
 
     pub async fn workspace_name(&self, actor: &Actor) -> Result<String> {
@@ -128,7 +125,7 @@ impl Store {
         actor.must_be_person()?;
         let rows = query!(
             r#"select id as "id: WorkspaceId", name from members join workspaces on id = workspace_id
-               where user_id = $1 order by joined_at"#,
+               where user_id = $1 and not is_scratch order by joined_at"#,
             actor.user.as_str(),
         );
         Ok(rows.fetch_all(&self.pool).await?.into_iter().map(|row| (row.id, row.name)).collect())
@@ -166,6 +163,17 @@ impl Store {
         change.record(Subject::Member(user), "role", Value::Null, json!(role));
         change.commit(()).await
     }
+}
+
+/// Gives a new workspace its board, and commits it.
+pub(crate) async fn furnish(mut change: Change<'_>, with_examples: bool) -> Result<()> {
+    let columns = boards::add_columns(&mut change, BoardRef::Workspace, &[]).await?;
+    for (column, titles) in columns.into_iter().zip(EXAMPLE_CARDS).filter(|_| with_examples) {
+        for title in titles {
+            notes::create(&mut change, NewNote::card(title, column)).await?;
+        }
+    }
+    change.commit(()).await.map(drop)
 }
 
 fn checked_email(email: &str) -> Result<String> {

@@ -1,229 +1,76 @@
-//! Conversations and their turns. What a turn says is opaque text here; the assistant gives it meaning.
+//! A person's conversations: the one that is open, and the history of the others.
 
-use domain::{ConversationId, Ending, Error, Failure, Problem, Result, TurnId};
-use sqlx::{query, query_scalar};
+use domain::{ConversationId, ConversationLink, Error, Limited, Result, limits, text};
+use sqlx::{query, query_as, query_scalar};
 
-use crate::{Actor, Store, feed::Topic, on_constraint};
-
-const LEASE_SECONDS: f64 = 15.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoredTurn {
-    pub id: TurnId,
-    pub opening: String,
-    pub records: Vec<String>,
-    /// `None` while the turn runs.
-    pub ending: Option<Ending>,
-}
-
-/// The right to write to a running turn. It lapses unless it is used or renewed every few seconds.
-pub struct Lease {
-    store: Store,
-    turn: TurnId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TurnState {
-    Running,
-    StopRequested,
-    /// The lease lapsed, and nothing was written.
-    Lost,
-}
+use crate::{Actor, Store};
 
 impl Store {
-    /// Starts a turn, and its conversation if that is new. `None` means that this turn had been started already.
-    pub async fn begin_turn(
-        &self,
-        actor: &Actor,
-        conversation: ConversationId,
-        turn: TurnId,
-        opening: &str,
-        replaces: Option<TurnId>,
-    ) -> Result<Option<Lease>> {
-        let mut transaction = self.pool.begin().await?;
-        query_scalar!(
-            "insert into conversations (id, workspace_id, user_id) values ($1, $2, $3)
-             on conflict (id) do update set updated_at = now()
-             where conversations.workspace_id = $2 and conversations.user_id = $3
-             returning id",
-            conversation.as_str(),
+    /// `None` is a new one, in which nothing has been sent.
+    pub async fn open_conversation(&self, actor: &Actor) -> Result<Option<ConversationId>> {
+        let open = query_scalar!(
+            r#"select conversation_id as "id: ConversationId" from members where workspace_id = $1 and user_id = $2"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
-        )
-        .fetch_optional(&mut *transaction)
-        .await?
-        .ok_or(Error::NotFound)?;
+        );
+        Ok(open.fetch_optional(&self.pool).await?.flatten())
+    }
+
+    pub async fn switch_conversation(&self, actor: &Actor, to: Option<ConversationId>) -> Result<()> {
+        let switched = query!(
+            "update members set conversation_id = $3 where workspace_id = $1 and user_id = $2
+               and ($3::text is null or exists (select from conversations where id = $3 and workspace_id = $1 and user_id = $2))",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            to as _,
+        );
+        if switched.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
+    }
+
+    /// Those that have each of these words in their title, a question or an answer. The latest come first.
+    pub async fn conversations(&self, actor: &Actor, words: &str) -> Result<Vec<ConversationLink>> {
+        Limited::Text.check(words.chars().count(), limits::SEARCH)?;
+        let words: Vec<_> = text::fold(words).split_whitespace().map(str::to_owned).collect();
+        let found = query_as!(
+            ConversationLink,
+            r#"select id as "id: ConversationId", title, updated_at from conversations c
+               where workspace_id = $1 and user_id = $2 and not exists (
+                   select from unnest($3::text[]) as word where strpos(folded_title, word) = 0 and not exists (
+                       select from turns where conversation_id = c.id and not replaced and strpos(folded_text, word) > 0
+                   )
+               )
+               order by updated_at desc limit $4"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            &words,
+            limits::CONVERSATIONS_SHOWN as i64,
+        );
+        Ok(found.fetch_all(&self.pool).await?)
+    }
+
+    pub async fn rename_conversation(&self, actor: &Actor, id: ConversationId, title: &str) -> Result<()> {
+        let title = text::checked_name(title)?;
+        let renamed = query!(
+            "update conversations set title = $4, folded_title = $5 where id = $3 and workspace_id = $1 and user_id = $2",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            id.as_str(),
+            title,
+            text::fold(&title),
+        );
+        if renamed.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(()) }
+    }
+
+    /// For good, with its prompts. A turn that is running in it ends, and what its turns changed stays.
+    pub async fn delete_conversation(&self, actor: &Actor, id: ConversationId) -> Result<()> {
         query!(
-            "update turns set replaced = replaced or id is not distinct from $2,
-                 ending = coalesce(ending, case when lease_until <= now() then $3 end)
-             where conversation_id = $1 and (ending is null or id = $2)",
-            conversation.as_str(),
-            replaces as _,
-            encode(&Ending::Failed(Failure::Interrupted)),
+            "delete from conversations where id = $3 and workspace_id = $1 and user_id = $2",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            id.as_str(),
         )
-        .execute(&mut *transaction)
+        .execute(&self.pool)
         .await?;
-        let started = query!(
-            "insert into turns (id, conversation_id, opening, lease_until)
-             values ($1, $2, $3, now() + make_interval(secs => $4)) on conflict (id) do nothing",
-            turn.as_str(),
-            conversation.as_str(),
-            opening,
-            LEASE_SECONDS,
-        )
-        .execute(&mut *transaction)
-        .await
-        .map_err(on_constraint("one_turn_runs_at_a_time", Problem::TurnRunning))?;
-        transaction.commit().await?;
-        Ok((started.rows_affected() == 1).then(|| Lease { store: self.clone(), turn }))
-    }
-
-    pub async fn latest_conversation(&self, actor: &Actor) -> Result<Option<ConversationId>> {
-        let latest = query_scalar!(
-            r#"select id as "id: ConversationId" from conversations
-               where workspace_id = $1 and user_id = $2 order by updated_at desc limit 1"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-        );
-        Ok(latest.fetch_optional(&self.pool).await?)
-    }
-
-    /// A conversation's turns in order, less those that a retry replaced.
-    pub async fn turns(&self, actor: &Actor, conversation: ConversationId) -> Result<Vec<StoredTurn>> {
-        self.read_turns(actor, Some(conversation), None, 0).await
-    }
-
-    /// One turn, without its first `known` records.
-    pub async fn turn(&self, actor: &Actor, turn: TurnId, known: usize) -> Result<StoredTurn> {
-        self.read_turns(actor, None, Some(turn), known).await?.pop().ok_or(Error::NotFound)
-    }
-
-    async fn read_turns(
-        &self,
-        actor: &Actor,
-        conversation: Option<ConversationId>,
-        turn: Option<TurnId>,
-        known: usize,
-    ) -> Result<Vec<StoredTurn>> {
-        let rows = query!(
-            r#"select t.id as "id: TurnId", opening, ending, lease_until <= now() as "lapsed!",
-                   array(select record from turn_records where turn_id = t.id and number > $5 order by number) as "records!"
-               from turns t join conversations c on c.id = conversation_id
-               where c.workspace_id = $1 and c.user_id = $2 and ((conversation_id = $3 and not replaced) or t.id = $4)
-               order by started_at"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            conversation as _,
-            turn as _,
-            known as i32,
-        )
-        .fetch_all(&self.pool)
-        .await?;
-        let turns = rows.into_iter().map(|row| {
-            let stored = row.ending.and_then(|ending| serde_json::from_str(&ending).ok());
-            let ending = stored.or(row.lapsed.then_some(Ending::Failed(Failure::Interrupted)));
-            StoredTurn { id: row.id, opening: row.opening, records: row.records, ending }
-        });
-        Ok(turns.collect())
-    }
-
-    /// Whichever process runs the turn sees the request and ends it.
-    pub async fn stop_turn(&self, actor: &Actor, turn: TurnId) -> Result<()> {
-        query_scalar!(
-            "update turns set stop_requested = true from conversations c
-             where turns.id = $3 and c.id = conversation_id and c.workspace_id = $1 and c.user_id = $2
-             returning turns.id",
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            turn.as_str(),
-        )
-        .fetch_optional(&self.pool)
-        .await?
-        .ok_or(Error::NotFound)?;
-        self.notify(Topic::Turn(turn), 0).await;
         Ok(())
     }
-
-    /// Answers the question that one step of a running turn has asked. The first answer stands.
-    pub async fn decide(&self, actor: &Actor, turn: TurnId, step: usize, approved: bool) -> Result<()> {
-        actor.must_be_person()?;
-        query_scalar!(
-            "insert into turn_decisions as first select t.id, $4, $5 from turns t join conversations c on c.id = conversation_id
-             where t.id = $3 and c.workspace_id = $1 and c.user_id = $2 and ending is null
-             on conflict (turn_id, step) do update set approved = first.approved returning turn_id",
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            turn.as_str(),
-            step as i32,
-            approved,
-        )
-        .fetch_optional(&self.pool)
-        .await?
-        .ok_or(Error::NotFound)?;
-        self.notify(Topic::Turn(turn), 0).await;
-        Ok(())
-    }
-}
-
-impl Lease {
-    pub fn turn(&self) -> TurnId {
-        self.turn
-    }
-
-    /// `None` until the user has decided.
-    pub async fn decision(&self, step: usize) -> Result<Option<bool>> {
-        let approved = query_scalar!(
-            "select approved from turn_decisions where turn_id = $1 and step = $2",
-            self.turn.as_str(),
-            step as i32
-        );
-        Ok(approved.fetch_optional(&self.store.pool).await?)
-    }
-
-    pub async fn renew(&self) -> Result<TurnState> {
-        self.write(&[], None).await
-    }
-
-    pub async fn append(&self, records: &[String]) -> Result<TurnState> {
-        self.write(records, None).await
-    }
-
-    /// Adds the last records and ends the turn, together.
-    pub async fn end(&self, records: &[String], ending: &Ending) -> Result<TurnState> {
-        self.write(records, Some(encode(ending))).await
-    }
-
-    async fn write(&self, records: &[String], ending: Option<String>) -> Result<TurnState> {
-        let news = !records.is_empty() || ending.is_some();
-        let stop_requested = query_scalar!(
-            "with turn as (
-                 update turns set lease_until = now() + make_interval(secs => $2), ending = $4,
-                     record_count = record_count + cardinality($3::text[])
-                 where id = $1 and ending is null and lease_until > now()
-                 returning record_count - cardinality($3::text[]) as earlier, stop_requested
-             ), appended as (
-                 insert into turn_records (turn_id, number, record)
-                 select $1, earlier + ordinal, record from turn, unnest($3::text[]) with ordinality as new (record, ordinal)
-             )
-             select stop_requested from turn",
-            self.turn.as_str(),
-            LEASE_SECONDS,
-            records,
-            ending,
-        )
-        .fetch_optional(&self.store.pool)
-        .await?;
-        if news {
-            self.store.notify(Topic::Turn(self.turn), 0).await;
-        }
-        Ok(match stop_requested {
-            Some(false) => TurnState::Running,
-            Some(true) => TurnState::StopRequested,
-            None => TurnState::Lost,
-        })
-    }
-}
-
-fn encode(ending: &Ending) -> String {
-    serde_json::json!(ending).to_string()
 }

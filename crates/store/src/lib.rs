@@ -20,18 +20,22 @@ mod instructions;
 mod links;
 mod log;
 mod logins;
+mod model;
 mod notes;
 mod order;
 mod passwords;
+mod plans;
 mod properties;
 mod property_values;
 mod read;
+mod scratch;
 mod tagging;
 mod tags;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod texts;
 mod trash;
+mod turns;
 mod undo;
 mod views;
 
@@ -44,11 +48,11 @@ pub use change::Written;
 pub use connections::{
     ACCESS_SECONDS, Bearer, Client, Consent, Reach, Redemption, ReportedScreen, Tokens, UPLOAD_MINUTES,
 };
-pub use conversations::{Lease, StoredTurn, TurnState};
 pub use feed::Feed;
 pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
 pub use logins::LOGIN_DAYS;
+pub use model::StoredModel;
 pub use notes::{NewNote, NoteEdit};
 pub use read::{CardLimits, Comparison, IndexedText, NoteFilter, Page, PropertyTest, Sort};
 use sqlx::{
@@ -56,6 +60,7 @@ use sqlx::{
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 pub use texts::Saving;
+pub use turns::{Lease, NewTurn, STOP, StoredTurn, TurnState};
 pub use undo::{Leftover, Reason};
 
 const POOL_SIZE: u32 = 10;

@@ -29,6 +29,18 @@ pub struct LoggedEntry {
 }
 
 impl Store {
+    /// Those of these changes that have been undone.
+    pub async fn undone(&self, actor: &Actor, numbers: &[i64]) -> Result<Vec<i64>> {
+        let undone = sqlx::query_scalar!(
+            "select number from changes where workspace_id = $1 and number = any($3) and undone
+               and exists (select from members where workspace_id = $1 and user_id = $2)",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            numbers,
+        );
+        Ok(undone.fetch_all(&self.pool).await?)
+    }
+
     /// The changes that follow the one numbered `after`, in order and with none missing.
     pub async fn changes_after(&self, actor: &Actor, after: i64, limit: i64) -> Result<Vec<LoggedChange>> {
         let rows = query!(

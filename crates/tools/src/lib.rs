@@ -9,6 +9,7 @@ mod context;
 mod filters;
 mod names;
 mod notes;
+mod pointed;
 mod read;
 mod registry;
 mod results;

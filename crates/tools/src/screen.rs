@@ -6,7 +6,7 @@ use domain::{
 };
 use store::{Actor, Store};
 
-use crate::withhold;
+use crate::{pointed, withhold};
 
 /// Small models never open "this note" by themselves, so this much of its text comes with the sentences.
 const NOTE_TEXT: usize = 3_000;
@@ -18,6 +18,8 @@ pub struct Screen {
     pub context: ViewContext,
     pub sentences: Vec<String>,
     pub note: Option<NoteLink>,
+    /// The notes whose text the sentences give.
+    pub quoted: Vec<NoteLink>,
     pub board: Option<ScreenBoard>,
 }
 
@@ -38,24 +40,27 @@ pub async fn describe(
 ) -> Result<Screen> {
     Limited::Text.check(context.filters.search.chars().count(), limits::SEARCH)?;
     Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
-    let context = &withhold(store, actor, context).await?;
-    let boards = if context.board.is_some() { store.boards(actor).await? } else { Vec::new() };
+    Limited::Items.check(context.mentions.len(), limits::MENTIONS)?;
+    let (mentions, context) = (&context.mentions, &withhold(store, actor, context).await?);
+    let boards = if context.board.is_some() || !mentions.is_empty() { store.boards(actor).await? } else { Vec::new() };
     let showing = boards.iter().find(|board| Some(board.link.id) == context.board);
 
     let mut screen = match context.note {
         Some(id) => match store.note(actor, id).await {
-            Ok(note) => panel(&note, showing.filter(|board| board.link.id == BoardRef::Note(id))),
+            Ok(note) => panel(&note, showing.filter(|board| board.link.id == BoardRef::Note(id)), &context.passage),
             Err(Error::NotFound) => view(&ViewContext::default(), None, &[]),
             Err(error) => return Err(error),
         },
         None => view(context, showing, &store.summaries(actor, &context.selected).await?),
     };
+    screen.context = ViewContext { mentions: Vec::new(), ..context.clone() };
+    pointed::add_mentions(store, actor, &boards, mentions, &mut screen).await?;
     let zone = match parse_zone(time_zone) {
         Some(zone) => format!("in the user's time zone, {zone}"),
         None => "in UTC, because the user's time zone is not known".to_owned(),
     };
     screen.sentences.push(format!("Today is {} {zone}.", clock.today().format("%A %-d %B %Y (%F)")));
-    Ok(Screen { context: context.clone(), ..screen })
+    Ok(screen)
 }
 
 fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) -> Screen {
@@ -118,7 +123,7 @@ fn passing(condition: &Condition) -> Option<String> {
     })
 }
 
-fn panel(note: &Note, own_board: Option<&Board>) -> Screen {
+fn panel(note: &Note, own_board: Option<&Board>, passage: &str) -> Screen {
     let NoteSummary { id, title, tags, properties, card, trashed, .. } = &note.summary;
     let mut sentences =
         vec![format!("The user has the note {} (id {id}) open. \"This note\" means that one.", quote(title))];
@@ -142,26 +147,33 @@ fn panel(note: &Note, own_board: Option<&Board>) -> Screen {
         .iter()
         .map(|named| format!("Its property {} is {}.", quote(&named.name), quote(&named.value.to_string())));
     sentences.extend(values);
-    sentences.push(match note.body.char_indices().nth(NOTE_TEXT) {
+    sentences.push(text_of(note, NOTE_TEXT));
+    sentences.extend(pointed::passage(note, passage));
+    let in_play = own_board.map(|board| board.link.id).or(card.map(|card| card.board.id));
+    let board = in_play.map(|board| ScreenBoard { board, filters: ViewFilters::default() });
+    let link = NoteLink::from(&note.summary);
+    Screen { sentences, board, note: Some(link.clone()), quoted: vec![link], ..Screen::default() }
+}
+
+/// `limit` is in characters.
+pub(crate) fn text_of(note: &Note, limit: usize) -> String {
+    match note.body.char_indices().nth(limit) {
         _ if note.body.trim().is_empty() => "It has no text.".to_owned(),
         Some((end, _)) => {
             format!("Its text is long, and get_notes has the rest. It begins: {}", json_string(&note.body[..end]))
         }
         None => format!("Its text is: {}", json_string(&note.body)),
-    });
-    let in_play = own_board.map(|board| board.link.id).or(card.map(|card| card.board.id));
-    let board = in_play.map(|board| ScreenBoard { board, filters: ViewFilters::default() });
-    Screen { sentences, board, note: Some((&note.summary).into()), ..Screen::default() }
+    }
 }
 
-fn board_name(board: &BoardLink) -> String {
+pub(crate) fn board_name(board: &BoardLink) -> String {
     match board.id {
         BoardRef::Workspace => "the workspace board".to_owned(),
         BoardRef::Note(id) => format!("the board {} (id {id})", quote(&board.title)),
     }
 }
 
-fn columns(board: &Board) -> String {
+pub(crate) fn columns(board: &Board) -> String {
     let names =
         board.columns.iter().map(|column| quote(&column.name) + if column.finished { " (finished)" } else { "" });
     if board.columns.is_empty() { "It has no columns.".to_owned() } else { format!("Its columns are {}.", list(names)) }
@@ -173,11 +185,11 @@ fn list(items: impl Iterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
-fn quote(name: &str) -> String {
+pub(crate) fn quote(name: &str) -> String {
     json_string(&text::shorten(name, LONGEST_NAME))
 }
 
 /// Escaped, so that nothing a note says can close its quotes or start a line of its own.
-fn json_string(text: &str) -> String {
+pub(crate) fn json_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

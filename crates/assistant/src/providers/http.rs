@@ -1,15 +1,22 @@
 //! Sends a request to the provider, tries again where that can help, and names what went wrong.
 
-use std::time::Duration;
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
-use domain::{Failure, text};
-use reqwest::{Client, Response, StatusCode, Url, header::HeaderValue, redirect};
-use serde_json::Value;
+use domain::{Error, Failure, Problem, text};
+use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, header::HeaderValue, redirect};
+use serde_json::{Value, json};
 
 use super::{ModelSettings, Protocol, messages};
 
 const ATTEMPTS: u32 = 3;
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+const MAX_ERROR_BYTES: usize = 64 * 1024;
+const MAX_LIST_BYTES: usize = 16 * 1024 * 1024;
+const OPTIONS: &str = "stream_options";
 
 /// Providers have no common code for a conversation that is too long.
 const OVERFLOW_PHRASES: [&str; 7] = [
@@ -24,43 +31,81 @@ const OVERFLOW_PHRASES: [&str; 7] = [
 
 pub struct Endpoint {
     pub settings: ModelSettings,
-    url: Url,
+    /// Up to and without the protocol's own path.
+    base: Url,
     client: Client,
+    /// The server has refused to be asked for its token counts.
+    refuses_options: AtomicBool,
 }
 
 impl Endpoint {
-    pub fn new(settings: ModelSettings) -> Result<Self, String> {
-        let mut url = Url::parse(settings.base_url.trim())
+    pub fn new(settings: ModelSettings) -> domain::Result<Self> {
+        let mut base = Url::parse(settings.base_url.trim())
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or("the model's base URL must start with http:// or https://")?;
-        let own = match settings.protocol {
-            Protocol::ChatCompletions => "/chat/completions",
-            Protocol::Responses => "/responses",
+            .ok_or(Problem::BadBaseUrl)?;
+        let path = match base.path().trim_end_matches('/').trim_end_matches(own_path(settings.protocol)) {
             // Anthropic's own libraries take a base URL without the version.
-            Protocol::Messages if url.path() == "/" => "/v1/messages",
-            Protocol::Messages => "/messages",
+            "" if settings.protocol == Protocol::Messages => "/v1".to_owned(),
+            path => path.to_owned(),
         };
-        url.set_path(&format!("{}{own}", url.path().trim_end_matches('/').trim_end_matches(own)));
-        if settings.api_key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
-            return Err("the model's API key holds a character that no key has".to_owned());
+        base.set_path(&path);
+        if settings.api_key.as_deref().is_some_and(|key| !key.is_ascii() || HeaderValue::from_str(key).is_err()) {
+            return Err(Problem::BadApiKey.into());
         }
         // A redirect would lead to an address that the admin did not configure.
         let client = Client::builder().redirect(redirect::Policy::none()).connect_timeout(Duration::from_secs(10));
-        let local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let client = if local { client.no_proxy() } else { client };
-        Ok(Self { client: client.build().map_err(|error| error.to_string())?, settings, url })
+        let local = matches!(base.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let client = if local { client.no_proxy() } else { client }.build().map_err(|error| {
+            tracing::error!("cannot set up connections to the model: {error:?}");
+            Error::Internal
+        })?;
+        Ok(Self { client, settings, base, refuses_options: AtomicBool::new(false) })
     }
 
     pub fn host(&self) -> &str {
-        self.url.host_str().unwrap_or_default()
+        self.base.host_str().unwrap_or_default()
     }
 
-    pub async fn post(&self, body: &Value) -> Result<Response, Failure> {
+    /// Over Chat Completions, it adds the option that asks for token counts, unless the server refuses that.
+    pub async fn post(&self, body: &mut Value) -> Result<Response, Failure> {
+        let url = self.url(own_path(self.settings.protocol));
+        if self.settings.protocol == Protocol::ChatCompletions && !self.refuses_options.load(Relaxed) {
+            body[OPTIONS] = json!({ "include_usage": true });
+            match self.send(|| self.client.post(url.clone()).json(body)).await {
+                Err(Failure::Provider(reason)) if reason.contains(OPTIONS) => self.refuses_options.store(true, Relaxed),
+                outcome => return outcome,
+            }
+            body.as_object_mut().map(|body| body.shift_remove(OPTIONS));
+        }
+        self.send(|| self.client.post(url.clone()).json(body)).await
+    }
+
+    /// The names of the models that the server offers, sorted.
+    pub async fn models(&self) -> Result<Vec<String>, Failure> {
+        let mut url = self.url("/models");
+        if self.settings.protocol == Protocol::Messages {
+            url.set_query(Some("limit=1000"));
+        }
+        let response = self.send(|| self.client.get(url.clone())).await?;
+        let list: Value = serde_json::from_slice(&self.read(response, MAX_LIST_BYTES).await).unwrap_or_default();
+        let models = list.get("data").ok_or(Failure::Nonsense)?.as_array().into_iter().flatten();
+        // Gemini lists its models with a prefix that requests do without.
+        let names = models.filter_map(|model| Some(model["id"].as_str()?.trim_start_matches("models/").to_owned()));
+        Ok(names.collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    fn url(&self, path: &str) -> Url {
+        let mut url = self.base.clone();
+        url.set_path(&format!("{}{path}", self.base.path().trim_end_matches('/')));
+        url
+    }
+
+    async fn send(&self, request: impl Fn() -> RequestBuilder) -> Result<Response, Failure> {
         let mut attempt = 0;
         loop {
             attempt += 1;
-            let (failure, pause) = match self.post_once(body).await {
+            let (failure, pause) = match self.send_once(request()).await {
                 Ok(response) => return Ok(response),
                 Err((failure, Retry::Never)) => return Err(failure),
                 Err((failure, Retry::After(pause))) => (failure, pause),
@@ -75,8 +120,7 @@ impl Endpoint {
         }
     }
 
-    async fn post_once(&self, body: &Value) -> Result<Response, (Failure, Retry)> {
-        let mut request = self.client.post(self.url.clone()).json(body);
+    async fn send_once(&self, mut request: RequestBuilder) -> Result<Response, (Failure, Retry)> {
         let is_anthropic = self.settings.protocol == Protocol::Messages;
         if is_anthropic {
             request = request.header("anthropic-version", messages::VERSION);
@@ -85,7 +129,7 @@ impl Endpoint {
             request = if is_anthropic { request.header("x-api-key", key) } else { request.bearer_auth(key) };
         }
         let sent = self.in_time(request.send()).await.map_err(|failure| (failure, Retry::Never))?;
-        let mut response = sent.map_err(|error| {
+        let response = sent.map_err(|error| {
             tracing::warn!("cannot reach the model at {}: {:?}", self.host(), error.without_url());
             (Failure::Unreachable, Retry::Soon)
         })?;
@@ -98,14 +142,13 @@ impl Endpoint {
         };
         let later =
             seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0)).map_or(Retry::Soon, Retry::After);
-        let mut bytes = Vec::new();
-        while let (true, Ok(Ok(Some(chunk)))) = (bytes.len() < 64 * 1024, self.in_time(response.chunk()).await) {
-            bytes.extend(chunk);
-        }
+        let bytes = self.read(response, MAX_ERROR_BYTES).await;
         let body = String::from_utf8_lossy(&bytes);
         let explained = || self.explain(&serde_json::from_str(&body).unwrap_or_else(|_| status.to_string().into()));
         Err(match status {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => (Failure::KeyRefused, Retry::Never),
+            // Gemini answers a wrong key with a 400.
+            StatusCode::BAD_REQUEST if body.contains("API key") => (Failure::KeyRefused, Retry::Never),
             StatusCode::PAYLOAD_TOO_LARGE => (Failure::TooLong, Retry::Never),
             StatusCode::TOO_MANY_REQUESTS if body.contains("insufficient_quota") => (explained(), Retry::Never),
             StatusCode::TOO_MANY_REQUESTS => (Failure::RateLimited, later),
@@ -113,6 +156,15 @@ impl Endpoint {
             _ if status.is_server_error() => (explained(), later),
             _ => (explained(), Retry::Never),
         })
+    }
+
+    /// As much as arrives, up to about `limit` bytes.
+    async fn read(&self, mut response: Response, limit: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while let (true, Ok(Ok(Some(chunk)))) = (bytes.len() < limit, self.in_time(response.chunk()).await) {
+            bytes.extend(chunk);
+        }
+        bytes
     }
 
     pub async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
@@ -131,6 +183,14 @@ impl Endpoint {
             message = message.replace(key, "…");
         }
         Failure::Provider(text::shorten(&text::one_line(&message), 300))
+    }
+}
+
+fn own_path(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::ChatCompletions => "/chat/completions",
+        Protocol::Responses => "/responses",
+        Protocol::Messages => "/messages",
     }
 }
 

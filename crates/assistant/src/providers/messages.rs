@@ -13,7 +13,7 @@ use crate::{
 
 pub const VERSION: &str = "2023-06-01";
 /// The format needs a limit, and thinking counts towards it.
-const MAX_TOKENS: u32 = 16_000;
+pub const MAX_TOKENS: u32 = 16_000;
 /// Where a reply keeps its blocks, which go back as they came.
 const BLOCKS: &str = "content";
 

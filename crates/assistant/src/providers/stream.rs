@@ -7,7 +7,7 @@ use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::{http::Endpoint, sense};
+use super::{Tally, http::Endpoint, sense};
 use crate::record::Reply;
 
 /// On the wire, where each word comes wrapped in a few hundred bytes.
@@ -32,12 +32,15 @@ pub trait Assemble: Default + Send {
 /// `body` needs only what is particular to this request. `listener` gets the text as it arrives.
 pub async fn complete<A: Assemble>(
     endpoint: &Endpoint,
+    tally: &Tally,
     mut body: Value,
     listener: Option<&UnboundedSender<String>>,
 ) -> Result<Reply, Failure> {
     body["model"] = endpoint.settings.model.as_str().into();
     body["stream"] = true.into();
-    let response = endpoint.post(&body).await?;
+    tally.sending(&body);
+    let response = endpoint.post(&mut body).await?;
+    tally.accepted(&body);
     let unstreamed =
         response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"));
     let mut received = 0;
@@ -57,6 +60,7 @@ pub async fn complete<A: Assemble>(
         }
         let known = assembler.text().len();
         assembler.add(&chunk);
+        tally.heard(&chunk, assembler.written().len());
         let words = &assembler.text()[known..];
         if let Some(listener) = listener.filter(|_| !words.is_empty()) {
             _ = listener.send(words.to_owned());

@@ -1,5 +1,9 @@
 mod failures;
 mod guided;
+mod history;
+mod models;
+mod plans;
+mod pointing;
 mod protocols;
 mod provider;
 mod screen;
@@ -8,10 +12,10 @@ mod writing;
 
 use std::time::Duration;
 
-use domain::{Ask, BoardRef, ConversationId, Request, Turn, TurnId, ViewContext, ViewMode};
+use domain::{Ask, BoardRef, ConversationId, Request, ToolMode, Turn, TurnId, ViewContext, ViewMode};
 use futures::StreamExt;
 use provider::{Play, Provider};
-use sidelong_assistant::{Assistant, Model, ModelSettings, Protocol, ToolMode};
+use sidelong_assistant::{Assistant, Model, ModelSettings, Models, Protocol};
 use sqlx::PgPool;
 use store::testing::Fixture;
 
@@ -28,6 +32,10 @@ struct Chat {
     time_zone: &'static str,
 }
 
+fn assistant(it: &Fixture, models: Models) -> Assistant {
+    Assistant::new(it.store.clone(), it.store.feed(), Default::default(), models)
+}
+
 impl Chat {
     /// Somebody looking at the example board.
     async fn new(pool: PgPool, script: impl IntoIterator<Item = Play>) -> Self {
@@ -41,12 +49,7 @@ impl Chat {
             tool_mode: ToolMode::Native,
             timeout: Duration::from_secs(60),
         };
-        let assistant = Assistant::new(
-            it.store.clone(),
-            it.store.feed(),
-            Default::default(),
-            Some(Model::new(settings.clone()).unwrap()),
-        );
+        let assistant = assistant(&it, Models::only(it.store.clone(), Some(Model::new(settings.clone()).unwrap())));
         let context =
             ViewContext { mode: Some(ViewMode::Board), board: Some(BoardRef::Workspace), ..Default::default() };
         Self { it, assistant, provider, settings, conversation: ConversationId::random(), context, time_zone: "UTC" }
@@ -56,7 +59,7 @@ impl Chat {
     fn restart(&mut self, change: impl FnOnce(&mut ModelSettings)) {
         change(&mut self.settings);
         let model = Model::new(self.settings.clone()).unwrap();
-        self.assistant = Assistant::new(self.it.store.clone(), self.it.store.feed(), Default::default(), Some(model));
+        self.assistant = assistant(&self.it, Models::only(self.it.store.clone(), Some(model)));
     }
 
     async fn start(&self, request: Request) -> TurnId {

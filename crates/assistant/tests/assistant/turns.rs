@@ -1,7 +1,7 @@
 use domain::{Chip, Ending, Failure, Read, Request, TurnEvent};
 use futures::StreamExt;
 use serde_json::json;
-use sidelong_assistant::Assistant;
+use sidelong_assistant::Models;
 use sqlx::PgPool;
 
 use crate::{Chat, QUESTION, provider::Play::*};
@@ -87,7 +87,7 @@ async fn mistakes_go_back_to_the_model_and_a_loop_is_ended(pool: PgPool) {
 #[sqlx::test(migrations = false)]
 async fn my_tasks_draws_the_receipt_with_no_model(pool: PgPool) {
     let mut chat = Chat::new(pool, []).await;
-    chat.assistant = Assistant::new(chat.it.store.clone(), chat.it.store.feed(), Default::default(), None);
+    chat.assistant = crate::assistant(&chat.it, Models::only(chat.it.store.clone(), None));
     chat.context.filters.search = "login".into();
     let receipt = chat.finish(chat.start(Request::MyTasks).await).await.receipt.unwrap();
     let [Read::Board(board)] = &receipt.reads[..] else { panic!("{receipt:?}") };

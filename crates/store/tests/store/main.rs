@@ -14,6 +14,7 @@ mod organising;
 mod trash;
 mod turns;
 mod undo;
+mod upgrade;
 
 use domain::{BoardRef, Error, Problem};
 

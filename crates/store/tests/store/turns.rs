@@ -1,12 +1,16 @@
 use domain::{ConversationId, Ending, Error, Failure, Problem, TurnId};
-use sidelong_store::{Actor, NewNote, Role, Surface, TurnState, testing::Fixture};
+use sidelong_store::{Actor, NewNote, NewTurn, Role, Surface, TurnState, testing::Fixture};
 use sqlx::PgPool;
+
+fn asking(conversation: ConversationId, id: TurnId) -> NewTurn<'static> {
+    NewTurn { id, conversation, opening: "opening", question: "Où est le café ?", replaces: None }
+}
 
 #[sqlx::test(migrations = false)]
 async fn a_turn_that_lost_its_lease_is_interrupted_and_writes_nothing(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (conversation, turn) = (ConversationId::random(), TurnId::random());
-    let begin = async |turn| it.store.begin_turn(&it.actor, conversation, turn, "opening", None).await;
+    let begin = async |turn| it.store.begin_turn(&it.actor, asking(conversation, turn)).await;
     let lease = begin(turn).await.unwrap().unwrap();
     assert!(begin(turn).await.unwrap().is_none());
     assert_eq!(begin(TurnId::random()).await.err(), Some(Problem::TurnRunning.into()));
@@ -27,13 +31,13 @@ async fn a_turn_that_lost_its_lease_is_interrupted_and_writes_nothing(pool: PgPo
 async fn only_its_author_reaches_a_conversation_and_stop_ends_its_writes(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (conversation, turn) = (ConversationId::random(), TurnId::random());
-    let lease = it.store.begin_turn(&it.actor, conversation, turn, "opening", None).await.unwrap().unwrap();
+    let lease = it.store.begin_turn(&it.actor, asking(conversation, turn)).await.unwrap().unwrap();
     let colleague = Actor { workspace: it.actor.workspace, ..it.stranger().await };
     it.store.add_member(&it.actor, colleague.user, Role::Editor).await.unwrap();
     assert_eq!(it.store.turns(&colleague, conversation).await, Ok(vec![]));
     assert_eq!(it.store.stop_turn(&colleague, turn).await, Err(Error::NotFound));
     assert_eq!(
-        it.store.begin_turn(&colleague, conversation, TurnId::random(), "", None).await.err(),
+        it.store.begin_turn(&colleague, asking(conversation, TurnId::random())).await.err(),
         Some(Error::NotFound)
     );
 

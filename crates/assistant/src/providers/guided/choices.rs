@@ -1,11 +1,12 @@
-//! The schema of one guided step: any tool with its essential arguments, or a reply. Closed sets are enums, so the
-//! model cannot misspell a tag or invent a column.
+//! The schema of one guided step: a want, and a tool that fits it with its essential arguments. Closed sets are enums,
+//! so the model cannot misspell a property or invent a column.
 
-use domain::{NAMED_PERIODS, Result};
+use domain::{NAMED_PERIODS, Result, text};
 use serde_json::{Map, Value, json};
 use tools::{ToolContext, ToolSpec};
 
-use super::REPLY;
+use super::{REPLY, wants::Want};
+use crate::{prompt::System, providers::Focus};
 
 /// A larger set is left as free text: it would slow the server's sampling down.
 const LARGEST_ENUM: usize = 200;
@@ -13,31 +14,45 @@ const LARGEST_ENUM: usize = 200;
 struct Names {
     boards: Vec<String>,
     columns: Vec<String>,
+    /// Those that the message names. With none, a tag is free text, and a wrong one is an error that lists them all.
     tags: Vec<String>,
     properties: Vec<String>,
     periods: Vec<String>,
 }
 
-pub async fn schema(context: &ToolContext) -> Result<Value> {
+pub async fn schema(context: &ToolContext, system: &System, question: &str, focus: Focus) -> Result<Value> {
     let ToolContext { store, actor, .. } = context;
     let boards = store.boards(actor).await?;
-    let owners = boards.iter().filter_map(|board| Some([board.link.title.clone(), board.link.id.note()?.to_string()]));
+    let words = text::words(question);
+    // Offered a board that nobody named, the model picks one in place of the board on screen.
+    let is_named = |name: &String| {
+        let name = text::words(name);
+        !name.is_empty() && name.iter().all(|word| words.contains(word))
+    };
+    let titles = boards.iter().filter(|board| board.link.id.note().is_some()).map(|board| board.link.title.clone());
     let spans = ["last_7_days", "last_30_days", "next_7_days", "next_30_days"];
     let names = Names {
-        boards: ["workspace".to_owned()].into_iter().chain(owners.flatten()).collect(),
+        boards: ["workspace".to_owned()].into_iter().chain(titles).filter(is_named).collect(),
         columns: boards.iter().flat_map(|board| &board.columns).map(|column| column.name.clone()).collect(),
-        tags: store.tags(actor).await?.into_iter().map(|(tag, _)| tag.name).collect(),
+        tags: store.tags(actor).await?.into_iter().map(|(tag, _)| tag.name).filter(is_named).collect(),
         properties: store.properties(actor).await?.into_iter().map(|property| property.name).collect(),
         periods: NAMED_PERIODS.into_iter().chain(spans).map(str::to_owned).collect(),
     };
-    let calls = tools::offered(false, actor.may_write).map(|tool| {
-        object(
-            json!({ "tool": { "enum": [tool.name] }, "arguments": arguments(tool, &names) }),
-            json!(["tool", "arguments"]),
-        )
-    });
-    let reply = object(json!({ "tool": { "enum": [REPLY] } }), json!(["tool"]));
-    Ok(json!({ "anyOf": calls.chain([reply]).collect::<Value>() }))
+    let mut steps = Vec::new();
+    for want in Want::all(system).filter(|want| want.fits(focus)) {
+        let step = |tool: &str| json!({ "wants": { "enum": [want.name()] }, "tool": { "enum": [tool] } });
+        steps.extend(want.allows_reply(system).then(|| object(step(REPLY), json!(["wants", "tool"]))));
+        for tool in system.tools().filter(|tool| want.allows(tool, system)) {
+            let mut step = step(tool.name);
+            step["arguments"] = arguments(tool, &names);
+            // Offered this for a question about tasks, the model sometimes takes it, and lists finished cards.
+            if let (Want::Tasks, Some(fields)) = (want, step["arguments"]["properties"].as_object_mut()) {
+                fields.shift_remove("include_finished");
+            }
+            steps.push(object(step, json!(["wants", "tool", "arguments"])));
+        }
+    }
+    Ok(json!({ "anyOf": steps }))
 }
 
 fn arguments(tool: &ToolSpec, names: &Names) -> Value {
@@ -64,7 +79,8 @@ fn arguments(tool: &ToolSpec, names: &Names) -> Value {
         if (1..=LARGEST_ENUM).contains(&choices.len()) {
             field.pointer_mut(place)?["enum"] = json!(choices);
         }
-        (!choices.is_empty() || required.contains(&json!(name))).then_some((name.to_owned(), field))
+        (!choices.is_empty() || name.ends_with("tags") || required.contains(&json!(name)))
+            .then_some((name.to_owned(), field))
     });
     object(fields.collect::<Map<_, _>>().into(), json!(required))
 }

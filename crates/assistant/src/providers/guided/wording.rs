@@ -1,83 +1,78 @@
-//! What a small model is told. It reads about thirty tokens a second, so every word here costs time.
+//! What a small model is told of a result. It reads about thirty tokens a second, so every word here costs time.
 
 use std::ops::RangeFrom;
 
 use domain::{BoardRead, Read, text};
 use serde_json::{Map, Value, json};
-use tools::ToolSpec;
 
-use super::REPLY;
-use crate::record::ToolResult;
+use crate::{prompt::brief_effect, record::ToolResult};
 
 const LONGEST_TITLE: usize = 100;
-/// The catalogue starts with the most used. The others get a line each.
-const TOOLS_IN_DETAIL: usize = 3;
 const LONGEST_RESULT: usize = 4_000;
 const SURE_ENOUGH: f64 = 0.3;
 
-pub fn catalogue(tools: impl Iterator<Item = &'static ToolSpec>) -> String {
-    let tools = tools.enumerate().map(|(rank, tool)| {
-        if rank >= TOOLS_IN_DETAIL {
-            return format!("- {}({}): {}", tool.name, tool.essentials.join(", "), tool.purpose);
-        }
-        let arguments = tool.essentials.iter().map(|name| {
-            format!("\n  - {name}: {}", tool.parameters["properties"][name]["description"].as_str().unwrap_or_default())
-        });
-        format!("- {}: {}{}", tool.name, tool.purpose, arguments.collect::<String>())
-    });
-    format!(
-        "For each message, first choose one tool, as JSON: {{\"tool\": name, \"arguments\": {{}}}}. \
-         Give only the arguments that the user asks for.\n{}\n\
-         - {REPLY}: Use no tool. For greetings, general questions, and the open note, whose text you already have.",
-        tools.collect::<Vec<_>>().join("\n")
-    )
-}
-
 pub fn result(result: &ToolResult, question: &str) -> String {
     let content: Value = serde_json::from_str(&result.content).unwrap_or_default();
-    let (brief, how) = match &result.read {
-        None => {
-            return format!("{} failed: {} Choose again.", result.tool, content["error"].as_str().unwrap_or_default());
+    let Some(read) = &result.read else {
+        return format!("{} failed: {} Choose again.", result.tool, content["error"].as_str().unwrap_or_default());
+    };
+    let (brief, how) = match read {
+        Read::Board(board) => (brief_board(&content, board.include_finished), how_to_list(board)),
+        Read::List(list) => {
+            let (mut numbers, fields) = (1.., &["properties", "snippet"]);
+            let notes = each(&content["notes"], |note| match list.notes.len() {
+                1 => brief_note(note, fields),
+                _ => numbered(note, &mut numbers, fields),
+            });
+            let how = match list.notes.len() {
+                0 => " Say that nothing was found.".to_owned(),
+                1 => " Name the note that was found, title unchanged.".to_owned(),
+                count => {
+                    format!(" List all the notes found, titles unchanged, each with its number, from 1 to {count}.")
+                }
+            };
+            (json!({ "total": content["total"], "notes": notes }), how)
         }
-        Some(Read::Board(board)) => (brief_board(&content, board.include_finished), how_to_list(board)),
-        Some(Read::List(_)) => (
-            json!({ "total": content["total"], "notes": each(&content["notes"], |note| brief_note(note, &["column", "properties", "snippet"])) }),
-            " Name every note in the result, titles unchanged.".to_owned(),
+        Read::Notes(_) if content.get("notes").is_some() => (
+            each(&content["notes"], |note| brief_note(note, &["body", "properties", "version"])),
+            " Use what the body of each note says.".to_owned(),
         ),
-        Some(Read::Notes(_)) if content.get("notes").is_some() => (
-            each(&content["notes"], |note| brief_note(note, &["column", "tags", "properties", "body", "version"])),
-            String::new(),
-        ),
-        Some(Read::Change(change)) => (
+        Read::Change(change) => (
             json!({
                 "change_id": change.number,
-                "done": change.told.first.iter().map(|effect| brief_effect(&tools::effect(effect))).collect::<Value>(),
+                "done": change.told.first.iter().map(brief_effect).collect::<Value>(),
                 "not_done": content.get("not_undone").unwrap_or(&json!([])),
             }),
             " Say in one sentence what was done.".to_owned(),
         ),
-        Some(Read::Notes(_) | Read::Other) => {
+        Read::Notes(_) | Read::Other => {
             let brief = text::shorten(&result.content, LONGEST_RESULT);
-            return format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, ""));
+            return format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, "", read));
         }
     };
-    format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, &how))
+    format!("Result of {}: {brief}\n\n{}", result.tool, ask_for_answer(question, &how, read))
 }
 
-pub fn ask_for_answer(question: &str, how: &str) -> String {
-    format!(
-        "Now answer this message in plain text: {}{how} Write every sentence in {}.",
-        json!(question),
-        language(question)
-    )
+/// When no tool was called. Asked to "answer", the model echoes a greeting, or recites the screen sentences.
+pub fn ask_for_reply(question: &str, is_about_note: bool) -> String {
+    let how = if is_about_note { " Use only what the note's own text says, and be brief." } else { "" };
+    let (said, language) = (json!(question), language(question, ""));
+    format!("The user wrote: {said}\nNow reply to the user in plain text.{how} Write every sentence in {language}.")
 }
 
-/// After a page of English the model tends to answer in English, unless the language is named.
-fn language(question: &str) -> &'static str {
+fn ask_for_answer(question: &str, how: &str, read: &Read) -> String {
+    let titles: Vec<_> = read.notes().into_iter().map(|note| note.title.as_str()).collect();
+    let (asked, language) = (json!(question), language(question, &titles.join(". ")));
+    format!("Now answer this message in plain text: {asked}{how} Write every sentence in {language}.")
+}
+
+/// After a page of English the model tends to answer in English, unless the language is named. A guess at a short
+/// message is often wrong, so a doubtful one counts only if the titles that were read are in that language too.
+fn language(question: &str, titles: &str) -> &'static str {
     use whatlang::{Detector, Lang::*};
-    let detected = Detector::with_allowlist(vec![Eng, Por, Fra, Spa, Deu, Ita]).detect(question);
-    detected
-        .filter(|found| found.confidence() > SURE_ENOUGH)
+    let detector = Detector::with_allowlist(vec![Eng, Por, Fra, Spa, Deu, Ita]);
+    (detector.detect(question))
+        .filter(|found| found.confidence() > SURE_ENOUGH || detector.detect_lang(titles) == Some(found.lang()))
         .map_or("the language of that message", |found| found.lang().eng_name())
 }
 
@@ -112,9 +107,12 @@ fn brief_board(content: &Value, include_finished: bool) -> Value {
         let is_finished = column["finished"] == true;
         let cards = match is_finished && !include_finished {
             true => column["total"].clone(),
-            false => {
-                column["cards"].as_array().into_iter().flatten().map(|card| brief_card(card, &mut numbers)).collect()
-            }
+            false => column["cards"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|card| numbered(card, &mut numbers, &["properties"]))
+                .collect(),
         };
         if is_finished { &mut finished } else { &mut pending }
             .push(json!({ "column": column["name"], "cards": cards }));
@@ -128,11 +126,11 @@ fn brief_board(content: &Value, include_finished: bool) -> Value {
     brief
 }
 
-fn brief_card(card: &Value, numbers: &mut RangeFrom<usize>) -> Value {
-    let mut card = card.clone();
-    card["title"] =
-        format!("{}. {}", numbers.next().unwrap_or_default(), card["title"].as_str().unwrap_or_default()).into();
-    brief_note(&card, &["properties"])
+fn numbered(note: &Value, numbers: &mut RangeFrom<usize>, fields: &[&str]) -> Value {
+    let mut note = note.clone();
+    note["title"] =
+        format!("{}. {}", numbers.next().unwrap_or_default(), note["title"].as_str().unwrap_or_default()).into();
+    brief_note(&note, fields)
 }
 
 /// Only the title, unless the note has some of `fields`.
@@ -147,16 +145,7 @@ fn brief_note(note: &Value, fields: &[&str]) -> Value {
     }
 }
 
-fn brief_effect(effect: &Value) -> String {
-    format!(
-        "{} {}: {}",
-        effect["type"].as_str().unwrap_or_default(),
-        effect["name"],
-        effect["what"].as_str().unwrap_or_default()
-    )
-}
-
-fn each(list: &Value, brief: impl Fn(&Value) -> Value) -> Value {
+fn each(list: &Value, brief: impl FnMut(&Value) -> Value) -> Value {
     list.as_array().into_iter().flatten().map(brief).collect()
 }
 
@@ -174,7 +163,10 @@ mod tests {
             ("42?", "the language of that message"),
         ];
         for (question, expected) in cases {
-            assert_eq!(language(question), expected, "{question}");
+            assert_eq!(language(question, ""), expected, "{question}");
         }
+        let titles = "Pagar a conta de luz. Marcar revisão do carro. Entregar o imposto";
+        assert_eq!(language("o que tenho pendente?", titles), "Portuguese");
+        assert_eq!(language("what is due tomorrow?", titles), "the language of that message");
     }
 }
