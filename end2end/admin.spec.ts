@@ -74,8 +74,8 @@ test("at a plan's limit the chat says when it resets, and the board still works"
   provider.play(() => ["Hello."]);
   await app.ask("Hi");
   await expect(usage).toContainText("1 of 1");
-  await app.ask("Hi again");
-  await expect(app.lastTurn.getByRole("alert")).toContainText(/used all its messages.*reset on 1 \w+ \d{4}/);
+  await app.lastTurn.getByRole("button", { name: "Retry" }).click();
+  await expect(app.chat.getByRole("article")).toHaveText([/Hello\./, /used all its messages.*reset on 1 \w+ \d{4}/]);
   await app.visit("/board");
   await app.menu("Fix login bug", "Move to trash");
   await app.settled();

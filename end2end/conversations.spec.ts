@@ -77,8 +77,11 @@ test("@ points at a note, and stays text in an address", async ({ app, page, pro
   await page.keyboard.press("Enter");
   await page.keyboard.type("with it");
   await expect(field).toHaveValue("🙂 compare @Write release notes with it");
+  await app.reload();
   await expect(app.chips).toHaveText(["Board view", "@Write release notes"]);
-  await page.keyboard.press("Enter");
+  await field.fill("compare");
+  await expect(app.chips).toHaveText(["Board view"]);
+  await app.send("compare @Write release notes");
   await expect(app.lastTurn).toContainText("Fine.");
   await expect(app.chips).toHaveText(["Board view"]);
   await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");

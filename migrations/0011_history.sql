@@ -12,6 +12,8 @@ create table prompt_parts (
 );
 
 alter table turns
+    -- The turn that took its place, and gives it back if it fails.
+    add replaced_by text collate "C",
     -- The question and the answer.
     add folded_text text not null default '',
     -- The parts of the turn's last request, in order.

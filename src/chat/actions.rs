@@ -18,7 +18,8 @@ const LONGEST_TITLE: usize = 100;
 pub fn actions(conversation: Conversation, id: TurnId, question: String, answer: String, may_retry: bool) -> AnyView {
     let (app, has_words, words) = (AppState::get(), !answer.is_empty(), StoredValue::new((question, answer)));
     let copy = move |_| {
-        browser::copy(&words.read_value().1);
+        let origin = window().location().origin().unwrap_or_default();
+        browser::copy(&words.read_value().1.replace("](note:", &format!("]({origin}/notes?note=")));
         app.toasts.show(Toast { text: text!(answer.copied), ..Toast::default() });
     };
     let saved = StoredValue::new(None);
@@ -46,9 +47,9 @@ pub fn actions(conversation: Conversation, id: TurnId, question: String, answer:
                 <IconButton icon=Icon::Note label=text!(answer.save) on:click=save />
             })}
             {may_retry.then(|| view! {
-                <IconButton icon=Icon::Restore label=text!(chat.retry) on:click=move |_| conversation.send(Request::Retry(id)) />
+                <IconButton icon=Icon::Again label=text!(chat.retry) on:click=move |_| conversation.send(Request::Retry(id)) />
             })}
-            <IconButton icon=Icon::Text label=text!(answer.prompt) on:click=move |_| spawn_local(show_prompt(app, id)) />
+            <IconButton icon=Icon::Braces label=text!(answer.prompt) on:click=move |_| spawn_local(show_prompt(app, id)) />
         </div>
     }
     .into_any()

@@ -11,9 +11,9 @@ pub fn Composer(conversation: Conversation) -> impl IntoView {
     let send = move || {
         let message = typed.read().trim().to_owned();
         if !message.is_empty() && running.get().is_none() {
+            conversation.send(Request::Message(message));
             typed.set(String::new());
             picker.close();
-            conversation.send(Request::Message(message));
         }
     };
     let key = move |event: KeyboardEvent| {

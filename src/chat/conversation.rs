@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use domain::{Ask, AssistantMode, Chip, ConversationId, Error, Mention, Request, Turn, TurnId, ViewContext};
+use domain::{Ask, AssistantMode, Chip, ConversationId, Ending, Error, Mention, Request, Turn, TurnId, ViewContext};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{
     prelude::*,
@@ -11,7 +11,7 @@ use leptos::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Lit, following::RECONNECT_MILLIS};
+use super::{Lit, following::RECONNECT_MILLIS, mentions};
 use crate::{browser, fault::Fault, live::Live, side_panel::Drafts, view_context::Screen};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -49,10 +49,12 @@ impl Conversation {
     pub fn new(stored: Stored) -> Self {
         let Screen { winner: screen, passage, .. } = Screen::get();
         let (turns, removed, mentions) = (RwSignal::new(stored.turns), RwSignal::new(Vec::new()), RwSignal::default());
-        let whole = move || ViewContext { passage: passage.get(), mentions: mentions.get(), ..screen.get() };
+        let typed = browser::kept_text("message".to_owned());
+        let named = mentions::still_named(mentions, typed);
+        let whole = move || ViewContext { passage: passage.get(), mentions: named.get(), ..screen.get() };
         let conversation = Self {
             turns,
-            typed: browser::kept_text("message".to_owned()),
+            typed,
             removed,
             mentions,
             context: Memo::new(move |_| removed.read().iter().fold(whole(), ViewContext::without)),
@@ -105,6 +107,10 @@ impl Conversation {
             context: self.context.get_untracked(),
             time_zone: browser::time_zone(),
         };
+        if matches!(ask.request, Request::Retry(_)) {
+            // Its button is about to go.
+            browser::focus_in_place(".chat-log");
+        }
         let before = self.turns.get_untracked();
         self.turns.update(|turns| {
             let (question, chips) = match &ask.request {
@@ -124,7 +130,12 @@ impl Conversation {
         };
         spawn_local(async move {
             match self.start(&ask).await {
-                Ok(events) => self.follow(ask.turn, visit, Some(events)).await,
+                Ok(events) => {
+                    self.follow(ask.turn, visit, Some(events)).await;
+                    if matches!(ask.request, Request::Retry(_) | Request::Edit(..)) {
+                        self.regain(&ask).await;
+                    }
+                }
                 // Nothing was started, so everything goes back to where it was.
                 Err(fault) => {
                     self.live.report(&fault);
@@ -139,6 +150,19 @@ impl Conversation {
                 }
             }
         });
+    }
+
+    /// A turn that fails gives back those that it replaced.
+    async fn regain(self, ask: &Ask) {
+        let has_failed = |turn: &Turn| turn.id == ask.turn && matches!(turn.ending, Some(Ending::Failed(_)));
+        let is_due = || self.turns.try_with_untracked(|turns| turns.last().is_some_and(has_failed)) == Some(true);
+        if is_due()
+            && let Ok(stored) = load_conversation().await
+            && is_due()
+            && stored.id == Some(ask.conversation)
+        {
+            self.show(stored.id, stored.turns);
+        }
     }
 
     pub fn stop(self) {

@@ -22,6 +22,9 @@ pub fn explain(failure: Failure) -> String {
         Failure::Nonsense => text!(failure.nonsense),
         Failure::Looping => text!(failure.looping),
         Failure::Interrupted => text!(failure.interrupted),
+        Failure::Provider(reason) if reason.starts_with("404 ") || reason.starts_with("405 ") => {
+            text!(failure.wrong_address, reason)
+        }
         Failure::Provider(reason) => text!(failure.provider, reason),
     }
 }

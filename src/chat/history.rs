@@ -29,6 +29,12 @@ pub fn History(conversation: Conversation, showing: RwSignal<bool>) -> impl Into
         }
         .into_any()
     };
+    let enter_list = |event| {
+        if browser::pressed(&event, "ArrowDown") || browser::pressed(&event, "Enter") {
+            event.prevent_default();
+            browser::focus(".conversations li button");
+        }
+    };
     let escape = move |event| {
         if browser::pressed(&event, "Escape") {
             event.prevent_default();
@@ -37,7 +43,7 @@ pub fn History(conversation: Conversation, showing: RwSignal<bool>) -> impl Into
     };
     view! {
         <section class="conversations" aria-label=text!(conversations.title) on:keydown=escape>
-            <input class="field" type="search" maxlength=limits::SEARCH aria-label=text!(conversations.search) placeholder=text!(conversations.search) bind:value=words />
+            <input class="field" type="search" maxlength=limits::SEARCH aria-label=text!(conversations.search) placeholder=text!(conversations.search) bind:value=words on:keydown=enter_list />
             {loaded(move || words.get(), list_conversations, list)}
         </section>
     }

@@ -6,6 +6,7 @@ use leptos::{ev::KeyboardEvent, html::Textarea, prelude::*, task::spawn_local};
 use super::{chips::mention_name, conversation::Conversation};
 use crate::{app_state::AppState, browser, notes::suggest_notes, ui::Icon};
 
+const KEPT_AS: &str = "mentions";
 const MOST_BOARDS: usize = 3;
 const MOST_SHOWN: usize = 7;
 /// In bytes. Past this it is a sentence, not a name.
@@ -96,6 +97,7 @@ impl Picker {
         let (at, words) = self.settle()?;
         let text = field.value();
         let before = format!("{}@{} ", text.get(..at)?, mention_name(&mention));
+        mentions.set(self.conversation.context.get().mentions);
         if !mentions.read().contains(&mention) {
             let room = Limited::Items.check(mentions.read().len() + 1, limits::MENTIONS);
             room.map_err(|error| self.app.live.report(&error.into())).ok()?;
@@ -131,6 +133,19 @@ impl Picker {
                 .into_any()
         })
     }
+}
+
+/// The mentions whose names are in the text. They survive a reload, as it does.
+pub fn still_named(mentions: RwSignal<Vec<Mention>>, typed: RwSignal<String>) -> Memo<Vec<Mention>> {
+    let is_named = move |mention: &Mention| typed.read().contains(&format!("@{}", mention_name(mention)));
+    let named = Memo::new(move |_| mentions.get().into_iter().filter(is_named).collect::<Vec<_>>());
+    Effect::new(move |started: Option<()>| {
+        if started.is_none() {
+            mentions.set(browser::kept(KEPT_AS).unwrap_or_default());
+        }
+        mentions.with(|all| if all.is_empty() { browser::forget(KEPT_AS) } else { _ = browser::keep(KEPT_AS, all) });
+    });
+    named
 }
 
 /// An `@` inside a word is part of an email address, and one before a space means "at".

@@ -50,7 +50,7 @@ fn form(conversation: Conversation, id: TurnId, typed: RwSignal<String>, editing
     view! {
         <div class="editing">
             <textarea class="field" rows="2" node_ref=field aria-label=text!(answer.edit) bind:value=typed on:keydown=key></textarea>
-            <small>{text!(answer.edit_hint)}</small>
+            <small>{move || if conversation.running.get().is_some() { text!(error.turn_running) } else { text!(answer.edit_hint) }}</small>
             <footer>
                 <button class="button" on:click=move |_| leave()>{text!(common.cancel)}</button>
                 <button class="button primary" disabled=cannot_send on:click=move |_| send()>{text!(answer.resend)}</button>

@@ -53,23 +53,33 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
     let is_last = Memo::new(move |_| conversation.turns.read().last().is_some_and(|turn| turn.id == id));
     let retry = move || {
         is_last.get().then(|| view! {
-        <button class="button" on:click=move |_| conversation.send(Request::Retry(id))>{Icon::Restore.draw()} {text!(chat.retry)}</button>
+        <button class="button" on:click=move |_| conversation.send(Request::Retry(id))>{Icon::Again.draw()} {text!(chat.retry)}</button>
     })
     };
-    let outcome = move || match ending.get() {
+    let outcome = move || {
+        match ending.get() {
         None => (move || progress().map(|words| view! { <p class="progress">{words}</p> })).into_any(),
         Some(Ending::Answered) => ().into_any(),
         Some(Ending::Stopped) => view! { <p class="stopped">{text!(chat.stopped)} {retry}</p> }.into_any(),
         Some(Ending::Failed(Failure::NoModel)) => {
             view! { <div class="notice"><HowToConnect /> {retry}</div> }.into_any()
         }
+        Some(Ending::Failed(failure @ Failure::PlanSpent { .. })) => view! {
+            <p class="notice" role="alert">{explain(failure)} <a class="button" href="/settings#usage">{text!(plan.usage)}</a> {retry}</p>
+        }
+        .into_any(),
         Some(Ending::Failed(failure)) => {
             view! { <p class="notice" role="alert">{explain(failure)} {retry}</p> }.into_any()
         }
+    }
     };
     let (by_model, asked) = (question.is_some(), question.clone());
     let actions = move || {
-        let may_retry = ending.get()? == Ending::Answered && is_last.get();
+        let never_sent = |ending: &Ending| {
+            use Failure::*;
+            matches!(ending, Ending::Failed(NoModel | KeyUnreadable | PlanSpent { .. })) && steps.read().is_empty()
+        };
+        let may_retry = ending.get().filter(|ending| !never_sent(ending))? == Ending::Answered && is_last.get();
         Some(actions(conversation, id, asked.clone()?, markdown.get(), may_retry))
     };
     let question = match question {

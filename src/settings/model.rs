@@ -57,7 +57,7 @@ fn form(stored: Memo<Option<(ModelChoice, StoredKey)>>) -> AnyView {
         choice.set(known.unwrap_or_else(|| preset(provider)));
         key.set(String::new());
     };
-    let key_hint = move || match stored.get().filter(|(known, _)| known.base_url == choice.read().base_url) {
+    let key_hint = move || match stored.get().filter(|(known, _)| is_same_server(known, &choice.read())) {
         Some((_, StoredKey::Readable)) => text!(model.key_stored),
         Some((_, StoredKey::Unreadable)) => text!(model.key_unreadable),
         _ if matches!(choice.read().provider, Provider::Ollama | Provider::Compatible) => text!(model.key_optional),
@@ -67,8 +67,10 @@ fn form(stored: Memo<Option<(ModelChoice, StoredKey)>>) -> AnyView {
         choice.write().tool_mode = if event_target_checked(&event) { ToolMode::Guided } else { ToolMode::Native }
     };
     let disconnect = move |_| {
-        app.overlay
-            .confirm(text!(model.confirm), text!(model.disconnect), move || drop(app.live.write(|_| remove_model())))
+        app.overlay.confirm(text!(model.confirm), text!(model.disconnect), move || {
+            drop(app.live.write(|_| remove_model()));
+            browser::focus(".model-form select")
+        })
     };
     let is_saved = move || key.read().is_empty() && stored.get().is_some_and(|(known, _)| known == choice.get());
     let forget = move |_| {
@@ -101,7 +103,7 @@ fn form(stored: Memo<Option<(ModelChoice, StoredKey)>>) -> AnyView {
             </label>
             {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
             <footer>
-                <button class="button primary" disabled=is_saved>{text!(model.use_it)}</button>
+                <button class="button" class:primary=move || !is_saved()>{text!(model.use_it)}</button>
                 {tester.button(move || Some(form.draft()))}
                 <button type="button" class="button danger" hidden=move || stored.read().is_none() on:click=disconnect>{text!(model.disconnect)}</button>
             </footer>
@@ -109,6 +111,11 @@ fn form(stored: Memo<Option<(ModelChoice, StoredKey)>>) -> AnyView {
         </form>
     }
     .into_any()
+}
+
+/// Close enough for a hint. The server decides whether the stored key goes along.
+fn is_same_server(one: &ModelChoice, other: &ModelChoice) -> bool {
+    one.base_url.split('/').take(3).eq(other.base_url.trim().split('/').take(3))
 }
 
 fn preset(provider: Provider) -> ModelChoice {

@@ -39,7 +39,7 @@ fn usage(Overview { month, own: Usage { plan, used, .. }, .. }: &Overview) -> An
     let steps =
         plan.as_ref().and_then(|plan| plan.steps).map(|limit| view! { <small>{text!(plan.steps_hint, limit)}</small> });
     view! {
-        <section class="setting" aria-label=text!(plan.usage)>
+        <section class="setting" id="usage" aria-label=text!(plan.usage)>
             <h2>{text!(plan.usage)}</h2>
             <small>{text!(plan.usage_hint, name, day = day_label(month.end().date_naive(), true))}</small>
             <div class="meters">
@@ -64,6 +64,7 @@ fn plans(data: RwSignal<Overview>) -> AnyView {
                 <For each=move || plans.get() key=Plan::clone children=move |plan| row(app, plan) />
             </ul>
             <button class="button" on:click=move |_| plan_form::open(app, None)>{Icon::Plus.draw()} {text!(plan.new)}</button>
+            <h3 hidden=move || plans.read().is_empty()>{text!(plan.workspaces)}</h3>
             <ul class="assignments" hidden=move || plans.read().is_empty()>{workspaces}</ul>
         </section>
     }

@@ -2,9 +2,11 @@ use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
 pub enum Icon {
+    Again,
     Alert,
     Board,
     Bookmark,
+    Braces,
     Calendar,
     Check,
     Checkbox,
@@ -54,9 +56,11 @@ impl Icon {
 
     fn path(self) -> &'static str {
         match self {
+            Self::Again => "M13.3 9.3A5.5 5.5 0 1 1 12.4 4.7l1.1 1.5M13.6 2.7v3.5h-3.5",
             Self::Alert => "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1",
             Self::Board => "M2 2.5h3.2v11H2ZM6.4 2.5h3.2v7H6.4ZM10.8 2.5H14v9h-3.2Z",
             Self::Bookmark => "M4 2.5h8v11l-4-3-4 3Z",
+            Self::Braces => "M6 2.5C3 2.5 5.5 8 2.5 8c3 0 .5 5.5 3.5 5.5M10 2.5c3 0 .5 5.5 3.5 5.5-3 0-.5 5.5-3.5 5.5",
             Self::Calendar => "M2.5 3.5h11v10h-11ZM2.5 6.5h11M5.5 2v2.5M10.5 2v2.5",
             Self::Check => "m3 8.5 3.2 3.2L13 4.7",
             Self::Checkbox => "M2.5 2.5h11v11h-11ZM5.3 8.2l2 2 3.5-4",

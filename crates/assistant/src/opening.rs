@@ -12,11 +12,16 @@ use crate::{
 impl Assistant {
     /// All but the speaker.
     pub(crate) async fn open(&self, actor: &Actor, ask: &Ask) -> Result<(Opening, Screen)> {
-        let (mut question, mut context, mut carried) = (None, ask.context.clone(), Vec::new());
+        let (mut question, mut context, mut carried) = (None, ask.context.clone(), Vec::<record::Write>::new());
         if let Some(earlier) = replaced(&ask.request) {
-            let stored = self.store.turn(actor, earlier, 0).await?;
-            let opening: Opening = record::decode(&stored.opening)?;
-            carried = record::writes(&opening, &record::decode_all(&stored.records)?);
+            let opening: Opening = record::decode(&self.store.turn(actor, earlier, 0).await?.opening)?;
+            for dropped in self.store.turns(actor, ask.conversation).await?.iter().skip_while(|turn| turn.id != earlier)
+            {
+                let mut writes =
+                    record::writes(&record::decode(&dropped.opening)?, &record::decode_all(&dropped.records)?);
+                writes.retain(|write| carried.iter().all(|known| known.change() != write.change()));
+                carried.extend(writes);
+            }
             let numbers: Vec<_> = carried.iter().filter_map(|write| Some(write.change()?.number)).collect();
             let undone = self.store.undone(actor, &numbers).await?;
             carried.retain(|write| write.change().is_some_and(|change| !undone.contains(&change.number)));

@@ -148,6 +148,9 @@ impl Runner {
     /// Every stored call gets a result, however the turn ended.
     async fn end(&self, ending: &Ending) -> domain::Result<TurnState> {
         self.settle().await?;
+        if matches!(ending, Ending::Failed(_)) {
+            self.lease.give_back().await?;
+        }
         let stored = self.tools.store.turn(&self.tools.actor, self.lease.turn(), 0).await?;
         let records = record::decode_all(&stored.records)?;
         let answer: String = records

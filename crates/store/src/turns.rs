@@ -71,6 +71,7 @@ impl Store {
                  where id = $2 and conversation_id = $1 and not exists (select from turns where id = $4)
              )
              update turns set replaced = replaced or (started_at >= (select started_at from first)) is true,
+                 replaced_by = case when not replaced and started_at >= (select started_at from first) then $4 else replaced_by end,
                  ending = coalesce(ending, case when lease_until <= now() then $3 end)
              where conversation_id = $1 and (ending is null or started_at >= (select started_at from first))",
             turn.conversation.as_str(),
@@ -237,6 +238,19 @@ impl Lease {
             self.turn.as_str(),
             prompt,
             text::fold(answer),
+        )
+        .execute(&self.store.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// Puts back the turns that this one replaced, unless they had failed too.
+    pub async fn give_back(&self) -> Result<()> {
+        query!(
+            "update turns set replaced = false, replaced_by = null
+             where conversation_id = (select conversation_id from turns where id = $1) and replaced_by = $1
+               and not starts_with(ending, '{\"failed\"')",
+            self.turn.as_str(),
         )
         .execute(&self.store.pool)
         .await?;

@@ -88,3 +88,20 @@ async fn the_history_is_searched_renamed_and_deleted_by_its_author_alone(pool: P
     assert_eq!((found("").await, found("break").await), (vec!["Breakfast".to_owned()], vec!["Breakfast".to_owned()]));
     assert_eq!(store.open_conversation(me).await.unwrap(), None);
 }
+
+#[sqlx::test(migrations = false)]
+async fn an_edit_that_fails_gives_the_answers_back_and_one_that_works_keeps_their_undo(pool: PgPool) {
+    let milk = Call("create_notes", r#"{"notes": [{"title": "Milk"}]}"#);
+    let eggs = Call("create_notes", r#"{"notes": [{"title": "Eggs"}]}"#);
+    let chat = Chat::new(pool, [milk, Say("One."), eggs, Say("Two."), Raw(401, ""), Say("Hello.")]).await;
+    let (first, second) = (chat.ask("Milk").await, chat.ask("Eggs").await);
+    let turns = async || chat.assistant.conversation(&chat.it.actor, chat.conversation).await.unwrap();
+
+    let failed = chat.finish(chat.start(Request::Edit(first.id, "Hi".into())).await).await;
+    assert_eq!(turns().await, [first.clone(), second, failed]);
+
+    let edited = chat.finish(chat.start(Request::Edit(first.id, "Hi".into())).await).await;
+    let changed = edited.receipt.iter().flat_map(|receipt| &receipt.reads).flat_map(Read::notes);
+    assert_eq!(changed.map(|note| note.title.as_str()).collect::<Vec<_>>(), ["Milk", "Eggs"]);
+    assert_eq!(turns().await.len(), 1);
+}

@@ -9,7 +9,9 @@ use crate::{prompt::brief_effect, record::ToolResult};
 
 const LONGEST_TITLE: usize = 100;
 const LONGEST_RESULT: usize = 4_000;
-const SURE_ENOUGH: f64 = 0.3;
+const SURE_ENOUGH: f64 = 0.5;
+/// Naming English by mistake changes little, since the rest of the prompt is in it.
+const SURE_ENOUGH_OF_ENGLISH: f64 = 0.3;
 
 pub fn result(result: &ToolResult, question: &str) -> String {
     let content: Value = serde_json::from_str(&result.content).unwrap_or_default();
@@ -71,8 +73,9 @@ fn ask_for_answer(question: &str, how: &str, read: &Read) -> String {
 fn language(question: &str, titles: &str) -> &'static str {
     use whatlang::{Detector, Lang::*};
     let detector = Detector::with_allowlist(vec![Eng, Por, Fra, Spa, Deu, Ita]);
+    let needed = |language| if language == Eng { SURE_ENOUGH_OF_ENGLISH } else { SURE_ENOUGH };
     (detector.detect(question))
-        .filter(|found| found.confidence() > SURE_ENOUGH || detector.detect_lang(titles) == Some(found.lang()))
+        .filter(|found| found.confidence() > needed(found.lang()) || detector.detect_lang(titles) == Some(found.lang()))
         .map_or("the language of that message", |found| found.lang().eng_name())
 }
 
@@ -159,6 +162,7 @@ mod tests {
             ("what are my tasks today", "English"),
             ("quais são as minhas tarefas de hoje", "Portuguese"),
             ("quelles sont mes tâches aujourd'hui", "French"),
+            ("what do I have to do today?", "the language of that message"),
             ("ok", "the language of that message"),
             ("42?", "the language of that message"),
         ];
