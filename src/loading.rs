@@ -2,6 +2,7 @@
 //! would lose the cursor, the scroll position and any drag.
 
 use domain::Error;
+use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -69,6 +70,30 @@ where
         Some(known) => follow(Ok(known)),
         None => loaded_once(load(key.get_untracked()), follow),
     }
+}
+
+/// For what a page does not wait for, and what the server works out a little after each change.
+pub fn followed<T: Data + Default, F>(load: impl Fn() -> F + Copy + 'static) -> RwSignal<T>
+where
+    F: Future<Output = Result<T, Fault>> + 'static,
+{
+    const SETTLING_MILLIS: u32 = 4_000;
+
+    let (live, shown) = (Live::get(), RwSignal::default());
+    let fetch = async move || _ = load().await.map(|fresh| shown.try_set(fresh));
+    Effect::new(move |earlier: Option<()>| {
+        let revision = live.revision.get();
+        spawn_local(async move {
+            if earlier.is_none() {
+                fetch().await;
+            }
+            TimeoutFuture::new(SETTLING_MILLIS).await;
+            if !shown.is_disposed() && live.revision.try_get_untracked() == Some(revision) {
+                fetch().await;
+            }
+        });
+    });
+    shown
 }
 
 /// What is on screen stays there through a passing failure.

@@ -9,6 +9,9 @@ import { createInterface } from "node:readline";
 
 const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
 
+/** What it takes to find PostgreSQL, and to download a model. */
+const KEPT_SETTINGS = /^(PATH|SIDELONG_PG_BIN|HF_ENDPOINT|SSL_CERT_(FILE|DIR)|(HTTPS|NO)_PROXY)$/i;
+
 export class Server {
   readonly dataDir = mkdtempSync(join(tmpdir(), "sidelong-test-"));
   /** The address that the last start printed. */
@@ -22,6 +25,12 @@ export class Server {
 
   get url(): string {
     return `http://${this.listen}`;
+  }
+
+  /** In megabytes: now, and at its highest. */
+  get memory(): number[] {
+    const status = readFileSync(`/proc/${this.process?.pid}/status`, "utf8");
+    return [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((line) => Math.round(Number(line.exec(status)?.[1]) / 1024));
   }
 
   /** A later start keeps the port of the first. */
@@ -58,15 +67,22 @@ export class Server {
     return { status: result.status, output: result.stdout + result.stderr };
   }
 
-  /** For setting up what the app has no page for. */
-  sql(statements: string): void {
+  /** For setting up what the app has no page for. Returns the lines of the result. */
+  sql(statements: string): string[] {
     const socket = readFileSync(join(this.dataDir, "postgres/postmaster.pid"), "utf8").split("\n")[4];
     const psql = join(process.env.SIDELONG_PG_BIN ?? "", "psql");
-    execFileSync(psql, ["--host", socket, "--username", "sidelong", "--command", statements, "postgres"]);
+    const options = ["--host", socket, "--username", "sidelong", "--tuples-only", "--no-align"];
+    return execFileSync(psql, [...options, "--set", "ON_ERROR_STOP=1", "postgres"], {
+      input: statements,
+      maxBuffer: Infinity,
+    })
+      .toString()
+      .trim()
+      .split("\n");
   }
 
   private environment(): NodeJS.ProcessEnv {
-    const { PATH, SIDELONG_PG_BIN } = process.env;
-    return { PATH, SIDELONG_PG_BIN, TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, ...this.settings };
+    const kept = Object.entries(process.env).filter(([name]) => KEPT_SETTINGS.test(name));
+    return { ...Object.fromEntries(kept), TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, ...this.settings };
   }
 }

@@ -1,9 +1,12 @@
 mod database;
+mod embedding;
 mod import;
 mod model;
 mod serve;
 mod token;
 mod user;
+
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -21,7 +24,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the app.
-    Serve(serve::Options),
+    Serve(Box<serve::Options>),
     /// Manage accounts.
     #[command(subcommand)]
     User(user::Command),
@@ -36,14 +39,17 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         let runtime = tokio::runtime::Runtime::new()?;
         let database = self.database;
-        runtime.block_on(async {
+        let outcome = runtime.block_on(async {
             match self.command {
-                Command::Serve(options) => serve::run(options, database).await,
+                Command::Serve(options) => serve::run(*options, database).await,
                 Command::User(command) => user::run(command, database).await,
                 Command::Token(command) => token::run(command, database).await,
                 Command::Import(options) => import::run(options, database).await,
             }
-        })
+        });
+        // A model may be in the middle of a long note, which stays in the queue.
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        outcome
     }
 }
 

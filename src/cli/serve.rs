@@ -13,7 +13,7 @@ use tokio::{
 };
 use url::Url;
 
-use super::{database, filled, model};
+use super::{database, embedding, filled, model};
 
 /// How long requests under way get to finish. Streams and live connections never would.
 const GRACE: Duration = Duration::from_secs(2);
@@ -29,10 +29,13 @@ pub struct Options {
     public_url: Option<String>,
     #[command(flatten, next_help_heading = "Model")]
     model: model::Options,
+    #[command(flatten, next_help_heading = "Search by meaning")]
+    embedding: embedding::Options,
 }
 
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
-    let models = options.model.check(database.data_dir().ok())?;
+    let data_dir = database.data_dir().ok();
+    let (models, embedding) = (options.model.check(data_dir.clone())?, options.embedding.check(data_dir.as_deref())?);
     let public_url = filled(options.public_url).map(|url| {
         Url::parse(&url)
             .ok()
@@ -50,7 +53,8 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
 
     let database = database.open().await?;
     let (store, feed) = (database.store.clone(), database.store.feed());
-    let search = search::Search::default();
+    let search = search::Search::new(data_dir.map(|folder| folder.join("index")).as_deref(), embedding);
+    let indexing = tokio::spawn(search.clone().work(store.clone()));
     let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), models(store.clone()));
     tokio::spawn(assistant.clone().warm_up());
     let address =
@@ -72,6 +76,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
         () = keep_running(database.cluster.as_ref()) => {}
     }
     drop(stop);
+    indexing.abort();
     _ = tokio::time::timeout(GRACE, server).await;
     _ = tokio::time::timeout(GRACE, store.close()).await;
     Ok(())

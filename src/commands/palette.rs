@@ -1,13 +1,14 @@
-//! The command menu: every action and place by name, and notes by title.
+//! The command menu: every action and place by name, and notes by title and by text.
 
-use domain::{BoardRef, NoteSummary, View, ViewFilters};
-use leptos::{prelude::*, task::spawn_local};
+use domain::{BoardRef, Hit, NoteSummary, View, ViewFilters};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::shortcuts::open_sheet;
 use crate::{
     app_state::AppState,
     browser,
-    notes::{create_titled, new_note, note_items, suggest_notes},
+    fault::Fault,
+    notes::{create_titled, new_note, note_items},
     preferences::Preference,
     shell::Layout,
     ui::{Icon, Item, board_name, matching},
@@ -15,22 +16,30 @@ use crate::{
 
 const RECENT_NOTES: usize = 4;
 
+/// Notes with the words in their title, and the others that a search finds, each with the reason.
+type Found = (Vec<NoteSummary>, Vec<(NoteSummary, Hit)>);
+
 pub fn open_palette(app: AppState, layout: Layout) {
     let commands = commands(app, layout);
-    let (asked, found) = (ArcStoredValue::new(None), ArcRwSignal::new(Vec::new()));
+    let (asked, found) = (ArcStoredValue::new(None), ArcRwSignal::new((String::new(), Found::default())));
     app.overlay.centred().search(text!(commands.prompt), move |typed| {
         let words = Some(typed.to_owned());
         if asked.get_value() != words {
             asked.set_value(words.clone());
             let (asked, found) = (asked.clone(), found.clone());
             spawn_local(async move {
-                let notes = suggest_notes(words.clone().unwrap_or_default()).await.unwrap_or_default();
+                let notes = find_notes(words.clone().unwrap_or_default()).await.unwrap_or_default();
                 if asked.get_value() == words {
-                    found.set(notes);
+                    found.set((words.unwrap_or_default(), notes));
                 }
             });
         }
-        let notes = matching(found.get().into_iter().map(|note| note_item(app, note)), typed);
+        let (found_for, (titled, others)) = found.get();
+        let notes = matching(titled.into_iter().map(|note| note_item(app, note)), typed);
+        let others = others.into_iter().filter(|_| found_for == typed).map(|(note, hit)| match hit.by_meaning {
+            true => note_item(app, note).icon(Icon::Near).hint(text!(search.by_meaning)),
+            false => note_item(app, note).hint(hit.snippet.to_string()),
+        });
         match typed {
             "" => commands
                 .iter()
@@ -39,8 +48,12 @@ pub fn open_palette(app: AppState, layout: Layout) {
                 .chain(notes.into_iter().take(RECENT_NOTES))
                 .chain(commands.iter().skip(3).cloned())
                 .collect(),
-            _ => [matching(matching(commands.clone(), typed).into_iter().chain(notes), typed), with_words(app, typed)]
-                .concat(),
+            _ => [
+                matching(matching(commands.clone(), typed).into_iter().chain(notes), typed),
+                with_words(app, typed),
+                others.collect(),
+            ]
+            .concat(),
         }
     });
 }
@@ -97,4 +110,19 @@ fn with_words(app: AppState, words: &str) -> Vec<Item> {
         Item::new(text!(commands.search, words), move || app.address.go(format!("/notes?{query}"))).icon(Icon::Search),
         Item::new(text!(common.create, name = words), move || create_titled(app, title.clone())).icon(Icon::Plus),
     ]
+}
+
+#[server(input = Json)]
+async fn find_notes(words: String) -> Result<Found, Fault> {
+    const MOST: usize = 20;
+    let ((store, actor), search) = (crate::server::signed_in()?, crate::server::search());
+    let titled = store.suggest_notes(&actor, &words, MOST as i64).await?;
+    if words.is_empty() {
+        return Ok((titled, Vec::new()));
+    }
+    let matches = search.matches(&store, &actor, search::Query::typed(&words, &Default::default())).await?;
+    let mut others = matches.page(&store, &actor, 0, MOST).await?;
+    others.retain(|note| titled.iter().all(|known| known.id != note.id));
+    let hits = matches.hits(&store, &actor, &others).await?;
+    Ok((titled, others.into_iter().zip(hits).collect()))
 }

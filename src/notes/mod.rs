@@ -7,8 +7,12 @@ mod sorting;
 mod table;
 mod trash;
 
+use std::collections::HashMap;
+
 pub use create::{Creation, create_titled, new_note};
-use domain::{NotePage, NoteSummary, Order, ViewContext, ViewFilters, ViewMode, limits};
+use domain::{
+    Hit, MeaningState, MeaningStatus, NoteId, NotePage, NoteSummary, Order, ViewContext, ViewFilters, ViewMode, limits,
+};
 use leptos::{ev, prelude::*, server_fn::codec::Json};
 pub use menu::{move_menu, note_items, note_menu, open_own_board};
 use serde::{Deserialize, Serialize};
@@ -30,6 +34,9 @@ use crate::{
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ListData {
     page: NotePage,
+    /// Empty unless the list is searched.
+    hits: HashMap<NoteId, Hit>,
+    meaning: MeaningStatus,
     filtering: Filtering,
 }
 
@@ -72,6 +79,7 @@ fn List(data: RwSignal<ListData>, trash: bool) -> impl IntoView {
         page.total = page.total.saturating_sub(before - page.notes.len());
     });
     let notes = Memo::new(move |_| data.read().page.notes.clone());
+    let hits = Memo::new(move |_| data.read().hits.clone());
     let total = Memo::new(move |_| data.read().page.total);
     let as_table = Memo::new(move |_| address.view.read().table && !trash);
     walk_with_arrows(notes);
@@ -87,8 +95,9 @@ fn List(data: RwSignal<ListData>, trash: bool) -> impl IntoView {
     view! {
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=None>{tools()}</FilterBar>
         <div class="page" node_ref=scroller>
-            {move || if as_table.get() { view! { <table::Table notes /> }.into_any() } else { view! { <rows::Rows notes trash /> }.into_any() }}
+            {move || if as_table.get() { view! { <table::Table notes /> }.into_any() } else { view! { <rows::Rows notes hits trash /> }.into_any() }}
             {move || footer(address, total.get(), trash)}
+            {move || shortfall(&data.read().meaning).map(|words| view! { <p class="list-end" role="status">{words}</p> })}
         </div>
     }
 }
@@ -113,6 +122,15 @@ fn footer(address: Address, total: usize, trash: bool) -> AnyView {
     }
 }
 
+/// Why a search may have missed something.
+fn shortfall(MeaningStatus { state, unindexed }: &MeaningStatus) -> Option<String> {
+    match state {
+        MeaningState::Off => None,
+        MeaningState::Ready(_) => (*unindexed > 0).then(|| text!(search.waiting, count = *unindexed)),
+        _ => Some(text!(search.words_only)),
+    }
+}
+
 fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
     let cursor = Cursor::new(move || notes.track());
     browser::listen(ev::keydown, move |event| {
@@ -132,7 +150,8 @@ fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
 async fn list_notes(filters: ViewFilters, order: Order, trashed: bool, page: u32) -> Result<ListData, Fault> {
     use domain::{SortKey, text::name_key};
     use store::{NoteFilter, Page, Sort};
-    let (store, actor) = crate::server::signed_in()?;
+    let ((store, actor), search) = (crate::server::signed_in()?, crate::server::search());
+    let is_ranked = order == Order::default();
     let sort = match order.by {
         _ if trashed => Sort::Trashed,
         SortKey::Updated => Sort::Updated,
@@ -146,12 +165,27 @@ async fn list_notes(filters: ViewFilters, order: Order, trashed: bool, page: u32
     let (limit, skipped) = (limits::NOTES_PER_PAGE, page.saturating_sub(1) as usize);
     let page = Page { sort, descending: order.descending, pinned_first: !trashed, offset: skipped * limit, limit };
     let (filter, broken) = tools::view_filter(&store, &actor, crate::server::clock(), &filters).await?;
-    let page = store.list_notes(&actor, &NoteFilter { trashed, ..filter }, page).await?;
+    let (filter, mut hits) = (NoteFilter { trashed, contains: String::new(), ..filter }, HashMap::new());
+    let mut meaning = MeaningStatus::default();
+    let page = if filters.search.is_empty() {
+        store.list_notes(&actor, &filter, page).await?
+    } else {
+        let matches = search.matches(&store, &actor, search::Query::typed(&filters.search, &filter)).await?;
+        let notes = match is_ranked {
+            true => matches.page(&store, &actor, page.offset, limit).await?,
+            false => {
+                store.list_notes(&actor, &NoteFilter { among: Some(matches.notes()), ..filter }, page).await?.notes
+            }
+        };
+        hits.extend(notes.iter().map(|note| note.id).zip(matches.hits(&store, &actor, &notes).await?));
+        meaning = search.meaning_status(&store, &actor).await?;
+        NotePage { notes, total: matches.total() }
+    };
     let tags = store.tags(&actor).await?.into_iter().filter(|(_, notes)| trashed || *notes > 0);
-    Ok(ListData { page, filtering: Filtering { tags: tags.map(|(tag, _)| tag).collect(), broken } })
+    Ok(ListData { page, hits, meaning, filtering: Filtering { tags: tags.map(|(tag, _)| tag).collect(), broken } })
 }
 
-/// For completing a link, and for the command menu.
+/// By title, for completing a link or a mention.
 #[server(input = Json)]
 pub async fn suggest_notes(words: String) -> Result<Vec<NoteSummary>, Fault> {
     let (store, actor) = crate::server::signed_in()?;

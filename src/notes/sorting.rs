@@ -13,6 +13,7 @@ use crate::{
 pub fn ListTools() -> impl IntoView {
     let AppState { address, catalog, overlay, .. } = AppState::get();
     let order = Memo::new(move |_| address.view.read().order.clone());
+    let is_ranked = move || *order.read() == Order::default() && !address.filters.read().search.is_empty();
     let arrow = move || if order.read().descending { Icon::Down } else { Icon::Up };
     let open = move |event: MouseEvent| {
         let properties = catalog.get().properties.into_iter().map(|property| SortKey::Property(property.name));
@@ -30,7 +31,7 @@ pub fn ListTools() -> impl IntoView {
     };
     view! {
         <button class="button quiet" aria-haspopup="menu" on:click=open>
-            {move || arrow().draw()} <span class="unseen">{text!(list.sort)}</span> <span>{move || key_name(&order.read().by)}</span>
+            {move || arrow().draw()} <span class="unseen">{text!(list.sort)}</span> <span>{move || if is_ranked() { text!(list.best_match) } else { key_name(&order.read().by) }}</span>
         </button>
         {layout(Icon::List, text!(list.as_list), false)}
         {layout(Icon::Table, text!(list.as_table), true)}

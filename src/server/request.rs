@@ -24,6 +24,10 @@ pub fn site() -> String {
     with_context(|request: &Parts| api.site(&request.headers)).unwrap_or_default()
 }
 
+pub fn search() -> search::Search {
+    expect_context::<Api>().search
+}
+
 pub fn assistant() -> Assistant {
     expect_context()
 }

@@ -1,4 +1,4 @@
-//! Language and theme, the account, the assistant, and MCP clients.
+//! Language and theme, the account, the assistant, search, and MCP clients.
 
 mod connections;
 mod instructions;
@@ -6,6 +6,7 @@ mod model;
 mod new_token;
 mod plan_form;
 mod plans;
+mod search;
 mod set_up;
 mod trial;
 
@@ -31,6 +32,7 @@ pub fn SettingsPage() -> impl IntoView {
         <div class="page">
             {loaded(|| (), |()| load_settings(), |settings| view! { <Sections settings=settings.get() /> }.into_any())}
             {model::section()}
+            {search::section()}
             {plans::section()}
             {instructions::section()}
             {connections::section()}

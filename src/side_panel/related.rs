@@ -1,18 +1,21 @@
-//! Under a note's text: its files, and the notes that link to it.
+//! Under a note's text: its files, the notes that link to it, and those about the same thing.
 
 use domain::{Attachment, NoteId, NoteLink};
-use leptos::prelude::*;
+use leptos::{prelude::*, server_fn::codec::Json};
 
 use super::PanelData;
 use crate::{
     app_state::AppState,
     edits::Edit,
+    fault::Fault,
+    loading::followed,
     ui::{Icon, IconButton, note_title},
 };
 
 #[component]
 pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> impl IntoView {
     let app = AppState::get();
+    let similar = followed(move || related_notes(id));
     let file = move |file: Attachment| {
         let remove = move |_| app.edits.make(Edit::RemoveFile(id, file.id));
         view! {
@@ -22,7 +25,7 @@ pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> im
             </li>
         }
     };
-    let backlink = move |NoteLink { id, title }| {
+    let link = move |NoteLink { id, title }| {
         let href = move || app.address.with_note(Some(id)) + if app.address.full.get() { "&full=1" } else { "" };
         view! { <li><a href=href>{Icon::Note.draw()} <span>{note_title(&title)}</span></a></li> }
     };
@@ -33,7 +36,11 @@ pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> im
         </section>
         <section class="related" aria-label=text!(note.backlinks) hidden=move || data.read().backlinks.is_empty()>
             <h2>{text!(note.backlinks)}</h2>
-            <ul><For each=move || data.read().backlinks.clone() key=Clone::clone children=backlink /></ul>
+            <ul><For each=move || data.read().backlinks.clone() key=Clone::clone children=link /></ul>
+        </section>
+        <section class="related" aria-label=text!(search.related) hidden=move || similar.read().is_empty()>
+            <h2>{text!(search.related)}</h2>
+            <ul><For each=move || similar.get() key=Clone::clone children=link /></ul>
         </section>
     }
 }
@@ -43,4 +50,11 @@ fn size(bytes: i64) -> String {
         number @ ..10_240 => text!(files.kilobytes, number),
         kilobytes => text!(files.megabytes, number = (kilobytes + 512) >> 10),
     }
+}
+
+#[server(input = Json)]
+async fn related_notes(id: NoteId) -> Result<Vec<NoteLink>, Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    let notes = crate::server::search().related(&store, &actor, id).await?;
+    Ok(notes.into_iter().map(|note| NoteLink { id: note.id, title: note.title }).collect())
 }

@@ -25,6 +25,8 @@ pub const PLAN_AMOUNT: i64 = 1_000_000_000_000;
 pub const MODEL_SETTING: usize = 4_000;
 
 pub const TAGS_PER_NOTE: usize = 100;
+/// A file is read whole to get at its text.
+pub const READ_FILE_BYTES: usize = 25 * 1024 * 1024;
 pub const FILES_PER_NOTE: usize = 1_000;
 /// Links past these stay text that can be followed, but are neither backlinks nor renamed.
 pub const LINKS_PER_NOTE: usize = 5_000;

@@ -1,5 +1,6 @@
 //! Files to and from neutral records, and Markdown to safe HTML. There is no SQL here.
 
+pub mod attachment;
 pub mod diff;
 pub mod encoding;
 pub mod markdown;

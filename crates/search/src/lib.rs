@@ -1,94 +1,172 @@
-//! Ranked search of notes. The index only ranks: the store decides what a reader may have of that ranking.
+//! Ranked search of notes, by words and by meaning. The indexes only rank: the store decides what a reader may have.
 
-mod index;
-mod snippet;
-mod words;
+mod keywords;
+mod matches;
+mod meaning;
+mod scope;
+mod texts;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
-use domain::{Error, Limited, NoteId, NoteSummary, Result, WorkspaceId, limits};
-use store::{Actor, NoteFilter, Page, Store};
+use domain::{Error, Limited, MeaningStatus, NoteId, NoteSummary, Result, WorkspaceId, limits};
+pub use matches::{Matches, Mode};
+pub use meaning::Choice;
+use store::{Actor, NoteFilter, Store};
+pub use texts::file_text;
 
-use crate::index::Keywords;
+use crate::{keywords::Keywords, meaning::Meaning, scope::Scope};
 
-const NOTES_PER_READ: usize = 200;
+const TIDY_EVERY: Duration = Duration::from_secs(600);
+const RELATED_NOTES: usize = 5;
 
-/// One index for each workspace, built in memory when it is first searched. Cheap to clone.
+/// Cheap to clone. The default goes by words alone, and keeps its indexes in memory.
 #[derive(Clone, Default)]
-pub struct Search(Arc<Mutex<HashMap<WorkspaceId, Arc<Shelf>>>>);
+pub struct Search {
+    keywords: Arc<Keywords>,
+    meaning: Arc<Meaning>,
+}
 
-/// With the number of the last change that it holds.
-type Shelf = tokio::sync::Mutex<Option<(Keywords, i64)>>;
+/// How many of a query's words a note needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// For models, which give synonyms.
+    AnyWord,
+    /// For people, who add words to narrow a list. If no note has them all, any will do.
+    EveryWord,
+}
 
-pub struct Found {
-    /// The best first, each with the part of its text that matches.
-    pub notes: Vec<(NoteSummary, String)>,
-    pub total: usize,
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub text: &'a str,
+    pub need: Need,
+    pub mode: Mode,
+    pub filter: &'a NoteFilter,
+}
+
+impl<'a> Query<'a> {
+    /// As a person types it.
+    pub fn typed(text: &'a str, filter: &'a NoteFilter) -> Self {
+        Self { text, need: Need::EveryWord, mode: Mode::Hybrid, filter }
+    }
 }
 
 impl Search {
-    /// A note needs only one of the words. What was saved before this call is found.
-    pub async fn find(
-        &self,
-        store: &Store,
-        actor: &Actor,
-        query: &str,
-        filter: &NoteFilter,
-        limit: usize,
-    ) -> Result<Found> {
-        Limited::Text.check(query.chars().count(), limits::SEARCH)?;
-        let (notes, total) = if words::of(query).next().is_some() {
-            store.first_passing(actor, &self.rank(store, actor, query).await?, filter, limit).await?
-        } else {
-            // Symbols and emoji are not in the index.
-            let filter = NoteFilter { contains: query.to_owned(), ..filter.clone() };
-            store.list_notes(actor, &filter, Page::latest(limit)).await.map(|page| (page.notes, page.total))?
-        };
-        let texts = store.texts_to_index(actor, &notes.iter().map(|note| note.id).collect::<Vec<_>>()).await?;
-        let query = query.to_owned();
-        let mut snippets: HashMap<_, _> =
-            blocking(move || Ok(texts.into_iter().map(|text| (text.id, snippet::best(&text.body, &query))).collect()))
-                .await?;
-        let notes = notes.into_iter().map(|note| (snippets.remove(&note.id).unwrap_or_default(), note));
-        Ok(Found { notes: notes.map(|(snippet, note)| (note, snippet)).collect(), total })
-    }
-
-    async fn rank(&self, store: &Store, actor: &Actor, query: &str) -> Result<Vec<NoteId>> {
-        let shelf = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(actor.workspace).or_default().clone();
-        let (store, actor, query) = (store.clone(), actor.clone(), query.to_owned());
-        // A task of its own, so that a caller who gives up leaves no index half updated.
-        let ranking = tokio::spawn(async move {
-            let searcher = catch_up(&mut *shelf.lock().await, &store, &actor).await?;
-            blocking(move || index::rank(&searcher, &query)).await
-        });
-        ranking.await.map_err(|_| Error::Internal)?
-    }
-}
-
-/// A failure on the way leaves no index, and the next search builds a new one.
-async fn catch_up(shelf: &mut Option<(Keywords, i64)>, store: &Store, actor: &Actor) -> Result<tantivy::Searcher> {
-    let (latest, changed) = store.changed_texts(actor, shelf.as_ref().map(|(_, known)| *known)).await?;
-    let mut keywords = match shelf.take() {
-        Some((keywords, _)) => keywords,
-        None => blocking(Keywords::new).await?,
-    };
-    if !changed.is_empty() {
-        let mut update = blocking(move || keywords.update()).await?;
-        for ids in changed.chunks(NOTES_PER_READ).map(<[_]>::to_vec) {
-            let texts = store.texts_to_index(actor, &ids).await?;
-            update = blocking(move || update.replace(&ids, texts).map(|()| update)).await?;
+    /// Keeps its keyword indexes under `folder`. Nothing is embedded until [`Search::work`] runs.
+    pub fn new(folder: Option<&Path>, choice: Choice) -> Self {
+        Self {
+            keywords: Arc::new(folder.map(Keywords::under).unwrap_or_default()),
+            meaning: Arc::new(Meaning::new(choice)),
         }
-        keywords = blocking(move || update.commit()).await?;
     }
-    Ok(shelf.insert((keywords, latest)).0.searcher())
+
+    /// Embeds notes as they change, and clears away what is no longer needed. Never returns.
+    pub async fn work(self, store: Store) {
+        let tidy = async {
+            loop {
+                if let Ok(workspaces) = store.workspace_ids().await {
+                    self.keywords.keep_only(&workspaces);
+                    self.meaning.keep_only(&workspaces);
+                }
+                tokio::time::sleep(TIDY_EVERY).await;
+                _ = store.forget_unused_models(self.meaning.model().map(|model| model.id)).await;
+            }
+        };
+        tokio::join!(tidy, self.meaning.work(&store));
+    }
+
+    /// What was saved before this call is found by its words. Without a working model, words are all that count.
+    pub async fn matches(&self, store: &Store, actor: &Actor, query: Query<'_>) -> Result<Matches> {
+        let Query { text, need, mode, filter } = query;
+        Limited::Text.check(text.chars().count(), limits::SEARCH)?;
+        // The scope comes after the indexes, so that it knows of every note that they have.
+        let searcher = self.keywords.searcher(store, actor).await?;
+        let model = self.meaning.model().filter(|_| mode != Mode::Keyword);
+        let vectors = match &model {
+            Some(model) => Some(model.vectors(store, actor.workspace).await?),
+            None => None,
+        };
+        let scope = Arc::new(Scope::from(store.scope(actor, filter).await?));
+
+        let mut ranking = Keywords::rank(searcher, text, need, scope.clone()).await?;
+        if ranking.notes.is_empty() && !ranking.is_closed {
+            (ranking.notes, ranking.stems) = (Keywords::scan(store, actor, text, filter).await?, Default::default());
+        }
+        let sense = match model {
+            Some(model) => self.meaning.sense(&model, &ranking.gist).await,
+            None => None,
+        };
+        let text = text.to_owned();
+        let Some((sense, vectors)) = sense.zip(vectors) else { return Ok(Matches::by_words(text, ranking)) };
+        let vectors = vectors.lock_owned().await;
+        blocking(move || Ok(Matches::fused(text, ranking, mode, &vectors.nearness(&sense), &scope))).await
+    }
+
+    /// The few notes that are about the same thing as this one.
+    pub async fn related(&self, store: &Store, actor: &Actor, note: NoteId) -> Result<Vec<NoteSummary>> {
+        store.summaries(actor, &[note]).await?.pop().ok_or(Error::NotFound)?;
+        let Some(model) = self.meaning.model() else { return Ok(Vec::new()) };
+        let vectors = model.vectors(store, actor.workspace).await?;
+        let (scope, key) = (Scope::from(store.scope(actor, &NoteFilter::default()).await?), note.to_number());
+        let vectors = vectors.lock_owned().await;
+        let near = blocking(move || {
+            let Some(sense) = vectors.mean(key).map(|mean| model.bearings.of_note(&mean)) else {
+                return Ok(Vec::new());
+            };
+            Ok(vectors.nearness(&sense).best(RELATED_NOTES, |other| other != key && scope.has(other)))
+        });
+        store
+            .summaries(actor, &near.await?.into_iter().map(|(key, _)| NoteId::from_number(key)).collect::<Vec<_>>())
+            .await
+    }
+
+    pub async fn meaning_status(&self, store: &Store, actor: &Actor) -> Result<MeaningStatus> {
+        self.meaning.status(store, actor).await
+    }
+
+    /// The server's settings choose the model, and the switch does nothing.
+    pub fn is_fixed(&self) -> bool {
+        self.meaning.is_fixed()
+    }
+
+    /// Other processes follow within seconds.
+    pub async fn switch_meaning(&self, store: &Store, admin: &Actor, on: bool) -> Result<()> {
+        store.search_by_meaning(admin, on).await?;
+        self.meaning.switched(on);
+        Ok(())
+    }
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> tantivy::Result<T> + Send + 'static) -> Result<T> {
+/// One of something for each workspace.
+struct Shelves<T>(Mutex<HashMap<WorkspaceId, Arc<tokio::sync::Mutex<T>>>>);
+
+impl<T> Default for Shelves<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Default> Shelves<T> {
+    fn of(&self, workspace: WorkspaceId) -> Arc<tokio::sync::Mutex<T>> {
+        locked(&self.0).entry(workspace).or_default().clone()
+    }
+
+    fn keep_only(&self, workspaces: &[WorkspaceId]) {
+        locked(&self.0).retain(|workspace, _| workspaces.contains(workspace));
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(|_| Error::Internal)?.map_err(|error| {
-        tracing::error!("search index: {error}");
+        tracing::error!("search index: {error:#}");
         Error::Internal
     })
 }

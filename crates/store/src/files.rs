@@ -96,7 +96,7 @@ impl Store {
             actor.is_ai(),
         );
         let file = file.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
-        Ok((file, Download { store: self.clone(), id, next: 0 }))
+        Ok((file, Download::new(self, id)))
     }
 
     pub async fn remove_attachment(&self, actor: &Actor, note: NoteId, file: FileId) -> Result<Written<()>> {
@@ -163,6 +163,18 @@ pub struct Download {
 }
 
 impl Download {
+    pub(crate) fn new(store: &Store, id: FileId) -> Self {
+        Self { store: store.clone(), id, next: 0 }
+    }
+
+    pub async fn whole(mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while let Some(chunk) = self.chunk().await? {
+            bytes.extend(chunk);
+        }
+        Ok(bytes)
+    }
+
     /// `None` after the last.
     pub async fn chunk(&mut self) -> Result<Option<Vec<u8>>> {
         let chunk = query_scalar!(

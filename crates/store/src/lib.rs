@@ -1,6 +1,6 @@
 //! All SQL and all authorisation: accounts, notes, boards, files, the change log and stored conversations.
 //!
-//! Every operation on a workspace takes an [`Actor`]. This crate knows neither HTTP nor models.
+//! Every operation on a workspace takes an [`Actor`], but for those that feed the search indexes. This crate knows neither HTTP nor models.
 
 mod accounts;
 mod activity;
@@ -12,6 +12,7 @@ mod columns;
 mod connections;
 mod conversations;
 mod duplicate;
+mod embeddings;
 mod feed;
 mod files;
 mod hidden;
@@ -48,13 +49,14 @@ pub use change::Written;
 pub use connections::{
     ACCESS_SECONDS, Bearer, Client, Consent, Reach, Redemption, ReportedScreen, Tokens, UPLOAD_MINUTES,
 };
+pub use embeddings::{Claim, Claimed, ModelId, NewVectors, NoteVectors};
 pub use feed::Feed;
 pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
 pub use logins::LOGIN_DAYS;
 pub use model::StoredModel;
 pub use notes::{NewNote, NoteEdit};
-pub use read::{CardLimits, Comparison, IndexedText, NoteFilter, Page, PropertyTest, Sort};
+pub use read::{CardLimits, ChangedTexts, Comparison, IndexedText, Mark, NoteFilter, Page, PropertyTest, Scope, Sort};
 use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},

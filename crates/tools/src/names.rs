@@ -1,6 +1,7 @@
 //! Finds what a model named. A name that is unknown or ambiguous is an error that lists the choices.
 
 use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Property, Result, Tag, text};
+use search::{Mode, Need, Query};
 use serde_json::json;
 use store::{Actor, NoteFilter, Page, Store};
 
@@ -181,10 +182,12 @@ async fn find_note(context: &ToolContext, wanted: &str, in_trash: &[bool]) -> Re
                 return Err(mistake(format!("The note {name} (id {}) is in the trash.", trashed.id)));
             }
             let filter = NoteFilter { trashed: in_trash[0], ..NoteFilter::default() };
-            let near = context.search.find(store, actor, &text::shorten(wanted, 200), &filter, 10).await?.notes;
+            let query =
+                Query { text: &text::shorten(wanted, 200), need: Need::AnyWord, mode: Mode::Keyword, filter: &filter };
+            let near = context.search.matches(store, actor, query).await?.page(store, actor, 0, 10).await?;
             let (which, near) = match near.is_empty() {
                 true => ("The latest notes", store.list_notes(actor, &filter, Page::latest(10)).await?.notes),
-                false => ("Notes with such words", near.into_iter().map(|(note, _)| note).collect()),
+                false => ("Notes with such words", near),
             };
             Err(mistake(format!("No note has the id or title {name}. {which}: {}.", choices(&near))))
         }

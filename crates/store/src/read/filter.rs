@@ -1,6 +1,6 @@
 //! The one place where filters become SQL. Values are always bound, never written into the query.
 
-use domain::{ColumnId, Days, Interval, Limited, Moment, PropertyId, Result, limits, text};
+use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, limits, text};
 
 use super::summary::Query;
 
@@ -21,6 +21,8 @@ pub struct NoteFilter {
     pub periods: Vec<(Moment, Interval)>,
     /// Every word must occur in the title or body, in any case and with or without accents.
     pub contains: String,
+    /// Only these notes.
+    pub among: Option<Vec<NoteId>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +61,9 @@ impl NoteFilter {
                 .push(" and t.workspace_id = n.workspace_id and t.name_key = ")
                 .push_bind(text::name_key(tag))
                 .push(")");
+        }
+        if let Some(notes) = &self.among {
+            query.push(" and n.id = any(").push_bind(notes.clone()).push(")");
         }
         if let Some(columns) = &self.columns {
             query.push(" and n.column_id = any(").push_bind(columns.clone()).push(")");

@@ -1,4 +1,4 @@
-//! Reads notes and boards. Every query here starts from `visible_notes`.
+//! Reads notes and boards. Every query that answers a reader starts from `visible_notes`.
 
 mod boards;
 mod filter;
@@ -11,4 +11,4 @@ mod versions;
 pub use boards::CardLimits;
 pub use filter::{Comparison, NoteFilter, PropertyTest};
 pub use notes::{Page, Sort};
-pub use texts::IndexedText;
+pub use texts::{ChangedTexts, IndexedText, Mark, Scope};

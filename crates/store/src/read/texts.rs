@@ -1,62 +1,130 @@
 //! Texts for a search index, which is shared by everyone in a workspace. What a reader gets from it is decided later,
-//! by [`Store::first_passing`].
+//! by [`Store::scope`].
 
-use domain::{Error, NoteId, NoteSummary, Result};
-use sqlx::{query, query_as};
+use chrono::{DateTime, Utc};
+use domain::{Error, FileId, NoteId, Result, WorkspaceId, limits, text};
+use sqlx::{query, query_as, query_scalar};
 
 use super::{
     NoteFilter,
     summary::{Query, push_visible},
 };
-use crate::{Actor, Store};
+use crate::{Actor, Download, Store};
+
+const FILES_PER_NOTE: i64 = 20;
+const BYTES_PER_FILE: usize = 512 * 1024;
 
 pub struct IndexedText {
     pub id: NoteId,
     pub title: String,
+    /// With the name and text of each attached file after it.
     pub body: String,
 }
 
+/// A place in a workspace's log. The instant tells it from the same number in a database that was restored since.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Mark {
+    pub number: i64,
+    pub micros: i64,
+}
+
+pub struct ChangedTexts {
+    pub latest: Mark,
+    /// The mark that was given is not in this log, so `notes` has them all.
+    pub from_nothing: bool,
+    pub notes: Vec<NoteId>,
+}
+
+/// The notes that a search may return.
+pub enum Scope {
+    AllBut(Vec<NoteId>),
+    Only(Vec<NoteId>),
+}
+
 impl Store {
-    /// The latest change's number, and the notes whose text came, changed or went after `known`. With `None`, all.
-    pub async fn changed_texts(&self, actor: &Actor, known: Option<i64>) -> Result<(i64, Vec<NoteId>)> {
+    /// The notes whose text came, changed or went after `known`.
+    pub async fn changed_texts(&self, actor: &Actor, known: Option<Mark>) -> Result<ChangedTexts> {
         let found = query!(
-            r#"select last_number, case when $3::bigint is null then array(select id from notes where workspace_id = $1) else array(
-                   select distinct subject_id from change_entries
-                   where workspace_id = $1 and number > $3 and field in ('version', 'relinked', 'deleted')
-               ) end as "ids!: Vec<NoteId>"
-               from change_counters join members using (workspace_id) where workspace_id = $1 and user_id = $2"#,
+            r#"select last_number, known is null as "from_nothing!",
+                   (select made_at from changes where workspace_id = $1 and number = last_number),
+                   array(select * from changed_texts($1, coalesce(known, -1))) as "notes!: Vec<NoteId>"
+               from change_counters join members using (workspace_id),
+                   (select (select number from changes where workspace_id = $1 and number = $3 and made_at = $4)) log (known)
+               where workspace_id = $1 and user_id = $2"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
-            known,
+            known.map(|mark| mark.number),
+            known.and_then(|mark| DateTime::<Utc>::from_timestamp_micros(mark.micros)),
         );
-        found.fetch_optional(&self.pool).await?.map(|row| (row.last_number, row.ids)).ok_or(Error::NotFound)
+        let row = found.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
+        let latest = Mark { number: row.last_number, micros: row.made_at.unwrap_or_default().timestamp_micros() };
+        Ok(ChangedTexts { latest, from_nothing: row.from_nothing, notes: row.notes })
     }
 
-    /// Those that still exist, hidden from AI or not.
-    pub async fn texts_to_index(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<IndexedText>> {
+    /// Those that still exist, whoever may see them.
+    pub async fn texts_to_index(&self, workspace: WorkspaceId, ids: &[NoteId]) -> Result<Vec<IndexedText>> {
         let texts = query_as!(
             IndexedText,
-            r#"select id as "id!: NoteId", title as "title!", body as "body!" from visible_notes($1, $2, false) where id = any($3)"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
+            r#"select id as "id: NoteId", title, body || array_to_string(array(
+                   select E'\n\n' || name || E'\n' || text from attachments join files f on f.id = file_id
+                   where note_id = n.id and text <> '' order by f.created_at limit $3
+               ), '') as "body!"
+               from notes n where workspace_id = $1 and id = any($2)"#,
+            workspace.as_str(),
             ids as _,
+            FILES_PER_NOTE,
         );
         Ok(texts.fetch_all(&self.pool).await?)
     }
 
-    /// The first `limit` of these notes that the actor may see and that pass the filter, and how many do in all.
-    pub async fn first_passing(
-        &self,
-        actor: &Actor,
-        ranked: &[NoteId],
-        filter: &NoteFilter,
-        limit: usize,
-    ) -> Result<(Vec<NoteSummary>, usize)> {
-        let mut query = Query::new("select n.id from unnest(");
-        query.push_bind(ranked.to_vec()).push(") with ordinality as ranked (id, rank) join");
+    /// The files of these notes that may have a text, and that no index has read.
+    pub async fn unread_files(&self, workspace: WorkspaceId, notes: &[NoteId]) -> Result<Vec<(FileId, Download)>> {
+        let ids = query_scalar!(
+            r#"select distinct id as "id: FileId" from attachments join files on id = file_id
+               where workspace_id = $1 and note_id = any($2) and text is null and image_type is null and size <= $3"#,
+            workspace.as_str(),
+            notes as _,
+            limits::READ_FILE_BYTES as i64,
+        );
+        Ok(ids.fetch_all(&self.pool).await?.into_iter().map(|id| (id, Download::new(self, id))).collect())
+    }
+
+    pub async fn keep_file_text(&self, file: FileId, text: &str) -> Result<()> {
+        let kept = text::storable(&text[..text.floor_char_boundary(BYTES_PER_FILE)]);
+        query!("update files set text = $2 where id = $1", file.as_str(), kept).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// What the actor may see of the notes that pass the filter.
+    pub async fn scope(&self, actor: &Actor, filter: &NoteFilter) -> Result<Scope> {
+        if *filter != NoteFilter::default() {
+            return Ok(Scope::Only(self.passing(actor, filter, "").await?));
+        }
+        let withheld = query_scalar!(
+            r#"select array(
+                   select id from notes where workspace_id = $1 and trashed_at is not null
+                   union all select id from notes where workspace_id = $1 and out_of_sight and $3
+               ) as "ids!: Vec<NoteId>" from members where workspace_id = $1 and user_id = $2"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            actor.is_ai(),
+        );
+        withheld.fetch_optional(&self.pool).await?.map(Scope::AllBut).ok_or(Error::NotFound)
+    }
+
+    /// Every note that passes the filter, the latest first.
+    pub async fn latest_passing(&self, actor: &Actor, filter: &NoteFilter) -> Result<Vec<NoteId>> {
+        self.passing(actor, filter, " order by n.updated_at desc, n.id").await
+    }
+
+    async fn passing(&self, actor: &Actor, filter: &NoteFilter, order: &str) -> Result<Vec<NoteId>> {
+        let mut query = Query::new("select array(select n.id from");
         push_visible(&mut query, actor);
-        filter.push(query.push(" on n.id = ranked.id where"))?;
-        let passing: Vec<NoteId> = query.push(" order by rank").build_query_scalar().fetch_all(&self.pool).await?;
-        Ok((self.summaries(actor, &passing[..limit.min(passing.len())]).await?, passing.len()))
+        filter.push(query.push(" where"))?;
+        Ok(query.push(order).push(")").build_query_scalar().fetch_one(&self.pool).await?)
+    }
+
+    pub async fn workspace_ids(&self) -> Result<Vec<WorkspaceId>> {
+        Ok(query_scalar!(r#"select id as "id: WorkspaceId" from workspaces"#).fetch_all(&self.pool).await?)
     }
 }

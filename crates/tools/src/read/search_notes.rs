@@ -1,16 +1,20 @@
 use domain::{Criterion, ListRead, Read, Result, text};
 use schemars::JsonSchema;
+use search::{Mode, Need, Query};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Outcome, Power, ToolContext, filters::Filters, names, registry::Tool, results::fit, summary::summary};
+use crate::{
+    Outcome, Power, ToolContext, filters::Filters, mistake, names, registry::Tool, results::fit, summary::summary,
+};
 
 const DEFAULT_LIMIT: usize = 10;
 const MAX_LIMIT: usize = 50;
+const MODES: [(&str, Mode); 3] = [("hybrid", Mode::Hybrid), ("keyword", Mode::Keyword), ("semantic", Mode::Semantic)];
 
 /// Find the notes that are about something, best first. Never for tasks.
 ///
-/// It matches whole words, so give several forms and synonyms at once.
+/// It matches words in any form, and meaning unless the result says otherwise. "A phrase" and -word work.
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchNotes {
     query: String,
@@ -36,25 +40,34 @@ impl Tool for SearchNotes {
             filters.board(names::board(&store.boards(actor).await?, name)?);
         }
         let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
-        let found = context.search.find(store, actor, &self.query, &filters.filter, limit).await?;
-        let (count, result) = fit(found.notes.len(), |count| {
-            let notes = found.notes[..count].iter().map(|(note, snippet)| {
+        let asked = self.mode.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(MODES[0].0);
+        let mode = MODES.iter().find(|(name, _)| name.eq_ignore_ascii_case(asked));
+        let mode = mode.ok_or_else(|| mistake("mode must be hybrid, keyword or semantic."))?.1;
+        let query = Query { text: &self.query, need: Need::AnyWord, mode, filter: &filters.filter };
+        let matches = context.search.matches(store, actor, query).await?;
+        let (found, total) = (matches.page(store, actor, 0, limit).await?, matches.total());
+        let (hits, status) =
+            tokio::try_join!(matches.hits(store, actor, &found), context.search.meaning_status(store, actor))?;
+        let used = MODES.iter().find(|(_, mode)| *mode == matches.mode).map(|(name, _)| name);
+        let (count, result) = fit(found.len(), |count| {
+            let notes = found[..count].iter().zip(&hits).map(|(note, hit)| {
                 let mut entry = summary(note, *clock);
-                entry["snippet"] = snippet.as_str().into();
+                entry["snippet"] = hit.snippet.to_string().into();
+                if hit.by_meaning {
+                    entry["by_meaning"] = true.into();
+                }
                 entry
             });
-            let mut result =
-                json!({ "notes": notes.collect::<Value>(), "total": found.total, "mode": "keyword", "unindexed": 0 });
-            if count < found.total {
-                result["partial"] =
-                    format!("These are the best {count} of {} notes with any of the words.", found.total).into();
+            let mut result = json!({ "notes": notes.collect::<Value>(), "total": total, "mode": used, "unindexed": status.unindexed });
+            if count < total {
+                result["partial"] = format!("These are the best {count} of {total} notes that match at all.").into();
             }
-            if found.total == 0 || self.mode.as_deref() == Some("semantic") {
-                result["notice"] = "Only whole words match. Try other forms and synonyms, or list_notes with `contains` for part of a word.".into();
+            if matches.mode == Mode::Keyword && (total == 0 || mode != Mode::Keyword) {
+                result["notice"] = "This search went by words, not by meaning. Synonyms may find more.".into();
             }
             result
         });
-        let notes = found.notes[..count].iter().map(|(note, _)| note.into()).collect();
-        Ok(Outcome { result, read: Read::List(ListRead { total: found.total, notes, criteria: filters.criteria }) })
+        let notes = found[..count].iter().map(Into::into).collect();
+        Ok(Outcome { result, read: Read::List(ListRead { total, notes, criteria: filters.criteria }) })
     }
 }

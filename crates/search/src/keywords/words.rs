@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use domain::text;
-use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 
 /// Anything longer is data, such as a pasted key.
 const LONGEST_BYTES: usize = 80;
@@ -39,37 +38,16 @@ fn is_mark(c: char) -> bool {
         || (matches!(c, '\u{900}'..='\u{d7f}') && c as u32 & 0x7f == 0x4d)
 }
 
-#[derive(Clone)]
-pub struct Cutter;
-
-pub struct Stream<'a> {
-    words: Box<dyn Iterator<Item = (Range<usize>, String)> + Send + 'a>,
-    token: Token,
-}
-
-impl Tokenizer for Cutter {
-    type TokenStream<'a> = Stream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Stream<'a> {
-        Stream { words: Box::new(of(text)), token: Token::default() }
-    }
-}
-
-impl TokenStream for Stream<'_> {
-    fn advance(&mut self) -> bool {
-        let Some((range, text)) = self.words.next() else { return false };
-        let position = self.token.position.wrapping_add(1);
-        self.token = Token { offset_from: range.start, offset_to: range.end, position, text, position_length: 1 };
-        true
-    }
-
-    fn token(&self) -> &Token {
-        &self.token
-    }
-
-    fn token_mut(&mut self) -> &mut Token {
-        &mut self.token
-    }
+/// Stretches between spaces that hold a symbol, such as `c++` or `--dry-run`, without the punctuation around them.
+pub fn literals(text: &str) -> impl Iterator<Item = (Range<usize>, String)> + Send + '_ {
+    let is_gap = |c: char| c.is_whitespace() || "\"“”«»`()[]{}<>,;=|*".contains(c);
+    text.split(is_gap).filter_map(move |chunk| {
+        let chunk = chunk.trim_end_matches(['.', ':', '!', '?', '\'']).trim_start_matches('\'');
+        let has_symbol = chunk.contains(|c: char| c.is_ascii_punctuation() && c != '\'');
+        let start = chunk.as_ptr().addr() - text.as_ptr().addr();
+        (has_symbol && chunk.len() <= LONGEST_BYTES && chunk.contains(char::is_alphanumeric))
+            .then(|| (start..start + chunk.len(), text::fold(chunk)))
+    })
 }
 
 #[cfg(test)]
@@ -80,5 +58,12 @@ mod tests {
         assert_eq!(words("Cre\u{300}me brûlée à Łódź, Поезд max_retry"), "creme brulee a lodz поезд max retry");
         assert_eq!(words("讨论预算 Q3"), "讨 讨论 论 论预 预 预算 算 q3");
         assert_eq!(words("\" * 🌱"), "");
+    }
+
+    #[test]
+    fn literals_keep_their_symbols() {
+        let literals =
+            super::literals("Use (C++), `--dry-run` and max_retry=3. It's 50%. - ok").map(|(_, literal)| literal);
+        assert_eq!(literals.collect::<Vec<_>>(), ["c++", "--dry-run", "max_retry", "50%"]);
     }
 }

@@ -1,0 +1,127 @@
+//! One workspace's keyword index.
+
+use std::{
+    fs::{self, DirBuilder},
+    os::unix::fs::DirBuilderExt,
+    path::Path,
+};
+
+use anyhow::{Context, Result, ensure};
+use domain::{NoteId, text};
+use store::{IndexedText, Mark};
+use tantivy::{
+    IndexReader, IndexWriter, ReloadPolicy, Searcher, Term, doc,
+    merge_policy::LogMergePolicy,
+    schema::{FAST, Field, INDEXED, IndexRecordOption, STRING, Schema, TextFieldIndexing, TextOptions},
+};
+
+use super::{stems::Stems, tokens::Cutter};
+
+/// Raise it whenever fields, words or stems change. An index on disk with another number is built again.
+const FORMAT: i64 = 1;
+/// From the least that Tantivy accepts.
+const WRITER_BYTES: (usize, usize) = (15_000_000, 40_000_000);
+const WRITER_BYTES_PER_NOTE: usize = 4_000;
+/// Tantivy's own floor would merge ten thousand notes again after every few edits.
+const SMALLEST_LAYER: u32 = 50;
+
+// In the order of the schema. The last three hold the title and the body together.
+const ID: Field = Field::from_field_id(0);
+pub const WHOLE_TITLE: Field = Field::from_field_id(1);
+pub const TITLE_STEMS: Field = Field::from_field_id(2);
+pub const TEXT_STEMS: Field = Field::from_field_id(3);
+/// With their positions.
+pub const WORDS: Field = Field::from_field_id(4);
+pub const LITERALS: Field = Field::from_field_id(5);
+
+pub struct Index {
+    /// The last change that it holds.
+    pub mark: Option<Mark>,
+    inner: tantivy::Index,
+    reader: IndexReader,
+}
+
+/// A writer holds threads and memory, so it lasts for one catching-up only.
+pub struct Update {
+    index: Index,
+    writer: IndexWriter,
+}
+
+impl Index {
+    /// Replaces whatever is at `path`. Without one, it lives in memory.
+    pub fn create(path: Option<&Path>) -> Result<Self> {
+        let mut schema = Schema::builder();
+        schema.add_u64_field("id", INDEXED | FAST);
+        schema.add_text_field("whole_title", STRING);
+        for (name, _, record) in cut_fields() {
+            let indexing = TextFieldIndexing::default().set_tokenizer(name).set_index_option(record);
+            schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing));
+        }
+        let Some(path) = path else { return Self::around(tantivy::Index::create_in_ram(schema.build()), None) };
+        _ = fs::remove_dir_all(path);
+        DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+        Self::around(tantivy::Index::create_in_dir(path, schema.build())?, None)
+    }
+
+    /// Fails if it is missing, damaged or of another format.
+    pub fn open(path: &Path) -> Result<Self> {
+        let inner = tantivy::Index::open_in_dir(path)?;
+        let payload = inner.load_metas()?.payload.unwrap_or_default();
+        let numbers: Vec<i64> = payload.split(' ').map(str::parse).collect::<Result<_, _>>()?;
+        let [format, number, micros] = numbers.try_into().ok().context("it has no mark")?;
+        ensure!(format == FORMAT && inner.validate_checksum()?.is_empty(), "it is of no use");
+        Self::around(inner, Some(Mark { number, micros }))
+    }
+
+    fn around(inner: tantivy::Index, mark: Option<Mark>) -> Result<Self> {
+        cut_fields().into_iter().for_each(|(name, cutter, _)| inner.tokenizers().register(name, cutter));
+        Ok(Self { mark, reader: inner.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?, inner })
+    }
+
+    pub fn update(self, notes: usize) -> Result<Update> {
+        let bytes = (notes * WRITER_BYTES_PER_NOTE).clamp(WRITER_BYTES.0, WRITER_BYTES.1);
+        let (writer, mut policy) = (self.inner.writer_with_num_threads(1, bytes)?, LogMergePolicy::default());
+        policy.set_min_layer_size(SMALLEST_LAYER);
+        writer.set_merge_policy(Box::new(policy));
+        Ok(Update { writer, index: self })
+    }
+
+    pub fn searcher(&self) -> Searcher {
+        self.reader.searcher()
+    }
+}
+
+fn cut_fields() -> [(&'static str, Cutter, IndexRecordOption); 4] {
+    [
+        ("title_stems", Cutter::Stems(Stems::default()), IndexRecordOption::WithFreqs),
+        ("text_stems", Cutter::Stems(Stems::default()), IndexRecordOption::WithFreqs),
+        ("words", Cutter::Words, IndexRecordOption::WithFreqsAndPositions),
+        ("literals", Cutter::Literals, IndexRecordOption::Basic),
+    ]
+}
+
+impl Update {
+    pub fn replace(&mut self, stale: &[NoteId], texts: Vec<IndexedText>) -> Result<()> {
+        for id in stale {
+            self.writer.delete_term(Term::from_field_u64(ID, id.to_number()));
+        }
+        for IndexedText { id, title, body } in texts {
+            let mut note = doc!(ID => id.to_number(), WHOLE_TITLE => text::fold(&title), TITLE_STEMS => title.as_str());
+            for field in [TEXT_STEMS, WORDS, LITERALS] {
+                note.add_text(field, &title);
+                note.add_text(field, &body);
+            }
+            self.writer.add_document(note)?;
+        }
+        Ok(())
+    }
+
+    pub fn commit(mut self, mark: Mark) -> Result<Index> {
+        let mut commit = self.writer.prepare_commit()?;
+        commit.set_payload(&format!("{FORMAT} {} {}", mark.number, mark.micros));
+        commit.commit()?;
+        self.writer.wait_merging_threads()?;
+        self.index.reader.reload()?;
+        Ok(self.index)
+    }
+}

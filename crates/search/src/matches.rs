@@ -1,0 +1,97 @@
+//! What a search found: words and meaning put together, and read a page at a time.
+
+use std::collections::HashSet;
+
+use domain::{Hit, NoteId, NoteSummary, Result};
+use rustc_hash::FxHashMap;
+use store::{Actor, Store};
+
+use crate::{
+    blocking,
+    keywords::{Marker, Ranking},
+    meaning::Nearness,
+    scope::{self, Key, Scope},
+};
+
+/// What one unit of nearness adds to a score by words, in which having each word once is 1.
+const MEANING_WEIGHT: f32 = 0.05;
+/// Of the nearest notes, this many are found whatever their words.
+const MOST_BY_MEANING: usize = 20;
+const MOST_IF_ONLY_BY_MEANING: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Hybrid,
+    Keyword,
+    Semantic,
+}
+
+/// The notes that a query found, of those that a reader may see and that pass a filter.
+pub struct Matches {
+    /// The one that was really used.
+    pub mode: Mode,
+    /// In no order.
+    scored: Vec<(Key, f32)>,
+    /// Those that the words did not find, with where the nearest passage starts.
+    by_meaning: FxHashMap<Key, usize>,
+    query: String,
+    stems: HashSet<String>,
+}
+
+impl Matches {
+    pub(crate) fn by_words(query: String, Ranking { notes, stems, .. }: Ranking) -> Self {
+        Self { mode: Mode::Keyword, scored: notes, by_meaning: FxHashMap::default(), query, stems }
+    }
+
+    pub(crate) fn fused(query: String, ranking: Ranking, mode: Mode, nearness: &Nearness, scope: &Scope) -> Self {
+        let Ranking { mut notes, stems, excluded, is_closed, .. } = ranking;
+        let with_phrases = is_closed.then(|| notes.iter().map(|(key, _)| *key).collect::<HashSet<_>>());
+        let is_allowed = |key| {
+            scope.has(key) && !excluded.contains(&key) && with_phrases.as_ref().is_none_or(|them| them.contains(&key))
+        };
+        let nearest =
+            nearness.best(if mode == Mode::Semantic { MOST_IF_ONLY_BY_MEANING } else { MOST_BY_MEANING }, is_allowed);
+        let mut by_meaning: FxHashMap<_, _> = nearest.iter().map(|(key, _)| (*key, nearness.passage(*key))).collect();
+        for (key, score) in &mut notes {
+            by_meaning.remove(key);
+            *score += MEANING_WEIGHT * nearness.of(*key);
+        }
+        let added = nearest.iter().filter(|(key, _)| by_meaning.contains_key(key));
+        notes.extend(added.map(|(key, nearness)| (*key, MEANING_WEIGHT * nearness)));
+        Self { mode, scored: if mode == Mode::Semantic { nearest } else { notes }, by_meaning, query, stems }
+    }
+
+    pub fn total(&self) -> usize {
+        self.scored.len()
+    }
+
+    /// In no order.
+    pub fn notes(&self) -> Vec<NoteId> {
+        self.scored.iter().map(|(key, _)| NoteId::from_number(*key)).collect()
+    }
+
+    /// Up to `limit` of them, after the best `skipped`.
+    pub async fn page(&self, store: &Store, actor: &Actor, skipped: usize, limit: usize) -> Result<Vec<NoteSummary>> {
+        let best = scope::best(self.scored.clone(), skipped.saturating_add(limit)).into_iter().skip(skipped);
+        store.summaries(actor, &best.map(|(key, _)| NoteId::from_number(key)).collect::<Vec<_>>()).await
+    }
+
+    /// Why each of these was found, in the same order.
+    pub async fn hits(&self, store: &Store, actor: &Actor, notes: &[NoteSummary]) -> Result<Vec<Hit>> {
+        let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+        let texts = store.texts_to_index(actor.workspace, &ids).await?;
+        let (query, stems, by_meaning) = (self.query.clone(), self.stems.clone(), self.by_meaning.clone());
+        blocking(move || {
+            let mut marker = Marker::new(&query, &stems);
+            let mut hit = |id: &NoteId| {
+                let text = texts.iter().find(|text| text.id == *id)?;
+                Some(match by_meaning.get(&id.to_number()) {
+                    Some(start) => Marker::hit_by_meaning(&text.title, &text.body, *start),
+                    None => marker.hit(&text.title, &text.body),
+                })
+            };
+            Ok(ids.iter().map(|id| hit(id).unwrap_or_default()).collect())
+        })
+        .await
+    }
+}
