@@ -48,6 +48,7 @@ export function mount(parent: HTMLElement, host: Host): Editor {
 }
 
 const field = [
+  EditorView.cspNonce.of(document.querySelector<HTMLElement>("script[nonce]")?.nonce ?? ""),
   EditorView.lineWrapping,
   dropCursor(),
   EditorView.contentAttributes.of({

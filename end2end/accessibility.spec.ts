@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import { makeToken } from "./support/mcp";
 import { SignIn } from "./support/sign-in";
 import { showcase } from "./support/showcase";
+import { invite, signUp } from "./support/team";
 import { expect, test } from "./support/test";
 
 async function check(page: Page, what: string): Promise<void> {
@@ -105,6 +106,28 @@ for (const colorScheme of ["light", "dark"] as const) {
         await page.goto(server.url + path);
         await check(page, path);
       }
+    });
+
+    test("nor on those of a team", async ({ app, page, visitor }) => {
+      test.slow();
+      const night = await visitor(await invite(app, "an editor"));
+      await check(night.page, "an invitation");
+      await signUp(night);
+      await night.menu("Review PR 42", "Assign…", "owner");
+      await night.open("Review PR 42");
+      await night.comment("@owner, this one");
+      for (const path of ["/inbox", "/workspace", "/admin", "/board"]) {
+        await app.visit(path);
+        await check(page, path);
+      }
+      await app.open("Review PR 42");
+      await check(page, "comments");
+      await app.visit("/board");
+      await app.press("Share this board");
+      await app.press("Create a public link");
+      await check(page, "sharing");
+      await page.goto(await app.takeLink("Public link"));
+      await check(page, "a shared board");
     });
   });
 }

@@ -11,7 +11,7 @@ test("the set-up code works once, and signing in returns to the page that was as
   server,
 }) => {
   await app.go("Settings");
-  await expect(page.getByText("Admin")).toBeVisible();
+  await expect(page.getByText("Admin", { exact: true })).toBeVisible();
   await page.getByRole("button", { name: "Sign out" }).click();
   await expect(page).toHaveURL(/login/);
   await page.goto(server.printed);

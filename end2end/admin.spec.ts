@@ -62,12 +62,13 @@ test.describe("with no model", () => {
 });
 
 test("at a plan's limit the chat says when it resets, and the board still works", async ({ app, page, provider }) => {
-  await app.go("Settings");
+  await app.go("Administration");
   await page.getByRole("button", { name: "New plan" }).click();
   await page.getByRole("dialog").getByLabel("Name").fill("Taster");
   await page.getByLabel("Messages per month").fill("1");
   await page.keyboard.press("Enter");
   await page.getByLabel(/^Plan of Personal/).selectOption("Taster");
+  await app.go("Settings");
   const usage = page.getByRole("region", { name: "Usage this month" });
   await expect(usage).toContainText("0 of 1");
 

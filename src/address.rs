@@ -4,7 +4,7 @@ use domain::{NoteId, View, ViewFilters};
 use leptos::prelude::*;
 use leptos_router::{
     NavigateOptions,
-    hooks::{use_location, use_navigate},
+    hooks::{use_location, use_navigate, use_params_map},
 };
 
 #[derive(Clone, Copy)]
@@ -112,8 +112,18 @@ fn with_parameters(url: String, parameters: &str) -> String {
     format!("{url}{}{parameters}", if url.contains('?') { '&' } else { '?' })
 }
 
+/// Of the page as it was opened.
+pub fn parameter(name: &str) -> String {
+    use_location().search.with_untracked(|query| value(query, name)).unwrap_or_default()
+}
+
+/// The secret in the path of an invitation, a reset or a shared link.
+pub fn code() -> String {
+    use_params_map().read_untracked().get("code").unwrap_or_default()
+}
+
 /// The last value of a parameter. The router's own map decodes twice, which garbles "100%25".
-pub fn value(query: &str, name: &str) -> Option<String> {
+fn value(query: &str, name: &str) -> Option<String> {
     let parameters = form_urlencoded::parse(query.trim_start_matches('?').as_bytes());
     parameters.filter(|(key, _)| key == name).last().map(|(_, value)| value.into_owned())
 }

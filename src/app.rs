@@ -10,14 +10,17 @@ use leptos_router::{
 
 use crate::{
     activity::ActivityPage,
+    admin::AdminPage,
     board::BoardPage,
     consent::ConsentPage,
-    login::{LoginPage, SetupPage},
+    entry::{JoinPage, LoginPage, ResetPage, SetupPage, SignOnFailedPage, SignUpPage},
     notes::{NotesPage, TrashPage},
     organise::OrganisePage,
     settings::SettingsPage,
+    shared::SharedPage,
     shell::Shell,
-    ui::Missing,
+    team::{InboxPage, WorkspacePage},
+    ui::{Missing, escaped},
 };
 
 #[component]
@@ -25,11 +28,16 @@ pub fn App() -> impl IntoView {
     provide_meta_context();
     // Async, so that the first HTML holds the cards instead of a script that will.
     view! {
-        <Title formatter=|page: String| format!("{page} · Sidelong") />
+        <Title formatter=title />
         <Router>
             <Routes fallback=|| view! { <Missing /> }>
                 <Route path=path!("/login") view=LoginPage ssr=SsrMode::Async />
                 <Route path=path!("/setup") view=SetupPage ssr=SsrMode::Async />
+                <Route path=path!("/signup") view=SignUpPage ssr=SsrMode::Async />
+                <Route path=path!("/join/:code") view=JoinPage ssr=SsrMode::Async />
+                <Route path=path!("/reset/:code") view=ResetPage ssr=SsrMode::Async />
+                <Route path=path!("/sso/failed") view=SignOnFailedPage ssr=SsrMode::Async />
+                <Route path=path!("/shared/:code") view=SharedPage ssr=SsrMode::Async />
                 <Route path=path!("/oauth/authorize") view=ConsentPage ssr=SsrMode::Async />
                 <ParentRoute path=path!("") view=Shell ssr=SsrMode::Async>
                     <Route path=path!("/board") view=BoardPage />
@@ -39,8 +47,16 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/organise") view=OrganisePage />
                     <Route path=path!("/settings") view=SettingsPage />
+                    <Route path=path!("/inbox") view=InboxPage />
+                    <Route path=path!("/workspace") view=WorkspacePage />
+                    <Route path=path!("/admin") view=AdminPage />
                 </ParentRoute>
             </Routes>
         </Router>
     }
+}
+
+/// The browser sets it as text.
+fn title(page: String) -> String {
+    format!("{} · Sidelong", if cfg!(feature = "ssr") { escaped(&page) } else { page })
 }

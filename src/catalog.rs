@@ -1,7 +1,7 @@
-//! What a workspace has besides notes: boards, tags, properties and views. Menus choose from these.
+//! What a workspace has besides notes: boards, tags, properties, views and members. Menus choose from these.
 
 use chrono::{DateTime, Utc};
-use domain::{Board, BoardLink, Column, ColumnId, Property, SavedView, Tag};
+use domain::{Board, BoardLink, Column, ColumnId, Member, Membership, NoteId, Property, PropertyKind, SavedView, Tag};
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,11 @@ pub struct Catalog {
     pub tags: Vec<(Tag, usize)>,
     pub properties: Vec<Property>,
     pub views: Vec<SavedView>,
+    pub members: Vec<Member>,
+    /// All of this person's.
+    pub workspaces: Vec<Membership>,
+    /// The note of each unread notice.
+    pub unread: Vec<NoteId>,
     /// `None` until it is loaded.
     pub has_model: Option<bool>,
     /// From AI.
@@ -37,6 +42,33 @@ impl Catalog {
         self.boards.iter().find_map(|board| Some((&board.link, board.column(id)?)))
     }
 
+    /// Whether assigning has a use here.
+    pub fn has_people(&self) -> bool {
+        self.members.len() > 1 || self.assignees().is_some()
+    }
+
+    pub fn assignees(&self) -> Option<&Property> {
+        let all = || self.properties.iter().filter(|property| property.kind == PropertyKind::Person);
+        all().find(|property| property.name == text!(team.assignee)).or(all().next())
+    }
+
+    /// The address itself, for somebody who is no member.
+    pub fn name_of(&self, email: &str) -> String {
+        self.members
+            .iter()
+            .find(|member| member.person.email == email)
+            .map_or(email, |member| &member.person.name)
+            .to_owned()
+    }
+
+    pub fn workspace_name(&self) -> String {
+        self.workspaces
+            .iter()
+            .find(|own| crate::here::is_current(own.id))
+            .map(|own| own.name.clone())
+            .unwrap_or_default()
+    }
+
     pub fn tag(&self, name: &str) -> Option<&Tag> {
         self.tags.iter().map(|(tag, _)| tag).find(|tag| same_name(&tag.name, name))
     }
@@ -53,6 +85,9 @@ pub async fn load_catalog() -> Result<Catalog, Fault> {
     let (boards, tags, properties, views) =
         futures::try_join!(store.boards(&actor), store.tags(&actor), store.properties(&actor), store.views(&actor))?;
     let (hides_anything, last_look) = futures::try_join!(store.hides_anything(&actor), store.last_look(&actor))?;
+    let (members, workspaces, unread) =
+        futures::try_join!(store.members(&actor), store.workspaces(&actor), store.inbox(&actor, true))?;
+    let unread = unread.iter().map(|notice| notice.note.id).collect();
     let has_model = Some(assistant.models().name().await?.is_some());
-    Ok(Catalog { boards, tags, properties, views, has_model, hides_anything, last_look })
+    Ok(Catalog { boards, tags, properties, views, members, workspaces, unread, has_model, hides_anything, last_look })
 }

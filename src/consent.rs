@@ -1,6 +1,6 @@
 //! The page on which a person lets an MCP client in, or does not.
 
-use domain::{Access, WorkspaceId};
+use domain::{Access, Membership, WorkspaceId};
 use leptos::{ev::SubmitEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
 use leptos_meta::Title;
 use leptos_router::hooks::use_location;
@@ -15,7 +15,7 @@ pub struct Asking {
     destination: (String, bool),
     wants_to_write: bool,
     email: String,
-    workspaces: Vec<(WorkspaceId, String)>,
+    workspaces: Vec<Membership>,
     current: WorkspaceId,
 }
 
@@ -49,7 +49,7 @@ fn question(asking: Asking, query: StoredValue<String>) -> AnyView {
             match answer_asking(query.get_value(), granted).await {
                 Ok(back) => {
                     answered.set(true);
-                    _ = window().location().set_href(&back);
+                    crate::browser::load(&back);
                 }
                 Err(fault) => {
                     problem.set(Some(fault.message()));
@@ -62,7 +62,7 @@ fn question(asking: Asking, query: StoredValue<String>) -> AnyView {
         event.prevent_default();
         answer(Some((access.get(), chosen.get())));
     };
-    let workspace = move |(id, name): (WorkspaceId, String)| {
+    let workspace = move |Membership { id, name, .. }| {
         let tick = move |event| {
             chosen.update(|chosen| {
                 if event_target_checked(&event) { chosen.push(id) } else { chosen.retain(|other| *other != id) }

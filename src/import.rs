@@ -9,6 +9,7 @@ use crate::{
     address::Address,
     browser,
     fault::Fault,
+    here,
     ui::{Icon, Toast, Toasts},
 };
 
@@ -58,7 +59,7 @@ pub fn ImportButton() -> impl IntoView {
         input.set_value("");
     };
     view! {
-        <label class="nav-link">
+        <label class="nav-link writes">
             {Icon::Import.draw()}
             <span>{text!(import.button)}</span>
             <input class="unseen" type="file" accept=".json,application/json" on:change=picked />
@@ -108,8 +109,9 @@ async fn upload(file: &File) -> Result<ImportReport, Error> {
     if file.size() > limits::IMPORT_BYTES as f64 {
         return Err(ImportProblem::TooLarge.into());
     }
-    let request =
-        Request::post("/api/import").query([("name", file.name()), ("time_zone", browser::time_zone())]).body(file);
+    let request = Request::post(&format!("{}/api/import", here::prefix()))
+        .query([("name", file.name()), ("time_zone", browser::time_zone())])
+        .body(file);
     let response = request.map_err(|_| Error::Internal)?.send().await.map_err(|_| Error::Unavailable)?;
     let body = response.text().await.map_err(|_| Error::Unavailable)?;
     match response.status() {

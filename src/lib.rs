@@ -7,6 +7,7 @@ mod language;
 
 mod activity;
 mod address;
+mod admin;
 mod app;
 mod app_state;
 mod board;
@@ -16,20 +17,23 @@ mod chat;
 mod commands;
 mod consent;
 mod edits;
+mod entry;
 mod fault;
 mod filters;
+mod here;
 mod import;
 mod live;
 mod loading;
-mod login;
 mod notes;
 mod organise;
 mod preferences;
 #[cfg(feature = "ssr")]
 pub mod server;
 mod settings;
+mod shared;
 mod shell;
 mod side_panel;
+mod team;
 mod ui;
 mod view_context;
 
@@ -39,5 +43,6 @@ pub fn hydrate() {
     console_error_panic_hook::set_once();
     // Signing in loads a whole new page, which knows whose it is.
     _ = leptos::server_fn::redirect::set_redirect_hook(|url| _ = leptos::prelude::window().location().set_href(url));
+    leptos::server_fn::client::set_server_url(here::prefix().leak());
     leptos::mount::hydrate_body(app::App);
 }

@@ -1,6 +1,6 @@
 //! Keeps a tab and the server in step: writes go out one at a time, and any change makes the views load again.
 
-use domain::{Error, RequestKey};
+use domain::{Error, News, RequestKey, Role};
 use futures::{
     FutureExt, StreamExt,
     channel::{mpsc, oneshot},
@@ -11,7 +11,16 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 use send_wrapper::SendWrapper;
 
-use crate::{browser, fault::Fault, ui::Toasts};
+use crate::{
+    browser,
+    catalog::load_catalog,
+    fault::Fault,
+    here::{self, Here},
+    ui::Toasts,
+};
+
+/// Where a tab goes when its person is no longer in its workspace.
+pub const AFTER_LEAVING: &str = "/board?left=1";
 
 const RETRY_MILLIS: u32 = 1_500;
 /// The server repeats itself every 25 seconds. A socket that is silent for longer has died without closing.
@@ -123,10 +132,15 @@ impl Live {
         let mut pause = 500;
         while !self.revision.is_disposed() {
             let mut latest = None;
-            if let Ok(mut socket) = WebSocket::open(&format!("{}/api/live", origin.replacen("http", "ws", 1))) {
+            if let Ok(mut socket) =
+                WebSocket::open(&format!("{}{}/api/live", origin.replacen("http", "ws", 1), here::prefix()))
+            {
                 while let Either::Left((Some(Ok(Message::Text(news))), _)) =
                     select(socket.next(), TimeoutFuture::new(SILENCE_MILLIS)).await
                 {
+                    if let Ok(News { role, .. }) = serde_json::from_str(&news) {
+                        follow_role(role).await;
+                    }
                     if latest.as_ref() != Some(&news) {
                         self.refresh();
                     }
@@ -138,5 +152,14 @@ impl Live {
             // Behind a proxy that passes no WebSockets, this is what keeps the tab current.
             self.refresh();
         }
+    }
+}
+
+/// Somebody who is only signed out keeps their page, which says so.
+async fn follow_role(role: Option<Role>) {
+    match role {
+        Some(role) if Here::get().is_some_and(|here| here.role != role) => _ = window().location().reload(),
+        None if load_catalog().await == Err(Fault(Error::NotFound)) => browser::load(AFTER_LEAVING),
+        _ => {}
     }
 }

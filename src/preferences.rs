@@ -1,9 +1,8 @@
 //! What this browser has been told about language and theme, and what it says of its time zone. They are cookies, so
-//! that the first HTML already follows them.
+//! that the first HTML already follows them. The language is also kept with the account, for other browsers.
 
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsCast;
 
 use crate::{app_state::AppState, browser, fault::Fault};
 
@@ -56,7 +55,10 @@ impl Preference {
 #[cfg(feature = "ssr")]
 impl Preference {
     pub fn chosen(self) -> Option<String> {
-        crate::server::cookie(self.cookie()).filter(|value| self.values().contains(&value.as_str()))
+        let of_account = || crate::server::caller().ok()?.login.ok()?.language.filter(|_| self == Self::Language);
+        of_account()
+            .or_else(|| crate::server::cookie(self.cookie()))
+            .filter(|value| self.values().contains(&value.as_str()))
     }
 
     fn cookie(self) -> &'static str {
@@ -69,16 +71,16 @@ impl Preference {
 
 /// Filters such as "today" are resolved in this zone.
 pub fn tell_time_zone() {
-    let cookie = format!("{ZONE_COOKIE}={}; path=/; max-age=31536000; samesite=lax", browser::time_zone());
-    _ = document().unchecked_into::<web_sys::HtmlDocument>().set_cookie(&cookie);
+    browser::set_cookie(ZONE_COOKIE, &browser::time_zone());
 }
 
 /// Set by the server, because some browsers keep a script's cookies for a week only.
 #[server(input = Json)]
 async fn set_preference(preference: Preference, value: String) -> Result<(), Fault> {
-    crate::server::signed_in()?;
-    Ok(crate::server::set_cookie(
-        preference.cookie(),
-        preference.values().iter().copied().find(|known| *known == value),
-    )?)
+    let (store, actor) = crate::server::signed_in()?;
+    let value = preference.values().iter().copied().find(|known| *known == value);
+    if preference == Preference::Language {
+        store.set_language(&actor, value).await?;
+    }
+    Ok(crate::server::set_cookie(preference.cookie(), value)?)
 }

@@ -125,6 +125,31 @@ export class App {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Fills in the open form by its labels, and sends it. */
+  async fillIn(answers: Record<string, string>): Promise<void> {
+    for (const [label, value] of Object.entries(answers))
+      await this.page.getByLabel(label, { exact: true }).fill(value);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async press(name: string | RegExp): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).last().click();
+  }
+
+  /** Reads a link in the open sheet, and closes that. */
+  async takeLink(name: string): Promise<string> {
+    const link = await this.page.getByRole("dialog").getByRole("textbox", { name }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  async comment(text: string): Promise<void> {
+    const field = this.panel.getByRole("textbox", { name: "Comment" });
+    await field.fill(text);
+    await this.panel.getByRole("button", { name: "Comment", exact: true }).click();
+    await expect(field).toHaveValue("");
+  }
+
   async addCard(column: string, title: string): Promise<void> {
     const field = this.column(column).getByRole("textbox", { name: "Card title" });
     await field.fill(title);

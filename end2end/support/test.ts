@@ -1,7 +1,7 @@
 // Each test gets its own server, database and scripted provider, and fails on any error in the browser's console.
 
 import { readFileSync } from "node:fs";
-import { test as base, expect } from "@playwright/test";
+import { test as base, type BrowserContext, expect } from "@playwright/test";
 import { App } from "./app";
 import { Provider } from "./provider";
 import { Server } from "./server";
@@ -13,7 +13,10 @@ interface Fixtures {
   provider: Provider;
   server: Server;
   app: App;
-  quietConsole: void;
+  /** Opens an address in a browser of somebody else's. */
+  visitor: (address: string) => Promise<App>;
+  /** Has a browser's errors fail the test. */
+  quietConsole: (context: BrowserContext) => void;
 }
 
 export const test = base.extend<Fixtures>({
@@ -44,16 +47,32 @@ export const test = base.extend<Fixtures>({
     await use(app);
   },
 
+  visitor: async ({ browser, server, quietConsole }, use) => {
+    const contexts: BrowserContext[] = [];
+    await use(async (address) => {
+      const context = await browser.newContext();
+      contexts.push(context);
+      quietConsole(context);
+      const page = await context.newPage();
+      await page.goto(new URL(address, server.url).href);
+      return new App(page);
+    });
+    await Promise.all(contexts.map((context) => context.close()));
+  },
+
   quietConsole: [
     async ({ context, failingRequests }, use) => {
       const errors: string[] = [];
       const network = /^(Failed to load resource|WebSocket connection|TypeError: network error)/;
-      context.on("weberror", (error) => errors.push(String(error.error())));
-      context.on("console", (message) => {
-        const expected = failingRequests && network.test(message.text());
-        if (message.type() === "error" && !expected) errors.push(message.text());
-      });
-      await use();
+      const watch = (context: BrowserContext) => {
+        context.on("weberror", (error) => errors.push(String(error.error())));
+        context.on("console", (message) => {
+          const expected = failingRequests && network.test(message.text());
+          if (message.type() === "error" && !expected) errors.push(message.text());
+        });
+      };
+      watch(context);
+      await use(watch);
       expect(errors).toEqual([]);
     },
     { auto: true },

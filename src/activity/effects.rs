@@ -34,7 +34,9 @@ fn line(effects: &[Effect], made: bool) -> AnyView {
         Thing::Tag => (Icon::Tag, text!(effect.tag, name)),
         Thing::Property => (Icon::Select, text!(effect.property, name)),
         Thing::View => (Icon::Bookmark, text!(effect.view, name)),
-        Thing::Member => (Icon::Plus, name.clone()),
+        Thing::Member if name.is_empty() => (Icon::Person, text!(team.gone)),
+        Thing::Member => (Icon::Person, name.clone()),
+        Thing::Workspace => (Icon::People, text!(effect.workspace)),
         Thing::Instructions => (Icon::Settings, text!(instructions.workspace)),
     };
     let label = match (*thing, &effects[0].event) {
@@ -70,10 +72,15 @@ fn words(event: &Event) -> String {
         Event::Tagged(name, false) => text!(effect.untagged, name),
         Event::Attached(name, true) => text!(effect.attached, name),
         Event::Attached(name, false) => text!(effect.detached, name),
+        Event::Commented(true) => text!(effect.commented),
+        Event::Commented(false) => text!(effect.uncommented),
+        Event::Role(Some(role)) => text!(effect.role, role = crate::team::role_name(*role)),
+        Event::Role(None) => text!(effect.left),
         Event::Value { property, value: Some(value) } => text!(effect.value_set, name = property, value),
         Event::Value { property, value: None } => text!(effect.value_cleared, name = property),
         Event::Changed(field) => match field.as_str() {
             "color" => text!(effect.color),
+            "comment_text" => text!(effect.reworded),
             "options" => text!(effect.options),
             "wip_limit" => text!(effect.limit),
             "finished" => text!(effect.finished),

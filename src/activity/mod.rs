@@ -96,7 +96,7 @@ fn row(change: Activity, may_undo: bool) -> AnyView {
                 <p class="byline">
                     <span class="badge" class:by-ai=matches!(change.through, Through::Chat | Through::Client(_))>{name(&change.through)}</span>
                     {is_undo.then(|| view! { <span>{text!(activity.an_undo)}</span> })}
-                    <span>{change.author}</span>
+                    <span>{move || change.author.as_deref().map(|email| app.catalog.read().name_of(email))}</span>
                     <time datetime=made_at.to_rfc3339()>{move || today.label_time(made_at)}</time>
                 </p>
             </div>
@@ -106,7 +106,7 @@ fn row(change: Activity, may_undo: bool) -> AnyView {
     .into_any()
 }
 
-fn name(through: &Through) -> String {
+pub fn name(through: &Through) -> String {
     match through {
         Through::App => text!(activity.app),
         Through::Command => text!(activity.command),

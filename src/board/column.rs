@@ -45,7 +45,7 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
                 <Show when=move || collapsed.get()><IconButton icon=Icon::Chevron label=text!(board.expand) on:click=expand /></Show>
                 <h2 class="status" class:finished=finished>{name}</h2>
                 <small>{count} <Show when=move || over.get()>" · " {text!(board.over_limit)}</Show></small>
-                <MenuButton label=text!(board.column_options) open=move || column_menu(state, id) />
+                {crate::here::may_write().then(|| view! { <MenuButton label=text!(board.column_options) open=move || column_menu(state, id) /> })}
             </header>
             <ul class:long=move || { reach.get() > LONG }><For each=drawn key=|face| *face children=draw /></ul>
             <Show when=move || beyond.get() != 0><p class="list-end">{move || text!(note.narrow, hidden = beyond.get())}</p></Show>

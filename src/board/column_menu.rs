@@ -60,8 +60,14 @@ fn rename(app: AppState, id: ColumnId, name: &str) {
 
 fn limit(app: AppState, id: ColumnId, current: Option<u32>) {
     let value = current.map(|limit| limit.to_string()).unwrap_or_default();
-    let question =
-        Question { label: text!(board.limit), value, kind: "number", optional: true, hint: text!(board.limit_hint) };
+    let question = Question {
+        label: text!(board.limit),
+        value,
+        kind: "number",
+        autocomplete: "off",
+        optional: true,
+        hint: text!(board.limit_hint),
+    };
     app.overlay.ask(question, move |typed| match if typed.is_empty() { Ok(0) } else { typed.parse() } {
         Ok(limit) => {
             app.edits.make(Edit::UpdateColumn(id, ColumnEdit { wip_limit: Some(limit), ..Default::default() }))

@@ -63,7 +63,7 @@ pub fn Composer(
     };
     // The field is only ever clipped, never removed, so it can take the focus within the click, as phones require.
     view! {
-        <div class="composer" class:open=focused>
+        <div class="composer writes" class:open=focused>
             <button class="button quiet" tabindex="-1" title=title node_ref=opener on:click=move |_| _ = field.get().map(|field| field.focus())>
                 {Icon::Plus.draw()} <span>{words}</span>
             </button>

@@ -64,6 +64,9 @@ impl Dragging {
 
     pub fn press(self, event: &PointerEvent) {
         self.dropped.set_value(false);
+        if !crate::here::may_write() {
+            return;
+        }
         let find = |selector| event_target::<Element>(event).closest(selector).ok().flatten();
         let (Some(held), Some(board), None, 0, true) = (
             find(".card, .column > header"),

@@ -10,7 +10,7 @@ mod landing;
 mod selection;
 mod state;
 
-use domain::{BoardLink, BoardRef, Error, ViewContext, ViewMode};
+use domain::{BoardLink, BoardRef, Error, Shared, ViewContext, ViewMode};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
@@ -21,7 +21,8 @@ use crate::{
     filters::{FilterBar, SaveView, filter_day},
     loading::loaded,
     shell::PageHeader,
-    ui::{Icon, Missing, board_name},
+    team::open_sharing,
+    ui::{Icon, IconButton, Missing, board_name},
     view_context::{Screen, Source},
 };
 
@@ -71,6 +72,7 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
             {id.note().map(|id| view! {
                 <a class="button shrinks" href=move || address.with_note(Some(id))>{Icon::Note.draw()} <span>{text!(board.about)}</span></a>
             })}
+            <IconButton icon=Icon::Share label=text!(share.board) on:click=move |_| open_sharing(state.app, Shared::Board(id)) />
         </PageHeader>
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)><SaveView board=Some(id) /></FilterBar>
         <div
@@ -83,7 +85,7 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
             <For each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
             <column::NewColumn state board=id />
         </div>
-        <Show when=move || is_bare.get()><p class="board-hint">{text!(board.empty_hint)}</p></Show>
+        <Show when=move || is_bare.get()><p class="board-hint writes">{text!(board.empty_hint)}</p></Show>
         <selection::SelectionBar state />
     }
 }

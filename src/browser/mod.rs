@@ -17,6 +17,17 @@ pub fn time_zone() -> String {
     Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_default()
 }
 
+pub fn set_cookie(name: &str, value: &str) {
+    let secure = if window().location().protocol().is_ok_and(|scheme| scheme == "https:") { "; secure" } else { "" };
+    let cookie = format!("{name}={value}; path=/; max-age=31536000; samesite=lax{secure}");
+    _ = document().unchecked_into::<web_sys::HtmlDocument>().set_cookie(&cookie);
+}
+
+/// Leaves this page for a whole new one.
+pub fn load(url: &str) {
+    _ = window().location().set_href(url);
+}
+
 /// Listens on the window for as long as the calling component is mounted.
 pub fn listen<E>(event: E, handler: impl Fn(E::EventType) + 'static)
 where

@@ -1,7 +1,9 @@
-//! What this browser keeps for the account that is signed in.
+//! What this browser keeps for the account that is signed in, in this workspace.
 
 use leptos::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
+
+use crate::here::Here;
 
 /// Unsent words wait in local storage. It may be full or switched off, and then this returns false.
 pub fn keep(key: &str, value: &impl Serialize) -> bool {
@@ -20,9 +22,7 @@ pub fn forget(key: &str) {
 
 /// Everything kept under keys that begin with `prefix`, each with the rest of its key.
 pub fn kept_under<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
-    let rests = keys.filter_map(|key| key.strip_prefix(&owned(prefix)).map(str::to_owned));
+    let rests = keys_under(&owned(prefix)).into_iter();
     rests.filter_map(|rest| kept(&format!("{prefix}{rest}")).map(|value| (rest, value))).collect()
 }
 
@@ -38,10 +38,29 @@ pub fn kept_text(key: String) -> RwSignal<String> {
     text
 }
 
-/// Each account has its own keys, so another one signing in at this browser neither sees nor sends these words.
+/// Moves into this workspace what is kept under the account alone, as a version without teams left it.
+pub fn adopt_unplaced() -> Option<()> {
+    let (storage, account) = (storage()?, format!("{}:", Here::get()?.user));
+    for rest in keys_under(&account) {
+        let old = format!("{account}{rest}");
+        storage
+            .set_item(&owned(&rest), &storage.get_item(&old).ok()??)
+            .and_then(|()| storage.remove_item(&old))
+            .ok()?;
+    }
+    Some(())
+}
+
+/// Each without the prefix.
+fn keys_under(prefix: &str) -> Vec<String> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
+    keys.filter_map(|key| key.strip_prefix(prefix).map(str::to_owned)).collect()
+}
+
+/// So that another account or workspace at this browser neither sees nor sends these words.
 fn owned(key: &str) -> String {
-    let account = document().document_element().and_then(|root| root.get_attribute("data-account"));
-    format!("{}:{key}", account.unwrap_or_default())
+    format!("{}:{key}", Here::get().map(|here| format!("{}/{}", here.user, here.workspace)).unwrap_or_default())
 }
 
 fn storage() -> Option<web_sys::Storage> {

@@ -1,13 +1,13 @@
 use domain::Request;
 use leptos::{ev::KeyboardEvent, prelude::*};
 
-use super::{conversation::Conversation, mentions::Picker};
+use super::{conversation::Conversation, mentions};
 use crate::{browser, ui::Icon};
 
 #[component]
 pub fn Composer(conversation: Conversation) -> impl IntoView {
     let Conversation { typed, running, .. } = conversation;
-    let picker = Picker::new(conversation);
+    let picker = mentions::picker(conversation);
     let send = move || {
         let message = typed.read().trim().to_owned();
         if !message.is_empty() && running.get().is_none() {
@@ -32,7 +32,7 @@ pub fn Composer(conversation: Conversation) -> impl IntoView {
     let label = move || if busy() { text!(chat.stop) } else { text!(chat.send) };
     view! {
         <div class="message-box">
-            {move || picker.list()}
+            {move || picker.list(text!(chat.mention))}
             <textarea
                 node_ref=picker.field
                 aria-autocomplete="list"

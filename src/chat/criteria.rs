@@ -3,7 +3,7 @@
 use domain::{Criterion, Days, DaysIn, Moment, Operator};
 
 use crate::{
-    filters::named_period,
+    filters::{assignee_label, named_period},
     ui::{board_name, day_label},
 };
 
@@ -16,6 +16,7 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::WithoutColumns(names) => text!(criterion.without_columns, name = names.join(" / ")),
         Criterion::Finished(true) => text!(criterion.finished),
         Criterion::Finished(false) => text!(criterion.pending),
+        Criterion::Assignee(who) => assignee_label(who),
         Criterion::Contains(words) => text!(criterion.contains, words),
         Criterion::Search(words) => text!(criterion.search, words),
         Criterion::Trashed => text!(criterion.trashed),

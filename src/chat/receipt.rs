@@ -1,6 +1,6 @@
 //! Draws what was read and changed for an answer. Nothing here comes from the model.
 
-use domain::{BoardRead, ChangeMade, ColumnRead, Effects, NoteId, NoteLink, Read, Receipt};
+use domain::{BoardRead, ChangeMade, ColumnRead, Effects, NoteId, NoteLink, Owners, Read, Receipt};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::criteria;
@@ -74,6 +74,12 @@ fn changes_made(changes: Vec<ChangeMade>) -> AnyView {
 fn board_summary(board: &BoardRead) -> String {
     let (finished, pending): (Vec<_>, Vec<_>) = board.columns.iter().partition(|column| column.finished);
     let mut parts = vec![text!(receipt.pending, count = pending.iter().map(|column| column.total).sum::<usize>())];
+    parts.extend(
+        board
+            .owners
+            .as_ref()
+            .map(|Owners { mine_total, others, nobody, .. }| text!(receipt.owners, mine = mine_total, others, nobody)),
+    );
     parts.extend(finished.iter().filter(|column| column.total > 0).map(|ColumnRead { name, total, .. }| {
         match board.include_finished {
             true => text!(receipt.in_column, number = total, name),
@@ -98,7 +104,10 @@ fn columns(board: &BoardRead, skipped: &[NoteId]) -> AnyView {
             </div>
         }
     });
-    columns.collect_view().into_any()
+    let mine = board.owners.as_ref().filter(|owners| owners.mine_total > 0).map(|Owners { mine, mine_total, .. }| {
+        view! { <div class="receipt-column"><h4>{text!(receipt.yours)}</h4> {links(mine, *mine_total, skipped)}</div> }
+    });
+    (mine, columns.collect_view()).into_any()
 }
 
 fn links(notes: &[NoteLink], total: usize, skipped: &[NoteId]) -> AnyView {

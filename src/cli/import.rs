@@ -1,10 +1,10 @@
 use std::{fs::File, io::Read, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::Args;
-use domain::{BoardRef, Error, Tz, limits, parse_zone};
+use domain::{BoardRef, Tz, limits, parse_zone};
 
-use super::database;
+use super::{account, database};
 
 #[derive(Args)]
 pub struct Options {
@@ -12,12 +12,15 @@ pub struct Options {
     /// Import into this account's workspace.
     #[arg(long, value_name = "EMAIL")]
     user: String,
+    /// Which of its workspaces, by name or id [default: the first]
+    #[arg(long, value_name = "NAME")]
+    workspace: Option<String>,
     /// The IANA zone in which due times become dates [default: this machine's]
     #[arg(long, value_name = "ZONE")]
     time_zone: Option<String>,
 }
 
-pub async fn run(Options { path, user, time_zone }: Options, database: database::Options) -> Result<()> {
+pub async fn run(Options { path, user, workspace, time_zone }: Options, database: database::Options) -> Result<()> {
     let zone = match time_zone {
         Some(name) => {
             parse_zone(&name).with_context(|| format!("\"{name}\" is not an IANA time zone, such as Europe/Paris"))?
@@ -33,10 +36,7 @@ pub async fn run(Options { path, user, time_zone }: Options, database: database:
         .with_context(failed)?;
 
     let database = database.open().await?;
-    let actor = database.store.actor_for_email(&user).await.map_err(|error| match error {
-        Error::NotFound => anyhow!("there is no account for {user}; `sidelong user add` creates one"),
-        other => other.into(),
-    })?;
+    let actor = account::actor(&database.store, &user, workspace.as_deref()).await?;
     let report = database.store.import_board(&actor, &board).await.with_context(failed)?;
     println!("Imported \"{}\" at {}", report.title.replace(char::is_control, ""), BoardRef::Note(report.board).path());
     println!(

@@ -1,5 +1,7 @@
+mod account;
 mod database;
 mod embedding;
+mod hosting;
 mod import;
 mod model;
 mod serve;

@@ -6,14 +6,14 @@ use assistant::Assistant;
 use axum::serve::ListenerExt;
 use clap::Args;
 use cluster::Cluster;
+use sidelong::server;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
     sync::oneshot,
 };
-use url::Url;
 
-use super::{database, embedding, filled, model};
+use super::{database, embedding, hosting, model};
 
 /// How long requests under way get to finish. Streams and live connections never would.
 const GRACE: Duration = Duration::from_secs(2);
@@ -21,12 +21,8 @@ const CHECK_DATABASE_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct Options {
-    /// The address to listen on.
-    #[arg(long, env = "SIDELONG_LISTEN", default_value = "127.0.0.1:3000", value_name = "HOST:PORT")]
-    listen: String,
-    /// The address that people use, when a proxy stands in front.
-    #[arg(long, env = "SIDELONG_PUBLIC_URL", value_name = "URL")]
-    public_url: Option<String>,
+    #[command(flatten)]
+    hosting: hosting::Options,
     #[command(flatten, next_help_heading = "Model")]
     model: model::Options,
     #[command(flatten, next_help_heading = "Search by meaning")]
@@ -36,20 +32,14 @@ pub struct Options {
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let data_dir = database.data_dir().ok();
     let (models, embedding) = (options.model.check(data_dir.clone())?, options.embedding.check(data_dir.as_deref())?);
-    let public_url = filled(options.public_url).map(|url| {
-        Url::parse(&url)
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .context("SIDELONG_PUBLIC_URL must start with http:// or https://")
-    });
-    let public_url = public_url.transpose()?;
+    let (listen, hosting) = options.hosting.check()?;
     // Caught from here on, so that a Ctrl-C during the start still stops PostgreSQL.
     let [interrupt, terminate, hangup] =
         [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal);
     let (mut interrupt, mut terminate, mut hangup) = (interrupt?, terminate?, hangup?);
-    let listener = TcpListener::bind(&options.listen)
+    let listener = TcpListener::bind(&listen)
         .await
-        .with_context(|| format!("cannot listen on {} (SIDELONG_LISTEN sets another address)", options.listen))?;
+        .with_context(|| format!("cannot listen on {listen} (SIDELONG_LISTEN sets another address)"))?;
 
     let database = database.open().await?;
     let (store, feed) = (database.store.clone(), database.store.feed());
@@ -57,9 +47,10 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let indexing = tokio::spawn(search.clone().work(store.clone()));
     let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), models(store.clone()));
     tokio::spawn(assistant.clone().warm_up());
-    let address =
-        public_url.as_ref().map_or(local_address(listener.local_addr()?), |url| url.origin().ascii_serialization());
-    let router = sidelong::server::router(Api { store: store.clone(), feed, search, public_url }, assistant)?;
+    let address = hosting::address(hosting.public_url.as_ref(), &listener.local_addr()?.to_string());
+    let api = Api { store: store.clone(), feed, search, hosting: hosting.into() };
+    let router =
+        server::router(api, assistant, &server::fingerprint()?)?.into_make_service_with_connect_info::<SocketAddr>();
     match store.issue_setup_code().await? {
         Some(code) => println!("Sidelong is ready. Create the first account at {address}/setup?code={code}"),
         None => println!("Sidelong is ready at {address}"),
@@ -80,14 +71,6 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     _ = tokio::time::timeout(GRACE, server).await;
     _ = tokio::time::timeout(GRACE, store.close()).await;
     Ok(())
-}
-
-fn local_address(listening: SocketAddr) -> String {
-    if listening.ip().is_unspecified() {
-        format!("http://localhost:{}", listening.port())
-    } else {
-        format!("http://{listening}")
-    }
 }
 
 /// Starts the private PostgreSQL again if it dies. Never returns.

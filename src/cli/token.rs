@@ -1,9 +1,8 @@
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use domain::{Access, ConnectionId, Error};
-use store::{Actor, Store};
+use domain::{Access, ConnectionId};
 
-use super::database;
+use super::{account::actor, database};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -23,6 +22,9 @@ pub enum Command {
         /// End it after this many days. Without this, it lasts until it is revoked.
         #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
         expires_in: Option<u32>,
+        /// The workspace that it reaches, by name or id [default: the account's first]
+        #[arg(long, value_name = "NAME")]
+        workspace: Option<String>,
     },
     /// List an account's tokens and signed-in clients.
     List {
@@ -48,12 +50,13 @@ pub async fn run(command: Command, database: database::Options) -> Result<()> {
     let database = database.open().await?;
     let store = &database.store;
     match command {
-        Command::Create { account, name, read_only, screen, expires_in } => {
+        Command::Create { account, name, read_only, screen, expires_in, workspace } => {
             let access = Access { may_write: !read_only, sees_screen: screen };
-            println!("{}", store.create_token(&account.actor(store).await?, &name, access, expires_in).await?);
+            let actor = actor(store, &account.email, workspace.as_deref()).await?;
+            println!("{}", store.create_token(&actor, &name, access, expires_in).await?);
         }
         Command::List { account } => {
-            for connection in store.connections(&account.actor(store).await?).await? {
+            for connection in store.connections(&actor(store, &account.email, None).await?).await? {
                 let day = |instant: Option<chrono::DateTime<_>>| {
                     instant.map_or("never".to_owned(), |at| at.date_naive().to_string())
                 };
@@ -63,20 +66,11 @@ pub async fn run(command: Command, database: database::Options) -> Result<()> {
             }
         }
         Command::Revoke { account, id } => {
-            let actor = account.actor(store).await?;
+            let actor = actor(store, &account.email, None).await?;
             let revoke = async { store.revoke_connection(&actor, id.parse::<ConnectionId>()?).await };
             revoke.await.with_context(|| format!("cannot revoke {id}"))?;
             println!("Revoked {id}.");
         }
     }
     Ok(())
-}
-
-impl Account {
-    async fn actor(&self, store: &Store) -> Result<Actor> {
-        match store.actor_for_email(&self.email).await {
-            Err(Error::NotFound) => anyhow::bail!("there is no account for {}", self.email),
-            other => Ok(other?),
-        }
-    }
 }

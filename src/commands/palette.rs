@@ -23,14 +23,14 @@ pub fn open_palette(app: AppState, layout: Layout) {
     let commands = commands(app, layout);
     let (asked, found) = (ArcStoredValue::new(None), ArcRwSignal::new((String::new(), Found::default())));
     app.overlay.centred().search(text!(commands.prompt), move |typed| {
-        let words = Some(typed.to_owned());
-        if asked.get_value() != words {
-            asked.set_value(words.clone());
+        let words = typed.to_owned();
+        if asked.get_value().as_ref() != Some(&words) {
+            asked.set_value(Some(words.clone()));
             let (asked, found) = (asked.clone(), found.clone());
             spawn_local(async move {
-                let notes = find_notes(words.clone().unwrap_or_default()).await.unwrap_or_default();
-                if asked.get_value() == words {
-                    found.set((words.unwrap_or_default(), notes));
+                let notes = find_notes(words.clone()).await.unwrap_or_default();
+                if asked.get_value().as_ref() == Some(&words) {
+                    found.set((words, notes));
                 }
             });
         }
@@ -74,6 +74,9 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
         place(text!(nav.organise), Icon::Tag, "/organise".into()),
         place(text!(activity.title), Icon::History, "/activity".into()),
         place(text!(nav.trash), Icon::Trash, "/trash".into()),
+        place(text!(inbox.title), Icon::Inbox, "/inbox".into()),
+        place(text!(team.my_cards), Icon::Person, crate::team::my_cards()),
+        place(text!(team.title), Icon::People, "/workspace".into()),
         place(text!(nav.settings), Icon::Settings, "/settings".into()),
     ]);
     items.extend(catalog.views.iter().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));

@@ -1,8 +1,8 @@
 //! The edits, and the store operation that each stands for.
 
 use domain::{
-    BoardRef, ColumnEdit, ColumnId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue, RequestKey,
-    SavedView, Slot, ViewId,
+    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue,
+    RequestKey, SavedView, Slot, UserId, ViewId,
 };
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
@@ -17,10 +17,21 @@ pub enum Edit {
     Pin(Vec<NoteId>, bool),
     Hide(Vec<NoteId>, bool),
     SetValue(NoteId, PropertyId, Option<PropertyValue>),
+    /// `property` is made if the workspace has none for people.
+    Assign {
+        notes: Vec<NoteId>,
+        user: UserId,
+        assigned: bool,
+        property: String,
+    },
     /// With the copy's title.
     Duplicate(NoteId, String),
     RestoreVersion(NoteId, i64),
     RemoveFile(NoteId, FileId),
+
+    Comment(NoteId, String),
+    Reword(CommentId, String),
+    DeleteComment(CommentId),
 
     Trash(Vec<NoteId>),
     Restore(Vec<NoteId>),
@@ -73,7 +84,7 @@ pub struct Applied {
 impl Edit {
     pub fn can_be_undone(&self) -> bool {
         use Edit::*;
-        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_))
+        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_) | Reword(..))
     }
 }
 
@@ -95,6 +106,12 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, Fault> {
         Edit::Hide(ids, hidden) => done(store.hide_notes(actor, &ids, hidden).await?),
         Edit::HideTag(tag, hidden) => done(store.hide_tag(actor, &tag, hidden).await?),
         Edit::SetValue(id, property, value) => done(store.set_property(actor, id, property, value).await?),
+        Edit::Assign { notes, user, assigned, property } => {
+            done(store.assign(actor, &notes, (user, assigned), &property).await?)
+        }
+        Edit::Comment(id, text) => done(store.add_comment(actor, id, &text).await?),
+        Edit::Reword(id, text) => done(store.edit_comment(actor, id, &text).await?),
+        Edit::DeleteComment(id) => done(store.delete_comment(actor, id).await?),
         Edit::Duplicate(id, title) => {
             let copy = store.duplicate_note(actor, id, &title, true).await?;
             Applied { note: Some(copy.value), ..done(copy) }

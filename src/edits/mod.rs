@@ -12,6 +12,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     catalog::Catalog,
+    here,
     live::Live,
     ui::{Toast, Toasts},
 };
@@ -59,6 +60,10 @@ impl Edits {
 
     /// Makes an edit whether or not this is awaited. `None` if it was refused.
     pub fn outcome(self, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
+        if !here::may_write() && !matches!(edit, Edit::Collapse(..)) {
+            self.toasts.error(text!(team.read_only));
+            return async { None }.boxed_local();
+        }
         let catalog = self.catalog.get_untracked();
         self.watchers.get_value().iter().for_each(|watcher| watcher(&edit, &catalog));
         let sent = edit.clone();

@@ -12,6 +12,7 @@ pub fn message(edit: &Edit, Applied { count, change, .. }: Applied, catalog: &Ca
         Edit::AddTags(ids, names) if ids.len() > 1 => text!(edit.tagged, name = names.join(", ")),
         Edit::RemoveTag(_, name) => text!(edit.untagged, name),
         Edit::SetValue(.., None) => text!(edit.cleared),
+        Edit::DeleteComment(_) => text!(comments.deleted),
         Edit::Duplicate(_, name) => text!(edit.created, name),
         Edit::RestoreVersion(..) => text!(edit.version_restored),
         Edit::Hide(_, true) => text!(hidden.note_hidden),

@@ -1,12 +1,13 @@
 //! The menus that add a filter: what to test, then how, then against what.
 
-use domain::{BoardRef, Condition, Moment, Operator, Property, PropertyKind};
+use domain::{BoardRef, Condition, ME, Moment, NOBODY, Operator, Property, PropertyKind};
 use leptos::prelude::*;
 
 use super::words::{moment_name, operator_name, period_name};
 use crate::{
     app_state::AppState,
     organise::kind_icon,
+    team::member_item,
     ui::{Icon, Item, Question},
 };
 
@@ -35,6 +36,13 @@ pub fn filter_menu(app: AppState, board: Option<BoardRef>) {
         adding(app, text!(filter.pending), Condition::Finished(false)).icon(Icon::Select),
         adding(app, text!(filter.finished), Condition::Finished(true)).icon(Icon::Check),
     ];
+    if app.catalog.read_untracked().has_people() {
+        items.insert(0, adding(app, text!(filter.mine), Condition::Assignee(ME.into())).icon(Icon::Person));
+        items.insert(
+            1,
+            Item::new(text!(filter.assigned_to), move || people(app, Condition::Assignee)).icon(Icon::People),
+        );
+    }
     items.extend(app.catalog.get_untracked().properties.into_iter().map(|property| {
         let icon = kind_icon(property.kind);
         Item::new(property.name.clone(), move || operators(app, &property)).icon(icon)
@@ -58,6 +66,14 @@ fn tags(app: AppState, with: bool) {
     app.overlay.menu(text!(details.tags), items);
 }
 
+fn people(app: AppState, condition: impl Fn(String) -> Condition) {
+    let members = app.catalog.get_untracked().members.into_iter().map(|member| {
+        let condition = condition(member.person.email.clone());
+        member_item(&member.person, move || add(app, condition.clone()))
+    });
+    app.overlay.menu(text!(team.members), members.chain([adding(app, text!(team.nobody), condition(NOBODY.into()))]));
+}
+
 fn columns(app: AppState, board: Option<BoardRef>, condition: fn(String) -> Condition) {
     let mut names = Vec::new();
     let boards =
@@ -73,7 +89,7 @@ fn operators(app: AppState, property: &Property) {
     let fitting: &[Operator] = match property.kind {
         Checkbox => return values(app, property, Is),
         Text | Url => &[Contains, Is, IsNot],
-        Select | MultiSelect => &[Is, IsNot],
+        Select | MultiSelect | Person => &[Is, IsNot],
         Number | Date => &[Is, IsNot, LessThan, GreaterThan],
     };
     let items = fitting.iter().chain(&[IsSet, IsEmpty]).map(|&operator| {
@@ -89,6 +105,7 @@ fn values(app: AppState, property: &Property, operator: Operator) {
     match property.kind {
         _ if !operator.takes_value() => add(app, condition(String::new())),
         PropertyKind::Date => periods(app, &AROUND, matches!(operator, Operator::Is | Operator::IsNot), condition),
+        PropertyKind::Person => people(app, condition),
         PropertyKind::Checkbox => {
             let answers = [(text!(common.yes), "true"), (text!(common.no), "false")];
             app.overlay.menu(label, answers.map(|(answer, value)| adding(app, answer, condition(value.to_owned()))));
@@ -145,7 +162,9 @@ fn adding(app: AppState, label: String, condition: Condition) -> Item {
 fn add(app: AppState, new: Condition) {
     app.address.change_view(|view| {
         view.filters.conditions.retain(|old| match (old, &new) {
-            (Condition::Finished(_), Condition::Finished(_)) => false,
+            (Condition::Finished(_), Condition::Finished(_)) | (Condition::Assignee(_), Condition::Assignee(_)) => {
+                false
+            }
             (Condition::Period(old, _), Condition::Period(new, _)) => old != new,
             _ => *old != new,
         });

@@ -11,7 +11,7 @@ use domain::{BoardRef, Condition, Tag, ViewFilters, limits};
 use leptos::{ev, html::Input, prelude::*};
 pub use saved::SaveView;
 use serde::{Deserialize, Serialize};
-pub use words::{condition_label, named_period};
+pub use words::{assignee_label, condition_label, named_period};
 
 use crate::{
     address::Address,

@@ -41,7 +41,7 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
     };
     view! {
         <Show when=move || *app.address.view.read() != View::default()>
-            <button class="button quiet save-view" aria-haspopup="dialog" on:click=open>
+            <button class="button quiet save-view writes" aria-haspopup="dialog" on:click=open>
                 {Icon::Bookmark.draw()} <span>{move || saved.get().map_or_else(|| text!(views.save), |view| view.name)}</span>
             </button>
         </Show>

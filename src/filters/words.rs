@@ -1,6 +1,6 @@
 //! A page's filters, in words.
 
-use domain::{Condition, Moment, Operator};
+use domain::{Condition, ME, Moment, NOBODY, Operator};
 
 use crate::ui::day_label;
 
@@ -12,6 +12,7 @@ pub fn condition_label(condition: &Condition) -> String {
         Condition::WithoutColumn(name) => format!("{}{}{name}", text!(filter.not_in_column), text!(common.colon)),
         Condition::Finished(true) => text!(filter.finished),
         Condition::Finished(false) => text!(filter.pending),
+        Condition::Assignee(who) => assignee_label(who),
         Condition::Period(moment, period) => {
             format!("{}{}{}", moment_name(*moment), text!(common.colon), period_name(period))
         }
@@ -25,6 +26,14 @@ pub fn condition_label(condition: &Condition) -> String {
             };
             format!("{name} {} {shown}", operator_name(*operator, is_date)).trim_end().to_owned()
         }
+    }
+}
+
+pub fn assignee_label(who: &str) -> String {
+    match who {
+        ME => text!(filter.mine),
+        NOBODY => text!(filter.unassigned),
+        name => text!(filter.assigned_to_named, name),
     }
 }
 

@@ -99,7 +99,7 @@ pub fn NewNoteButton() -> impl IntoView {
             new_note(app)
         }
     };
-    view! { <button class="button primary" on:click=create>{Icon::Plus.draw()} {text!(note.new)}</button> }
+    view! { <button class="button primary writes" on:click=create>{Icon::Plus.draw()} {text!(note.new)}</button> }
 }
 
 /// Opens it at once. It goes again if it is closed with nothing in it.
@@ -112,6 +112,9 @@ pub fn create_titled(app: AppState, title: String) {
 }
 
 fn open_new(app: AppState, creation: Creation) {
+    if !crate::here::may_write() {
+        return app.toasts.error(text!(team.read_only));
+    }
     app.drafts.newborn.set_value(Some(creation.summary()));
     app.address.open_note(Some(creation.id));
     spawn_local(creation.send(app.live).map(drop));

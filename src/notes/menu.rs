@@ -1,12 +1,14 @@
 //! What can be done with a note, from its card, its row, its panel or the command menu.
 
-use domain::{BoardRef, Hidden, NoteSummary, Slot};
+use domain::{BoardRef, Hidden, NoteSummary, Shared, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     app_state::AppState,
     edits::Edit,
+    here,
     organise::tag_picker,
+    team::{assignee_menu, open_sharing},
     ui::{Icon, Item, board_name, hiding_label, note_title},
 };
 
@@ -20,6 +22,15 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         let note = note.clone();
         Item::new(label, move || act(app, &note))
     };
+    let share = step(text!(share.open), |app, note| open_sharing(app, Shared::Note(note.id))).icon(Icon::Share);
+    let own_board =
+        step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
+            .icon(Icon::Board);
+    if !here::may_write() {
+        return [share].into_iter().chain(note.has_board.then_some(own_board)).collect();
+    }
+    let assign =
+        step(text!(team.assign), |app, note| assignee_menu(app, std::slice::from_ref(note))).icon(Icon::Person);
     let first = [
         step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
         step(text!(tags.edit), |app, note| tag_picker(app, std::slice::from_ref(note))).icon(Icon::Tag),
@@ -29,12 +40,17 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         app.item(if note.pinned { text!(note.unpin) } else { text!(note.pin) }, Edit::Pin(vec![note.id], !note.pinned))
             .icon(Icon::Pin),
         step(text!(note.duplicate), duplicate).icon(Icon::Copy),
-        step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
-            .icon(Icon::Board),
+        own_board,
+        share,
         app.item(hiding_label(hidden), Edit::Hide(vec![note.id], !hidden)).icon(Icon::EyeOff),
         step(text!(trash.put), discard).icon(Icon::Trash).danger(),
     ];
-    first.into_iter().chain(own).chain(last).collect()
+    first
+        .into_iter()
+        .chain(app.catalog.read_untracked().has_people().then_some(assign))
+        .chain(own)
+        .chain(last)
+        .collect()
 }
 
 /// Every column that the notes could go to, those of the board that they are on first.

@@ -45,7 +45,7 @@ fn sections(data: RwSignal<Catalog>) -> AnyView {
             <ul class="definitions">
                 <For each=move || data.read().properties.clone() key=Clone::clone children=move |property| property_row(app, property) />
             </ul>
-            <button class="button" on:click=add>{Icon::Plus.draw()} {text!(properties.new)}</button>
+            <button class="button writes" on:click=add>{Icon::Plus.draw()} {text!(properties.new)}</button>
         </section>
     }
     .into_any()

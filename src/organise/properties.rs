@@ -79,6 +79,7 @@ pub fn kind_name(kind: PropertyKind) -> String {
         PropertyKind::Select => text!(kind.select),
         PropertyKind::MultiSelect => text!(kind.multi_select),
         PropertyKind::Url => text!(kind.url),
+        PropertyKind::Person => text!(kind.person),
     }
 }
 
@@ -91,5 +92,6 @@ pub fn kind_icon(kind: PropertyKind) -> Icon {
         PropertyKind::Select => Icon::Select,
         PropertyKind::MultiSelect => Icon::List,
         PropertyKind::Url => Icon::Link,
+        PropertyKind::Person => Icon::Person,
     }
 }

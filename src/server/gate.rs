@@ -15,34 +15,54 @@ use domain::{Error, Limited, Problem, limits};
 const LARGEST_REQUEST: usize = 7 * limits::BODY_BYTES;
 const LARGEST_PUBLIC_REQUEST: usize = 32 * 1024;
 
-const HEADERS: [(header::HeaderName, &str); 4] = [
-    // Nothing that a note or a model says can make the page load from elsewhere.
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
-    ),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "same-origin"),
-    (header::CACHE_CONTROL, "no-store"),
+/// Nothing that a note or a model says can make a page run a script or load from elsewhere. Styles in attributes are
+/// how the app places its menus, and how pasted text says that it is bold.
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; object-src 'none'; \
+frame-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+const HEADERS: [(&str, &str); 6] = [
+    ("content-security-policy", POLICY),
+    // Browsers heed this only over https.
+    ("strict-transport-security", "max-age=15552000"),
+    ("x-content-type-options", "nosniff"),
+    ("x-robots-tag", "noindex"),
+    ("referrer-policy", "same-origin"),
+    ("cache-control", "no-store"),
 ];
+
+/// Somebody who is signed in has no use for these.
+const ENTRANCES: [&str; 3] = ["/login", "/setup", "/signup"];
+/// The pages under these are for anybody.
+const OPEN: [&str; 4] = ["/join/", "/reset/", "/shared/", "/sso/"];
 
 pub async fn guard(Extension(caller): Extension<Caller>, request: Request, next: Next) -> Response {
     let path = request.uri().path();
     let (is_page, is_public) = (!path.starts_with("/api/"), path.starts_with("/api/public/"));
-    let mut response = match (&caller.actor, path) {
-        (Ok(_), "/login" | "/setup") => Redirect::to("/board").into_response(),
-        (Err(_), "/login" | "/setup") | (Ok(_), _) if is_page => next.run(request).await,
-        (Err(Error::SignedOut), _) if is_page => {
+    let (is_entrance, is_open) = (ENTRANCES.contains(&path), OPEN.iter().any(|start| path.starts_with(start)));
+    let mut response = match &caller.login {
+        Ok(_) if is_entrance => Redirect::to("/board").into_response(),
+        login if is_entrance || is_open || (is_page && login.is_ok()) => next.run(request).await,
+        Err(Error::SignedOut) if is_page => {
             let here: String = form_urlencoded::byte_serialize(request.uri().to_string().as_bytes()).collect();
             Redirect::to(&if path == "/" { "/login".to_owned() } else { format!("/login?next={here}") }).into_response()
         }
         _ if is_public => call(request, next, LARGEST_PUBLIC_REQUEST).await,
-        (Ok(_), _) => call(request, next, LARGEST_REQUEST).await,
-        (Err(error), _) if is_page => (api::status_of(error), error.to_string()).into_response(),
-        (Err(error), _) => refuse(error),
+        Ok(_) => call(request, next, LARGEST_REQUEST).await,
+        Err(error) if is_page => (api::status_of(error), error.to_string()).into_response(),
+        Err(error) => refuse(error),
     };
-    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
     response
+}
+
+/// Lets the page that is being drawn run the scripts that Leptos writes into it, and the editor add its styles.
+pub fn allow_own_scripts() {
+    let Some(nonce) = leptos::nonce::use_nonce() else { return };
+    let policy =
+        format!("{POLICY}; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self' 'nonce-{nonce}'");
+    _ = policy.parse().map(|policy| super::set_header(header::CONTENT_SECURITY_POLICY, policy));
 }
 
 /// Server functions read a body of any size, and answer 500 to every error.

@@ -5,6 +5,7 @@ mod gate;
 mod request;
 
 use api::Api;
+pub use assets::fingerprint;
 use assistant::Assistant;
 use axum::{Router, middleware::from_fn, response::Redirect, routing::get};
 use leptos::{config::get_config_from_str, prelude::*};
@@ -14,12 +15,18 @@ use leptos_meta::MetaTags;
 pub(crate) use request::*;
 use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType};
 
-use crate::{app::App, language, preferences::Preference};
+use crate::{
+    app::App,
+    here::{self, Here},
+    language,
+    preferences::Preference,
+};
 
-pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
+/// `fingerprint` is that of the site's files.
+pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Result<Router> {
     let mut options = get_config_from_str(include_str!("../../Leptos.toml"))?;
     let assets = assets::router(&options.site_pkg_dir);
-    options.site_pkg_dir = format!("{}/{}", options.site_pkg_dir, assets::fingerprint()?).into();
+    options.site_pkg_dir = format!("{}/{fingerprint}", options.site_pkg_dir).into();
 
     let provided = api.clone();
     let provide = move || {
@@ -44,16 +51,17 @@ pub fn router(api: Api, assistant: Assistant) -> anyhow::Result<Router> {
         .layer(from_fn(gate::guard))
         .layer(compression)
         .with_state(options);
-    Ok(assets.merge(api.serve(app)))
+    Ok(api.serve(app).merge(assets))
 }
 
 fn document(options: LeptosOptions) -> impl IntoView {
     let file = |name: &str| format!("/{}/{name}", options.site_pkg_dir);
     let (style, icon) = (file("sidelong.css"), file("icon.svg"));
-    let account = caller().and_then(|caller| caller.actor).ok().map(|actor| actor.user.to_string());
+    gate::allow_own_scripts();
+    let here = Here::get().and_then(|here| serde_json::to_string(&here).ok());
     view! {
         <!DOCTYPE html>
-        <html lang=language::current().as_str() data-account=account data-theme=Preference::Theme.chosen()>
+        <html lang=language::current().as_str() data-here=here data-read-only=!here::may_write() data-theme=Preference::Theme.chosen()>
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />

@@ -10,7 +10,7 @@ use store::{Actor, Store};
 
 /// Server functions are public endpoints, so each begins with this.
 pub fn signed_in() -> Result<(Store, Actor)> {
-    let actor = caller()?.actor?;
+    let actor = caller()?.actor()?;
     Ok((store(), actor))
 }
 
@@ -22,6 +22,15 @@ pub fn store() -> Store {
 pub fn site() -> String {
     let api = expect_context::<Api>();
     with_context(|request: &Parts| api.site(&request.headers)).unwrap_or_default()
+}
+
+pub fn visitor() -> Result<store::Visitor> {
+    Ok(caller()?.visitor)
+}
+
+/// The name of the single sign-on provider, if there is one.
+pub fn provider() -> Option<String> {
+    expect_context::<Api>().hosting.provider.as_ref().map(|provider| provider.name.clone())
 }
 
 pub fn search() -> search::Search {
@@ -50,16 +59,14 @@ pub fn set_cookie(name: &str, value: Option<&str>) -> Result<()> {
 /// Sets the cookie, and sends the browser on to `next` if that is one of our own pages.
 pub fn begin_login(token: &str, next: &str) -> Result<()> {
     set_header(header::SET_COOKIE, caller()?.cookie(Some(token))?);
-    let is_ours =
-        next.starts_with('/') && !next.starts_with("//") && next.chars().all(|c| c.is_ascii_graphic() && c != '\\');
-    leptos_axum::redirect(if is_ours { next } else { "/board" });
+    leptos_axum::redirect(api::own_page(next));
     Ok(())
 }
 
 pub async fn end_login() -> Result<()> {
     let caller = caller()?;
     set_header(header::SET_COOKIE, caller.cookie(None)?);
-    store().sign_out(&caller.token.unwrap_or_default()).await
+    store().sign_out(&caller.token).await
 }
 
 /// Asks nginx and its like to pass each chunk on as it comes.
@@ -71,6 +78,6 @@ pub fn caller() -> Result<Caller> {
     use_context::<Parts>().and_then(|request| request.extensions.get().cloned()).ok_or(Error::SignedOut)
 }
 
-fn set_header(name: HeaderName, value: HeaderValue) {
+pub(super) fn set_header(name: HeaderName, value: HeaderValue) {
     expect_context::<ResponseOptions>().insert_header(name, value);
 }

@@ -3,7 +3,7 @@
 use domain::{Instructions, RequestKey, limits};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
-use crate::{browser, fault::Fault, live::Live, loading::loaded};
+use crate::{browser, fault::Fault, live::Live, loading::loaded, ui::escaped};
 
 pub fn section() -> AnyView {
     let fields = |data: RwSignal<(Instructions, bool)>| {
@@ -60,9 +60,7 @@ fn field(label: String, hint: String, stored: Memo<String>, for_workspace: bool,
         <div class="instructions">
             <label>
                 {label}
-                <textarea class="field" rows="3" placeholder=hint readonly=!editable bind:value=typed on:input=move |_| unsaved.set(true) on:change=move |_| save()>
-                    {stored.get_untracked()}
-                </textarea>
+                <textarea class="field" rows="3" placeholder=hint readonly=!editable bind:value=typed on:input=move |_| unsaved.set(true) on:change=move |_| save() inner_html=escaped(&stored.get_untracked())></textarea>
             </label>
             <p>
                 <button class="button" hidden=move || !unsaved.get() on:click=move |_| save()>{text!(common.save)}</button>

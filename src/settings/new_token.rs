@@ -3,8 +3,14 @@
 use domain::{Access, limits};
 use leptos::{ev::SubmitEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
 
-use super::set_up::{copyable, set_up};
-use crate::{app_state::AppState, browser, consent::access_fields, fault::Fault, ui::SheetHeader};
+use super::set_up::set_up;
+use crate::{
+    app_state::AppState,
+    browser,
+    consent::access_fields,
+    fault::Fault,
+    ui::{SheetHeader, copyable},
+};
 
 pub fn open(app: AppState, url: String) {
     app.overlay.centred().open("token", text!(token.new), move || {

@@ -1,10 +1,9 @@
 //! What to paste into each client.
 
-use leptos::{html::Textarea, prelude::*};
+use leptos::prelude::*;
 use serde_json::json;
-use wasm_bindgen::JsCast;
 
-use crate::ui::Icon;
+use crate::ui::copyable;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Client {
@@ -63,30 +62,6 @@ pub fn set_up(url: String, token: Option<String>) -> AnyView {
             <div class="tabs" role="group" aria-label=text!(set_up.client)>{tabs}</div>
             {copyable(text!(set_up.title), Signal::derive(move || chosen.get().text(&url, token.as_deref())))}
             <small>{move || [Some(chosen.get().where_to_paste()), signs_in.then(|| text!(set_up.then_sign_in))].into_iter().flatten().collect::<Vec<_>>().join(" ")}</small>
-        </div>
-    }
-    .into_any()
-}
-
-pub fn copyable(label: String, text: Signal<String>) -> AnyView {
-    let (field, copied) = (NodeRef::<Textarea>::new(), RwSignal::new(None));
-    // The clipboard API is missing over plain http. This works everywhere.
-    let copy = move |_| {
-        _ = field.get().map(|field| field.select());
-        if document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy") == Ok(true) {
-            copied.set(Some(text.get()));
-        }
-    };
-    let is_copied = move || copied.get() == Some(text.get());
-    view! {
-        <div class="copyable">
-            <textarea readonly spellcheck="false" node_ref=field aria-label=label rows=move || text.read().lines().count() prop:value=text>
-                {text.get_untracked()}
-            </textarea>
-            <button type="button" class="button" on:click=copy>
-                {move || if is_copied() { Icon::Check.draw() } else { Icon::Copy.draw() }}
-                {move || if is_copied() { text!(set_up.copied) } else { text!(set_up.copy) }}
-            </button>
         </div>
     }
     .into_any()

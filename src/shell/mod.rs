@@ -8,18 +8,20 @@ use leptos_meta::Title;
 use leptos_router::components::Outlet;
 
 use crate::{
-    address::Address,
+    address::{self, Address},
     browser,
     catalog::Catalog,
     chat::{Chat, Lit},
     commands,
     edits::Edits,
+    here,
     import::{DropZone, Importer},
     live::Live,
     notes::Creation,
     preferences,
     side_panel::{Drafts, SidePanel},
-    ui::{Icon, IconButton, Overlay, OverlayHost, ToastList, Toasts, Today},
+    team,
+    ui::{Icon, IconButton, Overlay, OverlayHost, Toast, ToastList, Toasts, Today},
     view_context::Screen,
 };
 
@@ -42,6 +44,14 @@ impl Layout {
 pub fn Shell() -> impl IntoView {
     let (address, toasts) = (Address::provide(), Toasts::provide());
     Effect::new(preferences::tell_time_zone);
+    Effect::new(|| _ = browser::adopt_unplaced());
+    here::keep_remembering();
+    if !address::parameter("left").is_empty() {
+        Effect::new(move || {
+            toasts.show(Toast { text: text!(team.left), ..Toast::default() });
+            address.replace("/board".into());
+        });
+    }
     let live = Live::provide(toasts);
     Catalog::provide();
     Overlay::provide();
@@ -53,6 +63,7 @@ pub fn Shell() -> impl IntoView {
     Lit::provide();
     Today::provide();
     looks::keep_reporting();
+    team::read_on_opening();
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
     provide_context(layout);
     commands::listen_for_keys(layout);
@@ -121,6 +132,7 @@ pub fn PageHeader(
             {lead}
             <h1>{title}</h1>
             {children.map(|children| children())}
+            {(!here::may_write()).then(|| view! { <span class="badge">{text!(access.read)}</span> })}
             <ChatOpener />
         </header>
     }

@@ -8,33 +8,51 @@ use crate::{
     browser,
     catalog::{Catalog, load_catalog},
     commands::open_palette,
+    here,
     import::ImportButton,
     loading::loaded,
-    ui::{Icon, Logo, board_name},
+    team::{my_cards, switcher},
+    ui::{Icon, board_name},
 };
 
 #[component]
 pub fn Sidebar(layout: Layout) -> impl IntoView {
+    view! {
+        <nav class="sidebar" aria-label=text!(nav.main)>
+            {loaded(|| (), |()| load_catalog(), move |data| (top(data, layout), view! { <div class="sidebar-places">{places(data)}</div> }).into_any())}
+            {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
+            <ImportButton />
+            {link("/workspace".to_owned(), Icon::People, text!(team.title), None)}
+            {here::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
+            {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
+        </nav>
+    }
+}
+
+fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
     let (app, keys) = (AppState::get(), RwSignal::new(String::new()));
     Effect::new(move || keys.set(format!("{} K", browser::command_key())));
     let commands = move |_| {
         layout.menu_open.set(false);
         open_palette(app, layout);
     };
+    let has_people = Memo::new(move |_| data.read().has_people());
+    let inbox =
+        Memo::new(move |_| (has_people.get() || data.read().workspaces.len() > 1).then(|| data.read().unread.len()));
+    let unread = |count| {
+        (count > 0).then(|| view! { <small class="unread" title=text!(inbox.unread)>{count}</small> }.into_any())
+    };
     view! {
-        <nav class="sidebar" aria-label=text!(nav.main)>
-            <div class="brand"><Logo /> "Sidelong"</div>
-            <button class="nav-link" on:click=commands>{Icon::Search.draw()} <span>{text!(commands.find)}</span> <small class="keys">{keys}</small></button>
-            {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
-            {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
-            {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
-            {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
-            <div class="sidebar-places">{loaded(|| (), |()| load_catalog(), places)}</div>
-            {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
-            <ImportButton />
-            {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
-        </nav>
+        {switcher(data)}
+        <button class="nav-link" on:click=commands>{Icon::Search.draw()} <span>{text!(commands.find)}</span> <small class="keys">{keys}</small></button>
+        {move || inbox.get().map(|count| link("/inbox".to_owned(), Icon::Inbox, text!(inbox.title), unread(count)))}
+        {move || has_people.get().then(|| link(my_cards(), Icon::Person, text!(team.my_cards), None))}
+        {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
+        {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
+        {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
+        {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
     }
+    .into_any()
 }
 
 /// The saved views, and the boards that notes own.
@@ -54,21 +72,25 @@ fn places(data: RwSignal<Catalog>) -> AnyView {
         <For
             each=move || boards.get()
             key=Clone::clone
-            children=|(board, pending)| link(board.id.path(), Icon::Board, board_name(&board), Some(pending))
+            children=|(board, count)| {
+                let pending = view! { <small title=text!(receipt.pending, count)>{count}</small> };
+                link(board.id.path(), Icon::Board, board_name(&board), Some(pending.into_any()))
+            }
         />
         {looks::last_look(data)}
     }
     .into_any()
 }
 
-fn link(url: String, icon: Icon, label: String, pending: Option<usize>) -> impl IntoView {
+fn link(url: String, icon: Icon, label: String, count: Option<AnyView>) -> impl IntoView {
     let (address, href) = (Address::get(), url.clone());
-    let is_current = move || *address.path.read() == url || address.of_view() == url;
+    let is_current =
+        move || address.of_view() == url || (*address.path.read() == url && address.of_view() != my_cards());
     view! {
         <a class="nav-link" href=href aria-current=move || is_current().then_some("page")>
             {icon.draw()}
             <span>{label}</span>
-            {pending.map(|count| view! { <small title=text!(receipt.pending, count)>{count}</small> })}
+            {count}
         </a>
     }
 }

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use domain::{Error, Limited, NoteId, NoteSummary, Problem, is_linkable, limits};
+use domain::{Error, Limited, NoteId, NoteLink, NoteSummary, Problem, is_linkable, limits};
 use js_sys::{JSON, Object, Promise, Reflect};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde_json::json;
@@ -16,6 +16,7 @@ use crate::{
     app_state::AppState,
     browser,
     fault::Fault,
+    here,
     notes::{create_titled, suggest_notes},
 };
 
@@ -102,20 +103,29 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: Draft) -> Option<Editor
 }
 
 async fn find_notes(this: NoteId, words: String) -> Result<JsValue, JsValue> {
-    let notes = suggest_notes(words).await.unwrap_or_default();
+    let (notes, elsewhere) = futures::join!(suggest_notes(words.clone()), suggest_elsewhere(words));
+    let (notes, by_id) =
+        (notes.unwrap_or_default(), |id: &NoteId, title: &str| format!("{id}|{}", title.replace(['[', ']', '|'], "")));
     let choices = notes.iter().filter(|note| note.id != this).map(|NoteSummary { id, title, card, .. }| {
         let is_clear = is_linkable(title)
             && notes.iter().filter(|other| other.title.to_lowercase() == title.to_lowercase()).count() == 1;
-        let link = if is_clear { title.clone() } else { format!("{id}|{}", title.replace(['[', ']', '|'], "")) };
+        let link = if is_clear { title.clone() } else { by_id(id, title) };
         json!({ "title": title, "link": link, "detail": card.as_ref().map_or("", |card| &card.column_name) })
     });
-    JSON::parse(&choices.collect::<serde_json::Value>().to_string())
+    let far = |(NoteLink { id, title }, workspace)| json!({ "title": title, "link": by_id(&id, &title), "detail": workspace });
+    JSON::parse(
+        &choices.chain(elsewhere.unwrap_or_default().into_iter().map(far)).collect::<serde_json::Value>().to_string(),
+    )
 }
 
 /// A link to a note that does not exist creates it.
 async fn open_note(app: AppState, source: NoteId, target: String) {
     match link_target(source, target.clone()).await {
-        Ok(Some(id)) => app.address.open_note(Some(id)),
+        Ok(Some(Target::Here(id))) => app.address.open_note(Some(id)),
+        Ok(Some(Target::Elsewhere(id))) => {
+            app.drafts.flush().await;
+            browser::load(&format!("/notes?note={id}"));
+        }
         Ok(None) if target.parse::<NoteId>().is_ok() && target.contains(char::is_numeric) => {
             app.live.report(&Error::NotFound.into())
         }
@@ -132,7 +142,7 @@ async fn upload_address(app: AppState, note: NoteId, file: File) -> Result<JsVal
     // The note itself may still be on its way.
     app.live.settle().await;
     let name: String = form_urlencoded::byte_serialize(file.name().as_bytes()).collect();
-    Ok(format!("/api/files?note={note}&name={name}").into())
+    Ok(format!("{}/api/files?note={note}&name={name}", here::prefix()).into())
 }
 
 fn upload_ended(app: AppState, name: &str, status: u16, body: &str) {
@@ -144,8 +154,24 @@ fn upload_ended(app: AppState, name: &str, status: u16, body: &str) {
     app.toasts.error(text!(files.failed, name, reason = Fault(error).message()));
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
+pub enum Target {
+    Here(NoteId),
+    /// In another of this person's workspaces.
+    Elsewhere(NoteId),
+}
+
 #[server(input = Json)]
-async fn link_target(source: NoteId, name: String) -> Result<Option<NoteId>, Fault> {
+async fn link_target(source: NoteId, name: String) -> Result<Option<Target>, Fault> {
     let (store, actor) = crate::server::signed_in()?;
-    Ok(store.link_target(&actor, source, &name).await?)
+    Ok(match (store.link_target(&actor, source, &name).await?, name.parse()) {
+        (None, Ok(id)) if store.is_elsewhere(&actor, id).await? => Some(Target::Elsewhere(id)),
+        (here, _) => here.map(Target::Here),
+    })
+}
+
+#[server(input = Json)]
+async fn suggest_elsewhere(words: String) -> Result<Vec<(NoteLink, String)>, Fault> {
+    let (store, actor) = crate::server::signed_in()?;
+    Ok(store.suggest_elsewhere(&actor, &words).await?)
 }

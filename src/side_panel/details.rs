@@ -59,7 +59,7 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
         app.overlay.menu(text!(properties.add), items);
     };
     view! {
-        <fieldset class="details" disabled=move || note.read().trashed>
+        <fieldset class="details" disabled=move || note.read().trashed || !crate::here::may_write()>
             <div class="detail" role="group" aria-label=text!(details.column)>
                 <span>{Icon::Board.draw()} {text!(details.column)}</span>
                 <button class="value" aria-haspopup="menu" on:click=move |event| move_menu(app, &beside(event), || {})>
@@ -70,14 +70,14 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
                 <span>{Icon::Tag.draw()} {text!(details.tags)}</span>
                 <span class="labels">
                     <For each=move || note.read().tags.clone() key=Tag::clone children=tag />
-                    <button class="value" aria-haspopup="listbox" on:click=move |event| tag_picker(app, &beside(event))>
+                    <button class="value writes" aria-haspopup="listbox" on:click=move |event| tag_picker(app, &beside(event))>
                         <small>{text!(details.add_tag)}</small>
                     </button>
                 </span>
             </div>
             <For each=move || shown.get() key=|property| property.id children=move |first| view! { <PropertyRow data first /> } />
             {move || hidden.get().map(|why| hidden_row(app, id, why))}
-            <div class="detail-actions">
+            <div class="detail-actions writes">
                 <button class="button quiet" aria-haspopup="menu" on:click=add_property>{Icon::Plus.draw()} {text!(properties.add)}</button>
                 <button class="button quiet" on:click=move |_| open_own_board(app, &note.read())>
                     {Icon::Board.draw()} {move || if has_board.get() { text!(details.open_board) } else { text!(details.add_board) }}

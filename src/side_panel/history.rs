@@ -39,6 +39,7 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
     });
     let today = Today::get();
     let entry = move |Version { number, author, by_assistant, saved_at }| {
+        let author = author.map(|email| app.catalog.read_untracked().name_of(&email));
         let by = [author, by_assistant.then(|| text!(chat.title)), (number == latest).then(|| text!(history.current))];
         view! {
             <li>
@@ -64,7 +65,7 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
             <div class="differences" role="region" tabindex="0" aria-label=text!(history.changes)>{shown}</div>
             <footer>
                 <small>{text!(history.hint)}</small>
-                <button class="button primary" disabled=move || chosen.get() == latest on:click=restore>{text!(history.restore)}</button>
+                <button class="button primary writes" disabled=move || chosen.get() == latest on:click=restore>{text!(history.restore)}</button>
             </footer>
         </div>
     }

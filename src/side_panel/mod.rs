@@ -1,6 +1,7 @@
 //! The open note, in a panel over the list or the board, or as a page of its own.
 
 mod bridge;
+mod comments;
 mod details;
 mod draft;
 mod drafts;
@@ -13,7 +14,7 @@ mod tools;
 mod values;
 mod writing;
 
-use domain::{Attachment, NoteId, NoteLink, NoteSummary, Property, ViewContext};
+use domain::{Attachment, Comment, NoteId, NoteLink, NoteSummary, Property, ViewContext};
 pub use drafts::Drafts;
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,10 @@ pub struct PanelData {
     attachments: Vec<Attachment>,
     backlinks: Vec<NoteLink>,
     missing_links: Vec<String>,
+    /// Backlinks from this person's other workspaces, each with that one's name.
+    elsewhere: Vec<(NoteLink, String)>,
+    /// Each with its HTML.
+    comments: Vec<(Comment, String)>,
 }
 
 impl PanelData {
@@ -65,6 +70,8 @@ fn panel(id: NoteId) -> AnyView {
         attachments: Vec::new(),
         backlinks: Vec::new(),
         missing_links: Vec::new(),
+        elsewhere: Vec::new(),
+        comments: Vec::new(),
     });
     if newborn.as_ref().is_some_and(|new| new.summary.title.is_empty()) {
         on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id, app.edits)));
@@ -86,6 +93,7 @@ fn Content(id: NoteId, data: RwSignal<PanelData>, draft: Draft) -> impl IntoView
         edit.preview_note(&mut data.summary, catalog);
         edit.preview_properties(&mut data.properties);
         data.attachments.retain(|file| !matches!(edit, Edit::RemoveFile(_, removed) if *removed == file.id));
+        data.comments.retain(|(comment, _)| !matches!(edit, Edit::DeleteComment(id) if *id == comment.id));
     });
     let (text, status) = (RwSignal::from(draft.text.clone()), RwSignal::from(draft.status.clone()));
     let title = Memo::new(move |_| text.read().title.clone());
@@ -99,7 +107,8 @@ fn Content(id: NoteId, data: RwSignal<PanelData>, draft: Draft) -> impl IntoView
         let data = data.read();
         draft.read_value().catch_up(data.version, || data.text());
     });
-    let writer = Writer::new(draft, trashed);
+    let read_only = Memo::new(move |_| trashed.get() || !crate::here::may_write());
+    let writer = Writer::new(draft, read_only);
     let attach = move |event: leptos::ev::DragEvent| writer.take_drop(&event);
     view! {
         <tools::Tools note status writer />
@@ -109,7 +118,8 @@ fn Content(id: NoteId, data: RwSignal<PanelData>, draft: Draft) -> impl IntoView
             <writing::Title writer title />
             <details::Details data note />
             <writing::Body writer missing=Memo::new(move |_| data.read().missing_links.clone()) />
-            <related::Related id data trashed />
+            <comments::Comments id data read_only />
+            <related::Related id data read_only />
         </div>
     }
 }
@@ -125,7 +135,13 @@ async fn load_note(id: NoteId, known: i64) -> Result<PanelData, Fault> {
         store.backlinks(&actor, &summary),
         store.missing_links(&actor, id),
     )?;
+    let (elsewhere, comments) = futures::try_join!(store.backlinks_elsewhere(&actor, id), store.comments(&actor, id))?;
+    let members = if comments.is_empty() { Vec::new() } else { store.members(&actor).await? };
+    let html: Vec<_> =
+        comments.iter().map(|comment| formats::markdown::comment_html(&comment.text, &members)).collect();
     Ok(PanelData {
+        elsewhere,
+        comments: comments.into_iter().zip(html).collect(),
         summary,
         version,
         body: (version > known).then_some(body),

@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[component]
-pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> impl IntoView {
+pub fn Related(id: NoteId, data: RwSignal<PanelData>, read_only: Memo<bool>) -> impl IntoView {
     let app = AppState::get();
     let similar = followed(move || related_notes(id));
     let file = move |file: Attachment| {
@@ -21,7 +21,7 @@ pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> im
         view! {
             <li>
                 <a href=file.url() target="_blank">{Icon::Clip.draw()} <span>{file.name.clone()}</span> <small>{size(file.size)}</small></a>
-                <IconButton icon=Icon::Trash label=text!(common.remove, name = file.name) attr:hidden=trashed on:click=remove />
+                <IconButton icon=Icon::Trash label=text!(common.remove, name = file.name) attr:hidden=read_only on:click=remove />
             </li>
         }
     };
@@ -29,14 +29,20 @@ pub fn Related(id: NoteId, data: RwSignal<PanelData>, trashed: Memo<bool>) -> im
         let href = move || app.address.with_note(Some(id)) + if app.address.full.get() { "&full=1" } else { "" };
         view! { <li><a href=href>{Icon::Note.draw()} <span>{note_title(&title)}</span></a></li> }
     };
+    let far_link = |(NoteLink { id, title }, workspace): (NoteLink, String)| {
+        view! { <li><a href=format!("/notes?note={id}") rel="external">{Icon::Note.draw()} <span>{note_title(&title)}</span> <small>{workspace}</small></a></li> }
+    };
     view! {
         <section class="related" aria-label=text!(files.title) hidden=move || data.read().attachments.is_empty()>
             <h2>{text!(files.title)}</h2>
             <ul><For each=move || data.read().attachments.clone() key=Clone::clone children=file /></ul>
         </section>
-        <section class="related" aria-label=text!(note.backlinks) hidden=move || data.read().backlinks.is_empty()>
+        <section class="related" aria-label=text!(note.backlinks) hidden=move || data.read().backlinks.is_empty() && data.read().elsewhere.is_empty()>
             <h2>{text!(note.backlinks)}</h2>
-            <ul><For each=move || data.read().backlinks.clone() key=Clone::clone children=link /></ul>
+            <ul>
+                <For each=move || data.read().backlinks.clone() key=Clone::clone children=link />
+                <For each=move || data.read().elsewhere.clone() key=Clone::clone children=far_link />
+            </ul>
         </section>
         <section class="related" aria-label=text!(search.related) hidden=move || similar.read().is_empty()>
             <h2>{text!(search.related)}</h2>

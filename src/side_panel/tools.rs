@@ -38,7 +38,7 @@ pub fn Tools(note: Memo<NoteSummary>, status: RwSignal<Status>, writer: Writer) 
             <SaveState status />
             <ChatOpener />
             <Show when=move || live.get()>
-                <IconButton icon=Icon::Clip label=text!(files.attach) on:click=move |_| writer.pick_files() />
+                <IconButton icon=Icon::Clip label=text!(files.attach) attr:hidden=!crate::here::may_write() on:click=move |_| writer.pick_files() />
                 <IconButton icon=Icon::History label=text!(history.title) on:click=move |_| open_history(app, id) />
                 <MenuButton label=text!(note.options) open=menu />
             </Show>

@@ -1,6 +1,6 @@
 //! A field for each type of property.
 
-use domain::{Property, PropertyEdit, PropertyKind, PropertyValue, parse_number};
+use domain::{Person, Property, PropertyEdit, PropertyKind, PropertyValue, parse_number};
 use leptos::{ev, html::Input, prelude::*};
 use web_sys::HtmlInputElement;
 
@@ -12,7 +12,8 @@ use crate::{
     edits::Edit,
     language::{self, Locale},
     organise::{kind_icon, property_menu},
-    ui::{Icon, Item, matching},
+    team::member_item,
+    ui::{Icon, Item, avatar, matching},
 };
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,11 @@ pub fn PropertyRow(data: RwSignal<PanelData>, first: Property) -> impl IntoView 
             <button aria-haspopup="menu" aria-label=move || text!(common.options, name = name()) on:click=menu>
                 {kind_icon(kind).draw()} <span>{name}</span>
             </button>
-            {if kind.has_options() { choices(app, field) } else { input(field, kind) }}
+            {match kind {
+                PropertyKind::Person => people(app, field),
+                _ if kind.has_options() => choices(app, field),
+                _ => input(field, kind),
+            }}
         </div>
     }
 }
@@ -141,12 +146,50 @@ fn typed_value(kind: PropertyKind, input: &HtmlInputElement) -> Option<PropertyV
 }
 
 fn choices(app: AppState, field: Field) -> AnyView {
-    let shown = move || match chosen(field) {
+    let labels = move || {
+        chosen(field).into_iter().map(|option| view! { <span class="tag">{option}</span> }.into_any()).collect()
+    };
+    opener(app, field, labels, (text!(properties.find_option), options))
+}
+
+fn people(app: AppState, field: Field) -> AnyView {
+    let label = |person: &Person| {
+        view! { <span class="person"><span aria-hidden="true">{avatar(person)}</span> {person.name.clone()}</span> }
+            .into_any()
+    };
+    opener(app, field, move || assigned(field).iter().map(label).collect(), (text!(team.find), members))
+}
+
+fn members(app: AppState, field: Field, typed: &str) -> Vec<Item> {
+    let items = app.catalog.get().members.into_iter().map(|member| {
+        let (own, mut after): (Vec<_>, Vec<_>) =
+            assigned(field).into_iter().partition(|other| other.id == member.person.id);
+        after.extend(own.is_empty().then(|| member.person.clone()));
+        let value = (!after.is_empty()).then_some(PropertyValue::People(after));
+        member_item(&member.person, move || _ = field.set.try_run(value.clone())).checked(!own.is_empty()).stays()
+    });
+    matching(items, typed)
+}
+
+fn assigned(field: Field) -> Vec<Person> {
+    if let Some(Some(PropertyValue::People(people))) = field.value.try_get() { people } else { Vec::new() }
+}
+
+type Items = fn(AppState, Field, &str) -> Vec<Item>;
+
+/// A button that shows what is chosen, and opens a list to search.
+fn opener(
+    app: AppState,
+    field: Field,
+    labels: impl Fn() -> Vec<AnyView> + Send + 'static,
+    (prompt, items): (String, Items),
+) -> AnyView {
+    let shown = move || match labels() {
         none if none.is_empty() => view! { <small>{text!(properties.empty)}</small> }.into_any(),
-        some => some.into_iter().map(|option| view! { <span class="tag">{option}</span> }).collect_view().into_any(),
+        some => some.into_any(),
     };
     let open = move |event: ev::MouseEvent| {
-        app.overlay.at(&event).search(text!(properties.find_option), move |typed| options(app, field, typed))
+        app.overlay.at(&event).search(prompt.clone(), move |typed| items(app, field, typed))
     };
     view! {
         <button class="value labels" aria-haspopup="listbox" on:click=open>

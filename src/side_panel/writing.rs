@@ -14,7 +14,7 @@ use super::{
     bridge::{self, Editor},
     draft::Draft,
 };
-use crate::{app_state::AppState, browser};
+use crate::{app_state::AppState, browser, ui::escaped};
 
 /// A text area takes seconds to lay out a long body, which therefore shows only its start until the editor is there.
 const LONGEST_PLAIN: usize = 50_000;
@@ -156,10 +156,4 @@ fn show(field: &HtmlTextAreaElement, value: &str) {
             _ = field.set_selection_range(moved(start), moved(end));
         }
     }
-}
-
-/// The content of a text area in the first HTML, where a first line break would be dropped.
-fn escaped(text: &str) -> String {
-    let lead = if cfg!(feature = "ssr") && text.starts_with('\n') { "\n" } else { "" };
-    lead.to_owned() + &text.replace('&', "&amp;").replace('<', "&lt;")
 }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
     Again,
     Alert,
@@ -22,6 +22,7 @@ pub enum Icon {
     Filter,
     History,
     Import,
+    Inbox,
     Keyboard,
     Left,
     Link,
@@ -33,6 +34,8 @@ pub enum Icon {
     Note,
     Number,
     Pencil,
+    People,
+    Person,
     Pin,
     Plus,
     Restore,
@@ -41,8 +44,11 @@ pub enum Icon {
     Select,
     Send,
     Settings,
+    Share,
+    Shield,
     Shrink,
     Stop,
+    Switch,
     Table,
     Tag,
     Text,
@@ -83,6 +89,7 @@ impl Icon {
             Self::Filter => "M2.5 4h11M4.5 8h7M6.5 12h3",
             Self::History => "M2.6 6.2A5.7 5.7 0 1 1 2.6 9.8M2.3 3v3.3h3.3M8 5v3.2l2.2 1.4",
             Self::Import => "M8 2v8M4.8 7 8 10.2 11.2 7M2.5 10.5v3h11v-3",
+            Self::Inbox => "M2 9l2-6h8l2 6v4H2ZM2 9h3.5l1 1.8h3l1-1.8H14",
             Self::Keyboard => "M1.5 4h13v8.5h-13ZM4.3 6.8h.1M6.8 6.8h.1M9.2 6.8h.1M11.7 6.8h.1M5.5 10h5",
             Self::Left => "M13 8H3M7 4 3 8l4 4",
             Self::Link => "M6.5 3.5h-4v10h10v-4M9.5 2.5h4v4M13.5 2.5l-6 6",
@@ -94,6 +101,10 @@ impl Icon {
             Self::Note => "M3.5 2h6l3 3v9h-9ZM6 8h4M6 11h4",
             Self::Number => "M6.5 2.5l-1.5 11M11 2.5l-1.5 11M3 6h10.5M2.5 10H13",
             Self::Pencil => "m11 2.5 2.5 2.5-8 8-3.2.7.7-3.2Z",
+            Self::People => {
+                "M8.3 5.3a2.3 2.3 0 1 1-4.6 0 2.3 2.3 0 0 1 4.6 0ZM1.7 13.3c.4-4.6 8.2-4.6 8.6 0M10.5 3.1a2.3 2.3 0 0 1 0 4.4M12 10.1c1.3.5 2.1 1.6 2.3 3.2"
+            }
+            Self::Person => "M10.6 5a2.6 2.6 0 1 1-5.2 0 2.6 2.6 0 0 1 5.2 0ZM3 13.7c.5-5.2 9.5-5.2 10 0",
             Self::Pin => "M5.5 2h5M6.3 2v4.3L4 9.5h8L9.7 6.3V2M8 9.5V14",
             Self::Plus => "M8 3v10M3 8h10",
             Self::Restore => "M5.5 3 2.5 6l3 3M2.8 6h7a3.6 3.6 0 0 1 0 7.2H6",
@@ -104,8 +115,11 @@ impl Icon {
             Self::Settings => {
                 "M2 5h7M12 5h2M2 11h2M7 11h7M12 5a1.5 1.5 0 1 1-3 0 1.5 1.5 0 0 1 3 0ZM7 11a1.5 1.5 0 1 1-3 0 1.5 1.5 0 0 1 3 0Z"
             }
+            Self::Share => "M8 10V2M5.2 4.7 8 1.9l2.8 2.8M5 7H3v6.5h10V7h-2",
+            Self::Shield => "M8 1.8 13.2 3.7V8c0 3-2 5-5.2 6.2C4.8 13 2.8 11 2.8 8V3.7Z",
             Self::Shrink => "M13.2 6.5H9.5V2.8M9.5 6.5l4.2-4.2M2.8 9.5h3.7v3.7M6.5 9.5l-4.2 4.2",
             Self::Stop => "M4.5 4.5h7v7h-7Z",
+            Self::Switch => "m5 6 3-3 3 3M5 10l3 3 3-3",
             Self::Table => "M2 3h12v10H2ZM2 6.5h12M2 9.8h12M6 3v10",
             Self::Tag => "M2.5 2.5h5l6.2 6.2-5 5L2.5 7.5ZM5.4 5.4h.1",
             Self::Text => "M3.5 4.5V3h9v1.5M8 3v10M6 13h4",

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use domain::{BoardLink, BoardRef, Checklist, NamedValue, NoteId, NoteSummary, Placement, PropertyValue, Tag};
 use leptos::prelude::*;
 
-use super::{Icon, Today};
+use super::{Icon, Today, avatar};
 
 /// A date whose name has a word that begins so marks a beginning or a record. Being past does not make it late.
 const NOT_DEADLINES: [&str; 12] =
@@ -100,6 +100,9 @@ pub fn value_badge(NamedValue { name, value }: NamedValue, with_name: bool, sett
         }
         PropertyValue::Checked(true) => {
             view! { <span class="badge">{Icon::Check.draw()} <span>{name}</span></span> }.into_any()
+        }
+        PropertyValue::People(people) => {
+            view! { <span class="avatars" role="group" aria-label=name>{people.iter().map(avatar).collect_view()}</span> }.into_any()
         }
         PropertyValue::Checked(false) => return None,
         other => {

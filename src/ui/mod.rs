@@ -1,5 +1,6 @@
 //! Pieces that more than one screen uses.
 
+mod copyable;
 mod dates;
 mod differences;
 mod focus;
@@ -7,10 +8,13 @@ mod icon;
 mod labels;
 mod menu;
 mod overlay;
+mod people;
+mod picker;
 mod prose;
 mod questions;
 mod toasts;
 
+pub use copyable::copyable;
 pub use dates::{Today, day_label};
 pub use differences::differences;
 use domain::Error;
@@ -20,11 +24,20 @@ pub use labels::*;
 use leptos::prelude::*;
 pub use menu::{Item, matching};
 pub use overlay::{Overlay, OverlayHost};
+pub use people::{avatar, person_row};
+pub use picker::{Choice, Picker};
 pub use prose::Prose;
-pub use questions::Question;
+pub use questions::{Form, Question};
 pub use toasts::{Toast, ToastList, Toasts};
 
 use crate::fault::Fault;
+
+/// HTML for the content of a text area or the title, which Leptos would write into the first HTML unescaped. A first
+/// line break would be dropped there too.
+pub fn escaped(text: &str) -> String {
+    let lead = if cfg!(feature = "ssr") && text.starts_with('\n') { "\n" } else { "" };
+    lead.to_owned() + &text.replace('&', "&amp;").replace('<', "&lt;")
+}
 
 #[component]
 pub fn Empty(icon: Icon, title: String, children: Children) -> impl IntoView {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use leptos::{ev, html::Dialog, prelude::*};
 use web_sys::Element;
 
+use super::SheetHeader;
 use crate::{address::Address, browser};
 
 #[derive(Clone, Copy)]
@@ -66,6 +67,13 @@ impl Overlay {
     pub fn open(self, class: &'static str, label: String, view: impl Fn() -> AnyView + Send + Sync + 'static) {
         self.opened.update_value(|opened| *opened += 1);
         self.layer.set(Some(Layer { number: self.opened.get_value(), class, label, view: Arc::new(view) }));
+    }
+
+    /// A middling one, under a heading.
+    pub fn sheet(self, title: String, content: impl Fn() -> AnyView + Send + Sync + 'static) {
+        self.centred().open("token", title.clone(), move || {
+            view! { <div><SheetHeader title=title.clone() /> {content()}</div> }.into_any()
+        });
     }
 
     pub fn is_open(self) -> bool {

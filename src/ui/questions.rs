@@ -1,17 +1,19 @@
-//! Asking for one value, or for a yes.
+//! Asking for one value, for several, or for a yes.
 
 use std::sync::Arc;
 
-use leptos::{ev, html::Input, prelude::*};
+use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 
 use super::Overlay;
-use crate::browser;
+use crate::{browser, fault::Fault, live::Live};
 
+#[derive(Clone)]
 pub struct Question {
     pub label: String,
     pub value: String,
     /// The field's `type`.
     pub kind: &'static str,
+    pub autocomplete: &'static str,
     /// Empty is an answer too.
     pub optional: bool,
     pub hint: String,
@@ -19,11 +21,57 @@ pub struct Question {
 
 impl Question {
     pub fn text(label: String, value: &str) -> Self {
-        Self { label, value: value.to_owned(), kind: "text", optional: false, hint: String::new() }
+        Self { label, value: value.to_owned(), kind: "text", autocomplete: "off", optional: false, hint: String::new() }
     }
 }
 
+pub struct Form {
+    pub title: String,
+    pub hint: String,
+    pub fields: Vec<Question>,
+    /// The label of a button that destroys something. Otherwise it says "Save".
+    pub danger: Option<String>,
+}
+
 impl Overlay {
+    /// Stays open, with the reason, for as long as the server refuses the answers.
+    pub fn form<F>(self, form: Form, send: impl Fn(Vec<String>) -> F + Copy + Send + Sync + 'static)
+    where
+        F: Future<Output = Result<(), Fault>> + 'static,
+    {
+        self.sheet(form.title.clone(), move || {
+            let typed: Vec<_> = form.fields.iter().map(|field| RwSignal::new(field.value.clone())).collect();
+            let fields = form.fields.iter().cloned().zip(typed.clone()).enumerate().map(|(index, (field, typed))| {
+                let Question { label, kind, autocomplete, optional, .. } = field;
+                view! { <label>{label} <input class="field" data-first=index == 0 type=kind autocomplete=autocomplete required=!optional bind:value=typed /></label> }
+            });
+            let (live, busy, problem) = (Live::get(), RwSignal::new(false), RwSignal::new(None));
+            let submit = move |event: ev::SubmitEvent| {
+                event.prevent_default();
+                busy.set(true);
+                let sent = send(typed.iter().map(|typed| typed.get()).collect());
+                spawn_local(async move {
+                    match sent.await {
+                        Ok(()) => self.close(),
+                        Err(fault) => _ = problem.try_set(Some(fault.message())),
+                    }
+                    busy.try_set(false);
+                    live.refresh();
+                });
+            };
+            let (class, action) = form.danger.clone().map_or(("button primary", text!(common.save)), |action| ("button danger", action));
+            view! {
+                <form on:submit=submit on:keydown=browser::hold_composing_enter>
+                    <p hidden=form.hint.is_empty()>{form.hint.clone()}</p>
+                    {fields.collect_view()}
+                    {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+                    <footer>{self.cancel(false)} <button class=class disabled=busy>{action}</button></footer>
+                </form>
+            }
+            .into_any()
+        });
+    }
+
     pub fn ask(self, question: Question, answered: impl Fn(String) + Send + Sync + 'static) {
         let answered = Arc::new(answered);
         self.open("prompt", question.label.clone(), move || {
@@ -45,7 +93,7 @@ impl Overlay {
                             node_ref=field
                             type=question.kind
                             step="any"
-                            autocomplete="off"
+                            autocomplete=question.autocomplete
                             required=!question.optional
                             value=question.value.clone()
                         />

@@ -15,7 +15,8 @@ const WARM_UP: usize = 50;
 async fn main() {
     let url = std::env::var("DATABASE_URL").expect("scripts/bench provides an empty database");
     let it = Fixture::new(sqlx::PgPool::connect(&url).await.unwrap()).await;
-    let api = Api { store: it.store.clone(), feed: it.store.feed(), search: Default::default(), public_url: None };
+    let api =
+        Api { store: it.store.clone(), feed: it.store.feed(), search: Default::default(), hosting: Default::default() };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}/mcp", listener.local_addr().unwrap());
     tokio::spawn(

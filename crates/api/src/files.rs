@@ -13,7 +13,7 @@ use domain::{Attachment, Error, Limited, NoteId, Result, limits};
 use futures::{StreamExt, stream};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use store::Upload;
+use store::{Download, Upload, Visitor};
 
 use crate::{Api, Caller, Refusal, status_of};
 
@@ -38,7 +38,7 @@ pub async fn upload(
     Query(to): Query<Destination>,
     body: Body,
 ) -> Result<Json<Uploaded>, Refusal> {
-    let actor = caller.actor?;
+    let actor = caller.actor()?;
     check_length(&body)?;
     let mut upload = api.store.begin_upload(&actor, to.note, &to.name).await?;
     let file = async {
@@ -50,10 +50,15 @@ pub async fn upload(
 }
 
 /// The secret in the address is all the authority that this needs. It answers in plain text, for a terminal.
-pub async fn upload_from_shell(State(api): State<Api>, Path(secret): Path<String>, body: Body) -> (StatusCode, String) {
+pub async fn upload_from_shell(
+    State(api): State<Api>,
+    Extension(visitor): Extension<Visitor>,
+    Path(secret): Path<String>,
+    body: Body,
+) -> (StatusCode, String) {
     let held = async {
         check_length(&body)?;
-        let mut upload = api.store.open_upload(&secret).await?;
+        let mut upload = api.store.guard(&visitor, api.store.open_upload(&secret).await).await?;
         let file = async {
             receive(&mut upload, body).await?;
             api.store.hold_upload(&mut upload).await
@@ -91,13 +96,26 @@ async fn or_abandon(file: Result<Attachment>, upload: Upload<'_>) -> Result<Atta
     file
 }
 
-/// A picture is shown. Anything else is a download of no particular type, so nothing uploaded ever runs on this site.
 pub async fn download(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
     Path((id, _)): Path<(String, String)>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let (file, download) = api.store.file(&caller.actor?, id.parse()?).await?;
+    Ok(send(api.store.file(&caller.actor()?, id.parse()?).await?, "private, max-age=86400"))
+}
+
+/// For whoever holds a shared link.
+pub async fn download_shared(
+    State(api): State<Api>,
+    Extension(visitor): Extension<Visitor>,
+    Path((secret, note, file)): Path<(String, String, String)>,
+) -> Result<impl IntoResponse, Refusal> {
+    let guest = api.store.guest(&secret, &visitor).await?;
+    Ok(send(guest.file(note.parse()?, file.parse()?).await?, "private, max-age=300"))
+}
+
+/// A picture is shown. Anything else is a download of no particular type, so nothing uploaded ever runs on this site.
+fn send((file, download): (Attachment, Download), caching: &'static str) -> impl IntoResponse {
     let disposition = if file.image_type.is_some() { "inline" } else { "attachment" };
     let name = utf8_percent_encode(&file.name, NON_ALPHANUMERIC);
     let headers = [
@@ -106,11 +124,11 @@ pub async fn download(
         (header::CONTENT_LENGTH, file.size.to_string()),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'".to_owned()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
-        (header::CACHE_CONTROL, "private, max-age=86400".to_owned()),
+        (header::CACHE_CONTROL, caching.to_owned()),
         (header::VARY, "cookie".to_owned()),
     ];
     let chunks = stream::try_unfold(download, |mut download| async move {
         download.chunk().await.map(|chunk| chunk.map(|chunk| (chunk, download)))
     });
-    Ok((headers, Body::from_stream(chunks)))
+    (headers, Body::from_stream(chunks))
 }

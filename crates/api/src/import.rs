@@ -26,7 +26,7 @@ pub async fn upload(
     // A file is held in memory whole, so few are read at a time.
     static IMPORTS: Semaphore = Semaphore::const_new(2);
 
-    let actor = caller.actor?;
+    let actor = caller.actor()?;
     if !actor.may_write {
         return Err(Error::Forbidden.into());
     }

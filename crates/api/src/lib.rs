@@ -1,5 +1,5 @@
-//! The HTTP that is not a page or a server function: who is calling, imports, files, live updates, MCP, OAuth
-//! and health.
+//! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, files, live
+//! updates, MCP, OAuth and health.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
@@ -10,20 +10,26 @@ mod login;
 mod mcp;
 mod oauth;
 mod origin;
+mod sign_on;
 mod site;
+mod visitor;
+
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
     extract::State,
     http::StatusCode,
-    middleware::from_fn_with_state,
+    middleware::{from_fn_with_state, map_request_with_state},
     response::{IntoResponse, Response},
     routing::{get, post, put},
 };
 use domain::{Error, Problem};
-pub use login::{Caller, cookie_value};
+pub use ipnet::IpNet;
+pub use login::{Caller, cookie_value, own_page};
 pub use oauth::Authorization;
 use search::Search;
+pub use sign_on::Provider;
 use store::{Feed, Store};
 use url::Url;
 
@@ -32,8 +38,17 @@ pub struct Api {
     pub store: Store,
     pub feed: Feed,
     pub search: Search,
+    pub hosting: Arc<Hosting>,
+}
+
+/// What the server's settings say of how people reach it.
+#[derive(Default)]
+pub struct Hosting {
     /// The address that people use, when a proxy stands in front.
     pub public_url: Option<Url>,
+    /// Those whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<IpNet>,
+    pub provider: Option<Provider>,
 }
 
 impl Api {
@@ -46,16 +61,19 @@ impl Api {
             .with_state(self.clone())
             .route("/mcp", mcp::route(self.clone()))
             .route("/mcp/", mcp::route(self.clone()));
-        Router::new()
+        let for_browsers = sign_on::router()
             .route("/api/import", post(import::upload))
             .route("/api/files", post(files::upload))
             .route("/files/{id}/{name}", get(files::download))
+            .route("/shared/{secret}/{note}/{file}", get(files::download_shared))
             .route("/api/live", get(live::connect))
             .with_state(self.clone())
             .merge(app)
             .layer(from_fn_with_state(self.clone(), login::identify))
-            .layer(from_fn_with_state(self, origin::check))
+            .layer(from_fn_with_state(self.clone(), origin::check));
+        (for_browsers.clone().nest_service("/w/{workspace}", for_browsers))
             .merge(for_programs)
+            .layer(map_request_with_state(self, visitor::locate))
     }
 }
 
@@ -70,9 +88,9 @@ async fn health(State(api): State<Api>) -> (StatusCode, &'static str) {
 pub fn status_of(error: &Error) -> StatusCode {
     match error {
         Error::SignedOut => StatusCode::UNAUTHORIZED,
-        Error::NotFound => StatusCode::NOT_FOUND,
+        Error::NotFound | Error::Invalid(Problem::BadLink) => StatusCode::NOT_FOUND,
         Error::Forbidden => StatusCode::FORBIDDEN,
-        Error::Invalid(Problem::TooManyCalls) => StatusCode::TOO_MANY_REQUESTS,
+        Error::Invalid(Problem::TooManyCalls | Problem::TooManyAttempts) => StatusCode::TOO_MANY_REQUESTS,
         Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
         Error::Conflict => StatusCode::CONFLICT,
         Error::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

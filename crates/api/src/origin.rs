@@ -15,7 +15,7 @@ If Sidelong is behind a proxy, set SIDELONG_PUBLIC_URL to the address that peopl
 
 pub async fn check(State(api): State<Api>, request: Request, next: Next) -> Response {
     let only_reads = request.method().is_safe() && !request.headers().contains_key(header::UPGRADE);
-    if only_reads || is_from_here(request.headers(), api.public_url.as_ref()) {
+    if only_reads || is_from_here(request.headers(), api.hosting.public_url.as_ref()) {
         next.run(request).await
     } else {
         (StatusCode::FORBIDDEN, REFUSAL).into_response()

@@ -8,7 +8,7 @@ use crate::Api;
 impl Api {
     /// Without a final slash. The public URL if there is one, or else what the request was sent to.
     pub fn site(&self, headers: &HeaderMap) -> String {
-        if let Some(url) = &self.public_url {
+        if let Some(url) = &self.hosting.public_url {
             return url.origin().ascii_serialization();
         }
         let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());

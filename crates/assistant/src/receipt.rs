@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashSet, ops::Range};
 
-use domain::{BoardRead, Criterion, NoteId, NoteLink, Read, Receipt, text};
+use domain::{BoardRead, Criterion, NoteId, NoteLink, Owners, Read, Receipt, text};
 
 use crate::lists;
 
@@ -16,6 +16,16 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
     let mut receipt = Receipt::default();
     for read in &reads {
         match read {
+            // On a board with assignees, the asker's own cards are a whole answer.
+            Read::Board(board @ BoardRead { owners: Some(owners), .. }) if !names_others(board, owners, answer) => {
+                let mut text = Answer::new(answer);
+                let (named, unnamed): (Vec<&NoteLink>, Vec<_>) =
+                    owners.mine.iter().partition(|card| text.claim_card(card, 0..usize::MAX));
+                receipt.open |= named.len() < owners.mine_total.max(1) || lists_something_else(board, answer);
+                if is_a_list(named.len(), unnamed.len()) {
+                    receipt.skipped.extend(unnamed.iter().map(|card| card.id));
+                }
+            }
             Read::Board(board) => {
                 let pending = board.columns.iter().filter(|column| !column.finished);
                 let total: usize = pending.clone().map(|column| column.total).sum();
@@ -23,7 +33,7 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
                 let (named, unnamed): (Vec<_>, Vec<_>) =
                     pending.flat_map(|column| &column.cards).map(|card| card.id).partition(|id| named.contains(id));
                 receipt.open |= named.len() < total || answer.trim().is_empty() || lists_something_else(board, answer);
-                if named.len() >= A_LIST || named.len() >= unnamed.len() {
+                if is_a_list(named.len(), unnamed.len()) {
                     receipt.skipped.extend(unnamed);
                 }
             }
@@ -37,6 +47,17 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
         }
     }
     Receipt { reads, ..receipt }
+}
+
+fn is_a_list(named: usize, unnamed: usize) -> bool {
+    named >= A_LIST || named >= unnamed
+}
+
+/// Whether the answer goes on to pending cards that are not the asker's.
+fn names_others(board: &BoardRead, owners: &Owners, answer: &str) -> bool {
+    let named = named_cards(board, answer);
+    let mut pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
+    pending.any(|card| named.contains(&card.id) && !owners.mine.contains(card))
 }
 
 /// Of the whole board: a read that filtered some out does not count.
@@ -153,6 +174,11 @@ mod tests {
 
     /// Whether the receipt opens, and the skipped cards as "column/title".
     fn check(layout: &[(&str, &[&str])], answer: &str) -> (bool, Vec<String>) {
+        check_for(&[], layout, answer)
+    }
+
+    /// For somebody to whom these cards are assigned.
+    fn check_for(own: &[&str], layout: &[(&str, &[&str])], answer: &str) -> (bool, Vec<String>) {
         let columns: Vec<_> = (layout.iter())
             .map(|(name, titles)| ColumnRead {
                 name: name.to_string(),
@@ -161,6 +187,11 @@ mod tests {
                 cards: titles.iter().map(|title| NoteLink { id: NoteId::random(), title: title.to_string() }).collect(),
             })
             .collect();
+        let mine: Vec<_> = columns
+            .iter()
+            .flat_map(|column| column.cards.clone())
+            .filter(|card| own.contains(&card.title.as_str()))
+            .collect();
         let board = BoardRead {
             board: BoardLink { id: BoardRef::Workspace, title: String::new() },
             columns: columns.clone(),
@@ -168,6 +199,7 @@ mod tests {
             criteria: Vec::new(),
             hidden_by_filters: 0,
             other_boards: Vec::new(),
+            owners: (!own.is_empty()).then_some(Owners { mine_total: mine.len(), mine, others: 1, nobody: 0 }),
         };
         let receipt = draw_up(vec![Read::Board(board)], answer);
         let cards = columns.iter().flat_map(|column| column.cards.iter().map(move |card| (column, card)));
@@ -184,6 +216,14 @@ mod tests {
     #[test]
     fn a_whole_list_leaves_the_receipt_folded() {
         assert_eq!(check(EXAMPLE, "**fix login bug**, Write release notes and “Review PR 42”."), (false, vec![]));
+    }
+
+    #[test]
+    fn with_assignees_the_askers_own_cards_are_a_whole_list() {
+        let check = |answer| check_for(&["Fix login bug", "Review PR 42"], EXAMPLE, answer);
+        assert_eq!(check("Fix login bug and Review PR 42. One more is somebody else's."), (false, vec![]));
+        assert_eq!(check("Review PR 42."), (true, vec!["To Do/Fix login bug".to_owned()]));
+        assert_eq!(check("Review PR 42, Write release notes."), (true, vec!["To Do/Fix login bug".to_owned()]));
     }
 
     #[test]

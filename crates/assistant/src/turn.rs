@@ -151,7 +151,11 @@ impl Runner {
         if matches!(ending, Ending::Failed(_)) {
             self.lease.give_back().await?;
         }
-        let stored = self.tools.store.turn(&self.tools.actor, self.lease.turn(), 0).await?;
+        let stored = match self.tools.store.turn(&self.tools.actor, self.lease.turn(), 0).await {
+            // Its author is no longer a member.
+            Err(Error::NotFound) => return self.lease.end(&[], ending).await,
+            stored => stored?,
+        };
         let records = record::decode_all(&stored.records)?;
         let answer: String = records
             .iter()

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardLink, Difference, NoteId};
+use crate::{BoardLink, Difference, NoteId, Role};
 
 /// One change. A run of typing counts as one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +56,7 @@ pub enum Thing {
     View,
     Member,
     Instructions,
+    Workspace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +82,10 @@ pub enum Event {
     HasBoard(bool),
     Tagged(String, bool),
     Attached(String, bool),
+    /// A comment came or went.
+    Commented(bool),
+    /// A member's new role. Without one they have gone.
+    Role(Option<Role>),
     Value {
         property: String,
         value: Option<String>,
@@ -98,10 +103,12 @@ pub struct Proposal {
 }
 
 impl Activity {
-    /// Deleting for good cannot be taken back, and neither can the start of a workspace or of a membership.
+    /// Deleting for good cannot be taken back, and neither can editing a comment, or a change to the workspace or
+    /// to its members.
     pub fn can_be_undone(&self) -> bool {
-        let is_final = ["delete_notes", "empty_trash", "discard_blank", "create_workspace", "add_member"];
-        !self.undone && !is_final.contains(&self.action.as_str())
+        let is_final = ["delete_notes", "empty_trash", "discard_blank", "edit_comment"];
+        let is_of_team = self.action.ends_with("_workspace") || self.action.ends_with("_member");
+        !self.undone && !is_of_team && !is_final.contains(&self.action.as_str())
     }
 }
 

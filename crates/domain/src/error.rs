@@ -46,6 +46,21 @@ pub enum Problem {
     TooManyAttempts,
     #[error("This set-up link is not valid. Use the address that the server printed.")]
     BadSetupCode,
+    #[error("The password is wrong.")]
+    WrongOwnPassword,
+    #[error("This link has expired, was used or was revoked.")]
+    BadLink,
+    #[error("Sign-up is closed. Ask an admin for an invitation.")]
+    SignUpClosed,
+    #[error("Signing in was cancelled, took too long, or began in another browser.")]
+    SignOnUnfinished,
+    #[error("The sign-on provider could not be reached, or its answer was not valid. The server's log has the cause.")]
+    ProviderFailed,
+    /// With the workspace's name.
+    #[error("\"{0}\" would have no owner. Make somebody else an owner first.")]
+    LastOwner(String),
+    #[error("The server would have no admin. Make somebody else an admin first.")]
+    LastAdmin,
     #[error("The name \"{0}\" is already in use.")]
     NameTaken(String),
     #[error("A note cannot be a card inside its own board.")]

@@ -108,6 +108,8 @@ ids! {
     TurnId,
     ConnectionId,
     PlanId,
+    InvitationId,
+    CommentId,
     /// Chosen by a browser tab when it loads.
     TabId,
     /// Chosen by the caller of a write. Sent again, it returns the first result and writes nothing.

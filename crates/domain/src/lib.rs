@@ -2,9 +2,11 @@
 //!
 //! This crate does no I/O and compiles to WASM. What only a server needs sits behind the `server` feature.
 
+mod account;
 mod activity;
 mod board;
 mod chat;
+mod comment;
 mod connection;
 mod context;
 mod error;
@@ -20,6 +22,7 @@ mod note;
 mod plan;
 mod property;
 mod receipt;
+mod team;
 mod view;
 
 #[cfg(feature = "server")]
@@ -31,9 +34,11 @@ mod period;
 #[cfg(feature = "server")]
 pub mod text;
 
+pub use account::*;
 pub use activity::*;
 pub use board::*;
 pub use chat::*;
+pub use comment::*;
 pub use connection::*;
 pub use context::*;
 pub use error::*;
@@ -52,4 +57,5 @@ pub use period::*;
 pub use plan::*;
 pub use property::*;
 pub use receipt::*;
+pub use team::*;
 pub use view::*;

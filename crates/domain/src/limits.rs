@@ -62,3 +62,17 @@ pub const WAITING_UPLOADS: usize = 100;
 pub const SCREEN_BYTES: usize = 64 * 1024;
 /// One request to the MCP endpoint.
 pub const CALL_BYTES: usize = 32 * 1024 * 1024;
+
+/// Of a person or a workspace, in characters.
+pub const SHORT_NAME: usize = 80;
+/// That one person belongs to.
+pub const WORKSPACES: usize = 100;
+pub const MEMBERS: usize = 1_000;
+/// Waiting in one workspace.
+pub const INVITATIONS: usize = 200;
+pub const INVITATION_DAYS: usize = 7;
+pub const RESET_HOURS: usize = 24;
+pub const COMMENT: usize = 10_000;
+pub const COMMENTS_PER_NOTE: usize = 1_000;
+/// The latest in an inbox.
+pub const NOTICES_SHOWN: usize = 200;

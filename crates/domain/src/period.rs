@@ -1,6 +1,6 @@
 //! Turns words such as `this_week` into days and instants, from an explicit clock and time zone.
 
-use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveTime, SecondsFormat, TimeDelta, Utc, Weekday};
 pub use chrono_tz::Tz;
 
 use crate::Days;
@@ -40,10 +40,10 @@ impl Clock {
         self.now.with_timezone(&self.zone).date_naive()
     }
 
-    /// The days that a period covers. Weeks start on Monday, and `last_N_days` and `next_N_days` both include today.
-    pub fn days(self, period: &str) -> Option<Days> {
+    /// The days that a period covers. `last_N_days` and `next_N_days` both include today.
+    pub fn days(self, period: &str, week_start: Weekday) -> Option<Days> {
         let today = self.today();
-        let monday = today - TimeDelta::days(today.weekday().num_days_from_monday().into());
+        let first_of_week = today.week(week_start).first_day();
         let first_of_month = today.with_day(1)?;
         let span = |from: NaiveDate, offset: i64, length: i64| {
             let first = from + TimeDelta::days(offset);
@@ -59,9 +59,9 @@ impl Clock {
             "today" => Some(span(today, 0, 1)),
             "yesterday" => Some(span(today, -1, 1)),
             "tomorrow" => Some(span(today, 1, 1)),
-            "this_week" => Some(span(monday, 0, 7)),
-            "last_week" => Some(span(monday, -7, 7)),
-            "next_week" => Some(span(monday, 7, 7)),
+            "this_week" => Some(span(first_of_week, 0, 7)),
+            "last_week" => Some(span(first_of_week, -7, 7)),
+            "next_week" => Some(span(first_of_week, 7, 7)),
             "this_month" => Some(month(first_of_month)),
             "last_month" => Some(month(first_of_month - Months::new(1))),
             "next_month" => Some(month(first_of_month + Months::new(1))),
@@ -134,7 +134,7 @@ mod tests {
             ("..2026-03-10", "..2026-03-10"),
         ];
         for (period, expected) in cases {
-            let days = clock.days(period).unwrap();
+            let days = clock.days(period, Weekday::Mon).unwrap();
             let end = |day: Option<NaiveDate>| day.map(|day| day.to_string()).unwrap_or_default();
             assert_eq!(format!("{}..{}", end(days.first), end(days.last)), expected, "{period}");
         }
@@ -145,14 +145,14 @@ mod tests {
         let clock = clock("2026-03-01T02:30:00Z", "UTC");
         for period in ["", "..", "soon", "last_0_days", "next_99999999999_days", "2026-02-30", "2026-03-02..2026-03-01"]
         {
-            assert_eq!(clock.days(period), None, "{period}");
+            assert_eq!(clock.days(period, Weekday::Mon), None, "{period}");
         }
     }
 
     #[test]
     fn a_day_with_two_midnights_starts_at_the_first() {
         let clock = clock("2026-11-01T12:00:00Z", "America/Havana");
-        let interval = clock.interval(clock.days("today").unwrap());
+        let interval = clock.interval(clock.days("today", Weekday::Mon).unwrap());
         assert_eq!(interval.to.unwrap() - interval.from.unwrap(), TimeDelta::hours(25));
     }
 }

@@ -38,6 +38,7 @@ pub struct Usage {
     pub name: String,
     /// The email address of its first owner.
     pub owner: String,
+    pub members: i64,
     pub plan: Option<Plan>,
     pub used: Amount,
 }

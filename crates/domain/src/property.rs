@@ -3,7 +3,7 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::PropertyId;
+use crate::{Person, PropertyId};
 
 /// A field that any note of a workspace may have a value for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,11 +26,21 @@ pub enum PropertyKind {
     Select,
     MultiSelect,
     Url,
+    /// Any number of members. They count as the note's assignees.
+    Person,
 }
 
 impl PropertyKind {
-    pub const ALL: [Self; 7] =
-        [Self::Text, Self::Number, Self::Date, Self::Checkbox, Self::Select, Self::MultiSelect, Self::Url];
+    pub const ALL: [Self; 8] = [
+        Self::Text,
+        Self::Number,
+        Self::Date,
+        Self::Checkbox,
+        Self::Select,
+        Self::MultiSelect,
+        Self::Url,
+        Self::Person,
+    ];
 
     pub fn has_options(self) -> bool {
         matches!(self, Self::Select | Self::MultiSelect)
@@ -45,6 +55,7 @@ impl PropertyKind {
             Self::Select => "one of its options",
             Self::MultiSelect => "some of its options",
             Self::Url => "an http or https address",
+            Self::Person => "members of the workspace",
         }
     }
 }
@@ -69,6 +80,7 @@ pub enum PropertyValue {
     Date(NaiveDate),
     Checked(bool),
     Choices(Vec<String>),
+    People(Vec<Person>),
 }
 
 impl fmt::Display for PropertyValue {
@@ -79,6 +91,9 @@ impl fmt::Display for PropertyValue {
             Self::Date(date) => date.fmt(f),
             Self::Checked(checked) => checked.fmt(f),
             Self::Choices(choices) => choices.join(", ").fmt(f),
+            Self::People(people) => {
+                people.iter().map(|person| person.name.as_str()).collect::<Vec<_>>().join(", ").fmt(f)
+            }
         }
     }
 }

@@ -49,6 +49,19 @@ pub struct BoardRead {
     pub hidden_by_filters: usize,
     /// With the number of pending cards on each.
     pub other_boards: Vec<(BoardLink, usize)>,
+    /// If any pending card has an assignee.
+    #[serde(default)]
+    pub owners: Option<Owners>,
+}
+
+/// Whose the pending cards are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Owners {
+    /// The first of the asker's.
+    pub mine: Vec<NoteLink>,
+    pub mine_total: usize,
+    pub others: usize,
+    pub nobody: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,11 +89,22 @@ pub enum Criterion {
     Columns(Vec<String>),
     WithoutColumns(Vec<String>),
     Finished(bool),
+    /// `me`, `none`, or a member's name.
+    Assignee(String),
     Contains(String),
     Search(String),
     Trashed,
-    Property { name: String, operator: Operator, value: String, days: Option<DaysIn> },
-    Period { moment: Moment, period: String, days: DaysIn },
+    Property {
+        name: String,
+        operator: Operator,
+        value: String,
+        days: Option<DaysIn>,
+    },
+    Period {
+        moment: Moment,
+        period: String,
+        days: DaysIn,
+    },
 }
 
 /// The instants that a note keeps.
@@ -119,7 +143,11 @@ impl Moment {
 impl Read {
     pub fn notes(&self) -> Vec<&NoteLink> {
         match self {
-            Self::Board(board) => board.columns.iter().flat_map(|column| &column.cards).collect(),
+            Self::Board(board) => {
+                let cards = || board.columns.iter().flat_map(|column| &column.cards);
+                let mine = board.owners.iter().flat_map(|owners| &owners.mine);
+                cards().chain(mine.filter(|own| cards().all(|card| card.id != own.id))).collect()
+            }
             Self::List(ListRead { notes, .. }) | Self::Notes(notes) | Self::Change(ChangeMade { notes, .. }) => {
                 notes.iter().collect()
             }

@@ -66,6 +66,20 @@ pub fn checked_name(name: &str) -> Result<String> {
     Ok(name)
 }
 
+/// The name of a person or a workspace. Others read it in sentences, so it cannot reorder the words around it.
+pub fn short_name(name: &str) -> Result<String> {
+    let name = checked_name(&without_overrides(name))?;
+    Limited::Name.check(name.chars().count(), limits::SHORT_NAME).map(|()| name)
+}
+
+/// Without the marks that are invisible or change the direction of text.
+pub fn without_overrides(text: &str) -> String {
+    text.replace(
+        |c| matches!(c, '\u{200b}' | '\u{200e}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        "",
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,6 +22,8 @@ pub enum Condition {
     Column(String),
     WithoutColumn(String),
     Finished(bool),
+    /// `me`, `none`, or a member's email address.
+    Assignee(String),
     Property {
         name: String,
         operator: Operator,
@@ -119,6 +121,7 @@ impl Condition {
             "column" => Self::Column(value),
             "not_column" => Self::WithoutColumn(value),
             "finished" => Self::Finished(value.parse().ok()?),
+            "assignee" => Self::Assignee(value),
             "created" => Self::Period(Moment::Created, value),
             "updated" => Self::Period(Moment::Updated, value),
             "moved" => Self::Period(Moment::Moved, value),
@@ -141,6 +144,7 @@ impl Condition {
             Self::Column(name) => ("column", name),
             Self::WithoutColumn(name) => ("not_column", name),
             Self::Finished(finished) => ("finished", if *finished { "true" } else { "false" }),
+            Self::Assignee(who) => ("assignee", who),
             Self::Period(moment, period) => (moment.name(), period),
             Self::Property { name, operator, value } => {
                 return (format!("{}.{name}", operator.name()), if operator.takes_value() { value } else { "true" });
@@ -187,6 +191,7 @@ mod tests {
             Condition::Column("To Do".into()),
             Condition::WithoutColumn("Done 🎉".into()),
             Condition::Finished(false),
+            Condition::Assignee("a+b@example.com".into()),
             Condition::Period(Moment::Moved, "2026-03-01..".into()),
             property(Operator::LessThan, "today"),
             property(Operator::IsEmpty, ""),

@@ -59,7 +59,7 @@ pub struct Embedder {
 
 enum Engine {
     Local(Arc<Local>),
-    Remote(Remote),
+    Remote(Box<Remote>),
 }
 
 impl Embedder {
@@ -72,7 +72,12 @@ impl Embedder {
             Source::Endpoint(endpoint) => {
                 let (remote, name) = (Remote::new(endpoint)?, endpoint.model.clone());
                 let fingerprint = format!("{name} at {}", remote.host());
-                return Ok(Self { name, fingerprint, passage_bytes: LONGEST_PASSAGE, engine: Engine::Remote(remote) });
+                return Ok(Self {
+                    name,
+                    fingerprint,
+                    passage_bytes: LONGEST_PASSAGE,
+                    engine: Engine::Remote(remote.into()),
+                });
             }
         };
         let prefixes = Prefixes::by_name(&name);

@@ -1,16 +1,37 @@
 //! Markdown to HTML that is safe to put in a page: no scripts, no raw HTML, and nothing that loads by itself.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use comrak::{Arena, Node, Options, format_html, nodes::NodeValue, parse_document};
-use domain::NoteId;
+use domain::{FileId, Member, NoteId};
 
 /// Deeper nesting is flattened. Browsers stop at a few hundred levels, and the sanitiser slows down with depth.
 const MAX_DEPTH: usize = 40;
 
 /// `knows` says which notes a `note:ID` link may point to. A link to any other is left as plain text.
 pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
+    render(markdown, &Audience { knows: &knows, members: &[], files: None })
+}
+
+/// With its mentions in bold.
+pub fn comment_html(markdown: &str, members: &[Member]) -> String {
+    render(markdown, &Audience { knows: &|_| true, members, files: None })
+}
+
+/// For somebody outside. Links to notes are plain text, and the note's own files are under the path `files`.
+pub fn guest_html(markdown: &str, files: &str) -> String {
+    render(markdown, &Audience { knows: &|_| false, members: &[], files: Some(files) })
+}
+
+struct Audience<'a> {
+    knows: &'a dyn Fn(NoteId) -> bool,
+    members: &'a [Member],
+    files: Option<&'a str>,
+}
+
+fn render(markdown: &str, audience: &Audience) -> String {
     let mut options = Options::default();
+    options.extension.wikilinks_title_after_pipe = audience.files.is_some();
     options.extension.table = true;
     options.extension.tasklist = true;
     options.extension.strikethrough = true;
@@ -26,29 +47,60 @@ pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
             continue;
         }
         pending.extend(node.children().map(|child| (child, depth + 1)));
-        let mut data = node.data_mut();
-        // An image would send a request to wherever a note or a model pointed it.
-        if let NodeValue::Link(link) | NodeValue::Image(link) = &data.value {
-            let mut link = link.clone();
-            if node.first_child().is_none() {
-                node.append(arena.alloc(NodeValue::Text(link.url.clone().into()).into()));
-            }
-            match destination(&link.url, &knows) {
-                Some(url) => {
-                    link.url = url;
-                    data.value = NodeValue::Link(link);
+        let value = node.data().value.clone();
+        let is_image = matches!(value, NodeValue::Image(_));
+        match value {
+            NodeValue::Link(mut link) | NodeValue::Image(mut link) => {
+                if node.first_child().is_none() {
+                    node.append(arena.alloc(NodeValue::Text(link.url.clone().into()).into()));
                 }
-                None => {
-                    drop(data);
-                    node.children().collect::<Vec<_>>().into_iter().for_each(|child| node.insert_before(child));
-                    node.detach();
+                let file = audience.file(&link.url);
+                // Any other image would send a request to wherever a note or a model pointed it.
+                let kind = if is_image && file.is_some() { NodeValue::Image } else { NodeValue::Link };
+                match file.or_else(|| destination(&link.url, audience.knows)) {
+                    Some(url) => {
+                        link.url = url;
+                        node.data_mut().value = kind(link);
+                    }
+                    None => dissolve(node),
                 }
             }
+            NodeValue::WikiLink(_) => dissolve(node),
+            NodeValue::Text(text) => {
+                let mentions = domain::mentions(&text, audience.members);
+                embolden(&arena, node, &text, mentions.into_iter().map(|(range, _)| range));
+            }
+            _ => {}
         }
     }
     let mut html = String::new();
     format_html(root, &options, &mut html).expect("writing to a string cannot fail");
     SANITISER.clean(&html).to_string()
+}
+
+impl Audience<'_> {
+    fn file(&self, url: &str) -> Option<String> {
+        let id: FileId = url.strip_prefix("/files/")?.split('/').next()?.parse().ok()?;
+        Some(format!("{}/{id}", self.files?))
+    }
+}
+
+/// Leaves what a node holds in its place.
+fn dissolve(node: Node) {
+    node.children().collect::<Vec<_>>().into_iter().for_each(|child| node.insert_before(child));
+    node.detach();
+}
+
+fn embolden<'a>(arena: &'a Arena<'a>, node: Node<'a>, text: &str, ranges: impl Iterator<Item = Range<usize>>) {
+    let (plain, mut done) = (|part: &str| NodeValue::Text(part.to_owned().into()), 0);
+    for range in ranges {
+        let strong: Node = arena.alloc(NodeValue::Strong(Default::default()).into());
+        strong.append(arena.alloc(plain(&text[range.clone()]).into()));
+        node.insert_before(arena.alloc(plain(&text[done..range.start]).into()));
+        node.insert_before(strong);
+        done = range.end;
+    }
+    node.data_mut().value = plain(&text[done..]);
 }
 
 /// Replaces what a quote, list or emphasis holds with its bare words. Other nodes cannot nest without these.
@@ -84,7 +136,8 @@ fn destination(url: &str, knows: impl Fn(NoteId) -> bool) -> Option<String> {
 static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
     let mut sanitiser = ammonia::Builder::default();
     sanitiser
-        .rm_tags(["img", "map", "area"])
+        .rm_tags(["map", "area"])
+        .attribute_filter(|_, name, value| (name != "src" || value.starts_with("/shared/")).then_some(value.into()))
         .add_tags(["input"])
         .add_tag_attributes("input", ["checked"])
         .set_tag_attribute_value("input", "type", "checkbox")
@@ -122,6 +175,22 @@ mod tests {
     fn only_known_notes_become_links() {
         let html = to_html("[Real](note:aaaaaaaaaa) [Invented](note:bbbbbbbbbb)", |id| id.as_str() == "aaaaaaaaaa");
         assert_eq!(html, "<p><a href=\"?note=aaaaaaaaaa\" rel=\"noopener noreferrer\">Real</a> Invented</p>\n");
+    }
+
+    #[test]
+    fn a_guest_gets_the_notes_own_pictures_and_no_way_to_other_notes() {
+        let markdown = "![Plan](/files/aaaaaaaaaa/plan.png) ![Far](https://example.com/a.png) [[bbbbbbbbbb|Other]] [Too](note:bbbbbbbbbb)";
+        let html = guest_html(markdown, "/shared/secret/note");
+        assert!(html.contains(r#"<img src="/shared/secret/note/aaaaaaaaaa" alt="Plan">"#), "{html}");
+        assert!(html.matches("<img").count() == 1 && html.contains("Other Too") && !html.contains("bbbb"), "{html}");
+    }
+
+    #[test]
+    fn a_mention_is_bold_outside_code() {
+        let person =
+            domain::Person { id: "aaaaaaaaaa".parse().unwrap(), name: "R&D".into(), email: "a@example.com".into() };
+        let html = comment_html("Ask @r&d, not `@R&D`", &[Member { person, role: domain::Role::Editor }]);
+        assert_eq!(html, "<p>Ask <strong>@r&amp;d</strong>, not <code>@R&amp;D</code></p>\n");
     }
 
     #[test]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use sqlx::{PgConnection, PgExecutor, query, query_as, query_scalar};
 
-use crate::{Actor, Leftover, Store, change::WHOLE_ROW, hidden};
+use crate::{Actor, Leftover, Store, change::WHOLE_ROW, comments, hidden};
 
 const LONGEST_NAME: usize = 120;
 
@@ -146,6 +146,8 @@ struct Entry {
     name: Option<String>,
     /// The name of the column, tag, property or file that the entry refers to.
     other: Option<String>,
+    /// For the value of a person property: the names.
+    people: Option<String>,
     /// The id of the note that owns the effect's board, which is empty for the workspace's, and that note's title.
     board: Option<String>,
     board_title: Option<String>,
@@ -178,6 +180,10 @@ async fn entries(
                    when field = 'attachment' then (select name from files where id = coalesce(before#>>'{}', after#>>'{}'))
                    when field like 'property:%' then log_name($1, $2, $3, 'property', substr(field, 10))
                end as other,
+               case when field like 'property:%' then (
+                   select string_agg(name, ', ') from users where id in (select jsonb_array_elements_text(after->'choices'))
+                     and exists (select from properties where id = substr(field, 10) and kind = 'person')
+               ) end as people,
                board, log_name($1, $2, $3, 'note', board) as board_title,
                case when field = 'version' then (
                    select jsonb_build_object(
@@ -222,6 +228,7 @@ impl Entry {
             ("property", _) => Thing::Property,
             ("view", _) => Thing::View,
             ("member", _) => Thing::Member,
+            _ if self.field == "name" => Thing::Workspace,
             _ => Thing::Instructions,
         };
         let name = short(self.name.as_deref());
@@ -236,7 +243,9 @@ impl Entry {
     fn event(&self) -> Event {
         let (other, is_set, is_there) = (short(self.other.as_deref()), self.after == true, !self.after.is_null());
         match self.field.as_str() {
-            "version" | "role" | WHOLE_ROW if self.before.is_null() => Event::Created,
+            "version" | WHOLE_ROW if self.before.is_null() => Event::Created,
+            "role" => Event::Role(Deserialize::deserialize(&self.after).ok()),
+            comments::FIELD => Event::Commented(is_there),
             "deleted" | WHOLE_ROW => Event::Deleted,
             "name" => Event::Renamed { from: short(self.before.as_str()), to: short(self.after.as_str()) },
             "place" if self.before["column"] == self.after["column"] => Event::Reordered,
@@ -249,8 +258,9 @@ impl Entry {
             "tag" => Event::Tagged(other, is_there),
             "attachment" => Event::Attached(other, is_there),
             field if field.starts_with("property:") => {
-                let value = PropertyValue::deserialize(&self.after).ok();
-                Event::Value { property: other, value: value.map(|value| short(Some(&value.to_string()))) }
+                let value =
+                    self.people.clone().or(PropertyValue::deserialize(&self.after).ok().map(|value| value.to_string()));
+                Event::Value { property: other, value: value.map(|value| short(Some(&value))) }
             }
             field => Event::Changed(field.to_owned()),
         }

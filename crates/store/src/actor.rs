@@ -1,5 +1,5 @@
-use domain::{Error, RequestKey, Result, Through, TurnId, UserId, WorkspaceId};
-use serde::{Deserialize, Serialize};
+use chrono::Weekday;
+use domain::{Error, Membership, RequestKey, Result, Role, Through, TurnId, UserId, WorkspaceId};
 
 /// Who is acting, where, and through what.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,15 +13,7 @@ pub struct Actor {
     pub request_key: Option<RequestKey>,
     /// A write is only tried: it is rolled back, and fails with what it would have done.
     pub proposes: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-pub enum Role {
-    Owner,
-    Editor,
-    Viewer,
+    pub week_start: Weekday,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +28,21 @@ pub enum Surface {
 
 impl Actor {
     pub(crate) fn new(user: UserId, workspace: WorkspaceId, role: Role, surface: Surface) -> Self {
-        Self { user, workspace, role, surface, may_write: role != Role::Viewer, request_key: None, proposes: false }
+        Self {
+            user,
+            workspace,
+            role,
+            surface,
+            may_write: role != Role::Viewer,
+            request_key: None,
+            proposes: false,
+            week_start: Weekday::Mon,
+        }
+    }
+
+    /// The same person in another of their workspaces.
+    pub fn within(&self, workspace: &Membership) -> Self {
+        Self { week_start: self.week_start, ..Self::new(self.user, workspace.id, workspace.role, self.surface.clone()) }
     }
 
     /// The same actor, making a write that is safe to send twice.

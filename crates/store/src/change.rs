@@ -53,6 +53,8 @@ pub(crate) struct Change<'a> {
     action: &'static str,
     number: i64,
     entries: Vec<Value>,
+    /// To send once it has committed.
+    hints: Vec<(Topic, i64)>,
     turn: Option<OwnedSemaphorePermit>,
 }
 
@@ -101,6 +103,10 @@ impl Writers {
 }
 
 impl<'a> Change<'a> {
+    /// The two actions that a viewer may take.
+    pub const JOINING: &'static str = "add_member";
+    pub const LEAVING: &'static str = "leave_workspace";
+
     /// From here to the commit, no other write runs in this workspace. The actor's rights are checked afresh.
     pub async fn take_counter(
         store: &'a Store,
@@ -111,7 +117,7 @@ impl<'a> Change<'a> {
         let number = query_scalar!(
             "update change_counters set last_number = last_number + 1
              where workspace_id = $1
-               and exists (select from members where workspace_id = $1 and user_id = $2 and role <> 'viewer')
+               and exists (select from members where workspace_id = $1 and user_id = $2 and (role <> 'viewer' or $4))
                and ($3::text is null or exists (
                    select from turns where id = $3 and ending is null and not stop_requested and lease_until > now()
                ))
@@ -119,6 +125,7 @@ impl<'a> Change<'a> {
             actor.workspace.as_str(),
             actor.user.as_str(),
             actor.surface.turn() as _,
+            [Self::JOINING, Self::LEAVING].contains(&action),
         )
         .fetch_optional(&mut *transaction)
         .await?
@@ -132,6 +139,7 @@ impl<'a> Change<'a> {
             action,
             number,
             entries: Vec::new(),
+            hints: Vec::new(),
             turn: None,
         })
     }
@@ -165,6 +173,10 @@ impl<'a> Change<'a> {
 
     pub fn number(&self) -> i64 {
         self.number
+    }
+
+    pub fn hint(&mut self, topic: Topic, number: i64) {
+        self.hints.extend(Some((topic, number)).filter(|hint| !self.hints.contains(hint)));
     }
 
     /// Logs one field, unless it stayed the same.
@@ -225,9 +237,25 @@ impl<'a> Change<'a> {
             let effects = activity::effects(&mut self.transaction, &person, self.number, PROPOSED_EFFECTS).await?;
             return Err(Problem::NeedsApproval(Box::new(Proposal { effects, differences: Vec::new() })).into());
         }
+        let change = self.number;
+        self.hints.push((Topic::Workspace(self.actor.workspace), change));
+        self.finish().await.map(|()| Written { value, change })
+    }
+
+    /// For a write that needed the counter's checks, and has no place in the log.
+    pub async fn commit_unlogged(mut self) -> Result<()> {
+        query!("update change_counters set last_number = last_number - 1 where workspace_id = $1", self.workspace())
+            .execute(&mut *self.transaction)
+            .await?;
+        self.finish().await
+    }
+
+    async fn finish(self) -> Result<()> {
         self.transaction.commit().await?;
         drop(self.turn);
-        self.store.notify(Topic::Workspace(self.actor.workspace), self.number).await;
-        Ok(Written { value, change: self.number })
+        for (topic, number) in self.hints {
+            self.store.notify(topic, number).await;
+        }
+        Ok(())
     }
 }

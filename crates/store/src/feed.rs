@@ -29,8 +29,8 @@ pub struct Feed {
 pub(crate) enum Topic {
     Workspace(WorkspaceId),
     Turn(TurnId),
-    /// A client has looked at this person's screen.
-    Looks(UserId),
+    /// Their logins, memberships or inbox have changed, or a client has looked at their screen.
+    Person(UserId),
 }
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Store {
         let hint = match topic {
             Topic::Workspace(id) => format!("workspace {id} {number}"),
             Topic::Turn(id) => format!("turn {id} {number}"),
-            Topic::Looks(id) => format!("looks {id} {number}"),
+            Topic::Person(id) => format!("person {id} {number}"),
         };
         if let Err(error) = sqlx::query("select pg_notify($1, $2)").bind(CHANNEL).bind(hint).execute(&self.pool).await {
             tracing::warn!("could not announce a change: {error}");
@@ -64,9 +64,9 @@ impl Feed {
         Ok(receiver)
     }
 
-    /// Wakes when an MCP client has looked at the actor's screen.
-    pub fn looks(&self, actor: &Actor) -> watch::Receiver<i64> {
-        self.watched.subscribe(Topic::Looks(actor.user))
+    /// Wakes when there is news for the actor alone, which may be that they are shut out.
+    pub fn person(&self, actor: &Actor) -> watch::Receiver<i64> {
+        self.watched.subscribe(Topic::Person(actor.user))
     }
 
     /// Wakes when a turn may have more to read, or may have been asked to stop.
@@ -108,7 +108,7 @@ fn parse(hint: &str) -> Option<(Topic, i64)> {
     let topic = match (words.next()?, words.next()?) {
         ("workspace", id) => Topic::Workspace(id.parse().ok()?),
         ("turn", id) => Topic::Turn(id.parse().ok()?),
-        ("looks", id) => Topic::Looks(id.parse().ok()?),
+        ("person", id) => Topic::Person(id.parse().ok()?),
         _ => return None,
     };
     Some((topic, words.next()?.parse().ok()?))

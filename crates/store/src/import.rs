@@ -197,6 +197,7 @@ async fn property_for(change: &mut Change<'_>, name: &str, value: &PropertyValue
         PropertyValue::Date(_) => PropertyKind::Date,
         PropertyValue::Checked(_) => PropertyKind::Checkbox,
         PropertyValue::Choices(_) => PropertyKind::MultiSelect,
+        PropertyValue::People(_) => PropertyKind::Person,
     };
     let actor = change.actor;
     let existing = properties::all(change.db(), actor).await?;

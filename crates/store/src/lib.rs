@@ -5,10 +5,12 @@
 mod accounts;
 mod activity;
 mod actor;
+mod assignees;
 mod boards;
 mod cards;
 mod change;
 mod columns;
+mod comments;
 mod connections;
 mod conversations;
 mod duplicate;
@@ -17,10 +19,10 @@ mod feed;
 mod files;
 mod hidden;
 mod import;
+mod inbox;
 mod instructions;
 mod links;
 mod log;
-mod logins;
 mod model;
 mod notes;
 mod order;
@@ -29,7 +31,7 @@ mod plans;
 mod properties;
 mod property_values;
 mod read;
-mod scratch;
+mod shares;
 mod tagging;
 mod tags;
 #[cfg(feature = "testing")]
@@ -39,24 +41,26 @@ mod trash;
 mod turns;
 mod undo;
 mod views;
+mod workspaces;
 
 use std::{sync::Arc, time::Duration};
 
-pub use accounts::{Account, Member};
+pub use accounts::{Applicant, Attempt, Identity, LOGIN_DAYS, Login, Visitor, Wanted};
 pub use activity::ActivityFilter;
-pub use actor::{Actor, Role, Surface};
+pub use actor::{Actor, Surface};
 pub use change::Written;
 pub use connections::{
     ACCESS_SECONDS, Bearer, Client, Consent, Reach, Redemption, ReportedScreen, Tokens, UPLOAD_MINUTES,
 };
+pub use domain::Role;
 pub use embeddings::{Claim, Claimed, ModelId, NewVectors, NoteVectors};
 pub use feed::Feed;
 pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
-pub use logins::LOGIN_DAYS;
 pub use model::StoredModel;
 pub use notes::{NewNote, NoteEdit};
 pub use read::{CardLimits, ChangedTexts, Comparison, IndexedText, Mark, NoteFilter, Page, PropertyTest, Scope, Sort};
+pub use shares::Guest;
 use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},

@@ -8,7 +8,7 @@ use sqlx::{query, query_scalar};
 use crate::{
     Actor, Store, Written, cards,
     change::{Change, Subject, begin},
-    files, links, on_constraint, property_values, tagging,
+    comments, files, links, on_constraint, property_values, tagging,
     texts::{self, Saving, Text},
 };
 
@@ -32,6 +32,8 @@ pub struct NoteEdit {
     /// `None` clears a value.
     pub values: Vec<(PropertyId, Option<PropertyValue>)>,
     pub pinned: Option<bool>,
+    /// To add.
+    pub comment: Option<String>,
 }
 
 impl NewNote {
@@ -72,6 +74,9 @@ impl Store {
             }
             if let Some(pinned) = edit.pinned {
                 set_pinned(&mut change, id, pinned).await?;
+            }
+            if let Some(comment) = &edit.comment {
+                comments::add(&mut change, id, comment).await?;
             }
             if !(edit.values.is_empty() && edit.add_tags.is_empty() && edit.remove_tags.is_empty()) {
                 change.touch(id).await?;

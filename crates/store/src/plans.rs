@@ -71,7 +71,8 @@ impl Store {
             r#"select w.id as "workspace: WorkspaceId", w.name, p.id as "plan?: PlanId", p.name as "plan_name?",
                    p.messages, p.tokens, p.steps, u.messages as "used_messages?", u.tokens as "used_tokens?",
                    (select email from members join users on users.id = user_id
-                    where workspace_id = w.id and role = 'owner' order by joined_at limit 1) as owner
+                    where workspace_id = w.id and role = 'owner' order by joined_at limit 1) as owner,
+                   (select count(*) from members where workspace_id = w.id) as "members!"
                from workspaces w left join plans p on p.id = plan_id
                    left join usage u on u.workspace_id = w.id and month = $2
                where w.id = $1 or ($1 is null and not is_scratch) order by w.created_at"#,
@@ -82,6 +83,7 @@ impl Store {
             workspace: row.workspace,
             name: row.name,
             owner: row.owner.unwrap_or_default(),
+            members: row.members,
             plan: (row.plan.zip(row.plan_name)).map(|(id, name)| Plan {
                 id,
                 name,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sqlx::{query, types::Json};
 
 use crate::{
-    Actor, Store, Written,
+    Actor, Store, Written, assignees,
     change::{Change, Subject, begin},
     properties,
 };
@@ -36,6 +36,9 @@ pub(crate) async fn set(
     value: Option<PropertyValue>,
 ) -> Result<()> {
     let property = properties::find(change, property).await?.ok_or(Error::NotFound)?;
+    if let (PropertyKind::Person, Some(PropertyValue::People(people))) = (property.kind, &value) {
+        return assignees::set(change, note, &property, people.iter().map(|person| person.id).collect()).await;
+    }
     let value = value.map(|value| checked_value(&property, value)).transpose()?.flatten();
     put(change, note, property.id, value).await
 }

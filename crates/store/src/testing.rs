@@ -3,7 +3,7 @@
 use domain::{Board, BoardRef, ColumnId, NoteId};
 use sqlx::{PgPool, postgres::PgConnectOptions};
 
-use crate::{Actor, CardLimits, NewNote, NoteFilter, Saving, Store};
+use crate::{Actor, CardLimits, NewNote, NoteFilter, Role, Saving, Store, Visitor};
 
 pub const PASSWORD: &str = "correct horse";
 
@@ -26,6 +26,17 @@ impl Fixture {
     /// Somebody with a workspace of their own.
     pub async fn stranger(&self) -> Actor {
         self.store.add_account("stranger@example.com", PASSWORD).await.unwrap()
+    }
+
+    /// Invites somebody to the workspace, and returns them in it.
+    pub async fn admit(&self, person: &Actor, role: Role) -> Actor {
+        let code = self.store.invite(&self.actor, role).await.unwrap();
+        self.store.accept_invitation(person, &code, &Visitor::default()).await.unwrap()
+    }
+
+    /// A new account with the address `name@example.com`, in the workspace.
+    pub async fn colleague(&self, name: &str, role: Role) -> Actor {
+        self.admit(&self.store.add_account(&format!("{name}@example.com"), PASSWORD).await.unwrap(), role).await
     }
 
     pub async fn board(&self, board: BoardRef) -> Board {

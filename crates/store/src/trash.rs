@@ -73,7 +73,8 @@ impl Store {
         let blank = query_scalar!(
             r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
                where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
-                 and not has_board and not pinned and not exists (select from attachments where note_id = n.id)"#,
+                 and not has_board and not pinned and not exists (select from attachments where note_id = n.id)
+                 and not exists (select from comments where note_id = n.id)"#,
             change.workspace(),
             change.user(),
             id.as_str(),

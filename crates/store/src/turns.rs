@@ -123,8 +123,9 @@ impl Store {
         let rows = query!(
             r#"select t.id as "id: TurnId", opening, ending, lease_until <= now() as "lapsed!",
                    array(select record from turn_records where turn_id = t.id and number > $5 order by number) as "records!"
-               from turns t join conversations c on c.id = conversation_id
-               where c.workspace_id = $1 and c.user_id = $2 and ((conversation_id = $3 and not replaced) or t.id = $4)
+               from turns t join conversations c on c.id = t.conversation_id
+                   join members using (workspace_id, user_id)
+               where c.workspace_id = $1 and c.user_id = $2 and ((t.conversation_id = $3 and not replaced) or t.id = $4)
                order by started_at"#,
             actor.workspace.as_str(),
             actor.user.as_str(),

@@ -1,15 +1,15 @@
 //! The filters that `get_board` and `list_notes` share: checked, turned into the store's, and noted for the receipt.
 
 use domain::{
-    Board, Clock, Column, Criterion, Days, DaysIn, Interval, Moment, NAMED_PERIODS, Operator, Property, PropertyKind,
-    Result, text,
+    Board, Clock, Column, Criterion, Days, DaysIn, Interval, ME, Moment, NAMED_PERIODS, NOBODY, Operator, Property,
+    PropertyKind, Result, text,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use store::{Actor, Comparison, NoteFilter, PropertyTest, Store};
 
-use crate::{mistake, names};
+use crate::{mistake, names, people};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PropertyFilter {
@@ -59,6 +59,29 @@ impl<'a> Filters<'a> {
         }
     }
 
+    /// `me`, `none`, or a member.
+    pub async fn assignee(&mut self, wanted: Option<&str>) -> Result<()> {
+        let (user, shown) = match wanted.map(text::name_key).as_deref() {
+            None | Some("") => return Ok(()),
+            Some(NOBODY) => (None, NOBODY.to_owned()),
+            Some(ME) => (Some(self.actor.user), ME.to_owned()),
+            Some(name) => self.member(name).await.map(|person| (Some(person.id), person.name))?,
+        };
+        if !self.filter.assignees.contains(&user) {
+            self.filter.assignees.push(user);
+            self.criteria.push(Criterion::Assignee(shown));
+        }
+        Ok(())
+    }
+
+    async fn member(&self, wanted: &str) -> Result<domain::Person> {
+        people::find(self.actor, &self.store.members(self.actor).await?, wanted).cloned()
+    }
+
+    fn days(&self, period: &str) -> Result<DaysIn> {
+        days(self.actor, self.clock, period)
+    }
+
     pub fn board(&mut self, board: &Board) {
         self.filter.columns = Some(board.columns.iter().map(|column| column.id).collect());
         self.criteria.push(Criterion::Board(board.link.clone()));
@@ -81,7 +104,7 @@ impl<'a> Filters<'a> {
     }
 
     pub fn period(&mut self, moment: Moment, period: &str) -> Result<Interval> {
-        let days = days(self.clock, period)?;
+        let days = self.days(period)?;
         let interval = self.clock.interval(days.days);
         self.filter.periods.push((moment, interval));
         self.criteria.push(Criterion::Period { moment, period: period.trim().to_lowercase().replace(' ', "_"), days });
@@ -96,8 +119,12 @@ impl<'a> Filters<'a> {
         for PropertyFilter { name, op, value } in wanted {
             let property = names::property(&properties, &name)?;
             let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();
-            let (comparison, negated) = self.comparison(property, op, value.trim())?;
-            let days = (property.kind == PropertyKind::Date).then(|| days(self.clock, &value).ok()).flatten();
+            let compared = match property.kind {
+                PropertyKind::Person if !value.is_empty() => self.member(&value).await?.id.to_string(),
+                _ => value.trim().to_owned(),
+            };
+            let (comparison, negated) = self.comparison(property, op, &compared)?;
+            let days = (property.kind == PropertyKind::Date).then(|| self.days(&value).ok()).flatten();
             self.filter.properties.push(PropertyTest { property: property.id, comparison, negated });
             self.criteria.push(Criterion::Property { name: property.name.clone(), operator: op, value, days });
         }
@@ -114,7 +141,7 @@ impl<'a> Filters<'a> {
         let comparison = match (property.kind, op) {
             (_, IsEmpty | IsSet) => return Ok((Comparison::IsSet, op == IsEmpty)),
             _ if value.is_empty() => return Err(mistake(format!("The filter on {name} needs a `value`."))),
-            (Text | Url, Is | IsNot) => Comparison::Is(value.to_owned()),
+            (Text | Url, Is | IsNot) | (Person, Is | IsNot | Contains) => Comparison::Is(value.to_owned()),
             (Text | Url, Contains) => Comparison::Contains(value.to_owned()),
             (Select | MultiSelect, Is | IsNot | Contains) => Comparison::Is(names::option(property, value)?.clone()),
             (Number, Is | IsNot) => Comparison::Equals(number()?),
@@ -125,15 +152,13 @@ impl<'a> Filters<'a> {
                 // A box that was never touched is unticked.
                 return Ok((Comparison::IsChecked, checked == (op == IsNot)));
             }
-            (Date, Is | IsNot) => Comparison::Within(days(self.clock, value)?.days),
+            (Date, Is | IsNot) => Comparison::Within(self.days(value)?.days),
             (Date, LessThan) => {
-                let last =
-                    days(self.clock, value)?.days.first.and_then(|first| first.pred_opt()).ok_or_else(bad_value)?;
+                let last = self.days(value)?.days.first.and_then(|first| first.pred_opt()).ok_or_else(bad_value)?;
                 Comparison::Within(Days { first: None, last: Some(last) })
             }
             (Date, GreaterThan) => {
-                let first =
-                    days(self.clock, value)?.days.last.and_then(|last| last.succ_opt()).ok_or_else(bad_value)?;
+                let first = self.days(value)?.days.last.and_then(|last| last.succ_opt()).ok_or_else(bad_value)?;
                 Comparison::Within(Days { first: Some(first), last: None })
             }
             (kind, _) => {
@@ -151,9 +176,10 @@ impl<'a> Filters<'a> {
     }
 }
 
-pub fn days(clock: Clock, period: &str) -> Result<DaysIn> {
+pub fn days(actor: &Actor, clock: Clock, period: &str) -> Result<DaysIn> {
     let forms = ["last_7_days", "next_30_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
-    let days =
-        clock.days(period).ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;
+    let days = clock
+        .days(period, actor.week_start)
+        .ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;
     Ok(DaysIn { days, zone: clock.zone.name().to_owned() })
 }

@@ -9,6 +9,7 @@ mod context;
 mod filters;
 mod names;
 mod notes;
+mod people;
 mod pointed;
 mod read;
 mod registry;

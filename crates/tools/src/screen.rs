@@ -1,12 +1,12 @@
 //! Turns a view context into plain sentences. Ids are loaded again as the user, and what they may not see is dropped.
 
 use domain::{
-    Board, BoardLink, BoardRef, Clock, Condition, Error, Limited, Moment, Note, NoteLink, NoteSummary, Operator,
-    Result, ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
+    Board, BoardLink, BoardRef, Clock, Condition, Error, Limited, ME, Moment, NOBODY, Note, NoteLink, NoteSummary,
+    Operator, Result, ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
 };
 use store::{Actor, Store};
 
-use crate::{pointed, withhold};
+use crate::{people, pointed, withhold};
 
 /// Small models never open "this note" by themselves, so this much of its text comes with the sentences.
 const NOTE_TEXT: usize = 3_000;
@@ -55,6 +55,11 @@ pub async fn describe(
     };
     screen.context = ViewContext { mentions: Vec::new(), ..context.clone() };
     pointed::add_mentions(store, actor, &boards, mentions, &mut screen).await?;
+    let members = store.members(actor).await?;
+    if let Some(own) = members.iter().find(|member| members.len() > 1 && member.person.id == actor.user) {
+        let (who, count) = (quote(&people::label(&own.person)), members.len());
+        screen.sentences.push(format!("The user is {who}, one of the {count} members of this workspace."));
+    }
     let zone = match parse_zone(time_zone) {
         Some(zone) => format!("in the user's time zone, {zone}"),
         None => "in UTC, because the user's time zone is not known".to_owned(),
@@ -104,6 +109,11 @@ fn passing(condition: &Condition) -> Option<String> {
         Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),
         Condition::Finished(true) => "cards in finished columns".to_owned(),
         Condition::Finished(false) => "pending cards".to_owned(),
+        Condition::Assignee(who) => match who.as_str() {
+            ME => "notes assigned to the user".to_owned(),
+            NOBODY => "notes assigned to nobody".to_owned(),
+            other => format!("notes assigned to {}", quote(other)),
+        },
         Condition::Period(Moment::Moved, period) => {
             format!("cards that entered their column in the period {}", quote(period))
         }

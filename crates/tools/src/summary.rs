@@ -3,7 +3,7 @@
 use domain::{Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyValue, Thing, text};
 use serde_json::{Map, Value, json};
 
-use crate::names;
+use crate::{names, people};
 
 const LONGEST_TEXT: usize = 500;
 
@@ -45,6 +45,7 @@ fn plain(value: &PropertyValue) -> Value {
         PropertyValue::Date(date) => json!(date),
         PropertyValue::Checked(checked) => json!(checked),
         PropertyValue::Choices(choices) => json!(choices),
+        PropertyValue::People(people) => people.iter().map(people::label).collect(),
     }
 }
 
@@ -86,6 +87,9 @@ pub fn effect(Effect { thing, name, event, board }: &Effect) -> Value {
         Event::HasBoard(flag) => either(flag, "given a board", "its board deleted"),
         Event::Tagged(tag, flag) => format!("tag {} {}", json!(tag), either(flag, "added", "removed")),
         Event::Attached(file, flag) => format!("file {} {}", json!(file), either(flag, "attached", "removed")),
+        Event::Commented(flag) => either(flag, "commented on", "a comment deleted"),
+        Event::Role(Some(role)) => format!("given the role {}", json!(role)),
+        Event::Role(None) => "no longer a member".to_owned(),
         Event::Value { property, value: Some(value) } => format!("{} set to {}", json!(property), json!(value)),
         Event::Value { property, value: None } => format!("{} cleared", json!(property)),
         Event::Changed(field) => format!("{field} changed"),

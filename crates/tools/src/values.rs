@@ -1,27 +1,27 @@
 //! Property values, from the text that a model writes.
 
-use domain::{Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
+use domain::{Member, Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{ToolContext, mistake, names};
+use crate::{ToolContext, mistake, names, people};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NamedText {
     name: String,
-    /// A date is YYYY-MM-DD. Separate options with commas.
+    /// A date is YYYY-MM-DD. Separate options or people with commas.
     value: String,
 }
 
 pub fn parse_all(
     context: &ToolContext,
-    properties: &[Property],
+    (properties, members): (&[Property], &[Member]),
     values: &[NamedText],
 ) -> Result<Vec<(PropertyId, PropertyValue)>> {
     let parse_one = |NamedText { name, value }: &NamedText| {
         let property = names::property(properties, name)?;
-        Ok((property.id, parse(context, property, value.trim())?))
+        Ok((property.id, parse(context, property, members, value.trim())?))
     };
     let parsed = values.iter().map(parse_one).collect::<Result<Vec<_>>>()?;
     match (1..parsed.len()).find(|at| parsed[..*at].iter().any(|(earlier, _)| *earlier == parsed[*at].0)) {
@@ -32,7 +32,7 @@ pub fn parse_all(
     }
 }
 
-fn parse(context: &ToolContext, property: &Property, value: &str) -> Result<PropertyValue> {
+fn parse(context: &ToolContext, property: &Property, members: &[Member], value: &str) -> Result<PropertyValue> {
     let name = json!(property.name);
     let option = |value: &str| names::option(property, value).cloned();
     let parsed = match property.kind {
@@ -45,21 +45,30 @@ fn parse(context: &ToolContext, property: &Property, value: &str) -> Result<Prop
         },
         PropertyKind::Date => {
             // Only the chat knows whose "tomorrow" is meant.
-            let named = context.clock.days(value).filter(|days| context.client.is_none() && days.first == days.last);
+            let named = context
+                .clock
+                .days(value, context.actor.week_start)
+                .filter(|days| context.client.is_none() && days.first == days.last);
             let written = parse_day(value.split_once('T').map_or(value, |(day, _)| day));
             written.or_else(|| named?.first).map(PropertyValue::Date)
         }
         PropertyKind::Select => Some(PropertyValue::Text(option(value)?)),
-        PropertyKind::MultiSelect => {
-            let choices = match serde_json::from_str::<Vec<String>>(value) {
-                Ok(listed) => listed,
-                Err(_) if option(value).is_ok() => vec![value.to_owned()],
-                Err(_) => value.split(',').filter(|choice| !choice.trim().is_empty()).map(str::to_owned).collect(),
-            };
-            let choices = choices.iter().map(|choice| option(choice)).collect::<Result<Vec<_>>>()?;
-            (!choices.is_empty()).then_some(PropertyValue::Choices(choices))
+        PropertyKind::MultiSelect => several(value, option)?.map(PropertyValue::Choices),
+        PropertyKind::Person => {
+            several(value, |name| people::find(&context.actor, members, name).cloned())?.map(PropertyValue::People)
         }
     };
     let takes = if property.kind == PropertyKind::Date { "a date as YYYY-MM-DD" } else { property.kind.describe() };
     parsed.ok_or_else(|| mistake(format!("{name} takes {takes}, not {}.", json!(text::shorten(value, 80)))))
+}
+
+/// From a JSON list, from one name, or from names between commas. `None` if there is no name.
+fn several<T>(value: &str, find: impl Fn(&str) -> Result<T>) -> Result<Option<Vec<T>>> {
+    let names = match serde_json::from_str::<Vec<String>>(value) {
+        Ok(listed) => listed,
+        Err(_) if find(value).is_ok() => vec![value.to_owned()],
+        Err(_) => value.split(',').filter(|name| !name.trim().is_empty()).map(str::to_owned).collect(),
+    };
+    let found = names.iter().map(|name| find(name)).collect::<Result<Vec<_>>>()?;
+    Ok(Some(found).filter(|found| !found.is_empty()))
 }

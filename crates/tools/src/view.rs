@@ -44,6 +44,7 @@ impl Filters<'_> {
                 Condition::Property { name, operator, value } => {
                     self.properties(vec![PropertyFilter { name, op: operator, value: Some(value) }]).await
                 }
+                Condition::Assignee(who) => self.assignee(Some(&who)).await,
                 Condition::Period(moment, period) => self.period(moment, &period).map(drop),
             };
             match outcome {

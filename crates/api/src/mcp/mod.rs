@@ -45,7 +45,7 @@ pub fn route(api: Api) -> MethodRouter {
 /// Adds the [`Client`] to the request.
 async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
     let (mut parts, mut body) = request.into_parts();
-    if !is_from_here(&parts.headers, api.public_url.as_ref()) {
+    if !is_from_here(&parts.headers, api.hosting.public_url.as_ref()) {
         return Err(refuse(StatusCode::FORBIDDEN, "forbidden", "This request came from a page of another site."));
     }
     let site = api.site(&parts.headers);
@@ -58,14 +58,16 @@ async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
             "Sign in, or send a token as Authorization: Bearer.",
         ));
     };
-    let bearer = api.store.bearer(secret.trim(), &oauth::resource(&site)).await.map_err(|error| match error {
+    let (bearer, visitor) =
+        (api.store.bearer(secret.trim(), &oauth::resource(&site)).await, parts.extensions.get().cloned());
+    let bearer = api.store.guard(&visitor.unwrap_or_default(), bearer).await.map_err(|error| match error {
         Error::SignedOut => challenge(
             &site,
             StatusCode::UNAUTHORIZED,
             Some("invalid_token"),
             "This token is unknown, expired or revoked.",
         ),
-        Error::Invalid(Problem::TooManyCalls) => {
+        Error::Invalid(Problem::TooManyCalls | Problem::TooManyAttempts) => {
             ([(header::RETRY_AFTER, "60")], refuse(status_of(&error), "rate_limited", &error.to_string()))
                 .into_response()
         }

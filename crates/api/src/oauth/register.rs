@@ -29,9 +29,7 @@ pub async fn register(State(api): State<Api>, body: Bytes) -> Result<Response, R
         return Err(Refused::new("invalid_redirect_uri", rule));
     }
     // The name is shown to a person who is deciding whether to trust it, so it cannot reorder the words around it.
-    let name = client_name
-        .unwrap_or_default()
-        .replace(|c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "");
+    let name = text::without_overrides(&client_name.unwrap_or_default());
     let name = Some(text::shorten(&text::one_line(&name), limits::CLIENT_NAME - 1)).filter(|name| !name.is_empty());
     let client = api.store.register_client(name.as_deref().unwrap_or("MCP client"), &redirect_uris).await?;
     Ok(uncached(

@@ -1,7 +1,7 @@
 //! Issuing and revoking tokens.
 
 use axum::{
-    Form,
+    Extension, Form,
     extract::{State, rejection::FormRejection},
     http::{HeaderMap, StatusCode},
     response::Response,
@@ -11,7 +11,7 @@ use domain::Error;
 use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use store::{ACCESS_SECONDS, Redemption};
+use store::{ACCESS_SECONDS, Redemption, Visitor};
 
 use super::{Refused, is_our_resource, resource, scope, uncached};
 use crate::Api;
@@ -34,6 +34,7 @@ pub struct Revocation {
 
 pub async fn issue(
     State(api): State<Api>,
+    Extension(visitor): Extension<Visitor>,
     headers: HeaderMap,
     grant: Result<Form<Grant>, FormRejection>,
 ) -> Result<Response, Refused> {
@@ -59,7 +60,8 @@ pub async fn issue(
         "refresh_token" => (needed("refresh_token", grant.refresh_token)?, Redemption::Refresh),
         _ => return Err(Refused::new("unsupported_grant_type", "Use authorization_code or refresh_token.")),
     };
-    let tokens = match api.store.redeem(&grant.client_id, &secret, how, &resource(&site)).await {
+    let redeemed = api.store.redeem(&grant.client_id, &secret, how, &resource(&site)).await;
+    let tokens = match api.store.guard(&visitor, redeemed).await {
         Err(Error::SignedOut) => {
             return Err(Refused::new("invalid_grant", "It is wrong, expired, used or revoked. Sign in again."));
         }

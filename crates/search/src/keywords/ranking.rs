@@ -57,13 +57,16 @@ pub struct Ranking {
 /// The stems that one word of the query stands for, each with its weight.
 type Forms = BTreeMap<String, f32>;
 
+/// With what a match is worth.
+type Scored = (Box<dyn Weight>, f32);
+
 /// A query's parts, ready to run on each segment.
 struct Plan {
     reading: Reading,
     /// For each word, its forms in the text and in the title.
-    words: Vec<[Vec<(Box<dyn Weight>, f32)>; 2]>,
+    words: Vec<[Vec<Scored>; 2]>,
     literals: Vec<Box<dyn Weight>>,
-    tiers: [(Box<dyn Weight>, f32); 2],
+    tiers: [Scored; 2],
     phrases: Vec<Box<dyn Weight>>,
     exclusions: Vec<Box<dyn Weight>>,
     /// What an average note with each word once scores.

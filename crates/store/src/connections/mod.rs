@@ -4,14 +4,15 @@ mod oauth;
 mod screens;
 mod uploads;
 
-use domain::{Access, Connection, ConnectionId, Error, Limited, Problem, Result, UserId, WorkspaceId, limits, text};
+use domain::{
+    Access, Connection, ConnectionId, Error, Limited, Membership, Problem, Result, UserId, WorkspaceId, limits, text,
+};
 pub use oauth::{ACCESS_SECONDS, Client, Consent, Redemption, Tokens};
 pub use screens::ReportedScreen;
-use serde::Deserialize;
 use sqlx::{PgConnection, query, query_as, query_scalar, types::Json};
 pub use uploads::UPLOAD_MINUTES;
 
-use crate::{Actor, Role, Store, Surface, passwords};
+use crate::{Actor, Store, Surface, accounts::weekday, passwords};
 
 /// Lets a scanner, or a person, tell what a leaked secret is.
 const PREFIX: &str = "sidelong_";
@@ -32,13 +33,6 @@ pub struct Bearer {
 pub struct Reach {
     pub name: String,
     pub actor: Actor,
-}
-
-#[derive(Debug, Deserialize)]
-struct Membership {
-    id: WorkspaceId,
-    name: String,
-    role: Role,
 }
 
 impl Store {
@@ -115,7 +109,8 @@ impl Store {
                    returning calls
                )
                select id as "id!: ConnectionId", user_id as "user!: UserId", name as "name!", may_write as "may_write!",
-                   sees_screen as "sees_screen!", client_id is not null as "signed_in!", calls, (
+                   sees_screen as "sees_screen!", client_id is not null as "signed_in!", calls,
+                   (select week_start from users where id = user_id) as "week_start!", (
                        select json_agg(json_build_object('id', w.id, 'name', w.name, 'role', role) order by joined_at)
                        from connection_workspaces join members using (workspace_id, user_id)
                        join workspaces w on w.id = workspace_id where connection_id = found.id
@@ -130,7 +125,14 @@ impl Store {
         }
         let reach = |Membership { id, name, role }| {
             let actor = Actor::new(row.user, id, role, Surface::Mcp(row.name.clone()));
-            Reach { name, actor: Actor { may_write: actor.may_write && row.may_write, ..actor } }
+            Reach {
+                name,
+                actor: Actor {
+                    may_write: actor.may_write && row.may_write,
+                    week_start: weekday(row.week_start),
+                    ..actor
+                },
+            }
         };
         Ok(Bearer {
             connection: row.id,

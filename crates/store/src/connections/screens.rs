@@ -69,7 +69,7 @@ impl Store {
             actor.user.as_str(),
         );
         allowed.fetch_optional(&self.pool).await?.ok_or(Error::Forbidden)?;
-        self.notify(Topic::Looks(actor.user), 0).await;
+        self.notify(Topic::Person(actor.user), 0).await;
         let screen = query!(
             r#"select workspace_id as "workspace: WorkspaceId", context as "context: Json<ViewContext>", time_zone,
                    floor(extract(epoch from now() - reported_at))::bigint as "age!",

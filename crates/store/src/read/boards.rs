@@ -62,6 +62,19 @@ impl Store {
         Ok(board)
     }
 
+    /// Of the board's pending cards that pass the filter: how many have an assignee, and how many have the actor as one.
+    pub async fn count_assigned(&self, actor: &Actor, board: &Board, filter: &NoteFilter) -> Result<(usize, usize)> {
+        let pending: Vec<_> = board.columns.iter().filter(|column| !column.finished).map(|column| column.id).collect();
+        let mut query = Query::new("select count(distinct n.id), count(distinct n.id) filter (where ");
+        query.push_bind(actor.user).push(" = any(held.choices)) from");
+        push_visible(&mut query, actor);
+        query.push(" join property_values held on held.note_id = n.id where held.property_id = any(array(");
+        query.push("select id from properties where kind = 'person' and workspace_id = ").push_bind(actor.workspace);
+        filter.push(query.push(")) and n.column_id = any(").push_bind(pending).push(") and"))?;
+        let (assigned, own): (i64, i64) = query.build_query_as().fetch_one(&self.pool).await?;
+        Ok((assigned as usize, own as usize))
+    }
+
     /// The boards that lead to a note, the outermost first. It is empty for a note that is on none.
     pub async fn trail(&self, actor: &Actor, note: NoteId) -> Result<Vec<BoardLink>> {
         let rows = query!(

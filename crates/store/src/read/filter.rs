@@ -1,6 +1,6 @@
 //! The one place where filters become SQL. Values are always bound, never written into the query.
 
-use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, limits, text};
+use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
 
 use super::summary::Query;
 
@@ -18,6 +18,8 @@ pub struct NoteFilter {
     /// Cards in finished columns, or in the others. Notes on no board are neither.
     pub finished: Option<bool>,
     pub properties: Vec<PropertyTest>,
+    /// Each must be in some person property. `None` asks for notes that have nobody in any.
+    pub assignees: Vec<Option<UserId>>,
     pub periods: Vec<(Moment, Interval)>,
     /// Every word must occur in the title or body, in any case and with or without accents.
     pub contains: String,
@@ -78,6 +80,15 @@ impl NoteFilter {
                 .push(")");
         }
         self.properties.iter().for_each(|test| test.push(query));
+        for assignee in &self.assignees {
+            query.push(if assignee.is_some() { " and exists" } else { " and not exists" });
+            query.push(" (select from property_values join properties p on p.id = property_id");
+            query.push(" where note_id = n.id and p.workspace_id = n.workspace_id and kind = 'person'");
+            if let Some(user) = assignee {
+                query.push(" and ").push_bind(*user).push(" = any(choices)");
+            }
+            query.push(")");
+        }
         for (moment, interval) in &self.periods {
             let column = match moment {
                 Moment::Created => " and n.created_at",

@@ -57,6 +57,7 @@ impl Store {
             "select name from visible_notes($1, $2, $4) source join note_links on note_id = source.id
              where source.id = $3 and target_id is null
                and not exists (select from visible_notes($1, $2, $4) where title_key = name_key and trashed_at is null)
+               and not exists (select from notes join members using (workspace_id) where id = name_key and user_id = $2 and not $4)
              order by name_key",
             actor.workspace.as_str(),
             actor.user.as_str(),

@@ -1,6 +1,7 @@
 //! Reads notes and boards. Every query that answers a reader starts from `visible_notes`.
 
 mod boards;
+mod elsewhere;
 mod filter;
 mod links;
 mod notes;

@@ -52,7 +52,8 @@ impl Page {
                 .push(direction)
                 .push(" nulls last, n.position"),
             Sort::Property(id) => query
-                .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])), folded)")
+                .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])),")
+                .push(" (select min(lower(name)) from users where kind = 'person' and id = any(choices)), folded)")
                 .push(" from property_values join properties p on p.id = property_id where note_id = n.id and p.id = ")
                 .push_bind(id)
                 .push(")")

@@ -16,7 +16,12 @@ pub const SELECT: &str = "select n.id, n.title, n.excerpt, n.has_board, n.pinned
     (select json_agg(json_build_object('name', t.name, 'color', t.color, 'hidden', t.hidden_from_ai) order by t.name_key)
      from note_tags join tags t on t.id = tag_id where note_id = n.id) as tags,
     (select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
-         'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked, 'choices', v.choices
+         'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked,
+         'choices', case when p.kind <> 'person' then v.choices end,
+         'people', case when p.kind = 'person' then coalesce((
+             select json_agg(json_build_object('id', u.id, 'name', u.name, 'email', u.email) order by array_position(v.choices, u.id))
+             from users u where u.id = any(v.choices)
+         ), '[]') end
      ))) order by p.name_key)
      from property_values v join properties p on p.id = property_id where note_id = n.id) as properties";
 

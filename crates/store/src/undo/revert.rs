@@ -2,16 +2,16 @@
 //! it was counts as taken back.
 
 use chrono::{DateTime, Utc};
-use domain::{BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, Result, Slot, TagId};
+use domain::{BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, PropertyKind, Result, Slot, TagId};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{query, query_scalar};
 
 use super::text;
 use crate::{
-    LoggedEntry, boards, cards,
+    LoggedEntry, assignees, boards, cards,
     change::{Change, WHOLE_ROW},
-    columns, files, hidden, instructions,
+    columns, comments, files, hidden, instructions,
     notes::{self, NoteState},
     properties, property_values, tagging, tags, trash, views,
 };
@@ -35,7 +35,7 @@ pub async fn entry(change: &mut Change<'_>, entry: &LoggedEntry, all: &[LoggedEn
             let (id, now) = (id.parse()?, views::find(change, id.parse()?).await?);
             views::put(change, id, now.as_ref(), earlier(now.as_ref(), entry)?.as_ref()).await
         }
-        "workspace" => {
+        "workspace" if entry.field == "instructions" => {
             require(entry.after == instructions::current(change).await?)?;
             instructions::put(change, &read::<String>(&entry.before)?).await
         }
@@ -110,6 +110,8 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, entry: &LoggedEntry, a
         hidden::FIELD => hidden::set(change, id, was_set).await,
         "attachment" if entry.before.is_null() => files::detach(change, id, read(&entry.after)?).await,
         "attachment" => files::attach(change, id, read(&entry.before)?).await,
+        comments::FIELD if entry.before.is_null() => comments::set_deleted(change, read(&entry.after)?, true).await,
+        comments::FIELD => comments::set_deleted(change, read(&entry.before)?, false).await,
         "trashed" if was_set => trash::put_in(change, id).await.map(drop),
         "trashed" => trash::take_out(change, id).await,
         "pinned" => notes::set_pinned(change, id, was_set).await,
@@ -123,10 +125,13 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, entry: &LoggedEntry, a
         }
         field => {
             let property = field.strip_prefix("property:").ok_or(Error::Conflict)?.parse()?;
-            properties::find(change, property).await?.ok_or(Error::NotFound)?;
+            let kind = properties::find(change, property).await?.ok_or(Error::NotFound)?.kind;
             let now = property_values::of_note(change, id, property).await?;
             require(now == read(&entry.after)? || now == read(&entry.before)?)?;
-            property_values::put(change, id, property, read(&entry.before)?).await
+            match kind {
+                PropertyKind::Person => assignees::restore(change, id, property, read(&entry.before)?).await,
+                _ => property_values::put(change, id, property, read(&entry.before)?).await,
+            }
         }
     }
 }

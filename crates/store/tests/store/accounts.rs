@@ -30,35 +30,6 @@ async fn the_setup_code_makes_one_admin_with_the_example_board(pool: PgPool) {
     assert_eq!(columns, [("To Do".into(), false, 0), ("In Progress".into(), false, 0), ("Done".into(), true, 0)]);
 }
 
-#[sqlx::test(migrations = false)]
-async fn a_login_lasts_until_it_is_ended_or_expires(pool: PgPool) {
-    let Fixture { store, actor, pool } = Fixture::new(pool).await;
-    assert_eq!(problem(store.add_account("OWNER@example.com", PASSWORD).await), Problem::EmailTaken);
-    assert_eq!(problem(store.sign_in("owner@example.com", "wrong").await), Problem::WrongPassword);
-    assert_eq!(problem(store.sign_in("nobody@example.com", PASSWORD).await), Problem::WrongPassword);
-
-    let (first, second) = (
-        store.sign_in(" Owner@Example.com", PASSWORD).await.unwrap(),
-        store.sign_in("owner@example.com", PASSWORD).await.unwrap(),
-    );
-    store.sign_out(&first).await.unwrap();
-    assert_eq!(store.actor_for_login(&first).await, Ok(None));
-    assert_eq!(store.actor_for_login(&second).await, Ok(Some(actor)));
-    sqlx::query("update logins set expires_at = now()").execute(&pool).await.unwrap();
-    assert_eq!(store.actor_for_login(&second).await, Ok(None));
-}
-
-#[sqlx::test(migrations = false)]
-async fn guessing_is_cut_off(pool: PgPool) {
-    let Fixture { store, pool, .. } = Fixture::new(pool).await;
-    for _ in 0..10 {
-        assert_eq!(problem(store.sign_in("owner@example.com", "wrong").await), Problem::WrongPassword);
-    }
-    assert_eq!(problem(store.sign_in("owner@example.com", PASSWORD).await), Problem::TooManyAttempts);
-    sqlx::query("update login_attempts set first_at = now() - interval '6 minutes'").execute(&pool).await.unwrap();
-    assert!(store.sign_in("owner@example.com", PASSWORD).await.is_ok());
-}
-
 /// Tries every write on the owner's things.
 async fn writes(it: &Fixture, who: &Actor) -> Vec<Option<Error>> {
     let (store, card, column) = (&it.store, it.id("Review PR 42").await, it.column(MAIN, "Done").await);
@@ -113,7 +84,7 @@ async fn a_stranger_finds_nothing(pool: PgPool) {
 async fn a_viewer_reads_but_cannot_write(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let guest = it.stranger().await;
-    it.store.add_member(&it.actor, guest.user, Role::Viewer).await.unwrap();
+    it.admit(&guest, Role::Viewer).await;
     let viewer = Actor { workspace: it.actor.workspace, ..guest };
     assert!(it.store.note(&viewer, it.id("Review PR 42").await).await.is_ok());
     for who in [viewer, Actor { may_write: false, ..it.actor.clone() }] {

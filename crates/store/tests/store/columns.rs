@@ -33,7 +33,7 @@ async fn columns_are_reordered_limited_and_deleted(pool: PgPool) {
 async fn a_column_is_collapsed_for_one_person_only(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let guest = it.stranger().await;
-    it.store.add_member(&it.actor, guest.user, Role::Viewer).await.unwrap();
+    it.admit(&guest, Role::Viewer).await;
     let viewer = Actor { workspace: it.actor.workspace, may_write: false, ..guest };
     it.store.collapse_column(&viewer, it.column(MAIN, "To Do").await, true).await.unwrap();
     let limits = CardLimits { per_column: 1, latest_finished: None };

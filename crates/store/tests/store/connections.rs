@@ -129,8 +129,8 @@ async fn a_client_sees_the_last_focused_tab_if_it_is_in_a_granted_workspace(pool
     assert_eq!(it.store.last_look(&it.actor).await.unwrap().unwrap().0, "Editor");
 
     let other = it.stranger().await;
-    it.store.add_member(&other, it.actor.user, Role::Editor).await.unwrap();
-    let elsewhere = sidelong_store::Actor { workspace: other.workspace, ..it.actor.clone() };
+    let invitation = it.store.invite(&other, Role::Editor).await.unwrap();
+    let elsewhere = it.store.accept_invitation(&it.actor, &invitation, &Default::default()).await.unwrap();
     report(&elsewhere, back, true, "elsewhere").await;
     assert_eq!(look().await, Ok(None));
 }

@@ -33,7 +33,7 @@ async fn only_its_author_reaches_a_conversation_and_stop_ends_its_writes(pool: P
     let (conversation, turn) = (ConversationId::random(), TurnId::random());
     let lease = it.store.begin_turn(&it.actor, asking(conversation, turn)).await.unwrap().unwrap();
     let colleague = Actor { workspace: it.actor.workspace, ..it.stranger().await };
-    it.store.add_member(&it.actor, colleague.user, Role::Editor).await.unwrap();
+    it.admit(&colleague, Role::Editor).await;
     assert_eq!(it.store.turns(&colleague, conversation).await, Ok(vec![]));
     assert_eq!(it.store.stop_turn(&colleague, turn).await, Err(Error::NotFound));
     assert_eq!(

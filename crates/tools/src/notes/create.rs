@@ -43,11 +43,12 @@ impl Tool for CreateNotes {
             return Err(mistake("`notes` needs at least one note."));
         }
         let (boards, properties) = (store.boards(actor).await?, store.properties(actor).await?);
+        let members = store.members(actor).await?;
         let notes = self.notes.into_iter().map(|draft| {
             Ok(NewNote {
                 id: None,
                 slot: draft.slot(context, &boards)?,
-                values: values::parse_all(context, &properties, &draft.properties)?,
+                values: values::parse_all(context, (&properties, &members), &draft.properties)?,
                 tags: names::new_tags(&draft.tags),
                 title: draft.title,
                 body: draft.body.unwrap_or_default(),

@@ -10,7 +10,7 @@ use crate::{
     values::{self, NamedText},
 };
 
-/// Rename, tag or pin notes, or set their properties.
+/// Rename, tag, pin or comment on notes, or set their properties.
 ///
 /// What is left out stays.
 #[derive(Deserialize, JsonSchema)]
@@ -26,6 +26,8 @@ pub struct UpdateNotes {
     #[serde(default)]
     clear_properties: Vec<String>,
     pinned: Option<bool>,
+    /// Adds a comment. @name mentions a member.
+    comment: Option<String>,
 }
 
 impl Tool for UpdateNotes {
@@ -40,8 +42,8 @@ impl Tool for UpdateNotes {
         if self.title.is_some() && ids.len() > 1 {
             return Err(mistake("`title` would give all these notes the same title. Rename them one call at a time."));
         }
-        let properties = store.properties(actor).await?;
-        let set = values::parse_all(context, &properties, &self.set_properties)?;
+        let (properties, members) = (store.properties(actor).await?, store.members(actor).await?);
+        let set = values::parse_all(context, (&properties, &members), &self.set_properties)?;
         let mut values: Vec<_> = set.into_iter().map(|(id, value)| (id, Some(value))).collect();
         for name in &self.clear_properties {
             let id = names::property(&properties, name)?.id;
@@ -56,10 +58,11 @@ impl Tool for UpdateNotes {
             remove_tags: names::tags(store, actor, &self.remove_tags).await?,
             values,
             pinned: self.pinned,
+            comment: self.comment.filter(|comment| !comment.trim().is_empty()),
         };
         if edit == NoteEdit::default() {
             return Err(names::nothing_to_change(
-                "title, add_tags, remove_tags, set_properties, clear_properties or pinned",
+                "title, add_tags, remove_tags, set_properties, clear_properties, pinned or comment",
             ));
         }
         changed_notes(context, store.update_notes(&context.writer(false), &ids, &edit).await?.change, &ids).await

@@ -1,8 +1,8 @@
-use domain::{Board, BoardLink, BoardRead, Clock, ColumnRead, Read, Result};
+use domain::{Board, BoardLink, BoardRead, Clock, ColumnRead, Owners, Read, Result, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use store::CardLimits;
+use store::{CardLimits, NoteFilter};
 
 use crate::{
     Outcome, Power, ToolContext,
@@ -16,6 +16,9 @@ use crate::{
 const MAX_PER_COLUMN: usize = 100;
 const LATEST_FINISHED: usize = 5;
 const MAX_OTHER_BOARDS: usize = 20;
+const MAX_OWN_CARDS: usize = 50;
+const OWN_FIRST: &str = "If asked for the user's tasks, name the cards under `mine` first, then say how many are \
+others' and how many are unassigned.";
 /// Room for saying that the result is partial.
 const RESERVED: usize = 120;
 
@@ -40,6 +43,8 @@ pub struct GetBoard {
     ignore_screen_filters: bool,
     /// IANA zone. Over MCP, dates are UTC without it.
     time_zone: Option<String>,
+    /// As in list_notes. Not for "my tasks": the result sets the user's own cards apart.
+    assignee: Option<String>,
 }
 
 impl Tool for GetBoard {
@@ -63,6 +68,7 @@ impl Tool for GetBoard {
         filters.tags(&self.tags, &[]).await?;
         filters.contains(&self.contains.unwrap_or_default());
         filters.properties(self.properties).await?;
+        filters.assignee(self.assignee.as_deref()).await?;
         let names: Vec<_> = wanted.iter().map(|column| column.name.clone()).collect();
         filters.columns(std::slice::from_ref(outline), &names, &[])?;
 
@@ -70,12 +76,19 @@ impl Tool for GetBoard {
         let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
         let limits =
             CardLimits { per_column, latest_finished: (!include_finished).then_some(LATEST_FINISHED.min(per_column)) };
-        let mut board = store.with_cards(actor, outline.clone(), &filters.filter, limits).await?;
+        let (mut board, assigned) = futures::try_join!(
+            store.with_cards(actor, outline.clone(), &filters.filter, limits),
+            store.count_assigned(actor, outline, &filters.filter),
+        )?;
         let hidden = board.columns.iter().map(|column| column.hidden).sum();
         board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
 
         let others = other_boards(&boards, &board);
         let mut result = frame(&board, hidden, &others);
+        let owners = match assigned.0 > 0 && filters.filter.assignees.is_empty() {
+            true => Some(add_owners(&mut result, context, &board, &filters.filter, assigned).await?),
+            false => None,
+        };
         let shown = add_cards(&mut result, &board, per_column, clock);
         if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > shown) {
             result["partial"] =
@@ -95,9 +108,39 @@ impl Tool for GetBoard {
             criteria: filters.criteria,
             hidden_by_filters: hidden,
             other_boards: others,
+            owners,
         };
         Ok(Outcome { result, read: Read::Board(read) })
     }
+}
+
+/// Says whose the pending cards are. The caller's own are listed even where a column is cut short of them.
+async fn add_owners(
+    result: &mut Value,
+    context: &ToolContext,
+    board: &Board,
+    filter: &NoteFilter,
+    (assigned, mine_total): (usize, usize),
+) -> Result<Owners> {
+    let mut pending = board.clone();
+    pending.columns.retain(|column| !column.finished);
+    pending.columns.iter_mut().for_each(|column| column.cards.clear());
+    let own = NoteFilter { assignees: vec![Some(context.actor.user)], ..filter.clone() };
+    let limits = CardLimits { per_column: MAX_OWN_CARDS, latest_finished: None };
+    let own = context.store.with_cards(&context.actor, pending, &own, limits).await?;
+    let mine: Vec<_> = own.cards().take(MAX_OWN_CARDS).collect();
+    let listed = mine.iter().map(|card| {
+        json!({ "id": card.id, "title": text::shorten(&card.title, 80), "column": card.card.as_ref().map(|place| text::shorten(&place.column_name, 40)) })
+    });
+    let (others, nobody) = (assigned - mine_total, board.pending_total().saturating_sub(assigned));
+    result["assignees"] = json!({
+        "mine": listed.collect::<Value>(),
+        "mine_total": mine_total,
+        "others_total": others,
+        "unassigned_total": nobody,
+        "note": OWN_FIRST,
+    });
+    Ok(Owners { mine: mine.into_iter().map(Into::into).collect(), mine_total, others, nobody })
 }
 
 /// The busiest first.

@@ -1,12 +1,12 @@
-use domain::{Read, Result, text};
+use domain::{Clock, Comment, Read, Result, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
-    Outcome, Power, ToolContext, names,
+    Outcome, Power, ToolContext, names, people,
     registry::Tool,
-    results::{RESULT_BYTES, add_page},
+    results::{RESULT_BYTES, add_page, size},
     summary::summary,
 };
 
@@ -16,7 +16,7 @@ const SHORTEST_PAGE: usize = 500;
 const RESERVED: usize = 2_000;
 const MAX_ATTACHMENTS: usize = 20;
 
-/// Read the full text of notes. A long text comes in pages.
+/// Read the full text of notes, and their latest comments. A long text comes in pages.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetNotes {
     /// Ids or exact titles.
@@ -57,6 +57,13 @@ impl Tool for GetNotes {
             if files.len() > MAX_ATTACHMENTS {
                 entry["attachments_total"] = files.len().into();
             }
+            if self.offset.unwrap_or_default() == 0 {
+                let comments = context.store.comments(&context.actor, *id).await?;
+                // A short text leaves them most of the note's share, and a long one a third.
+                let share = room / (ids.len() - index);
+                let spare = share.saturating_sub(size(&entry) + size(&note.body.as_str().into()));
+                add_comments(&mut entry, &comments, spare.max(share / 3), context.clock);
+            }
             let share = (room / (ids.len() - index)).saturating_sub(entry.to_string().len()).max(SHORTEST_PAGE);
             add_page(&mut entry, "body", &note.body, self.offset.unwrap_or_default(), share);
             room = room.saturating_sub(entry.to_string().len());
@@ -75,5 +82,23 @@ impl Tool for GetNotes {
                 "Not everything fitted. Ask again with a note's next_offset, or for the unread ids.".into();
         }
         Ok(Outcome { result, read: Read::Notes(links) })
+    }
+}
+
+/// The latest that fit in `room` bytes, the oldest of them first.
+fn add_comments(entry: &mut Value, comments: &[Comment], mut room: usize, clock: Clock) {
+    let (longest, mut shown) = (room / 4, Vec::new());
+    for Comment { author, text, created_at, .. } in comments.iter().rev() {
+        let by = author.as_ref().map(people::label);
+        let comment = json!({ "by": by, "at": clock.format(*created_at), "text": text::shorten(text, longest) });
+        let Some(left) = room.checked_sub(size(&comment) + 1) else { break };
+        room = left;
+        shown.insert(0, comment);
+    }
+    if shown.len() < comments.len() {
+        entry["comments_total"] = comments.len().into();
+    }
+    if !shown.is_empty() {
+        entry["comments"] = shown.into();
     }
 }

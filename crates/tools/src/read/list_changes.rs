@@ -1,4 +1,4 @@
-use domain::{Activity, Clock, Result, Through, text};
+use domain::{Activity, Clock, ME, Member, Result, Through, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -46,7 +46,8 @@ impl Tool for ListChanges {
         if let Some(name) = &self.note {
             filter.note = Some(names::note_anywhere(context, name).await?.id);
         }
-        filter.when = self.when.map(|period| days(clock, &period)).transpose()?.map(|days| clock.interval(days.days));
+        filter.when =
+            self.when.map(|period| days(actor, clock, &period)).transpose()?.map(|days| clock.interval(days.days));
         let before = Some(offset(self.cursor.as_deref())? as i64).filter(|_| self.cursor.is_some());
         let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
         let changes = store.activity(actor, &filter, before, (limit + 1, EFFECTS_EACH)).await?;
@@ -74,9 +75,9 @@ async fn made_by(context: &ToolContext, wanted: &str) -> Result<ActivityFilter> 
         ("command".to_owned(), through(vec![Through::Command])),
         ("mcp".to_owned(), through(clients.iter().cloned().map(Through::Client).collect())),
     ];
-    for member in store.members(actor).await? {
-        choices.extend((member.user == actor.user).then(|| ("me".to_owned(), by(&member.email))));
-        choices.push((member.email.clone(), by(&member.email)));
+    for Member { person, .. } in store.members(actor).await? {
+        choices.extend((person.id == actor.user).then(|| (ME.to_owned(), by(&person.email))));
+        choices.push((person.email.clone(), by(&person.email)));
     }
     choices.extend(clients.into_iter().map(|name| (name.clone(), through(vec![Through::Client(name)]))));
     let wanted = if text::name_key(wanted) == "assistant" { "chat" } else { wanted };

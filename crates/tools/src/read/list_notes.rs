@@ -54,6 +54,8 @@ pub struct ListNotes {
     cursor: Option<String>,
     /// IANA zone. Over MCP, dates are UTC without it.
     time_zone: Option<String>,
+    /// Notes with this member in a person property: "me", a name, an email, or "none".
+    assignee: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -90,6 +92,7 @@ impl Tool for ListNotes {
         self.filter_by_place(context, &mut filters).await?;
         filters.properties(std::mem::take(&mut self.properties)).await?;
         filters.contains(self.contains.as_deref().unwrap_or_default());
+        filters.assignee(self.assignee.as_deref()).await?;
         let mut ranges = json!({});
         let periods =
             [(Moment::Created, &self.created), (Moment::Updated, &self.updated), (Moment::Moved, &self.moved)];

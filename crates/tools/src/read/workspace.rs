@@ -1,6 +1,6 @@
 //! What a workspace is made of.
 
-use domain::{Result, text};
+use domain::{Member, Result, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,12 +31,14 @@ impl Tool for GetWorkspace {
         let clock = context.clock_in(self.time_zone.as_deref())?;
         let (members, properties) = (store.members(actor).await?, store.properties(actor).await?);
         let instructions = store.instructions(actor).await?;
-        let listed =
-            members.iter().take(MOST_MEMBERS).map(|member| json!({ "email": member.email, "role": member.role }));
+        let listed = members
+            .iter()
+            .take(MOST_MEMBERS)
+            .map(|Member { person, role }| json!({ "name": person.name, "email": person.email, "role": role }));
         let fixed = json!({
             "id": actor.workspace,
             "name": store.workspace_name(actor).await?,
-            "user": members.iter().find(|member| member.user == actor.user).map(|member| &member.email),
+            "user": members.iter().find(|member| member.person.id == actor.user).map(|member| &member.person.email),
             "role": actor.role,
             "may_write": actor.may_write,
             "date": clock.today(),

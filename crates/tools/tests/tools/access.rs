@@ -99,7 +99,7 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
     let it = workspace(pool).await;
     let targets = build(&it, "heron").await;
     let viewer = it.store.add_account("viewer@example.com", store::testing::PASSWORD).await.unwrap();
-    it.store.add_member(&it.actor, viewer.user, Role::Viewer).await.unwrap();
+    it.admit(&viewer, Role::Viewer).await;
     let viewer = client(&it, &Actor { workspace: it.actor.workspace, ..viewer }, FULL).await;
     let stranger = client(&it, &it.stranger().await, FULL).await;
     let read_only = client(&it, &it.actor, Access { may_write: false, ..FULL }).await;

@@ -5,12 +5,13 @@ use sidelong_tools::{Power, Surfaces, catalogue};
 const PUBLISHED: [(&str, &str); 32] = [
     (
         "get_board",
-        "board? columns? tags? properties? contains? include_finished? limit? ignore_screen_filters? time_zone?",
+        "board? columns? tags? properties? contains? include_finished? limit? ignore_screen_filters? time_zone? \
+         assignee?",
     ),
     (
         "list_notes",
         "tags? without_tags? board? columns? without_columns? finished? properties? created? updated? moved? contains? \
-         trashed? sort? limit? cursor? time_zone?",
+         trashed? sort? limit? cursor? time_zone? assignee?",
     ),
     ("get_notes", "ids offset?"),
     ("search_notes", "query mode? tags? board? limit?"),
@@ -23,7 +24,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     ("read_attachment", "id offset?"),
     ("create_notes", "notes"),
     ("edit_note_text", "id mode text find? expected_version?"),
-    ("update_notes", "ids title? add_tags? remove_tags? set_properties? clear_properties? pinned?"),
+    ("update_notes", "ids title? add_tags? remove_tags? set_properties? clear_properties? pinned? comment?"),
     ("duplicate_note", "id title? include_board?"),
     ("move_cards", "ids column? board? position? before? off_board?"),
     ("trash_notes", "ids"),

@@ -4,6 +4,7 @@ mod contract;
 mod get_board;
 mod get_notes;
 mod list_notes;
+mod people;
 mod reads;
 mod samples;
 mod time;

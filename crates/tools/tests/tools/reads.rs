@@ -58,7 +58,7 @@ async fn changes_say_who_and_through_what_and_lead_to_versions(pool: PgPool) {
     }
     run(&model, "move_cards", json!({ "ids": id, "column": "Done" })).await;
     let colleague = it.stranger().await;
-    it.store.add_member(&it.actor, colleague.user, Role::Editor).await.unwrap();
+    it.admit(&colleague, Role::Editor).await;
     let colleague = store::Actor { workspace: it.actor.workspace, ..colleague };
     it.store.save_text(&colleague, id, 4, ("Scheme", "One two"), Saving::NewVersion).await.unwrap();
 

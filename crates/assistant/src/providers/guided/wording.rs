@@ -2,7 +2,7 @@
 
 use std::ops::RangeFrom;
 
-use domain::{BoardRead, Read, text};
+use domain::{BoardRead, Owners, Read, text};
 use serde_json::{Map, Value, json};
 
 use crate::{prompt::brief_effect, record::ToolResult};
@@ -19,6 +19,7 @@ pub fn result(result: &ToolResult, question: &str) -> String {
         return format!("{} failed: {} Choose again.", result.tool, content["error"].as_str().unwrap_or_default());
     };
     let (brief, how) = match read {
+        Read::Board(BoardRead { owners: Some(owners), include_finished: false, .. }) => own_cards(owners),
         Read::Board(board) => (brief_board(&content, board.include_finished), how_to_list(board)),
         Read::List(list) => {
             let (mut numbers, fields) = (1.., &["properties", "snippet"]);
@@ -98,6 +99,22 @@ fn how_to_list(board: &BoardRead) -> String {
     format!(
         " If it asks about tasks, write each pending column's name in bold, and under it all its cards, one to a line, \
          each with its number, from 1 to {listed}.{left_out}"
+    )
+}
+
+/// Shown the titles of other people's cards, it would list those too.
+fn own_cards(Owners { mine, mine_total, others, nobody }: &Owners) -> (Value, String) {
+    let mut numbers = 1..;
+    let cards: Value = mine.iter().map(|card| numbered(&json!({ "title": card.title }), &mut numbers, &[])).collect();
+    let list = match mine.len() {
+        0 => "Say that no pending card is assigned to the user".to_owned(),
+        count => format!("List all the user's cards, one to a line, each with its number, from 1 to {count}"),
+    };
+    (
+        json!({ "users_cards": cards, "users_total": mine_total, "assigned_to_others": others, "unassigned": nobody }),
+        format!(
+            " {list}. End with one sentence that says {others} more are assigned to others and {nobody} to nobody."
+        ),
     )
 }
 

@@ -1,0 +1,96 @@
+//! The people in a workspace, and the links that let others in.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::{BoardRef, InvitationId, NoteId, UserId, WorkspaceId};
+
+/// What filters and tools call the caller, and nobody.
+pub const ME: &str = "me";
+pub const NOBODY: &str = "none";
+
+/// Names the workspace that a browser last showed.
+pub const WORKSPACE_COOKIE: &str = "sidelong_workspace";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "server", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "snake_case"))]
+pub enum Role {
+    Owner,
+    Editor,
+    Viewer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Person {
+    pub id: UserId,
+    pub name: String,
+    pub email: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Member {
+    pub person: Person,
+    pub role: Role,
+}
+
+/// One of a person's workspaces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Membership {
+    pub id: WorkspaceId,
+    pub name: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Invitation {
+    pub id: InvitationId,
+    pub role: Role,
+    pub expires_at: DateTime<Utc>,
+}
+
+/// What an invitation says to whoever holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub workspace: String,
+    pub from: String,
+    pub role: Role,
+    /// Somebody without an account may create one.
+    pub admits: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shared {
+    Note(NoteId),
+    Board(BoardRef),
+}
+
+/// A link that shows one note or board to anybody.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Share {
+    pub what: Shared,
+    pub secret: String,
+    /// Empty for the workspace board.
+    pub title: String,
+    pub by: String,
+}
+
+/// What the live socket tells a tab.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct News {
+    /// The number of the workspace's latest change.
+    pub change: i64,
+    /// Advances with whatever concerns this person alone.
+    pub personal: u64,
+    /// `None` once they are signed out or no longer a member.
+    pub role: Option<Role>,
+}
+
+impl Shared {
+    pub fn note(self) -> Option<NoteId> {
+        match self {
+            Self::Note(id) => Some(id),
+            Self::Board(board) => board.note(),
+        }
+    }
+}

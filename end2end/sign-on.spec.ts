@@ -1,0 +1,31 @@
+import { type App, EMAIL } from "./support/app";
+import { IdentityProvider } from "./support/identity";
+import { invite, NIGHT } from "./support/team";
+import { expect, test } from "./support/test";
+
+test.use({ failingRequests: true });
+
+test("signing on through an OpenID provider", async ({ app, server, visitor }) => {
+  const provider = new IdentityProvider();
+  await provider.serve(server);
+  const signOn = async (email: string | undefined, address: string): Promise<App> => {
+    provider.signedIn = email;
+    const person = await visitor(address);
+    await person.page.getByRole("link", { name: "Continue with Staff login" }).click();
+    return person;
+  };
+
+  const owner = await signOn(EMAIL, "/notes?q=review");
+  await expect(owner.chips).toHaveText(["List view", "Search: “review”"]);
+  await expect((await signOn(undefined, "/login")).page.getByRole("alert")).toContainText("cancelled");
+  await expect((await signOn(NIGHT.Email, "/login")).page.getByRole("alert")).toContainText("Sign-up is closed");
+  const night = await signOn(NIGHT.Email, await invite(app, "an editor"));
+  await expect(night.titles("In Progress")).toHaveText(["Review PR 42"]);
+  await night.visit("/settings");
+  await expect(night.page.getByRole("main")).toContainText(`Night shift · ${NIGHT.Email}`);
+
+  const elsewhere = await visitor("/sso/callback?code=any&state=any");
+  await expect(elsewhere.page.getByRole("alert")).toContainText("another browser");
+  provider.stop();
+  await expect((await signOn(EMAIL, "/login")).page.getByRole("alert")).toContainText("could not be reached");
+});

@@ -1,0 +1,36 @@
+//! Choosing a new password, by a link from an admin.
+
+use leptos::{form::ActionForm, prelude::*, server_fn::codec::Json};
+
+use super::{dead_end, page, password_field, submit};
+use crate::{address, browser::hold_composing_enter, fault::Fault, loading::loaded_once};
+
+#[component]
+pub fn ResetPage() -> impl IntoView {
+    let (action, code) = (ServerAction::<ResetPassword>::new(), StoredValue::new(address::code()));
+    let form = move |email: String| {
+        view! {
+            <p>{text!(entry.reset_hint, email)}</p>
+            <ActionForm action on:keydown=hold_composing_enter>
+                <input type="hidden" name="code" value=code.get_value() />
+                {password_field(true)} {submit(text!(common.save), action.value())}
+            </ActionForm>
+        }
+    };
+    loaded_once(read_reset(code.get_value()), move |email| match email {
+        Ok(email) => page(text!(entry.reset), form(email)),
+        Err(fault) => dead_end(text!(entry.reset), fault.message()),
+    })
+}
+
+#[server(endpoint = "public/read_reset", input = Json)]
+async fn read_reset(code: String) -> Result<String, Fault> {
+    Ok(crate::server::store().reset_is_for(&code, &crate::server::visitor()?).await?)
+}
+
+#[server(endpoint = "public/reset_password")]
+async fn reset_password(code: String, password: String) -> Result<(), Fault> {
+    let (store, visitor) = (crate::server::store(), crate::server::visitor()?);
+    let user = store.reset_password(&code, &password, &visitor).await?;
+    Ok(crate::server::begin_login(&store.begin_login(user, &visitor).await?, "")?)
+}

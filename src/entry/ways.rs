@@ -1,0 +1,54 @@
+//! The ways in besides a password, where the server offers them.
+
+use domain::{Error, Problem};
+use leptos::{prelude::*, server_fn::codec::Json};
+use serde::{Deserialize, Serialize};
+
+use super::dead_end;
+use crate::{address::parameter, fault::Fault, loading::loaded_once};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ways {
+    pub is_open: bool,
+    /// Its name.
+    provider: Option<String>,
+}
+
+/// The parameter says where the sign-on leads.
+pub fn provider_button(parameter: &str, value: &str) -> AnyView {
+    let query =
+        StoredValue::new(form_urlencoded::Serializer::new(String::new()).append_pair(parameter, value).finish());
+    loaded_once(ways_in(), move |ways| {
+        let button = |name| view! { <a class="button provider" rel="external" href=format!("/sso/start?{}", query.get_value())>{text!(entry.provider, name)}</a> };
+        ways.unwrap_or_default().provider.map(button).into_any()
+    })
+}
+
+pub fn sign_up_link() -> AnyView {
+    loaded_once(ways_in(), |ways| {
+        let link =
+            || view! { <p>{text!(entry.new_here)} " " <a href="/signup" rel="external">{text!(entry.sign_up)}</a></p> };
+        ways.unwrap_or_default().is_open.then(link).into_any()
+    })
+}
+
+#[component]
+pub fn SignOnFailedPage() -> impl IntoView {
+    use Problem::*;
+    // Anybody can write the address, so only errors that carry no words of their own are shown.
+    let reason = match serde_json::from_str(&parameter("why")) {
+        Ok(Error::Invalid(EmailTaken)) => text!(entry.not_connected),
+        Ok(Error::Conflict) => text!(entry.identity_taken),
+        Ok(error @ Error::Invalid(SignUpClosed | SignOnUnfinished | BadLink | BadEmail | TooManyAttempts)) => {
+            Fault(error).message()
+        }
+        _ => text!(error.provider_failed),
+    };
+    dead_end(text!(entry.sign_on_failed), reason)
+}
+
+#[server(endpoint = "public/ways_in", input = Json)]
+pub async fn ways_in() -> Result<Ways, Fault> {
+    let is_open = crate::server::store().admissions().await?.sign_up == domain::SignUp::Open;
+    Ok(Ways { is_open, provider: crate::server::provider() })
+}

@@ -1,0 +1,51 @@
+//! Choosing whose a note is.
+
+use domain::{Condition, ME, NoteSummary, Order, Person, PropertyValue, SortKey, View, ViewFilters};
+use leptos::prelude::*;
+
+use crate::{
+    app_state::AppState,
+    edits::Edit,
+    here,
+    ui::{Icon, Item},
+};
+
+/// The address of the list of this person's pending cards, from every board.
+pub fn my_cards() -> String {
+    let filters = ViewFilters {
+        conditions: vec![Condition::Assignee(ME.into()), Condition::Finished(false)],
+        ..Default::default()
+    };
+    format!(
+        "/notes?{}",
+        View { filters, order: Order { by: SortKey::Column, descending: false }, ..Default::default() }.query()
+    )
+}
+
+/// Choosing somebody who has all the notes takes them away.
+pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
+    let (catalog, ids) = (app.catalog.get_untracked(), notes.iter().map(|note| note.id).collect::<Vec<_>>());
+    let property = catalog.assignees().map_or_else(|| text!(team.assignee), |property| property.name.clone());
+    let mut people: Vec<_> = catalog.members.into_iter().map(|member| member.person).collect();
+    people.sort_by_key(|person| !here::is_me(person.id));
+    let items = people.iter().map(|person| {
+        let has = |note: &NoteSummary| {
+            note.properties
+                .iter()
+                .any(|named| matches!(&named.value, PropertyValue::People(people) if people.contains(person)))
+        };
+        let assigned = notes.iter().all(has);
+        let edit =
+            Edit::Assign { notes: ids.clone(), user: person.id, assigned: !assigned, property: property.clone() };
+        member_item(person, move || app.edits.make(edit.clone())).checked(assigned)
+    });
+    app.overlay.menu(text!(team.assign), items);
+}
+
+pub fn member_item(person: &Person, run: impl Fn() + Send + Sync + 'static) -> Item {
+    Item::new(&person.name, run).icon(Icon::Person).hint(if here::is_me(person.id) {
+        text!(team.you)
+    } else {
+        person.email.clone()
+    })
+}

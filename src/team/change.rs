@@ -1,0 +1,44 @@
+//! Changes to a workspace and to who may see it. None can be undone.
+
+use domain::{InvitationId, Role, Shared, UserId, WorkspaceId};
+use leptos::{prelude::*, server_fn::codec::Json};
+use serde::{Deserialize, Serialize};
+
+use crate::{app_state::AppState, fault::Fault};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum TeamChange {
+    Create { id: WorkspaceId, name: String, columns: Vec<String> },
+    Rename(String),
+    Leave,
+    Delete,
+    SetRole(UserId, Role),
+    Transfer(UserId),
+    Remove(UserId),
+    RevokeInvitation(InvitationId),
+    Share(Shared),
+    Unshare(Shared),
+}
+
+impl TeamChange {
+    pub fn make(self, app: AppState) {
+        drop(app.live.write(move |_| change_team(self.clone())));
+    }
+}
+
+#[server(input = Json)]
+pub async fn change_team(change: TeamChange) -> Result<(), Fault> {
+    let (store, actor) = &crate::server::signed_in()?;
+    Ok(match change {
+        TeamChange::Create { id, name, columns } => store.create_workspace(actor, id, &name, &columns).await,
+        TeamChange::Rename(name) => store.rename_workspace(actor, &name).await,
+        TeamChange::Leave => store.leave_workspace(actor).await,
+        TeamChange::Delete => store.delete_workspace(actor).await,
+        TeamChange::SetRole(user, role) => store.set_role(actor, user, role).await,
+        TeamChange::Transfer(user) => store.transfer_ownership(actor, user).await,
+        TeamChange::Remove(user) => store.remove_member(actor, user).await,
+        TeamChange::RevokeInvitation(id) => store.revoke_invitation(actor, id).await,
+        TeamChange::Share(what) => store.share(actor, what).await.map(drop),
+        TeamChange::Unshare(what) => store.unshare(actor, what).await,
+    }?)
+}

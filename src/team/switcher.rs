@@ -1,0 +1,57 @@
+//! The button at the top of the sidebar, which names this workspace and leads to the others.
+
+use domain::{Membership, WorkspaceId};
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    change::{TeamChange, change_team},
+    role_name,
+};
+use crate::{
+    app_state::AppState,
+    browser,
+    catalog::Catalog,
+    here,
+    ui::{Form, Icon, Item, Logo, Question},
+};
+
+pub fn switcher(data: RwSignal<Catalog>) -> AnyView {
+    let app = AppState::get();
+    let open = move |event: leptos::ev::MouseEvent| {
+        let workspaces = data.get().workspaces.into_iter().map(|Membership { id, name, role }| {
+            Item::new(name, move || spawn_local(enter(app, id))).hint(role_name(role)).checked(here::is_current(id))
+        });
+        let more = [
+            Item::new(text!(team.title), move || app.address.go("/workspace".into())).icon(Icon::People),
+            Item::new(text!(team.new), move || create(app)).icon(Icon::Plus),
+        ];
+        app.overlay.at(&event).menu(text!(plan.workspaces), workspaces.chain(more));
+    };
+    view! {
+        <button class="brand" aria-haspopup="menu" title=text!(team.switch) on:click=open>
+            <Logo /> <span>{move || data.read().workspace_name()}</span> {Icon::Switch.draw()}
+        </button>
+    }
+    .into_any()
+}
+
+async fn enter(app: AppState, id: WorkspaceId) {
+    app.drafts.flush().await;
+    browser::load(&here::board_of(id));
+}
+
+fn create(app: AppState) {
+    let id = WorkspaceId::from_random(browser::random);
+    let form = Form {
+        title: text!(team.new),
+        hint: text!(team.new_hint),
+        fields: vec![Question::text(text!(common.name), "")],
+        danger: None,
+    };
+    app.overlay.form(form, move |answers| async move {
+        let columns = text!(board.first_columns).split(", ").map(str::to_owned).collect();
+        change_team(TeamChange::Create { id, name: answers.concat(), columns }).await?;
+        enter(app, id).await;
+        Ok(())
+    });
+}

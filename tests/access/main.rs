@@ -1,0 +1,69 @@
+//! Calls every route and server function as nobody, as a stranger and as a viewer. None may learn what is not theirs,
+//! and none may change the workspace. A route that has no row in the tables fails the test.
+
+mod functions;
+mod routes;
+mod scene;
+
+use std::collections::BTreeSet;
+
+use scene::{Scene, Who};
+use serde_json::Value;
+use sqlx::PgPool;
+
+pub struct Call {
+    /// As the router has it, less the digits that end a server function's name.
+    route: String,
+    method: &'static str,
+    path: String,
+    body: Body,
+    /// For nobody, for a stranger in their own workspace, and for a viewer.
+    statuses: [u16; 3],
+}
+
+enum Body {
+    None,
+    Json(Value),
+    Form(String),
+}
+
+#[sqlx::test(migrations = false)]
+async fn every_route_keeps_strangers_out_and_viewers_from_writing(pool: PgPool) {
+    let scene = Scene::new(pool).await;
+    let calls: Vec<_> = functions::calls(&scene).into_iter().chain(routes::calls(&scene)).collect();
+    let covered: BTreeSet<_> = calls.iter().map(|call| call.route.as_str()).collect();
+    assert_eq!(scene.routes.keys().map(String::as_str).collect::<BTreeSet<_>>(), covered, "each route needs a row");
+
+    let mut faults = Vec::new();
+    for call in &calls {
+        let [nobody, stranger, viewer] = call.statuses;
+        let mut attempts = vec![(Who::Nobody, nobody), (Who::Stranger, stranger), (Who::Viewer, viewer)];
+        attempts.extend((call.route.starts_with("/api/") && nobody == 401).then_some((Who::Intruder, 404)));
+        for (who, expected) in attempts {
+            let (status, text) = scene.send(who, call).await;
+            let problem = match (scene.leak(who, &text), scene.damage().await) {
+                (Some(secret), _) => format!("revealed {secret}"),
+                (_, Some(row)) => panic!("{} as {who:?} changed {row}", call.path),
+                _ if status != expected => format!("got {status}, not {expected}: {text:.100}"),
+                _ => continue,
+            };
+            let sent = if let Body::Json(json) = &call.body { json.to_string() } else { String::new() };
+            faults.push(format!("{} {sent:.60} as {who:?} {problem}", call.route));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Without this, a scene in which nothing could be read would pass the test above.
+#[sqlx::test(migrations = false)]
+async fn a_viewer_does_read_what_a_stranger_must_not(pool: PgPool) {
+    let scene = Scene::new(pool).await;
+    for call in
+        functions::calls(&scene).iter().filter(|call| ["/api/load_note", "/api/load_catalog"].contains(&&*call.route))
+    {
+        assert!(scene.leak(Who::Stranger, &scene.send(Who::Viewer, call).await.1).is_some());
+    }
+    assert_eq!(scene.damage().await, None);
+    scene.it.write(scene.note, "Changed", "").await;
+    assert!(scene.damage().await.is_some());
+}
