@@ -29,7 +29,7 @@ async function expectText(page: Page, address: string): Promise<void> {
 test("markup in every field stays text on every page", async ({ app, page, server, provider, visitor }) => {
   test.slow();
   const mcp = await Mcp.connect(server, makeToken(server, "--name", MARKUP));
-  await app.go("Workspace and members");
+  await app.go("Members");
   await app.press("Rename");
   await app.answer(MARKUP);
   await app.go("Settings");
@@ -116,7 +116,7 @@ test("over plain http under a host name a login lasts, and notes and copying wor
   await app.open("From the attic");
   await app.body.fill("Words");
   await app.expectText("Words");
-  await app.go("Workspace and members");
+  await app.go("Members");
   await app.press("Invite a viewer");
   await app.press("Copy");
   await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();

@@ -90,7 +90,10 @@ test("mentions and assignments reach the inbox, My cards and the assistant", asy
   await expect(night.lastTurn).toContainText("1 yours, 1 with others, 1 unassigned");
   await expect(night.lastTurn).not.toContainText("skipped");
   await night.filter("Assigned to me");
-  await expect(night.page.locator(".card-title")).toHaveText(["Review PR 42"]);
+  await night.addCard("To Do", "Also mine");
+  await night.settled();
+  await night.reload();
+  await expect(night.page.locator(".card-title")).toHaveText(["Also mine", "Review PR 42"]);
 });
 
 test("a viewer is offered no way to write, until their role changes", async ({ app, visitor }) => {
@@ -127,7 +130,7 @@ test("each tab keeps to its workspace, and links lead between them", async ({ ap
   await first.panel.getByRole("link", { name: /Flour ?Bakery/ }).click();
   await expect(first.page.locator(".brand")).toHaveText("Bakery");
 
-  await app.go("Workspace and members");
+  await app.go("Members");
   await app.press("Delete workspace");
   await app.answer("Bakeries");
   await expect(page.getByRole("alert")).toContainText("not the name");
@@ -155,7 +158,7 @@ test("a public link shows one board until it is revoked", async ({ app, page, vi
     .evaluate((link: HTMLAnchorElement) => link.href);
   expect(await (await fetch(file)).text()).toBe("one, two");
 
-  await app.go("Workspace and members");
+  await app.go("Members");
   await page.getByRole("list", { name: "Public links" }).getByRole("button", { name: "Revoke" }).click();
   await app.settled();
   await guest.page.reload();

@@ -44,12 +44,7 @@ impl Catalog {
 
     /// Whether assigning has a use here.
     pub fn has_people(&self) -> bool {
-        self.members.len() > 1 || self.assignees().is_some()
-    }
-
-    pub fn assignees(&self) -> Option<&Property> {
-        let all = || self.properties.iter().filter(|property| property.kind == PropertyKind::Person);
-        all().find(|property| property.name == text!(team.assignee)).or(all().next())
+        self.members.len() > 1 || self.properties.iter().any(|property| property.kind == PropertyKind::Person)
     }
 
     /// The address itself, for somebody who is no member.

@@ -93,7 +93,7 @@ test("the board under a crowd", async ({ app, page, provider, server }) => {
   const step = ({ messages }: Sent): Reply =>
     messages.length === 2
       ? [{ tool: "get_board", arguments: {} }]
-      : Array.from({ length: WORDS }, (_, word) => [setTimeout(word * WORD_MILLIS), "Wordy "]).flat();
+      : Array.from({ length: WORDS }, (_, word) => [setTimeout(word * WORD_MILLIS), `Wordy${word} `]).flat();
   provider.play(...Array.from({ length: 2 * CROWD }, () => step));
   let running = true;
   const turns = Promise.all(Array.from({ length: CROWD }, () => ask())).finally(() => (running = false));

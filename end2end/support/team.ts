@@ -5,7 +5,7 @@ import { type App, PASSWORD } from "./app";
 export const NIGHT = { Name: "Night shift", Email: "night@example.com", Password: PASSWORD };
 
 export async function invite(owner: App, role: "an editor" | "a viewer"): Promise<string> {
-  await owner.go("Workspace and members");
+  await owner.go("Members");
   await owner.press(`Invite ${role}`);
   const link = await owner.takeLink("Invitation link");
   await owner.go("Board");
@@ -20,7 +20,7 @@ export async function signUp(newcomer: App, answers: Record<string, string> = NI
 }
 
 export async function changeMember(owner: App, choice: string): Promise<void> {
-  await owner.go("Workspace and members");
+  await owner.go("Members");
   await owner.press(/^Night shift: /);
   await owner.choose(choice);
 }

@@ -7,6 +7,7 @@ use crate::{
     edits::Edit,
     notes::move_menu,
     organise::tag_picker,
+    team::assignee_menu,
     ui::{Icon, IconButton},
 };
 
@@ -22,10 +23,13 @@ pub fn SelectionBar(state: BoardState) -> impl IntoView {
         <Show when=move || !selected.read().is_empty()>
             <div class="selection-bar" role="toolbar" aria-label=text!(board.selection)>
                 <strong>{move || text!(board.selected, count = selected.read().len())}</strong>
-                <button class="button" aria-haspopup="menu" on:click=move |event| move_menu(app, &chosen(event), clear)>
+                <button class="button writes" aria-haspopup="menu" on:click=move |event| move_menu(app, &chosen(event), clear)>
                     {text!(board.move_to)}
                 </button>
                 <IconButton icon=Icon::Tag label=text!(tags.edit) on:click=move |event| tag_picker(app, &chosen(event)) />
+                <Show when=move || app.catalog.read().has_people()>
+                    <IconButton icon=Icon::Person label=text!(team.assign) on:click=move |event| assignee_menu(app, &chosen(event)) />
+                </Show>
                 <IconButton icon=Icon::Trash label=text!(trash.put) on:click=move |_| app.edits.make(Edit::Trash(selected.get())) />
                 <IconButton icon=Icon::Close label=text!(board.clear_selection) on:click=move |_| clear() />
             </div>

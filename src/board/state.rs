@@ -96,7 +96,9 @@ impl BoardState {
         self.added.write_value().push((id, creation.title.clone()));
         self.data.update(|data| data.board.put(creation.summary(), slot));
         let forget = move || self.added.try_update_value(|added| added.retain(|(other, _)| *other != id));
-        creation.send(self.app.live).inspect(move |created| _ = created.or_else(forget)).boxed_local()
+        let created = creation.send(self.app.live);
+        crate::team::assign_as_filtered(self.app, id);
+        created.inspect(move |created| _ = created.or_else(forget)).boxed_local()
     }
 
     fn deselect_absent(self) {

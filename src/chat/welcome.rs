@@ -42,6 +42,10 @@ fn suggestions(context: &ViewContext) -> Vec<String> {
 
 #[component]
 pub fn HowToConnect() -> impl IntoView {
+    if !crate::here::is_admin() {
+        return view! { <p class="how-to-connect"><strong>{text!(chat.no_model)}</strong> {text!(chat.ask_admin)}</p> }
+            .into_any();
+    }
     view! {
         <div class="how-to-connect">
             <p><strong>{text!(chat.no_model)}</strong> " " {text!(chat.connect_hosted)}</p>
@@ -50,4 +54,5 @@ pub fn HowToConnect() -> impl IntoView {
             <pre>"scripts/run --local-model"</pre>
         </div>
     }
+    .into_any()
 }

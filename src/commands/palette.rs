@@ -8,6 +8,7 @@ use crate::{
     app_state::AppState,
     browser,
     fault::Fault,
+    here::may_write,
     notes::{create_titled, new_note, note_items},
     preferences::Preference,
     shell::Layout,
@@ -50,8 +51,9 @@ pub fn open_palette(app: AppState, layout: Layout) {
                 .collect(),
             _ => [
                 matching(matching(commands.clone(), typed).into_iter().chain(notes), typed),
-                with_words(app, typed),
+                vec![search_item(app, typed)],
                 others.collect(),
+                may_write().then(|| create_item(app, typed)).into_iter().collect(),
             ]
             .concat(),
         }
@@ -62,10 +64,13 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
     let place = |label: String, icon, url: String| Item::new(label, move || app.address.go(url.clone())).icon(icon);
     let click = |label: String, selector: &'static str| {
         browser::find(selector)
+            .filter(|_| may_write())
             .map(|_| Item::new(label, move || _ = browser::find(selector).map(|control| control.click())))
     };
     let catalog = app.catalog.get_untracked();
-    let mut items = vec![Item::new(text!(note.new), move || new_note(app)).icon(Icon::Plus).hint("N")];
+    let mut items = Vec::from_iter(
+        may_write().then(|| Item::new(text!(note.new), move || new_note(app)).icon(Icon::Plus).hint("N")),
+    );
     items.extend(click(text!(board.add_card), ".column .composer .quiet").map(|item| item.icon(Icon::Plus).hint("C")));
     items.push(Item::new(text!(commands.ask), move || layout.open_chat()).icon(Icon::Eye).hint("A"));
     items.extend([
@@ -88,7 +93,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
     {
         items.extend(note_items(app, &note, Vec::new()).into_iter().map(|item| item.hint(text!(context.note))));
     }
-    items.push(Item::new(text!(common.undo), move || app.edits.undo()).icon(Icon::Restore));
+    items.extend(may_write().then(|| Item::new(text!(common.undo), move || app.edits.undo()).icon(Icon::Restore)));
     items.extend(click(text!(import.button), ".sidebar [type=file]").map(|item| item.icon(Icon::Import)));
     for preference in [Preference::Theme, Preference::Language] {
         items.extend(preference.choices().into_iter().map(|(value, name)| {
@@ -105,14 +110,15 @@ fn note_item(app: AppState, note: NoteSummary) -> Item {
     item.icon(Icon::Note).hint(note.card.map(|card| card.column_name).unwrap_or_default())
 }
 
-fn with_words(app: AppState, words: &str) -> Vec<Item> {
-    let title = words.to_owned();
+fn search_item(app: AppState, words: &str) -> Item {
     let query =
-        View { filters: ViewFilters { search: title.clone(), ..Default::default() }, ..Default::default() }.query();
-    vec![
-        Item::new(text!(commands.search, words), move || app.address.go(format!("/notes?{query}"))).icon(Icon::Search),
-        Item::new(text!(common.create, name = words), move || create_titled(app, title.clone())).icon(Icon::Plus),
-    ]
+        View { filters: ViewFilters { search: words.to_owned(), ..Default::default() }, ..Default::default() }.query();
+    Item::new(text!(commands.search, words), move || app.address.go(format!("/notes?{query}"))).icon(Icon::Search)
+}
+
+fn create_item(app: AppState, words: &str) -> Item {
+    let title = words.to_owned();
+    Item::new(text!(common.create, name = words), move || create_titled(app, title.clone())).icon(Icon::Plus)
 }
 
 #[server(input = Json)]

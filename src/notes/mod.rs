@@ -27,6 +27,7 @@ use crate::{
     filters::{FilterBar, Filtering, NoMatches, SaveView, filter_day},
     loading::loaded,
     shell::PageHeader,
+    team::my_cards,
     ui::{Cursor, Empty, Icon},
     view_context::{Screen, Source},
 };
@@ -42,7 +43,11 @@ pub struct ListData {
 
 #[component]
 pub fn NotesPage() -> impl IntoView {
-    view! { <PageHeader title=text!(nav.notes)><create::NewNoteButton /></PageHeader> {listing(false)} }
+    let address = Address::get();
+    let is_mine = Memo::new(move |_| address.of_view() == my_cards());
+    let title =
+        Signal::derive(move || if is_mine.try_get() == Some(true) { text!(team.my_cards) } else { text!(nav.notes) });
+    view! { <PageHeader title><Show when=move || !is_mine.get()><create::NewNoteButton /></Show></PageHeader> {listing(false)} }
 }
 
 #[component]
@@ -108,6 +113,7 @@ fn footer(address: Address, total: usize, trash: bool) -> AnyView {
         (1..=pages).contains(&to).then(|| view! { <a class="button" href=address.with_page(to)>{label}</a> })
     };
     match total {
+        0 if address.of_view() == my_cards() => view! { <Empty icon=Icon::Person title=text!(team.none_mine)>""</Empty> }.into_any(),
         0 if !address.filters.read().is_empty() => view! { <NoMatches /> }.into_any(),
         0 if trash => view! { <Empty icon=Icon::Trash title=text!(trash.empty)><p>{text!(trash.empty_hint)}</p></Empty> }.into_any(),
         0 => view! { <Empty icon=Icon::Note title=text!(note.none)><p>{text!(note.none_hint)}</p></Empty> }.into_any(),

@@ -41,7 +41,7 @@ fn row((hit, note): (Option<Hit>, NoteSummary)) -> impl IntoView {
     // The note's own excerpt reads better than a snippet of its beginning.
     let is_telling = |Marked(runs): &Marked| runs.iter().any(|(text, is_marked)| *is_marked || text.starts_with('…'));
     let snippet = hit.map(|hit| hit.snippet).filter(is_telling);
-    let badge = by_meaning.then(|| view! { <span class="by-meaning" title=text!(search.by_meaning_hint)>{Icon::Near.draw()} {text!(search.by_meaning)}</span> });
+    let badge = by_meaning.then(|| view! { <span class="by-meaning" title=text!(search.by_meaning_hint)>{Icon::Near.draw()} <span>{text!(search.by_meaning)}</span></span> });
     let face =
         NoteSummary { excerpt: if snippet.is_some() { String::new() } else { note.excerpt.clone() }, ..note.clone() };
     view! {

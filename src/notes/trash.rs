@@ -15,7 +15,7 @@ pub fn TrashActions(id: NoteId) -> impl IntoView {
         edits.make(Edit::Delete(id));
     };
     view! {
-        <span class="trash-actions">
+        <span class="trash-actions writes">
             <button class="button" on:click=move |_| edits.make(Edit::Restore(vec![id]))>{Icon::Restore.draw()} {text!(trash.restore)}</button>
             <button class="button danger" on:click=move |_| overlay.confirm(text!(trash.confirm), text!(trash.delete), delete)>
                 {text!(trash.delete)}
@@ -35,7 +35,7 @@ pub fn EmptyTrash(total: Memo<usize>) -> impl IntoView {
     let ask = move |_| overlay.confirm(text!(trash.confirm_all, count = total.get()), text!(trash.delete_all), empty);
     view! {
         <Show when=move || total.get() != 0 && address.filters.read().is_empty()>
-            <button class="button danger" on:click=ask>{text!(trash.delete_all)}</button>
+            <button class="button danger writes" on:click=ask>{text!(trash.delete_all)}</button>
         </Show>
     }
 }

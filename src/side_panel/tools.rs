@@ -35,7 +35,7 @@ pub fn Tools(note: Memo<NoteSummary>, status: RwSignal<Status>, writer: Writer) 
             <a class="icon-button panel-size" href=move || address.with_full_page(!address.full.get()) aria-label=size title=size>
                 {move || if address.full.get() { Icon::Shrink.draw() } else { Icon::Expand.draw() }}
             </a>
-            <SaveState status />
+            {if crate::here::may_write() { view! { <SaveState status /> }.into_any() } else { view! { <span class="save-state">{text!(access.read)}</span> }.into_any() }}
             <ChatOpener />
             <Show when=move || live.get()>
                 <IconButton icon=Icon::Clip label=text!(files.attach) attr:hidden=!crate::here::may_write() on:click=move |_| writer.pick_files() />

@@ -1,12 +1,12 @@
 //! Choosing whose a note is.
 
-use domain::{Condition, ME, NoteSummary, Order, Person, PropertyValue, SortKey, View, ViewFilters};
+use domain::{Condition, ME, NoteId, NoteSummary, Order, Person, PropertyValue, SortKey, View, ViewFilters};
 use leptos::prelude::*;
 
 use crate::{
     app_state::AppState,
     edits::Edit,
-    here,
+    here::{self, Here},
     ui::{Icon, Item},
 };
 
@@ -25,7 +25,6 @@ pub fn my_cards() -> String {
 /// Choosing somebody who has all the notes takes them away.
 pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
     let (catalog, ids) = (app.catalog.get_untracked(), notes.iter().map(|note| note.id).collect::<Vec<_>>());
-    let property = catalog.assignees().map_or_else(|| text!(team.assignee), |property| property.name.clone());
     let mut people: Vec<_> = catalog.members.into_iter().map(|member| member.person).collect();
     people.sort_by_key(|person| !here::is_me(person.id));
     let items = people.iter().map(|person| {
@@ -36,10 +35,23 @@ pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
         };
         let assigned = notes.iter().all(has);
         let edit =
-            Edit::Assign { notes: ids.clone(), user: person.id, assigned: !assigned, property: property.clone() };
+            Edit::Assign { notes: ids.clone(), user: person.id, assigned: !assigned, property: text!(team.assignee) };
         member_item(person, move || app.edits.make(edit.clone())).checked(assigned)
     });
     app.overlay.menu(text!(team.assign), items);
+}
+
+/// A card made under "Assigned to me" would otherwise vanish as it appears.
+pub fn assign_as_filtered(app: AppState, note: NoteId) {
+    let is_filtered = app.address.filters.read_untracked().conditions.contains(&Condition::Assignee(ME.into()));
+    if let Some(here) = Here::get().filter(|_| is_filtered) {
+        app.edits.make(Edit::Assign {
+            notes: vec![note],
+            user: here.user,
+            assigned: true,
+            property: text!(team.assignee),
+        });
+    }
 }
 
 pub fn member_item(person: &Person, run: impl Fn() + Send + Sync + 'static) -> Item {

@@ -8,7 +8,7 @@ mod members;
 mod sharing;
 mod switcher;
 
-pub use assign::{assignee_menu, member_item, my_cards};
+pub use assign::{assign_as_filtered, assignee_menu, member_item, my_cards};
 use domain::{Invitation, Member, Role, Share};
 pub use inbox::{InboxPage, read_on_opening};
 use leptos::{prelude::*, server_fn::codec::Json};

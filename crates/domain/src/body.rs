@@ -57,20 +57,22 @@ pub fn checklist(body: &str) -> Checklist {
 
 /// The first lines that are not headings, without their Markdown marks.
 pub fn excerpt(body: &str) -> String {
-    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| ">-*+|=`~[]:".contains(c));
-    let plain = |line: &str| {
-        let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
-        let words = words.map(|word| {
-            let word = word.split("](").next().unwrap_or(word);
-            let label = word.split_once('|').filter(|_| word.starts_with("[[")).map_or(word, |(_, label)| label);
-            label.replace("![", "").replace("~~", "").replace(['*', '`', '[', ']', '\\'], "")
-        });
-        words.collect::<Vec<_>>().join(" ")
-    };
     let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
     let lines = body.lines().filter(|line| !is_heading(line) && fence(line).is_none());
-    let lines = lines.map(plain).filter(|line| !line.is_empty());
+    let lines = lines.map(without_marks).filter(|line| !line.is_empty());
     text::shorten(&lines.take(EXCERPT_LENGTH / 4).collect::<Vec<_>>().join(" · "), EXCERPT_LENGTH)
+}
+
+/// The first words of a line, less their Markdown.
+pub fn without_marks(line: &str) -> String {
+    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| "#>-*+|=`~[]:".contains(c));
+    let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
+    let words = words.map(|word| {
+        let word = word.split("](").next().unwrap_or(word);
+        let label = word.split_once('|').filter(|_| word.starts_with("[[")).map_or(word, |(_, label)| label);
+        label.replace("![", "").replace("~~", "").replace(['*', '`', '[', ']', '\\'], "")
+    });
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// The lines outside fenced code, each with its offset.

@@ -1,5 +1,6 @@
 //! Search by words: one Tantivy index for each workspace, which catches up from the change log before it answers.
 
+mod fillers;
 mod folder;
 mod index;
 mod ranking;

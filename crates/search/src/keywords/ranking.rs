@@ -14,6 +14,7 @@ use tantivy::{
 };
 
 use super::{
+    fillers::is_filler,
     index::{LITERALS, TEXT_STEMS, TITLE_STEMS, WHOLE_TITLE, WORDS},
     stems::Stems,
     syntax::{self, Part},
@@ -93,10 +94,16 @@ pub fn rank(searcher: &Searcher, query: &str, reading: Reading, scope: &Scope) -
 /// For each distinct word that is asked for.
 fn forms(searcher: &Searcher, parts: &[Part], reading: Reading) -> Result<Vec<Forms>> {
     let (mut wanted, mut stems) = (BTreeMap::new(), Stems::default());
+    let says_something = |part: &Part| matches!(*part, Part::Plain(chunk) if words::of(chunk).any(|(range, _)| !is_filler(&chunk[range])));
+    // Where one word is enough, it must not be "the".
+    let skips_fillers = !reading.needs_every_word && parts.iter().any(says_something);
     for (place, part) in parts.iter().enumerate() {
         let (Part::Plain(chunk) | Part::Phrase(chunk)) = *part else { continue };
         for (range, word) in words::of(chunk) {
             let is_plain = matches!(part, Part::Plain(_));
+            if skips_fillers && is_plain && is_filler(&chunk[range.clone()]) {
+                continue;
+            }
             let is_being_typed = place + 1 == parts.len() && range.end == chunk.len();
             let mut others = Vec::new();
             if is_plain && (reading.forgives || is_being_typed) {

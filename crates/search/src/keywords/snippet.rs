@@ -91,6 +91,6 @@ impl<'a> Marker<'a> {
 }
 
 fn from(body: &str, start: usize) -> String {
-    let shown = text::one_line(&text::shorten(&body[start..], CHARS));
+    let shown = text::one_line(&domain::body::without_marks(&text::shorten(&body[start..], CHARS)));
     if start > 0 { format!("…{shown}") } else { shown }
 }

@@ -9,6 +9,8 @@ use super::index::WORDS;
 const SHORTEST_PREFIX: usize = 2;
 /// Among shorter words, one letter off is mostly another word.
 const SHORTEST_WITH_TYPO: usize = 4;
+/// From this length on, a mistyped word may also lack an ending of up to three letters.
+const SHORTEST_WITH_TYPO_AND_ENDING: usize = 6;
 const MOST_VARIANTS: usize = 60;
 
 /// The shortest words that begin so.
@@ -24,7 +26,12 @@ pub fn corrections(searcher: &Searcher, word: &str) -> Result<Vec<String>> {
     if word.chars().count() < SHORTEST_WITH_TYPO || !word.chars().all(char::is_alphabetic) {
         return Ok(Vec::new());
     }
-    let is_near = |other: &str| other.len().abs_diff(word.len()) <= 3 && strsim::osa_distance(word, other) == 1;
+    let is_one_off = |other: &str| strsim::osa_distance(word, other) == 1;
+    let is_near = |other: &str| {
+        let has_ending = word.len() >= SHORTEST_WITH_TYPO_AND_ENDING && other.len() > word.len();
+        other.len().abs_diff(word.len()) <= 3
+            && (is_one_off(other) || (has_ending && other.get(..word.len()).is_some_and(is_one_off)))
+    };
     beginning(searcher, &word[..word.ceil_char_boundary(1)], is_near)
 }
 
