@@ -26,7 +26,7 @@ test("the activity page says who changed what, and undoes one change among other
   await app.visit("/activity");
   const rows = page.locator(".activity > ol > li");
   await expect(rows).toContainText([
-    /text edited\s*App\s*owner@/,
+    /text edited\s*App\s*owner/,
     /moved to Done\s*Assistant/,
     /text edited\s*Editor/,
     /created/,

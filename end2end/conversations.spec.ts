@@ -81,7 +81,7 @@ test("@ points at a note, and stays text in an address", async ({ app, page, pro
   await expect(app.chips).toHaveText(["Board view", "@Write release notes"]);
   await field.fill("compare");
   await expect(app.chips).toHaveText(["Board view"]);
-  await app.send("compare @Write release notes");
+  await app.send("compare @Write release notes with it");
   await expect(app.lastTurn).toContainText("Fine.");
   await expect(app.chips).toHaveText(["Board view"]);
   await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");

@@ -6,7 +6,7 @@ test("the browser picks the language and the theme, until the settings do", asyn
   await app.go("Réglages");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await page.getByLabel("Thème").selectOption("Clair");
-  await page.getByLabel("Langue").selectOption("Português (Brasil)");
+  await page.getByRole("combobox", { name: "Langue" }).selectOption("Português (Brasil)");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Configurações");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
 

@@ -21,7 +21,9 @@ async function freePort(): Promise<number> {
 
 function configuration(port: number, upstream: string): string {
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
-  return `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+  // Under root it looks for a group "nobody", which Debian lacks.
+  const user = process.getuid?.() === 0 ? "user root;" : "";
+  return `${user} daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
     http { access_log off; ${folders.join(" ")} server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; } } }`;
 }
 

@@ -68,7 +68,7 @@ test("a model that cannot start is reported, and words still find notes", async 
   server.settings.SIDELONG_EMBEDDING_MODEL = server.dataDir;
   await server.start();
   importBoard(server, "Work", { Now: [{ name: "Tomatoes" }] });
-  await app.visit("/settings");
+  await app.visit(`${server.url}/settings`);
   await expect(page.locator("#search")).toContainText("the model's folder has no config.json");
   await expect(page.getByLabel("Search by meaning too")).toBeDisabled();
   await app.visit("/notes?q=tomato");

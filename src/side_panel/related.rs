@@ -61,6 +61,10 @@ fn size(bytes: i64) -> String {
 #[server(input = Json)]
 async fn related_notes(id: NoteId) -> Result<Vec<NoteLink>, Fault> {
     let (store, actor) = crate::server::signed_in()?;
-    let notes = crate::server::search().related(&store, &actor, id).await?;
+    let notes = match crate::server::search().related(&store, &actor, id).await {
+        // A new note's panel asks before the note has arrived.
+        Err(domain::Error::NotFound) => Vec::new(),
+        notes => notes?,
+    };
     Ok(notes.into_iter().map(|note| NoteLink { id: note.id, title: note.title }).collect())
 }

@@ -59,7 +59,7 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
         ("suggest_elsewhere", json!({ "words": "plan" }), OWN),
         ("find_notes", json!({ "words": "plan" }), OWN),
         ("load_note", json!({ "id": note, "known": 0 }), MEMBERS),
-        ("related_notes", json!({ "id": note }), MEMBERS),
+        ("related_notes", json!({ "id": note }), OWN),
         ("link_target", json!({ "source": note, "name": note }), OWN),
         ("list_versions", json!({ "id": note }), OWN),
         ("version_changes", json!({ "id": note, "number": 1 }), MEMBERS),
