@@ -22,7 +22,7 @@ async fn queries_find_the_right_notes_in_order_and_mark_what_matched(pool: PgPoo
         ("Minutes", &"The garden budget is late. ".repeat(5)),
         ("Shed", "A budget for the garden shed, paid with two payments"),
         ("Agenda", "Duas reuniões marcadas"),
-        ("Trip", "# Plan\n- [x] Book **two** [hotels](https://example.com)"),
+        ("Trip", "# Plan\n- [x] Book `two` [hotels](https://example.com)"),
     ];
     for (title, body) in notes {
         it.note(title, body, &[]).await;

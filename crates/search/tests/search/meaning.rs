@@ -54,7 +54,7 @@ async fn only_changed_passages_are_embedded_and_hidden_notes_never_leave(pool: P
     let processes = [endpoint.process(&it), endpoint.process(&it)];
     for process in &processes {
         indexed(&process.0, &it).await;
-        assert_eq!(find(&process.0, &it, &it.actor, "canine").await, ("~Long".into(), "…# Two dog".into()));
+        assert_eq!(find(&process.0, &it, &it.actor, "canine").await, ("~Long".into(), "…Two dog".into()));
     }
     assert_eq!(["Unchanging", "dog", "secret"].map(|part| endpoint.saw(part)), [1, 1, 0]);
     it.store.hide_notes(&it.actor, &[diary], false).await.unwrap();
