@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What one unit of nearness adds to a score by words, in which having each word once is 1.
-const MEANING_WEIGHT: f32 = 0.05;
+const MEANING_WEIGHT: f32 = 0.12;
 /// Of the nearest notes, this many are found whatever their words.
 const MOST_BY_MEANING: usize = 20;
 const MOST_IF_ONLY_BY_MEANING: usize = 50;

@@ -27,7 +27,7 @@ const WHOLE_TITLE_SCORE: f32 = 1_000.0;
 const LITERAL_SCORE: f32 = 100.0;
 const EVERY_WORD_IN_TITLE_SCORE: f32 = 10.0;
 /// Puts what a person typed, finished or not, above what is found only by meaning.
-const EVERY_WORD_SCORE: f32 = 1.0;
+const EVERY_WORD_SCORE: f32 = 4.0;
 /// The title counts as part of the text too.
 const TITLE_WEIGHT: f32 = 0.25;
 /// Of a completion or a correction, beside the word as typed.
