@@ -107,7 +107,8 @@ test("100,000 notes", async ({ app, server }) => {
   await restartWith(server, DEFAULT_MODEL);
   const time = async (query: string, mode: string): Promise<number> => {
     const started = performance.now();
-    await mcp.call("search_notes", { query, mode });
+    // Building the index can outlast the client's usual minute.
+    await mcp.client.callTool({ name: "search_notes", arguments: { query, mode } }, { timeout: 600_000 });
     return performance.now() - started;
   };
   row("The first search, which builds the keyword index", `${((await time("first", "keyword")) / 1000).toFixed(0)} s`);
