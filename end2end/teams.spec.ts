@@ -104,6 +104,12 @@ test("a viewer is offered no way to write, until their role changes", async ({ a
   await night.body.click();
   await night.page.keyboard.type("zzz");
   await expect(night.body).not.toContainText("zzz");
+  // The news of a role can overtake the answer to the write that changed it.
+  await app.page.route("**/api/change_team*", async (route) => {
+    const response = await route.fetch();
+    await expect(night.panel.getByLabel("Title")).toBeEditable();
+    await route.fulfill({ response });
+  });
   await changeMember(app, "Transfer ownership");
   await app.press("Transfer ownership");
   await expect(night.panel.getByLabel("Title")).toBeEditable();

@@ -105,6 +105,17 @@ impl Live {
         _ = settled.await;
     }
 
+    /// Loads another page, or this one again. With a write under way, the browser would ask whether to stay.
+    pub async fn leave(self, url: Option<&str>) {
+        while self.writes.try_get_value().is_some_and(|(asked, finished)| asked > finished) {
+            self.settle().await;
+        }
+        match url {
+            Some(url) => browser::load(url),
+            None => _ = window().location().reload(),
+        }
+    }
+
     /// `None` while a write is under way. What was loaded between two equal marks misses none of this tab's writes.
     pub fn quiet_mark(self) -> Option<u64> {
         self.writes.try_get_value().and_then(|(asked, finished)| (asked == finished).then_some(asked))
@@ -139,7 +150,7 @@ impl Live {
                     select(socket.next(), TimeoutFuture::new(SILENCE_MILLIS)).await
                 {
                     if let Ok(News { role, .. }) = serde_json::from_str(&news) {
-                        follow_role(role).await;
+                        self.follow_role(role).await;
                     }
                     if latest.as_ref() != Some(&news) {
                         self.refresh();
@@ -153,13 +164,13 @@ impl Live {
             self.refresh();
         }
     }
-}
 
-/// Somebody who is only signed out keeps their page, which says so.
-async fn follow_role(role: Option<Role>) {
-    match role {
-        Some(role) if Here::get().is_some_and(|here| here.role != role) => _ = window().location().reload(),
-        None if load_catalog().await == Err(Fault(Error::NotFound)) => browser::load(AFTER_LEAVING),
-        _ => {}
+    /// Somebody who is only signed out keeps their page, which says so.
+    async fn follow_role(self, role: Option<Role>) {
+        match role {
+            Some(role) if Here::get().is_some_and(|here| here.role != role) => self.leave(None).await,
+            None if load_catalog().await == Err(Fault(Error::NotFound)) => self.leave(Some(AFTER_LEAVING)).await,
+            _ => {}
+        }
     }
 }

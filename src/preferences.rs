@@ -46,7 +46,7 @@ impl Preference {
         spawn_local(async move {
             if saved.await.is_some() && self == Self::Language {
                 app.drafts.flush().await;
-                _ = window().location().reload();
+                app.live.leave(None).await;
             }
         });
     }

@@ -19,7 +19,6 @@ pub use switcher::switcher;
 use self::change::{TeamChange, change_team};
 use crate::{
     app_state::AppState,
-    browser,
     fault::Fault,
     here,
     live::AFTER_LEAVING,
@@ -82,7 +81,9 @@ fn ending(data: RwSignal<Team>) -> AnyView {
     let app = AppState::get();
     let end = move |change| async move {
         app.drafts.flush().await;
-        change_team(change).await.map(|()| browser::load(AFTER_LEAVING))
+        change_team(change).await?;
+        app.live.leave(Some(AFTER_LEAVING)).await;
+        Ok(())
     };
     let leave = move |_| {
         let hint = text!(team.leave_hint, name = &data.read().name);

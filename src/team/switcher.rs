@@ -37,7 +37,7 @@ pub fn switcher(data: RwSignal<Catalog>) -> AnyView {
 
 async fn enter(app: AppState, id: WorkspaceId) {
     app.drafts.flush().await;
-    browser::load(&here::board_of(id));
+    app.live.leave(Some(&here::board_of(id))).await;
 }
 
 fn create(app: AppState) {
