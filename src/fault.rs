@@ -1,6 +1,6 @@
 //! The domain's error as server functions carry it, and as people read it.
 
-use domain::{Error, ImportProblem, Limited, Problem, PropertyKind, limits};
+use domain::{Error, Limited, Problem, PropertyKind, limits};
 use leptos::server_fn::{
     codec::JsonEncoding,
     error::{FromServerFnError, ServerFnErrorErr},
@@ -84,15 +84,6 @@ fn problem_message(problem: &Problem) -> String {
         Problem::BadAuthorization(name) => text!(consent.faulty, name),
         // Only models get these.
         Problem::Argument(_) | Problem::NotUploaded | Problem::NeedsApproval(_) => problem.to_string(),
-        Problem::Import(problem) => match problem {
-            ImportProblem::EmptyFile => text!(import.empty),
-            ImportProblem::TooLarge => text!(error.too_large, limit = limits::IMPORT_BYTES >> 20),
-            ImportProblem::NotJson => text!(import.not_json),
-            ImportProblem::Truncated => text!(import.truncated),
-            ImportProblem::Damaged { line, column } => text!(import.damaged, line, column),
-            ImportProblem::NotTrello => text!(import.not_trello),
-            ImportProblem::UnexpectedValue { path } => text!(import.unexpected, path),
-            ImportProblem::NothingToImport => text!(import.nothing),
-        },
+        Problem::Import(problem) => crate::import::wording::problem(problem),
     }
 }

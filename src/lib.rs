@@ -18,6 +18,7 @@ mod commands;
 mod consent;
 mod edits;
 mod entry;
+mod export;
 mod fault;
 mod filters;
 mod here;

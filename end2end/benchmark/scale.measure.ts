@@ -111,7 +111,10 @@ test("100,000 notes", async ({ app, server }) => {
     await mcp.client.callTool({ name: "search_notes", arguments: { query, mode } }, { timeout: 600_000 });
     return performance.now() - started;
   };
-  row("The first search, which builds the keyword index", `${((await time("first", "keyword")) / 1000).toFixed(0)} s`);
+  row(
+    "The first search, while the keyword index is built",
+    `${((await time("first", "keyword")) / 1000).toFixed(0)} s`,
+  );
   await untilIndexed(mcp, 1_000);
   const [keyword, first, again]: number[][] = [[], [], []];
   let recalled = 0;

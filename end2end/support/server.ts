@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
+export const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
 
 /** What it takes to find PostgreSQL, and to download a model. */
 const KEPT_SETTINGS = /^(PATH|SIDELONG_PG_BIN|HF_ENDPOINT|SSL_CERT_(FILE|DIR)|(HTTPS|NO)_PROXY)$/i;
@@ -55,6 +55,10 @@ export class Server {
     if (child?.kill(signal)) await once(child, "exit");
   }
 
+  signal(signal: NodeJS.Signals): void {
+    this.process?.kill(signal);
+  }
+
   async remove(): Promise<void> {
     // After a kill, PostgreSQL is still running and only a clean stop ends it.
     if (!this.process) await this.start();
@@ -81,7 +85,7 @@ export class Server {
       .split("\n");
   }
 
-  private environment(): NodeJS.ProcessEnv {
+  environment(): NodeJS.ProcessEnv {
     const kept = Object.entries(process.env).filter(([name]) => KEPT_SETTINGS.test(name));
     return { ...Object.fromEntries(kept), TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, ...this.settings };
   }

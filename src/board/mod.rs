@@ -17,6 +17,7 @@ use leptos_router::hooks::use_params_map;
 use self::state::{BoardState, load_board};
 use crate::{
     address::Address,
+    export::ExportButton,
     fault::Fault,
     filters::{FilterBar, SaveView, filter_day},
     loading::loaded,
@@ -72,6 +73,7 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
             {id.note().map(|id| view! {
                 <a class="button shrinks" href=move || address.with_note(Some(id))>{Icon::Note.draw()} <span>{text!(board.about)}</span></a>
             })}
+            <ExportButton board=Some(id) />
             <IconButton icon=Icon::Share label=text!(share.board) on:click=move |_| open_sharing(state.app, Shared::Board(id)) />
         </PageHeader>
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)><SaveView board=Some(id) /></FilterBar>

@@ -1,6 +1,6 @@
 //! Opens the database that the settings name, or else the private one.
 
-use std::{env, path::PathBuf};
+use std::{env, fs::DirBuilder, os::unix::fs::DirBuilderExt, path::PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -29,19 +29,57 @@ pub struct Database {
     pub cluster: Option<Cluster>,
 }
 
+pub struct Server {
+    url: String,
+    /// With its data folder.
+    private: Option<(Cluster, PathBuf)>,
+}
+
 impl Options {
     pub fn data_dir(&self) -> Result<PathBuf> {
         filled(self.data_dir.clone()).map_or_else(default_data_dir, |folder| Ok(folder.into()))
     }
 
+    /// Migrates it, after backing up a private one.
     pub async fn open(self) -> Result<Database> {
+        let server = self.server()?;
+        if server.private.is_some() {
+            let mut connection = server.connect().await?;
+            if (1..store::Database::latest_version()).contains(&connection.version().await?) {
+                server.keep_copy(&mut connection, "upgrade").await.context("the database was not upgraded")?;
+            }
+        }
+        Ok(Database {
+            store: Store::open(&server.url).await.map_err(plain)?,
+            cluster: server.private.map(|(cluster, _)| cluster),
+        })
+    }
+
+    /// Leaves the database as it is.
+    pub fn server(self) -> Result<Server> {
         if let Some(url) = filled(self.database_url.clone()) {
-            return Ok(Database { store: Store::open(&url).await.map_err(plain)?, cluster: None });
+            return Ok(Server { url, private: None });
         }
         let data_dir = self.data_dir()?;
         let pg_bin = filled(self.pg_bin).map(std::path::absolute).transpose()?;
         let cluster = Cluster::open(&data_dir, pg_bin.as_deref())?;
-        Ok(Database { store: Store::open(&cluster.url()).await.map_err(plain)?, cluster: Some(cluster) })
+        Ok(Server { url: cluster.url(), private: Some((cluster, data_dir)) })
+    }
+}
+
+impl Server {
+    pub async fn connect(&self) -> Result<store::Database> {
+        store::Database::at(&self.url).await.map_err(plain)
+    }
+
+    /// Backs a private database up into the data folder, before an `event` that changes it.
+    pub async fn keep_copy(&self, connection: &mut store::Database, event: &str) -> Result<()> {
+        let Some((_, data_dir)) = &self.private else { return Ok(()) };
+        let folder = data_dir.join("backups");
+        DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+        let path = folder.join(format!("before-{event}-{}.zip", chrono::Utc::now().format("%Y%m%d-%H%M%S")));
+        eprintln!("Backing up to {} before the {event}", path.display());
+        transfer::backup::write(connection, &path).await
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Site {
 
 impl Options {
     /// After the address to listen on.
-    pub fn check(self) -> Result<(String, Hosting)> {
+    pub fn check(self, data_dir: Option<std::path::PathBuf>) -> Result<(String, Hosting)> {
         let proxies = self.trusted_proxies.unwrap_or_default();
         let proxies = proxies.split([',', ' ']).filter(|proxy| !proxy.is_empty()).map(|proxy| {
             let range = proxy.parse::<IpNet>().or_else(|_| proxy.parse::<IpAddr>().map(IpNet::from)).ok();
@@ -59,8 +59,12 @@ impl Options {
             }
             _ => bail!("single sign-on needs both SIDELONG_OIDC_ISSUER and SIDELONG_OIDC_CLIENT_ID"),
         };
-        let hosting =
-            Hosting { public_url: self.site.public_url()?, trusted_proxies: proxies.collect::<Result<_>>()?, provider };
+        let hosting = Hosting {
+            public_url: self.site.public_url()?,
+            trusted_proxies: proxies.collect::<Result<_>>()?,
+            provider,
+            data_dir,
+        };
         Ok((self.site.listen, hosting))
     }
 }

@@ -1,53 +1,113 @@
-use std::{fs::File, io::Read, path::PathBuf};
+use std::{
+    io::{IsTerminal, stderr},
+    path::PathBuf,
+    sync::atomic::{AtomicU8, Ordering},
+};
 
-use anyhow::{Context, Result};
-use clap::Args;
-use domain::{BoardRef, Tz, limits, parse_zone};
+use anyhow::{Context, Result, anyhow, bail};
+use clap::{Args, ValueEnum};
+use domain::{Ambiguity, ColumnRole, ImportChoices, ImportReport, MappedColumn};
+use formats::import::Source;
 
 use super::{account, database};
 
+/// With fewer notes and files, an import is over before its progress could be read.
+const MANY: usize = 2_000;
+
 #[derive(Args)]
 pub struct Options {
+    /// A file or a folder. Its format is detected.
     path: PathBuf,
-    /// Import into this account's workspace.
-    #[arg(long, value_name = "EMAIL")]
-    user: String,
-    /// Which of its workspaces, by name or id [default: the first]
-    #[arg(long, value_name = "NAME")]
-    workspace: Option<String>,
-    /// The IANA zone in which due times become dates [default: this machine's]
-    #[arg(long, value_name = "ZONE")]
-    time_zone: Option<String>,
+    #[command(flatten)]
+    account: account::Options,
+    /// Say what would be imported, and store nothing.
+    #[arg(long)]
+    dry_run: bool,
+    /// How to read a date such as 03/04/2026, if the file does not settle it.
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+    /// How to read a number such as 1,250, if the file does not settle it.
+    #[arg(long, value_name = "MARK")]
+    decimal_mark: Option<DecimalMark>,
+    /// What a table's column becomes: title, text, status, tags, property or skip. May be repeated.
+    #[arg(long = "column", value_name = "NAME=ROLE", value_parser = role)]
+    roles: Vec<(String, ColumnRole)>,
+    /// Put the file's board in place of the workspace board, which must have no cards.
+    #[arg(long)]
+    as_workspace_board: bool,
 }
 
-pub async fn run(Options { path, user, workspace, time_zone }: Options, database: database::Options) -> Result<()> {
-    let zone = match time_zone {
-        Some(name) => {
-            parse_zone(&name).with_context(|| format!("\"{name}\" is not an IANA time zone, such as Europe/Paris"))?
-        }
-        None => machine_zone(),
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum DateOrder {
+    Dmy,
+    Mdy,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum DecimalMark {
+    Point,
+    Comma,
+}
+
+pub async fn run(options: Options, database: database::Options) -> Result<()> {
+    let Options { path, account, dry_run, date_order, decimal_mark, roles, as_workspace_board } = options;
+    let choices = ImportChoices {
+        day_first: date_order.map(|order| order == DateOrder::Dmy),
+        decimal_comma: decimal_mark.map(|mark| mark == DecimalMark::Comma),
+        roles,
+        as_workspace_board,
     };
-    let mut bytes = Vec::new();
-    File::open(&path)
-        .and_then(|file| file.take(limits::IMPORT_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    let failed = || format!("nothing was imported from {}", path.display());
-    let board = formats::trello::read(&bytes, &path.file_name().unwrap_or_default().to_string_lossy(), zone)
-        .with_context(failed)?;
+    let (zone, failed) = (account.zone()?, || format!("nothing was imported from {}", path.display()));
+    let imported =
+        formats::import::read(Source::Path(path.clone()), &choices, zone, database.data_dir().ok().as_deref());
+    let imported = imported.map_err(|problem| anyhow!(printable(problem))).with_context(failed)?;
+    if let Some(question) = imported.questions.first() {
+        let advice = match question {
+            Ambiguity::DayOrMonth { .. } => "--date-order dmy or --date-order mdy",
+            Ambiguity::DecimalMark { .. } => "--decimal-mark point or --decimal-mark comma",
+        };
+        bail!("{}: {} Say which with {advice}.", failed(), printable(question));
+    }
 
     let database = database.open().await?;
-    let actor = account::actor(&database.store, &user, workspace.as_deref()).await?;
-    let report = database.store.import_board(&actor, &board).await.with_context(failed)?;
-    println!("Imported \"{}\" at {}", report.title.replace(char::is_control, ""), BoardRef::Note(report.board).path());
-    println!(
-        "Columns: {}. Cards: {}. Notes off the board: {}. Dates are in {zone}.",
-        report.columns, report.cards, report.off_board
-    );
-    report.remarks.iter().for_each(|remark| println!("{}", remark.to_string().replace(char::is_control, " ")));
+    let (store, actor) = (&database.store, account.actor(&database.store).await?);
+    let report = if dry_run {
+        let report = store.preview_import(&actor, &imported, &choices).await.with_context(failed)?.report;
+        println!("Would import \"{}\". Nothing was stored.", printable(&report.title));
+        report
+    } else {
+        let (is_long, shown) = (imported.notes.len() + imported.files.len() >= MANY, AtomicU8::new(0));
+        let show = |percent: u8| {
+            if is_long && shown.swap(percent / 10, Ordering::Relaxed) != percent / 10 {
+                eprint!("Storing: {percent}%{}", if stderr().is_terminal() { '\r' } else { '\n' });
+            }
+        };
+        let report = store.import(&actor, &imported, &choices, &show).await.with_context(failed)?;
+        let verb = if report.change.is_some() { "Imported" } else { "Nothing is new in" };
+        println!("{verb} \"{}\" at {}", printable(&report.title), report.path);
+        report
+    };
+    let ImportReport { notes, boards, columns, cards, off_board, files, known, remarks, .. } = report;
+    println!("Columns: {columns}. Cards: {cards}. Notes off the board: {off_board}. Dates are in {zone}.");
+    println!("New notes in all: {notes}. Boards: {boards}. Attachments: {files}. Here already: {known}.");
+    for MappedColumn { name, role, kind, .. } in &imported.mapping {
+        let kind = kind.map(|kind| format!(" ({})", kind.describe())).unwrap_or_default();
+        println!("Column \"{}\": {}{kind}", printable(name), role.name());
+    }
+    remarks.iter().for_each(|remark| println!("{}", printable(remark)));
     Ok(())
 }
 
-fn machine_zone() -> Tz {
-    let names = [std::env::var("TZ").ok(), iana_time_zone::get_timezone().ok()];
-    names.iter().flatten().find_map(|name| parse_zone(name.trim_start_matches(':'))).unwrap_or(Tz::UTC)
+fn role(argument: &str) -> Result<(String, ColumnRole)> {
+    let (name, wanted) = argument.rsplit_once('=').context("write it as NAME=ROLE")?;
+    let role = ColumnRole::ALL.into_iter().find(|role| role.name().eq_ignore_ascii_case(wanted));
+    Ok((
+        name.to_owned(),
+        role.with_context(|| format!("the roles are {}", ColumnRole::ALL.map(ColumnRole::name).join(", ")))?,
+    ))
+}
+
+/// A file's text must not drive the terminal.
+fn printable(text: impl ToString) -> String {
+    text.to_string().replace(char::is_control, " ")
 }

@@ -1,6 +1,8 @@
 mod account;
+mod backup;
 mod database;
 mod embedding;
+mod export;
 mod hosting;
 mod import;
 mod model;
@@ -33,8 +35,14 @@ enum Command {
     /// Manage the tokens of MCP clients.
     #[command(subcommand)]
     Token(token::Command),
-    /// Import a Trello board's JSON export, as a note with its own board.
+    /// Import Markdown, an Obsidian vault, a Notion or Trello export, a table, or Sidelong's own export.
     Import(import::Options),
+    /// Export a workspace, a board or a note as an Obsidian vault, or as CSV.
+    Export(export::Options),
+    /// Write the whole installation to one file, whether or not the app is running.
+    Backup(backup::Options),
+    /// Put a backup in place of the whole installation.
+    Restore(backup::Restore),
 }
 
 impl Cli {
@@ -47,6 +55,9 @@ impl Cli {
                 Command::User(command) => user::run(command, database).await,
                 Command::Token(command) => token::run(command, database).await,
                 Command::Import(options) => import::run(options, database).await,
+                Command::Export(options) => export::run(options, database).await,
+                Command::Backup(options) => backup::run(options, database).await,
+                Command::Restore(options) => backup::restore(options, database).await,
             }
         });
         // A model may be in the middle of a long note, which stays in the queue.

@@ -1,11 +1,10 @@
-use std::{net::SocketAddr, time::Duration};
+use std::{env, net::SocketAddr, os::unix::process::CommandExt, process::Command, time::Duration};
 
 use anyhow::{Context, Result};
 use api::Api;
 use assistant::Assistant;
 use axum::serve::ListenerExt;
 use clap::Args;
-use cluster::Cluster;
 use sidelong::server;
 use tokio::{
     net::TcpListener,
@@ -32,7 +31,8 @@ pub struct Options {
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let data_dir = database.data_dir().ok();
     let (models, embedding) = (options.model.check(data_dir.clone())?, options.embedding.check(data_dir.as_deref())?);
-    let (listen, hosting) = options.hosting.check()?;
+    let (listen, hosting) = options.hosting.check(data_dir.clone())?;
+    let program = env::current_exe()?;
     // Caught from here on, so that a Ctrl-C during the start still stops PostgreSQL.
     let [interrupt, terminate, hangup] =
         [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal);
@@ -42,7 +42,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
         .with_context(|| format!("cannot listen on {listen} (SIDELONG_LISTEN sets another address)"))?;
 
     let database = database.open().await?;
-    let (store, feed) = (database.store.clone(), database.store.feed());
+    let (store, feed, generation) = (database.store.clone(), database.store.feed(), database.store.generation().await?);
     let search = search::Search::new(data_dir.map(|folder| folder.join("index")).as_deref(), embedding);
     let indexing = tokio::spawn(search.clone().work(store.clone()));
     let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), models(store.clone()));
@@ -60,24 +60,31 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
     let server =
         tokio::spawn(axum::serve(listener, router).with_graceful_shutdown(async { _ = stopping.await }).into_future());
-    tokio::select! {
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-        _ = hangup.recv() => {}
-        () = keep_running(database.cluster.as_ref()) => {}
-    }
+    let was_restored = tokio::select! {
+        _ = interrupt.recv() => false,
+        _ = terminate.recv() => false,
+        _ = hangup.recv() => false,
+        () = watch(&database, generation) => true,
+    };
     drop(stop);
     indexing.abort();
     _ = tokio::time::timeout(GRACE, server).await;
     _ = tokio::time::timeout(GRACE, store.close()).await;
+    if was_restored {
+        // All that the process remembers is of the database that has gone.
+        eprintln!("A backup was restored, so Sidelong starts again");
+        return Err(Command::new(program).args(env::args_os().skip(1)).exec()).context("cannot start again");
+    }
     Ok(())
 }
 
-/// Starts the private PostgreSQL again if it dies. Never returns.
-async fn keep_running(cluster: Option<&Cluster>) {
-    loop {
+/// Starts the private PostgreSQL again if it dies. Returns once a backup has been restored.
+async fn watch(database: &database::Database, generation: i64) {
+    while database.store.generation().await.ok().is_none_or(|now| now == generation) {
         tokio::time::sleep(CHECK_DATABASE_EVERY).await;
-        if let Some(Err(error)) = cluster.map(|cluster| tokio::task::block_in_place(|| cluster.revive())) {
+        if let Some(Err(error)) =
+            database.cluster.as_ref().map(|cluster| tokio::task::block_in_place(|| cluster.revive()))
+        {
             tracing::error!("{error:#}");
         }
     }

@@ -1,138 +1,124 @@
-//! Importing a file that is dropped anywhere on the app, or picked from the sidebar.
+//! Importing what is dropped anywhere on the app, or picked from the sidebar: a preview, a progress bar, then a report.
 
-use domain::{BoardRef, Error, ImportProblem, ImportReport, Remark, limits};
-use gloo_net::http::Request;
-use leptos::{ev, prelude::*, task::spawn_local};
-use web_sys::{DragEvent, File, FileList, HtmlInputElement};
+mod drop_zone;
+mod preview;
+mod report;
+mod upload;
+pub mod wording;
 
-use crate::{
-    address::Address,
-    browser,
-    fault::Fault,
-    here,
-    ui::{Icon, Toast, Toasts},
-};
+use domain::{Error, ImportChoices, ImportPreview, ImportReport};
+pub use drop_zone::DropZone;
+use leptos::{prelude::*, task::spawn_local};
+use send_wrapper::SendWrapper;
+use web_sys::{FileList, HtmlInputElement};
 
-#[derive(Clone, Copy)]
-pub struct Importer {
-    /// The name of the file that is going in.
-    busy: RwSignal<Option<String>>,
-    address: Address,
-    toasts: Toasts,
+use self::upload::Upload;
+use crate::{app_state::AppState, export, fault::Fault, here, ui::Icon};
+
+#[derive(Clone)]
+enum Stage {
+    Reading,
+    Preview(ImportPreview),
+    Storing,
+    Done(ImportReport),
+    Failed(Error),
 }
 
-impl Importer {
-    pub fn provide(address: Address, toasts: Toasts) {
-        provide_context(Self { busy: RwSignal::new(None), address, toasts });
-    }
-
-    fn import(self, files: Option<FileList>) {
-        let files: Vec<_> =
-            files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect();
-        spawn_local(async move {
-            let mut failures = Vec::new();
-            for file in files {
-                self.busy.set(Some(file.name()));
-                match upload(&file).await {
-                    Ok(report) => {
-                        self.address.go(BoardRef::Note(report.board).path());
-                        self.toasts.show(summary(&report));
-                    }
-                    Err(error) => {
-                        failures.push(text!(import.failed, name = file.name(), reason = Fault(error).message()))
-                    }
-                }
-            }
-            self.busy.set(None);
-            // Opening a board clears errors, so those of the other files wait until it is open.
-            request_animation_frame(move || failures.into_iter().for_each(|failure| self.toasts.error(failure)));
-        });
-    }
+/// One import, from its preview to its report. It outlives its sheet.
+#[derive(Clone)]
+struct Import {
+    app: AppState,
+    upload: SendWrapper<Upload>,
+    stage: ArcRwSignal<Stage>,
+    choices: ArcRwSignal<ImportChoices>,
+    /// Once the server has the file.
+    percent: ArcRwSignal<Option<u8>>,
 }
 
 #[component]
 pub fn ImportButton() -> impl IntoView {
-    let importer: Importer = expect_context();
-    let picked = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        importer.import(input.files());
-        input.set_value("");
-    };
-    view! {
-        <label class="nav-link writes">
-            {Icon::Import.draw()}
-            <span>{text!(import.button)}</span>
-            <input class="unseen" type="file" accept=".json,application/json" on:change=picked />
-        </label>
-    }
+    let app = AppState::get();
+    view! { <button class="nav-link import" on:click=move |_| open(app)>{Icon::Import.draw()} <span>{text!(import.button)}</span></button> }
 }
 
-#[component]
-pub fn DropZone() -> impl IntoView {
-    let importer: Importer = expect_context();
-    let hovering = RwSignal::new(false);
-    let has_files =
-        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
-    // Over the open note, a file is an attachment.
-    let is_for_note =
-        |event: &DragEvent| matches!(event_target::<web_sys::Element>(event).closest(".panel"), Ok(Some(_)));
-    browser::listen(ev::dragover, move |event| {
-        if has_files(&event) {
-            event.prevent_default();
-            hovering.set(!is_for_note(&event));
-        }
-    });
-    browser::listen(ev::dragleave, move |event| {
-        hovering.update(|hovering| *hovering &= event.related_target().is_some())
-    });
-    browser::listen(ev::drop, move |event| {
-        hovering.set(false);
-        if has_files(&event) {
-            // The editor may have redrawn the drop's target by now, so a drop that it took is known by that alone.
-            if !event.default_prevented() && !is_for_note(&event) {
-                importer.import(event.data_transfer().and_then(|data| data.files()));
+fn open(app: AppState) {
+    app.overlay.sheet(text!(import.button), move || {
+        let picker = move |label: String, is_folder: bool| {
+            let picked = move |event| begin(app, event_target::<HtmlInputElement>(&event).files());
+            let field = view! { <input class="unseen" type="file" multiple on:change=picked /> };
+            view! { <label class="button">{label} {field.attr("webkitdirectory", is_folder)}</label> }
+        };
+        let importing = here::may_write().then(|| {
+            view! {
+                <h3>{text!(import.title)}</h3>
+                <p>{text!(import.hint)}</p>
+                <div class="controls">{picker(text!(import.choose_files), false)} {picker(text!(import.choose_folder), true)}</div>
             }
-            event.prevent_default();
+        });
+        view! {
+            <div class="transfer">
+                {importing}
+                <h3>{text!(export.title)}</h3>
+                <p>{text!(export.hint)}</p>
+                <div class="controls">
+                    <button class="button" on:click=move |_| export::vault(app, None)>{Icon::Export.draw()} {text!(export.workspace)}</button>
+                </div>
+            </div>
         }
+        .into_any()
     });
-    let message = Memo::new(move |_| {
-        importer.busy.get().map(|name| text!(import.busy, name)).or_else(|| hovering.get().then(|| text!(import.drop)))
-    });
-    move || {
-        message
-            .get()
-            .map(|message| view! { <div class="drop-zone" role="status"><p>{Icon::Import.draw()} {message}</p></div> })
-    }
 }
 
-async fn upload(file: &File) -> Result<ImportReport, Error> {
-    if file.size() > limits::IMPORT_BYTES as f64 {
-        return Err(ImportProblem::TooLarge.into());
-    }
-    let request = Request::post(&format!("{}/api/import", here::prefix()))
-        .query([("name", file.name()), ("time_zone", browser::time_zone())])
-        .body(file);
-    let response = request.map_err(|_| Error::Internal)?.send().await.map_err(|_| Error::Unavailable)?;
-    let body = response.text().await.map_err(|_| Error::Unavailable)?;
-    match response.status() {
-        200 => serde_json::from_str(&body).map_err(|_| Error::Internal),
-        413 => Err(domain::Problem::Argument(text!(import.proxy_limit)).into()),
-        _ => Err(serde_json::from_str(&body).unwrap_or(Error::Unavailable)),
-    }
+fn begin(app: AppState, files: Option<FileList>) {
+    let Some(upload) = files.and_then(Upload::of) else { return };
+    let (choices, percent) = Default::default();
+    let import =
+        Import { app, upload: SendWrapper::new(upload), stage: ArcRwSignal::new(Stage::Reading), choices, percent };
+    import.show();
+    spawn_local(async move {
+        let preview = import.upload.preview(&ImportChoices::default()).await;
+        import.stage.set(preview.map_or_else(Stage::Failed, Stage::Preview));
+    });
 }
 
-fn summary(report: &ImportReport) -> Toast {
-    let off_board = (report.off_board > 0).then(|| text!(import.off_board, count = report.off_board));
-    let remarks = report.remarks.iter().map(|remark| match remark {
-        Remark::ChecklistWithoutCard { name } => text!(import.lost_checklist, name),
-        Remark::CommentWithoutCard { text } => text!(import.lost_comment, name = text),
-        Remark::CardWithoutList { title } => text!(import.lost_list, name = title),
-        Remark::UnreadableDate { title, value } => text!(import.bad_date, name = title, value),
-    });
-    Toast {
-        text: text!(import.done, name = &report.title, count = report.cards),
-        details: off_board.into_iter().chain(remarks).collect(),
-        stays: !report.remarks.is_empty(),
-        ..Toast::default()
+impl Import {
+    fn show(&self) {
+        let import = self.clone();
+        self.app.overlay.sheet(text!(import.heading, name = &self.upload.name), move || {
+            let import = import.clone();
+            view! { <div class="transfer">{move || import.draw()}</div> }.into_any()
+        });
+    }
+
+    fn draw(&self) -> AnyView {
+        let percent = self.percent.clone();
+        let waiting = |words: String| {
+            view! { <p role="status">{words.clone()}</p> <progress aria-label=words max=100 value=move || percent.get() /> }.into_any()
+        };
+        Effect::new(|| crate::browser::focus("dialog [data-first]"));
+        match self.stage.get() {
+            Stage::Reading => waiting(text!(import.reading)),
+            Stage::Storing => waiting(text!(import.storing)),
+            Stage::Preview(preview) => preview::draw(self, preview),
+            Stage::Done(report) => report::draw(self.app, report),
+            Stage::Failed(error) => {
+                let reason = Fault(error).message();
+                view! { <p class="problem" role="alert">{text!(import.failed, name = &self.upload.name, reason)}</p> }
+                    .into_any()
+            }
+        }
+    }
+
+    fn store(self) {
+        self.stage.set(Stage::Storing);
+        spawn_local(async move {
+            let stored =
+                self.upload.store(&self.choices.get_untracked(), |percent| self.percent.set(Some(percent))).await;
+            self.stage.set(stored.map_or_else(Stage::Failed, Stage::Done));
+            self.app.live.refresh();
+            if !untrack(|| self.app.overlay.is_open()) {
+                self.show();
+            }
+        });
     }
 }

@@ -6,7 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use crate::{
     app_state::AppState,
     edits::Edit,
-    here,
+    export, here,
     organise::tag_picker,
     team::{assignee_menu, open_sharing},
     ui::{Icon, Item, board_name, hiding_label, note_title},
@@ -23,11 +23,13 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         Item::new(label, move || act(app, &note))
     };
     let share = step(text!(share.open), |app, note| open_sharing(app, Shared::Note(note.id))).icon(Icon::Share);
+    let export =
+        step(text!(export.note), |app, note| export::vault(app, Some(BoardRef::Note(note.id)))).icon(Icon::Export);
     let own_board =
         step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
             .icon(Icon::Board);
     if !here::may_write() {
-        return [share].into_iter().chain(note.has_board.then_some(own_board)).collect();
+        return [share, export].into_iter().chain(note.has_board.then_some(own_board)).collect();
     }
     let assign =
         step(text!(team.assign), |app, note| assignee_menu(app, std::slice::from_ref(note))).icon(Icon::Person);
@@ -42,6 +44,7 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         step(text!(note.duplicate), duplicate).icon(Icon::Copy),
         own_board,
         share,
+        export,
         app.item(hiding_label(hidden), Edit::Hide(vec![note.id], !hidden)).icon(Icon::EyeOff),
         step(text!(trash.put), discard).icon(Icon::Trash).danger(),
     ];

@@ -23,6 +23,7 @@ use crate::{
     app_state::AppState,
     browser,
     edits::Edit,
+    export::ExportButton,
     fault::Fault,
     filters::{FilterBar, Filtering, NoMatches, SaveView, filter_day},
     loading::loaded,
@@ -47,7 +48,7 @@ pub fn NotesPage() -> impl IntoView {
     let is_mine = Memo::new(move |_| address.of_view() == my_cards());
     let title =
         Signal::derive(move || if is_mine.try_get() == Some(true) { text!(team.my_cards) } else { text!(nav.notes) });
-    view! { <PageHeader title><Show when=move || !is_mine.get()><create::NewNoteButton /></Show></PageHeader> {listing(false)} }
+    view! { <PageHeader title><ExportButton board=None /> <Show when=move || !is_mine.get()><create::NewNoteButton /></Show></PageHeader> {listing(false)} }
 }
 
 #[component]
@@ -154,20 +155,10 @@ fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
 
 #[server(input = Json)]
 async fn list_notes(filters: ViewFilters, order: Order, trashed: bool, page: u32) -> Result<ListData, Fault> {
-    use domain::{SortKey, text::name_key};
     use store::{NoteFilter, Page, Sort};
     let ((store, actor), search) = (crate::server::signed_in()?, crate::server::search());
     let is_ranked = order == Order::default();
-    let sort = match order.by {
-        _ if trashed => Sort::Trashed,
-        SortKey::Updated => Sort::Updated,
-        SortKey::Created => Sort::Created,
-        SortKey::Title => Sort::Title,
-        SortKey::Column => Sort::Column,
-        SortKey::Property(name) => (store.properties(&actor).await?.iter())
-            .find(|property| name_key(&property.name) == name_key(&name))
-            .map_or(Sort::Updated, |property| Sort::Property(property.id)),
-    };
+    let sort = if trashed { Sort::Trashed } else { store.sort_for(&actor, &order.by).await? };
     let (limit, skipped) = (limits::NOTES_PER_PAGE, page.saturating_sub(1) as usize);
     let page = Page { sort, descending: order.descending, pinned_first: !trashed, offset: skipped * limit, limit };
     let (filter, broken) = tools::view_filter(&store, &actor, crate::server::clock(), &filters).await?;

@@ -5,7 +5,7 @@ mod tags;
 
 use domain::{Property, Tag, View, ViewFilters};
 use leptos::{ev::MouseEvent, prelude::*};
-pub use properties::{kind_icon, new_property, property_menu};
+pub use properties::{kind_icon, kind_name, new_property, property_menu};
 pub use tags::tag_picker;
 
 use crate::{

@@ -15,7 +15,7 @@ use crate::{
     commands,
     edits::Edits,
     here,
-    import::{DropZone, Importer},
+    import::DropZone,
     live::Live,
     notes::Creation,
     preferences,
@@ -58,7 +58,6 @@ pub fn Shell() -> impl IntoView {
     Edits::provide(live, toasts);
     Creation::resume(live, toasts);
     Drafts::provide(live, address, toasts);
-    Importer::provide(address, toasts);
     Screen::provide();
     Lit::provide();
     Today::provide();

@@ -17,6 +17,7 @@ pub enum Icon {
     Copy,
     Down,
     Expand,
+    Export,
     Eye,
     EyeOff,
     Filter,
@@ -80,6 +81,7 @@ impl Icon {
             Self::Copy => "M5.5 5.5h8v8h-8ZM10.5 3.5v-1h-8v8h1",
             Self::Down => "M8 3v10M4 9l4 4 4-4",
             Self::Expand => "M9.5 2.5h4v4M13.5 2.5 9.3 6.7M6.5 13.5h-4v-4M2.5 13.5l4.2-4.2",
+            Self::Export => "M8 10.2V2.2M4.8 5.2 8 2l3.2 3.2M2.5 10.5v3h11v-3",
             Self::Eye => {
                 "M1.3 8C3 5 5.2 3.5 8 3.5S13 5 14.7 8C13 11 10.8 12.5 8 12.5S3 11 1.3 8ZM11.4 8a1.9 1.9 0 1 1-3.8 0 1.9 1.9 0 0 1 3.8 0Z"
             }

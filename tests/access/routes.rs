@@ -42,6 +42,11 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         plain("/api/live", [401, 101, 101]),
         send("POST", get("/api/files", &format!("/api/files?note={note}&name=a.txt"), [401, 404, 403])),
         send("POST", get("/api/import", "/api/import?name=a.json&time_zone=UTC", [401, 200, 403])),
+        get("/api/export", "/api/export", [401, 200, 200]),
+        get("/api/export", "/api/export?format=csv", [401, 200, 200]),
+        get("/api/export", &format!("/api/export?of={note}"), [401, 404, 200]),
+        get("/api/export", &format!("/api/export?of={note}&format=csv"), [401, 404, 200]),
+        send("POST", get("/api/import", "/api/import?name=a.json&answer=preview", [401, 200, 403])),
         // Only calls are taken under a workspace's prefix. The viewer's and the intruder's all go that way.
         get("/w/{workspace}", &format!("/w/{}", scene.it.actor.workspace), [404; 3]),
         get("/w/{workspace}/", &format!("/w/{}/board", scene.it.actor.workspace), [404; 3]),

@@ -18,7 +18,7 @@ use store::{Download, Upload, Visitor};
 use crate::{Api, Caller, Refusal, status_of};
 
 /// An upload that sends nothing for this long is given up.
-const SILENCE: Duration = Duration::from_secs(120);
+pub const SILENCE: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
 pub struct Destination {
@@ -116,10 +116,9 @@ pub async fn download_shared(
 
 /// A picture is shown. Anything else is a download of no particular type, so nothing uploaded ever runs on this site.
 fn send((file, download): (Attachment, Download), caching: &'static str) -> impl IntoResponse {
-    let disposition = if file.image_type.is_some() { "inline" } else { "attachment" };
-    let name = utf8_percent_encode(&file.name, NON_ALPHANUMERIC);
+    let manner = if file.image_type.is_some() { "inline" } else { "attachment" };
     let headers = [
-        (header::CONTENT_DISPOSITION, format!("{disposition}; filename*=UTF-8''{name}")),
+        (header::CONTENT_DISPOSITION, disposition(manner, &file.name)),
         (header::CONTENT_TYPE, file.image_type.unwrap_or_else(|| "application/octet-stream".to_owned())),
         (header::CONTENT_LENGTH, file.size.to_string()),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'".to_owned()),
@@ -131,4 +130,8 @@ fn send((file, download): (Attachment, Download), caching: &'static str) -> impl
         download.chunk().await.map(|chunk| chunk.map(|chunk| (chunk, download)))
     });
     (headers, Body::from_stream(chunks))
+}
+
+pub fn disposition(manner: &str, name: &str) -> String {
+    format!("{manner}; filename*=UTF-8''{}", utf8_percent_encode(name, NON_ALPHANUMERIC))
 }

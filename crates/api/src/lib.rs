@@ -1,8 +1,9 @@
-//! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, files, live
+//! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, exports, files, live
 //! updates, MCP, OAuth and health.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
+mod export;
 mod files;
 mod import;
 mod live;
@@ -14,17 +15,17 @@ mod sign_on;
 mod site;
 mod visitor;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use axum::{
     Json, Router,
-    extract::State,
+    extract::{DefaultBodyLimit, State},
     http::StatusCode,
     middleware::{from_fn_with_state, map_request_with_state},
     response::{IntoResponse, Response},
     routing::{get, post, put},
 };
-use domain::{Error, Problem};
+use domain::{Error, Problem, limits};
 pub use ipnet::IpNet;
 pub use login::{Caller, cookie_value, own_page};
 pub use oauth::Authorization;
@@ -41,7 +42,7 @@ pub struct Api {
     pub hosting: Arc<Hosting>,
 }
 
-/// What the server's settings say of how people reach it.
+/// What the server's settings say of where it runs and how people reach it.
 #[derive(Default)]
 pub struct Hosting {
     /// The address that people use, when a proxy stands in front.
@@ -49,6 +50,8 @@ pub struct Hosting {
     /// Those whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
     pub provider: Option<Provider>,
+    /// Where imports and exports keep their scratch files.
+    pub data_dir: Option<PathBuf>,
 }
 
 impl Api {
@@ -62,7 +65,8 @@ impl Api {
             .route("/mcp", mcp::route(self.clone()))
             .route("/mcp/", mcp::route(self.clone()));
         let for_browsers = sign_on::router()
-            .route("/api/import", post(import::upload))
+            .route("/api/import", post(import::upload).layer(DefaultBodyLimit::max(limits::IMPORT_BYTES)))
+            .route("/api/export", get(export::download))
             .route("/api/files", post(files::upload))
             .route("/files/{id}/{name}", get(files::download))
             .route("/shared/{secret}/{note}/{file}", get(files::download_shared))

@@ -26,7 +26,8 @@ pub fn find(named: Option<&Path>, wanted: Option<u32>, account: Account) -> Resu
     match wanted {
         Some(major) => bail!(
             "this data folder was made by PostgreSQL {major}, whose programs are not {place}. \
-             Install PostgreSQL {major}, or set SIDELONG_PG_BIN to its bin folder"
+             Install PostgreSQL {major}, or set SIDELONG_PG_BIN to its bin folder. To move to another version \
+             after that, run `sidelong backup FILE`, and then `sidelong restore FILE` with a new SIDELONG_DATA_DIR"
         ),
         None => bail!(
             "found no working PostgreSQL {OLDEST_MAJOR} or newer {place}. Install one (on Debian: apt install \

@@ -7,6 +7,7 @@ use std::ops::Range;
 use crate::{Checklist, FileId, text};
 
 const EXCERPT_LENGTH: usize = 140;
+const LONGEST_TABLE_ROW: usize = 4_000;
 
 /// Where the target of each `[[target]]` and `[[target|label]]` lies.
 pub fn links(body: &str) -> Vec<Range<usize>> {
@@ -26,6 +27,57 @@ pub fn links(body: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// Where the label and the destination of each `[label](destination)` lie, in the order of their ends.
+pub fn destinations(body: &str) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut found = Vec::new();
+    for (start, line) in prose_lines(body).filter(|(_, line)| line.contains("](")) {
+        let (mut opened, mut in_code, mut bytes) = (Vec::new(), false, line.bytes().enumerate());
+        while let Some((at, byte)) = bytes.next() {
+            match byte {
+                b'`' => in_code = !in_code,
+                _ if in_code => {}
+                b'\\' => _ = bytes.next(),
+                b'[' => opened.push(at + 1),
+                b']' => {
+                    let length = line[at + 1..].strip_prefix('(').and_then(destination_length);
+                    let (end, link) = (start + at, opened.pop().zip(length));
+                    found.extend(link.map(|(label, length)| (start + label..end, end + 2..end + 2 + length)));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+/// Up to the parenthesis that closes it.
+fn destination_length(rest: &str) -> Option<usize> {
+    let mut depth = 1;
+    rest.bytes().take_while(|byte| !matches!(byte, b'[' | b']')).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    })
+}
+
+/// The text with these parts replaced. A part that overlaps an earlier one stays.
+pub fn replaced(body: &str, mut parts: Vec<(Range<usize>, String)>) -> String {
+    parts.sort_by_key(|(range, _)| range.start);
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, new) in parts {
+        if range.start >= copied {
+            result.extend([&body[copied..range.start], &new]);
+            copied = range.end;
+        }
+    }
+    result + &body[copied..]
+}
+
+/// What stands between a link's target and its label, in the line of `at`. Inside a table, the bar is escaped.
+pub fn label_bar(body: &str, at: usize) -> &'static str {
+    let before = &body[body.ceil_char_boundary(at.saturating_sub(LONGEST_TABLE_ROW))..at];
+    if before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('|')) { "\\|" } else { "|" }
 }
 
 /// The title in `Title#Heading`. It counts only when no note has the whole target as its title.
@@ -76,7 +128,7 @@ pub fn without_marks(line: &str) -> String {
 }
 
 /// The lines outside fenced code, each with its offset.
-fn prose_lines(body: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn prose_lines(body: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut end, mut open) = (0, None::<&str>);
     body.split_inclusive('\n').filter_map(move |line| {
         end += line.len();
@@ -107,6 +159,13 @@ mod tests {
         let body = "[[Été]] `[[no]]` [[PR #42|this]] [[]] [[open\n```\n[[no]]\n```\n| [[Cell\\|label]] |";
         let targets: Vec<_> = links(body).into_iter().map(|range| &body[range]).collect();
         assert_eq!(targets, ["Été", "PR #42", "Cell"]);
+    }
+
+    #[test]
+    fn destinations_are_found_outside_code() {
+        let body = "[a](b (1).png) `[no](no)` [![c](d)](e) \\[no](no) [open](";
+        let found: Vec<_> = destinations(body).into_iter().map(|(label, to)| (&body[label], &body[to])).collect();
+        assert_eq!(found, [("a", "b (1).png"), ("c", "d"), ("![c](d)", "e")]);
     }
 
     #[test]

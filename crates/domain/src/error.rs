@@ -148,7 +148,10 @@ impl From<ImportProblem> for Error {
 #[cfg(feature = "server")]
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        tracing::error!("database: {error}");
+        // A closed pool only means that the process is stopping.
+        if !matches!(error, sqlx::Error::PoolClosed) {
+            tracing::error!("database: {error}");
+        }
         // A lock or statement timeout, a deadlock, or a server that is stopping or starting.
         let passing = |code: &str| code == "55P03" || code.starts_with("57") || code.starts_with("40");
         match error {

@@ -28,6 +28,8 @@ mod view;
 #[cfg(feature = "server")]
 pub mod body;
 #[cfg(feature = "server")]
+mod export;
+#[cfg(feature = "server")]
 mod finished;
 #[cfg(feature = "server")]
 mod period;
@@ -42,6 +44,8 @@ pub use comment::*;
 pub use connection::*;
 pub use context::*;
 pub use error::*;
+#[cfg(feature = "server")]
+pub use export::*;
 #[cfg(feature = "server")]
 pub use finished::name_means_finished;
 pub use history::*;

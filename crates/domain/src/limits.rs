@@ -44,8 +44,18 @@ pub const CARDS_SHOWN: usize = 1_000;
 pub const NOTES_PER_PAGE: usize = 100;
 pub const VERSIONS_SHOWN: usize = 1_000;
 
-pub const IMPORT_BYTES: usize = 100 * 1024 * 1024;
-pub const IMPORT_NOTES: usize = 100_000;
+/// Packed or unpacked.
+pub const IMPORT_BYTES: usize = 2_000 * 1024 * 1024;
+/// Text is held in memory, and attachments are not.
+pub const IMPORT_TEXT_BYTES: usize = 500 * 1024 * 1024;
+/// Files, rows or notes.
+pub const IMPORT_ITEMS: usize = 250_000;
+pub const IMPORT_CELLS: usize = 10_000_000;
+/// One inside another.
+pub const IMPORT_ZIPS: usize = 3;
+pub const IMPORT_FOLDERS: usize = 50;
+/// The rest are counted.
+pub const IMPORT_REMARKS: usize = 1_000;
 
 pub const INSTRUCTIONS: usize = 4_000;
 /// Tokens and sign-ins of one person.

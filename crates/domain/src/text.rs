@@ -7,6 +7,9 @@ use crate::{Limited, Problem, Result, limits};
 
 /// Two names are the same name when their keys are equal: case, spacing and composition differ freely, accents do not.
 pub fn name_key(name: &str) -> String {
+    if name.bytes().all(|byte| matches!(byte, 1..0x80)) {
+        return one_line(name).to_ascii_lowercase();
+    }
     one_line(name).chars().nfd().default_case_fold().nfc().collect()
 }
 
@@ -46,6 +49,19 @@ pub fn storable(text: &str) -> String {
 
 pub fn one_line(text: &str) -> String {
     storable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// With each accent joined to its letter, as most systems but macOS write file names.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// The first of "Name", "Name (2)", "Name (3)" and so on that `fits`.
+pub fn numbered(name: &str, mut fits: impl FnMut(&str) -> bool) -> String {
+    (1..)
+        .map(|number| if number == 1 { name.to_owned() } else { format!("{name} ({number})") })
+        .find(|name| fits(name))
+        .expect("the names never run out")
 }
 
 /// The first `limit` characters, with an ellipsis when there were more.

@@ -3,6 +3,9 @@
 pub mod attachment;
 pub mod diff;
 pub mod encoding;
+pub mod export;
+pub mod import;
+mod manifest;
 pub mod markdown;
 pub mod pdf;
-pub mod trello;
+pub mod spool;

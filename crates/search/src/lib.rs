@@ -14,14 +14,20 @@ use std::{
 };
 
 use domain::{Error, Limited, MeaningStatus, NoteId, NoteSummary, Result, WorkspaceId, limits};
+use futures::future::OptionFuture;
 pub use matches::{Matches, Mode};
 pub use meaning::Choice;
 use store::{Actor, NoteFilter, Store};
 pub use texts::file_text;
 
-use crate::{keywords::Keywords, meaning::Meaning, scope::Scope};
+use crate::{
+    keywords::Keywords,
+    meaning::{Meaning, Nearness},
+    scope::Scope,
+};
 
 const TIDY_EVERY: Duration = Duration::from_secs(600);
+const LOOK_FOR_IMPORTS_EVERY: Duration = Duration::from_secs(5);
 const RELATED_NOTES: usize = 5;
 
 /// Cheap to clone. The default goes by words alone, and keeps its indexes in memory.
@@ -64,7 +70,7 @@ impl Search {
         }
     }
 
-    /// Embeds notes as they change, and clears away what is no longer needed. Never returns.
+    /// Embeds notes as they change, indexes imports ahead of the first search, and clears away what is no longer needed. Never returns.
     pub async fn work(self, store: Store) {
         let tidy = async {
             loop {
@@ -76,34 +82,47 @@ impl Search {
                 _ = store.forget_unused_models(self.meaning.model().map(|model| model.id)).await;
             }
         };
-        tokio::join!(tidy, self.meaning.work(&store));
+        let build_ahead = async {
+            let mut built = HashMap::new();
+            loop {
+                for (owner, import) in store.latest_imports().await.unwrap_or_default() {
+                    if built.insert(owner.workspace, import) != Some(import) {
+                        _ = self.keywords.build_through(&store, &owner, import).await;
+                    }
+                }
+                tokio::time::sleep(LOOK_FOR_IMPORTS_EVERY).await;
+            }
+        };
+        tokio::join!(tidy, build_ahead, self.meaning.work(&store));
     }
 
     /// What was saved before this call is found by its words. Without a working model, words are all that count.
     pub async fn matches(&self, store: &Store, actor: &Actor, query: Query<'_>) -> Result<Matches> {
         let Query { text, need, mode, filter } = query;
         Limited::Text.check(text.chars().count(), limits::SEARCH)?;
-        // The scope comes after the indexes, so that it knows of every note that they have.
-        let searcher = self.keywords.searcher(store, actor).await?;
         let model = self.meaning.model().filter(|_| mode != Mode::Keyword);
-        let vectors = match &model {
-            Some(model) => Some(model.vectors(store, actor.workspace).await?),
-            None => None,
+        let vectors = OptionFuture::from(model.as_ref().map(|model| model.vectors(store, actor.workspace)));
+        // The scope comes after the indexes, so that it knows of every note that they have.
+        let (searcher, vectors) = tokio::join!(self.keywords.searcher(store, actor), vectors);
+        let (searcher, vectors) = (searcher?, vectors.transpose()?);
+        let by_words = async {
+            let scope = Arc::new(Scope::from(store.scope(actor, filter).await?));
+            let mut ranking = Keywords::rank(searcher, text, need, scope.clone()).await?;
+            if ranking.notes.is_empty() && !ranking.is_closed {
+                ranking.notes = Keywords::scan(store, actor, text, filter).await?;
+                ranking.stems.clear();
+            }
+            Ok::<_, Error>((ranking, scope))
         };
-        let scope = Arc::new(Scope::from(store.scope(actor, filter).await?));
-
-        let mut ranking = Keywords::rank(searcher, text, need, scope.clone()).await?;
-        if ranking.notes.is_empty() && !ranking.is_closed {
-            (ranking.notes, ranking.stems) = (Keywords::scan(store, actor, text, filter).await?, Default::default());
-        }
-        let sense = match model {
-            Some(model) => self.meaning.sense(&model, &ranking.gist).await,
-            None => None,
+        let by_meaning = async {
+            let sense = self.meaning.sense(model.as_ref()?, &keywords::gist(text)).await?;
+            let vectors = vectors?.lock_owned().await;
+            blocking(move || Ok(Nearness::new(vectors, &sense))).await.ok()
         };
-        let text = text.to_owned();
-        let Some((sense, vectors)) = sense.zip(vectors) else { return Ok(Matches::by_words(text, ranking)) };
-        let vectors = vectors.lock_owned().await;
-        blocking(move || Ok(Matches::fused(text, ranking, mode, &vectors.nearness(&sense), &scope))).await
+        let (by_words, nearness) = tokio::join!(by_words, by_meaning);
+        let ((ranking, scope), text) = (by_words?, text.to_owned());
+        let Some(nearness) = nearness else { return Ok(Matches::by_words(text, ranking)) };
+        blocking(move || Ok(Matches::fused(text, ranking, mode, &nearness, &scope))).await
     }
 
     /// The few notes that are about the same thing as this one.
@@ -117,7 +136,7 @@ impl Search {
             let Some(sense) = vectors.mean(key).map(|mean| model.bearings.of_note(&mean)) else {
                 return Ok(Vec::new());
             };
-            Ok(vectors.nearness(&sense).best(RELATED_NOTES, |other| other != key && scope.has(other)))
+            Ok(Nearness::new(vectors, &sense).best(RELATED_NOTES, |other| other != key && scope.has(other)))
         });
         store
             .summaries(actor, &near.await?.into_iter().map(|(key, _)| NoteId::from_number(key)).collect::<Vec<_>>())

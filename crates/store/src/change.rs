@@ -53,6 +53,8 @@ pub(crate) struct Change<'a> {
     action: &'static str,
     number: i64,
     entries: Vec<Value>,
+    /// Notes that were made in bulk. Each gets the one entry that stands for all it has.
+    created: Vec<NoteId>,
     /// To send once it has committed.
     hints: Vec<(Topic, i64)>,
     turn: Option<OwnedSemaphorePermit>,
@@ -139,6 +141,7 @@ impl<'a> Change<'a> {
             action,
             number,
             entries: Vec::new(),
+            created: Vec::new(),
             hints: Vec::new(),
             turn: None,
         })
@@ -197,6 +200,10 @@ impl<'a> Change<'a> {
         self.entries.push(json!([subject, subject_id, field, before, after]));
     }
 
+    pub fn record_creations(&mut self, notes: Vec<NoteId>) {
+        (self.created, self.sight_is_stale) = (notes, true);
+    }
+
     /// Logs each field that differs, or the whole row if it is new or gone.
     pub fn record_row<T: Serialize>(&mut self, subject: Subject, before: Option<&T>, after: Option<&T>) {
         match (json!(before), json!(after)) {
@@ -217,7 +224,10 @@ impl<'a> Change<'a> {
                  values ($1, $2, $3, $4, $5, $6, $7, $8)
              )
              insert into change_entries (workspace_id, number, ordinal, subject, subject_id, field, before, after)
-             select $1, $2, ordinal, entry->>0, entry->>1, entry->>2, entry->3, entry->4
+             select $1, $2, ordinal, 'note', id, 'version', 'null'::jsonb, '1'::jsonb
+             from unnest($10::text[]) with ordinality as created (id, ordinal)
+             union all
+             select $1, $2, cardinality($10) + ordinal, entry->>0, entry->>1, entry->>2, entry->3, entry->4
              from unnest($9::jsonb[]) with ordinality as entries (entry, ordinal)",
             self.workspace(),
             self.number,
@@ -228,6 +238,7 @@ impl<'a> Change<'a> {
             self.actor.request_key as _,
             json!(value),
             &self.entries,
+            &self.created as _,
         )
         .execute(&mut *self.transaction)
         .await?;

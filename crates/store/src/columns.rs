@@ -164,7 +164,7 @@ pub(crate) async fn put(
     Ok(())
 }
 
-async fn free_position(change: &mut Change<'_>, board: BoardRef, place: ColumnPlace) -> Result<String> {
+pub(crate) async fn free_position(change: &mut Change<'_>, board: BoardRef, place: ColumnPlace) -> Result<String> {
     let columns = of_board(change, board).await?;
     let index = columns.iter().position(|(id, _)| place == ColumnPlace::Before(*id)).unwrap_or(columns.len());
     let key = |index: Option<usize>| columns.get(index?).map(|(_, column)| column.position.as_str());

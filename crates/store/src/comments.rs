@@ -5,7 +5,7 @@ use domain::{
     mentions, text,
 };
 use serde_json::{Value, json};
-use sqlx::{query, query_scalar};
+use sqlx::{PgExecutor, query, query_scalar};
 
 use crate::{
     Actor, Store, Written,
@@ -19,29 +19,7 @@ pub(crate) const FIELD: &str = "comment";
 impl Store {
     /// The oldest first.
     pub async fn comments(&self, actor: &Actor, note: NoteId) -> Result<Vec<Comment>> {
-        let rows = query!(
-            r#"select c.id as "id: CommentId", text, surface, c.created_at, edited,
-                   u.id as "user?: UserId", u.name as "name?", u.email as "email?"
-               from visible_notes($1, $2, $4) n join comments c on note_id = n.id left join users u on u.id = user_id
-               where n.id = $3 and not deleted order by c.created_at"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            note.as_str(),
-            actor.is_ai(),
-        );
-        let comments = rows.fetch_all(&self.pool).await?.into_iter().map(|row| Comment {
-            id: row.id,
-            author: row.user.map(|id| Person {
-                id,
-                name: row.name.unwrap_or_default(),
-                email: row.email.unwrap_or_default(),
-            }),
-            through: Through::from_label(&row.surface),
-            text: row.text,
-            created_at: row.created_at,
-            edited: row.edited,
-        });
-        Ok(comments.collect())
+        of_note(&self.pool, actor, note).await
     }
 
     pub async fn add_comment(&self, actor: &Actor, note: NoteId, text: &str) -> Result<Written<CommentId>> {
@@ -71,6 +49,32 @@ impl Store {
         set_deleted(&mut change, id, true).await?;
         change.commit(()).await
     }
+}
+
+pub(crate) async fn of_note(db: impl PgExecutor<'_>, actor: &Actor, note: NoteId) -> Result<Vec<Comment>> {
+    let rows = query!(
+        r#"select c.id as "id: CommentId", text, surface, c.created_at, edited,
+                   u.id as "user?: UserId", u.name as "name?", u.email as "email?"
+               from visible_notes($1, $2, $4) n join comments c on note_id = n.id left join users u on u.id = user_id
+               where n.id = $3 and not deleted order by c.created_at"#,
+        actor.workspace.as_str(),
+        actor.user.as_str(),
+        note.as_str(),
+        actor.is_ai(),
+    );
+    let comments = rows.fetch_all(db).await?.into_iter().map(|row| Comment {
+        id: row.id,
+        author: row.user.map(|id| Person {
+            id,
+            name: row.name.unwrap_or_default(),
+            email: row.email.unwrap_or_default(),
+        }),
+        through: Through::from_label(&row.surface),
+        text: row.text,
+        created_at: row.created_at,
+        edited: row.edited,
+    });
+    Ok(comments.collect())
 }
 
 /// To a note that has been found.

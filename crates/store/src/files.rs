@@ -2,14 +2,14 @@
 
 use domain::{Attachment, Error, FileId, Limited, NoteId, Problem, Result, body, limits, text};
 use serde_json::{Value, json};
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{PgExecutor, query, query_as, query_scalar};
 
 use crate::{
     Actor, Store, Written,
     change::{Change, Subject, begin},
 };
 
-const CHUNK_BYTES: usize = 256 * 1024;
+pub(crate) const CHUNK_BYTES: usize = 256 * 1024;
 
 /// A file that was taken off its note can be put back for this long.
 const DETACHED_DAYS: i32 = 30;
@@ -141,17 +141,27 @@ impl<'a> Upload<'a> {
         if self.chunks == 0 {
             self.file.image_type = image_type(chunk).map(str::to_owned);
         }
-        query!("insert into file_chunks values ($1, $2, $3)", self.file.id.as_str(), self.chunks, chunk)
-            .execute(&self.store.pool)
-            .await?;
+        insert_chunk(&self.store.pool, self.file.id, self.chunks, chunk).await?;
         self.pending.drain(..chunk.len());
         self.chunks += 1;
         Ok(())
     }
 }
 
+pub(crate) async fn insert_chunk(db: impl PgExecutor<'_>, file: FileId, ordinal: i32, bytes: &[u8]) -> Result<()> {
+    query!("insert into file_chunks values ($1, $2, $3)", file.as_str(), ordinal, bytes).execute(db).await?;
+    Ok(())
+}
+
+/// `None` after the last.
+pub(crate) async fn chunk(db: impl PgExecutor<'_>, file: FileId, ordinal: i32) -> Result<Option<Vec<u8>>> {
+    let chunk =
+        query_scalar!("select bytes from file_chunks where file_id = $1 and ordinal = $2", file.as_str(), ordinal);
+    Ok(chunk.fetch_optional(db).await?)
+}
+
 /// Only formats that cannot hold a script, which rules out SVG.
-fn image_type(start: &[u8]) -> Option<&'static str> {
+pub(crate) fn image_type(start: &[u8]) -> Option<&'static str> {
     let found = infer::get(start)?.mime_type();
     ["image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp"].contains(&found).then_some(found)
 }
@@ -177,13 +187,8 @@ impl Download {
 
     /// `None` after the last.
     pub async fn chunk(&mut self) -> Result<Option<Vec<u8>>> {
-        let chunk = query_scalar!(
-            "select bytes from file_chunks where file_id = $1 and ordinal = $2",
-            self.id.as_str(),
-            self.next
-        );
         self.next += 1;
-        Ok(chunk.fetch_optional(&self.store.pool).await?)
+        chunk(&self.store.pool, self.id, self.next - 1).await
     }
 }
 

@@ -13,6 +13,7 @@ mod columns;
 mod comments;
 mod connections;
 mod conversations;
+mod database;
 mod duplicate;
 mod embeddings;
 mod feed;
@@ -52,6 +53,7 @@ pub use change::Written;
 pub use connections::{
     ACCESS_SECONDS, Bearer, Client, Consent, Reach, Redemption, ReportedScreen, Tokens, UPLOAD_MINUTES,
 };
+pub use database::{Database, Dump, Refill, Table};
 pub use domain::Role;
 pub use embeddings::{Claim, Claimed, ModelId, NewVectors, NoteVectors};
 pub use feed::Feed;
@@ -59,10 +61,13 @@ pub use files::{Download, Upload};
 pub use log::{LoggedChange, LoggedEntry};
 pub use model::StoredModel;
 pub use notes::{NewNote, NoteEdit};
-pub use read::{CardLimits, ChangedTexts, Comparison, IndexedText, Mark, NoteFilter, Page, PropertyTest, Scope, Sort};
+pub use read::{
+    CardLimits, ChangedTexts, Comparison, Extent, IndexedText, Mark, NoteFilter, Page, PropertyTest, Scope, Snapshot,
+    Sort,
+};
 pub use shares::Guest;
 use sqlx::{
-    Connection, PgConnection, PgPool,
+    PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 pub use texts::Saving;
@@ -70,7 +75,6 @@ pub use turns::{Lease, NewTurn, STOP, StoredTurn, TurnState};
 pub use undo::{Leftover, Reason};
 
 const POOL_SIZE: u32 = 10;
-const OLDEST_SERVER: u32 = 150_000;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -96,17 +100,7 @@ impl Store {
     }
 
     pub async fn open_with(options: PgConnectOptions) -> Result<Self, OpenError> {
-        // Migrations get a connection without timeouts: they may be long, or waiting for another process's.
-        let mut connection =
-            PgConnection::connect_with(&options.clone().options([("client_min_messages", "warning")])).await?;
-        let encoding: String = sqlx::query_scalar("show server_encoding").fetch_one(&mut connection).await?;
-        if encoding != "UTF8" || connection.server_version_num().is_some_and(|version| version < OLDEST_SERVER) {
-            return Err(OpenError::Unsuitable);
-        }
-        sqlx::migrate!("../../migrations").run(&mut connection).await?;
-        texts::derive_missing(&mut connection).await?;
-        connection.close().await?;
-
+        Database::connect(&options).await?.migrate().await?;
         let options = options.application_name("sidelong").options([
             ("lock_timeout", "15s"),
             ("statement_timeout", "120s"),
@@ -123,6 +117,11 @@ impl Store {
 
     pub async fn close(&self) {
         self.pool.close().await;
+    }
+
+    /// Changes when a backup is restored.
+    pub async fn generation(&self) -> domain::Result<i64> {
+        Ok(sqlx::query_scalar("select 'users'::regclass::oid::bigint").persistent(false).fetch_one(&self.pool).await?)
     }
 
     pub async fn is_reachable(&self) -> bool {

@@ -14,12 +14,15 @@ use crate::{
 /// A rename rewrites this many notes, the latest first. The links in the others keep their text, and still work.
 const MOST_REWRITTEN: i64 = 200;
 
+/// The targets in a text, by name key.
+pub(crate) fn names(markdown: &str) -> BTreeMap<String, String> {
+    let names = body::links(markdown).into_iter().map(|range| markdown[range].trim()).filter(|name| is_linkable(name));
+    names.take(limits::LINKS_PER_NOTE).map(|name| (text::name_key(name), name.to_owned())).collect()
+}
+
 /// Brings a note's rows in line with its text. A link that was there before keeps its note.
 pub(crate) async fn store(db: &mut PgConnection, note: NoteId, markdown: &str) -> sqlx::Result<()> {
-    let names = body::links(markdown).into_iter().map(|range| markdown[range].trim()).filter(|name| is_linkable(name));
-    let names: BTreeMap<_, _> =
-        names.take(limits::LINKS_PER_NOTE).map(|name| (text::name_key(name), name.to_owned())).collect();
-    let (keys, names): (Vec<_>, Vec<_>) = names.into_iter().unzip();
+    let (keys, names): (Vec<_>, Vec<_>) = names(markdown).into_iter().unzip();
     let titles: Vec<_> = keys.iter().map(|key| body::before_heading(key).unwrap_or(key).to_owned()).collect();
     query!(
         r#"with dropped as (delete from note_links where note_id = $1 and name_key <> all($2))

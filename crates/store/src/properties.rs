@@ -4,7 +4,6 @@ use domain::{
     Condition, Error, Limited, Problem, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result,
     SortKey, limits, text,
 };
-use serde_json::{Value, json};
 use sqlx::{PgExecutor, query, query_as};
 
 use crate::{
@@ -79,9 +78,8 @@ impl Store {
     pub async fn delete_property(&self, actor: &Actor, id: PropertyId) -> Result<Written<()>> {
         let mut change = begin!(self, actor, "delete_property");
         let before = find(&mut change, id).await?.ok_or(Error::NotFound)?;
-        for (note, value) in property_values::all(&mut change, id).await? {
-            change.record(Subject::Note(note), &property_values::field(id), json!(value), Value::Null);
-        }
+        let values = property_values::all(&mut change, id).await?;
+        property_values::record_loss(&mut change, id, values);
         put(&mut change, id, Some(&before), None).await?;
         change.commit(()).await
     }

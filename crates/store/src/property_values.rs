@@ -61,6 +61,13 @@ pub(crate) async fn put(
     Ok(())
 }
 
+/// For a property that is about to be deleted, which takes its values along.
+pub(crate) fn record_loss(change: &mut Change<'_>, property: PropertyId, values: Vec<(NoteId, PropertyValue)>) {
+    for (note, value) in values {
+        change.record(Subject::Note(note), &field(property), json!(value), Value::Null);
+    }
+}
+
 /// How the log names a note's value for a property.
 pub(crate) fn field(property: PropertyId) -> String {
     format!("property:{property}")
@@ -97,8 +104,10 @@ async fn values(
 /// The value as it is stored, with options in their defined spelling. An empty one is no value.
 pub(crate) fn checked_value(property: &Property, value: PropertyValue) -> Result<Option<PropertyValue>> {
     use {PropertyKind as Kind, PropertyValue::*};
-    let option =
-        |name: &String| property.options.iter().find(|option| text::name_key(option) == text::name_key(name)).cloned();
+    let option = |name: &String| {
+        let in_any_case = || property.options.iter().find(|option| text::name_key(option) == text::name_key(name));
+        property.options.iter().find(|option| *option == name).or_else(in_any_case).cloned()
+    };
     let is_web_address = |text: &str| {
         ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme)) && !text.contains(' ')
     };

@@ -108,7 +108,7 @@ pub(crate) async fn find(change: &mut Change<'_>, id: ViewId) -> Result<Option<S
 }
 
 /// Each with whether its page can be opened.
-async fn all(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<(SavedView, bool)>> {
+pub(crate) async fn all(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<(SavedView, bool)>> {
     let rows = query!(
         r#"select id as "id: ViewId", name, is_board, board_note_id as "owner: NoteId", query,
                board_note_id is null or exists (

@@ -1,94 +1,97 @@
-//! The neutral records that a file is read into, and what is said of an import afterwards.
+//! What a person chooses before an import, and what is said of it afterwards.
 
-use std::fmt;
+mod problem;
+#[cfg(feature = "server")]
+mod records;
+mod remark;
 
-use chrono::{DateTime, Utc};
+pub use problem::*;
+#[cfg(feature = "server")]
+pub use records::*;
+pub use remark::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{NamedValue, NoteId, Tag, limits};
+use crate::{Error, NoteId, PropertyKind};
 
-/// A note that owns a board, with everything that came in the same file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ImportedBoard {
-    pub note: ImportedNote,
-    pub columns: Vec<ImportedColumn>,
-    pub off_board: Vec<ImportedNote>,
-    pub remarks: Vec<Remark>,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImportChoices {
+    /// How to read 03/04/2026, if the file does not settle it.
+    pub day_first: Option<bool>,
+    /// How to read 1,250, if the file does not settle it.
+    pub decimal_comma: Option<bool>,
+    /// By the name of a table's column. The others go by their names.
+    pub roles: Vec<(String, ColumnRole)>,
+    /// The file's one board takes the place of the empty workspace board.
+    pub as_workspace_board: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct ImportedColumn {
-    pub name: String,
-    pub cards: Vec<ImportedNote>,
+/// What a table's column becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ColumnRole {
+    Title,
+    Text,
+    Status,
+    Tags,
+    Property,
+    Skip,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ImportedNote {
-    /// What the note was called where it came from, such as `trello:5e20e0dc…`.
-    pub origin: Option<String>,
-    pub title: String,
-    pub body: String,
-    /// A tag with no colour gets one.
-    pub tags: Vec<Tag>,
-    pub properties: Vec<NamedValue>,
-    pub created_at: Option<DateTime<Utc>>,
-    pub updated_at: Option<DateTime<Utc>>,
-}
+impl ColumnRole {
+    pub const ALL: [Self; 6] = [Self::Title, Self::Text, Self::Status, Self::Tags, Self::Property, Self::Skip];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ImportReport {
-    pub board: NoteId,
-    pub title: String,
-    pub columns: usize,
-    pub cards: usize,
-    pub off_board: usize,
-    pub remarks: Vec<Remark>,
-}
-
-/// Something that did not come in as it stood in the file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Remark {
-    ChecklistWithoutCard { name: String },
-    CommentWithoutCard { text: String },
-    CardWithoutList { title: String },
-    UnreadableDate { title: String, value: String },
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::ChecklistWithoutCard { name } => {
-                write!(f, "Skipped the checklist \"{name}\": its card is not in the file.")
-            }
-            Self::CommentWithoutCard { text } => {
-                write!(f, "Skipped the comment \"{text}\": its card is not in the file.")
-            }
-            Self::CardWithoutList { title } => {
-                write!(f, "Kept \"{title}\" off the board: its list is not in the file.")
-            }
-            Self::UnreadableDate { title, value } => {
-                write!(f, "Kept the date \"{value}\" of \"{title}\" as text: it is not an ISO 8601 date.")
-            }
-        }
+    pub fn name(self) -> &'static str {
+        ["title", "text", "status", "tags", "property", "skip"][self as usize]
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-pub enum ImportProblem {
-    #[error("The file is empty.")]
-    EmptyFile,
-    #[error("The file is over the limit of {} MB.", limits::IMPORT_BYTES >> 20)]
-    TooLarge,
-    #[error("The file is not JSON. In Trello, open the board's menu and choose Export as JSON.")]
-    NotJson,
-    #[error("The file ends too early; its download may have been cut. Export it again.")]
-    Truncated,
-    #[error("The JSON is damaged at line {line}, column {column}.")]
-    Damaged { line: usize, column: usize },
-    #[error("The file is JSON, but not a Trello board export: it has no lists and cards.")]
-    NotTrello,
-    #[error("The value at {path} is not what a Trello export has there.")]
-    UnexpectedValue { path: String },
-    #[error("The board has no lists and no cards, so there is nothing to import.")]
-    NothingToImport,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MappedColumn {
+    pub name: String,
+    pub role: ColumnRole,
+    /// If it becomes a property.
+    pub kind: Option<PropertyKind>,
+    pub example: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ImportReport {
+    /// The note that owns the file's one board.
+    pub board: Option<NoteId>,
+    pub title: String,
+    /// The page that shows what came in.
+    pub path: String,
+    /// All that are new: cards, notes off any board, and those that own a board.
+    pub notes: usize,
+    pub boards: usize,
+    pub columns: usize,
+    pub cards: usize,
+    pub off_board: usize,
+    pub files: usize,
+    /// Notes that the workspace had already, and that were left as they are.
+    pub known: usize,
+    pub remarks: Vec<Remark>,
+    /// What to undo. There is none in a preview, or if nothing was new.
+    pub change: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImportPreview {
+    pub report: ImportReport,
+    /// Of the first few notes.
+    pub titles: Vec<String>,
+    /// Empty unless the file is one table.
+    pub mapping: Vec<MappedColumn>,
+    pub questions: Vec<Ambiguity>,
+    pub may_be_workspace_board: bool,
+}
+
+/// One line of the answer to an import that asks for progress.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ImportNews {
+    Percent(u8),
+    Done(ImportReport),
+    Failed(Error),
 }

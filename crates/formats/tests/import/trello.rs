@@ -1,71 +1,90 @@
-use domain::{ImportProblem, ImportedBoard, PropertyValue, Remark, parse_day, parse_zone};
-use sidelong_formats::trello;
+use domain::{ImportProblem, Remark, Tz};
+use serde_json::json;
 
-const GARDEN: &str = include_str!("fixtures/garden.json");
+use crate::{body, outline, read, read_with, utf16};
 
-fn read(bytes: impl AsRef<[u8]>, zone: &str) -> Result<ImportedBoard, ImportProblem> {
-    trello::read(bytes.as_ref(), "export.json", parse_zone(zone).unwrap())
-}
+const GARDEN: &str = include_str!("../fixtures/garden.json");
 
 #[test]
 fn lists_and_cards_keep_their_order_and_archived_ones_leave_the_board() {
-    let board = read(GARDEN, "UTC").unwrap();
-    let layout: Vec<_> = (board.columns.iter())
-        .map(|column| (column.name.as_str(), column.cards.iter().map(|card| card.title.as_str()).collect::<Vec<_>>()))
+    let imported = read("export.json", GARDEN).unwrap();
+    let title = |card: &usize| imported.notes[*card].title.as_str();
+    let layout: Vec<_> = (imported.boards[0].columns.iter())
+        .map(|column| (column.name.as_str(), column.cards.iter().map(title).collect::<Vec<_>>()))
         .collect();
     assert_eq!(layout, [("To plant", vec!["Tomatoes", "Basil"]), ("Done 🎉", vec!["Dig the beds"])]);
-    let archived: Vec<_> =
-        board.off_board.iter().map(|note| (note.title.as_str(), note.tags[0].name.as_str())).collect();
-    assert_eq!(archived, [("Mint", "archived"), ("Pumpkins", "archived")]);
-    assert_eq!(board.remarks, [Remark::ChecklistWithoutCard { name: "Lost list".into() }]);
+    let archived: Vec<_> = outline(&imported).into_iter().filter(|line| line.contains("#archived")).collect();
+    assert_eq!(archived, ["Mint #archived", "Pumpkins #archived"]);
+    assert_eq!(imported.remarks, [Remark::ChecklistWithoutCard { name: "Lost list".into() }]);
 }
 
 #[test]
 fn a_card_brings_its_labels_checklists_attachments_and_comments() {
-    let board = read(GARDEN, "Europe/Paris").unwrap();
-    let cards = &board.columns[0].cards;
+    let imported = read_with("export.json", GARDEN, &Default::default(), Tz::Europe__Paris).unwrap();
     assert_eq!(
-        cards[0].body,
+        body(&imported, "Tomatoes"),
         "South wall, **full sun**.\n\n## Supplies\n\n- [x] Seeds\n- [ ] Canes\n\n\
          ## Attachments\n\n- [plan \\[v2\\].pdf](https://example.com/plan%20%282%29.pdf)\n\n\
          ## Comments\n\n**Board owner**, 2026-02-01\n\n> Wait for the frost.\n> Then sow."
     );
-    let tags: Vec<_> =
-        cards.iter().flat_map(|card| &card.tags).map(|tag| (tag.name.as_str(), tag.color.as_str())).collect();
-    assert_eq!(tags, [("Été", "orange"), ("green", "green")]);
+    let cards = imported.boards[0].columns[0].cards.iter().map(|card| &imported.notes[*card]);
+    let tags = cards.flat_map(|card| &card.tags).map(|tag| &imported.tags[*tag]);
+    assert_eq!(tags.map(|tag| (&*tag.name, &*tag.color)).collect::<Vec<_>>(), [("Été", "orange"), ("green", "green")]);
+}
+
+#[test]
+fn members_and_custom_fields_become_properties() {
+    let field = |id, kind| json!({ "id": id, "name": id, "type": kind, "options": [{ "id": "o", "value": { "text": "High" } }] });
+    let export = json!({
+        "lists": [{ "id": "l", "name": "Now" }],
+        "members": [{ "id": "m", "fullName": "Night shift" }, { "id": "n", "username": "desk" }],
+        "customFields": [field("Cost", "number"), field("Rank", "list"), field("Paid", "checkbox"), field("Seen", "date")],
+        "cards": [{ "name": "Card", "idList": "l", "idMembers": ["m", "n"], "customFieldItems": [
+            { "idCustomField": "Cost", "value": { "number": "1.250" } },
+            { "idCustomField": "Rank", "idValue": "o", "value": null },
+            { "idCustomField": "Paid", "value": { "checked": "true" } },
+            { "idCustomField": "Seen", "value": { "date": "2026-03-04T12:00:00.000Z" } },
+        ] }],
+    });
+    let card = "Card @Now Members:MultiSelect=Night shift, desk Cost:Number=1.25 Rank:Select=High Paid:Checkbox=true Seen:Date=2026-03-04";
+    assert_eq!(outline(&read("Unnamed.json", export.to_string()).unwrap()), ["Unnamed", card]);
 }
 
 #[test]
 fn a_due_time_falls_on_the_importers_day() {
-    for (zone, day) in [("UTC", "2026-03-09"), ("Europe/Istanbul", "2026-03-10")] {
-        let due = &read(GARDEN, zone).unwrap().columns[0].cards[0].properties[0];
-        assert_eq!((due.name.as_str(), &due.value), ("Due", &PropertyValue::Date(parse_day(day).unwrap())));
+    for (zone, day) in [(Tz::UTC, "2026-03-09"), (Tz::Europe__Istanbul, "2026-03-10")] {
+        let imported = read_with("export.json", GARDEN, &Default::default(), zone).unwrap();
+        assert!(
+            outline(&imported).contains(&format!("Tomatoes @To plant #Été Due:Date={day}")),
+            "{:?}",
+            outline(&imported)
+        );
     }
 }
 
 #[test]
 fn an_ambiguous_date_is_kept_as_text_and_reported() {
-    let board = read(GARDEN.replace("2026-03-09T22:00:00.000Z", "03/09/2026"), "UTC").unwrap();
-    let card = &board.columns[0].cards[0];
-    assert!(card.properties.is_empty() && card.body.contains("Due: 03/09/2026"));
-    assert_eq!(board.remarks[0], Remark::UnreadableDate { title: "Tomatoes".into(), value: "03/09/2026".into() });
+    let imported = read("export.json", GARDEN.replace("2026-03-09T22:00:00.000Z", "03/09/2026")).unwrap();
+    assert!(outline(&imported).contains(&"Tomatoes @To plant #Été".to_owned()));
+    assert!(body(&imported, "Tomatoes").contains("Due: 03/09/2026"));
+    assert_eq!(imported.remarks[0], Remark::UnreadableDate { title: "Tomatoes".into(), value: "03/09/2026".into() });
 }
 
 #[test]
 fn a_file_reads_the_same_however_it_was_saved() {
     let plain = GARDEN.replace(" 🎉", "");
-    let clean = read(&plain, "UTC").unwrap();
+    let reading = |bytes: &[u8]| read("export.json", bytes).map(|it| (outline(&it), body(&it, "Tomatoes")));
     let marked = format!("\u{feff}{plain}");
     let variants: [Vec<u8>; 6] = [
         marked.clone().into(),
         plain.replace('\n', "\r\n").into(),
-        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        plain.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&plain, u16::to_be_bytes),
         encoding_rs::WINDOWS_1252.encode(&plain).0.into(),
         plain.replace("10.5", "\"10.5\"").into(),
     ];
     for (index, variant) in variants.iter().enumerate() {
-        assert_eq!(read(variant, "UTC").as_ref(), Ok(&clean), "variant {index}");
+        assert_eq!(reading(variant), Ok(reading(plain.as_bytes()).unwrap()), "variant {index}");
     }
 }
 
@@ -81,6 +100,6 @@ fn a_bad_file_says_why() {
         (r#"{"lists": [], "cards": [{"name": []}]}"#, ImportProblem::UnexpectedValue { path: "cards[0].name".into() }),
     ];
     for (file, problem) in cases {
-        assert_eq!(read(file, "UTC"), Err(problem));
+        assert_eq!(read("export.json", file).err(), Some(problem));
     }
 }

@@ -20,7 +20,7 @@ use super::{stems::Stems, tokens::Cutter};
 /// Raise it whenever fields, words or stems change. An index on disk with another number is built again.
 const FORMAT: i64 = 1;
 /// From the least that Tantivy accepts.
-const WRITER_BYTES: (usize, usize) = (15_000_000, 40_000_000);
+const WRITER_BYTES: (usize, usize) = (15_000_000, 24_000_000);
 const WRITER_BYTES_PER_NOTE: usize = 4_000;
 /// Tantivy's own floor would merge ten thousand notes again after every few edits.
 const SMALLEST_LAYER: u32 = 50;
@@ -66,11 +66,14 @@ impl Index {
     /// Fails if it is missing, damaged or of another format.
     pub fn open(path: &Path) -> Result<Self> {
         let inner = tantivy::Index::open_in_dir(path)?;
-        let payload = inner.load_metas()?.payload.unwrap_or_default();
-        let numbers: Vec<i64> = payload.split(' ').map(str::parse).collect::<Result<_, _>>()?;
-        let [format, number, micros] = numbers.try_into().ok().context("it has no mark")?;
-        ensure!(format == FORMAT && inner.validate_checksum()?.is_empty(), "it is of no use");
-        Self::around(inner, Some(Mark { number, micros }))
+        let mark = mark_of(&inner)?;
+        ensure!(inner.validate_checksum()?.is_empty(), "it is damaged");
+        Self::around(inner, Some(mark))
+    }
+
+    /// Without reading the index itself.
+    pub fn mark_at(path: &Path) -> Result<Mark> {
+        mark_of(&tantivy::Index::open_in_dir(path)?)
     }
 
     fn around(inner: tantivy::Index, mark: Option<Mark>) -> Result<Self> {
@@ -89,6 +92,14 @@ impl Index {
     pub fn searcher(&self) -> Searcher {
         self.reader.searcher()
     }
+}
+
+fn mark_of(index: &tantivy::Index) -> Result<Mark> {
+    let payload = index.load_metas()?.payload.unwrap_or_default();
+    let numbers: Vec<i64> = payload.split(' ').map(str::parse).collect::<Result<_, _>>()?;
+    let [format, number, micros] = numbers.try_into().ok().context("it has no mark")?;
+    ensure!(format == FORMAT, "it is of another format");
+    Ok(Mark { number, micros })
 }
 
 fn cut_fields() -> [(&'static str, Cutter, IndexRecordOption); 4] {

@@ -18,7 +18,7 @@ use store::{Actor, NoteFilter, Store};
 use tantivy::Searcher;
 
 use self::{folder::Folder, index::Index, ranking::Reading};
-pub use self::{ranking::Ranking, snippet::Marker};
+pub use self::{ranking::Ranking, snippet::Marker, syntax::gist};
 use crate::{Need, Shelves, blocking, scope::Scope, texts};
 
 const NOTES_PER_READ: usize = 200;
@@ -86,6 +86,19 @@ impl Keywords {
             }
         });
         task.await.map_err(|_| Error::Internal)?
+    }
+
+    /// Brings the index on disk up to date if it lacks this change, and leaves it closed if it was.
+    pub async fn build_through(&self, store: &Store, actor: &Actor, change: i64) -> Result<()> {
+        let Some(path) = self.folder.as_ref().map(|folder| folder.of(actor.workspace)) else { return Ok(()) };
+        if blocking(move || Ok(Index::mark_at(&path).is_ok_and(|mark| mark.number >= change))).await? {
+            return Ok(());
+        }
+        let shelf = self.indexes.of(actor.workspace);
+        let was_closed = shelf.lock().await.is_none();
+        self.searcher(store, actor).await?;
+        shelf.lock().await.take_if(|_| was_closed);
+        Ok(())
     }
 
     /// Drops the indexes of workspaces that are not among these.

@@ -47,8 +47,6 @@ pub struct Ranking {
     pub notes: Vec<(Key, f32)>,
     /// A word with one of these stems is one that was looked for.
     pub stems: HashSet<String>,
-    /// The query without what it excludes.
-    pub gist: String,
     /// They have something that the query excludes.
     pub excluded: FxHashSet<Key>,
     /// A phrase is asked for, so no other note will do.
@@ -78,12 +76,8 @@ pub fn rank(searcher: &Searcher, query: &str, reading: Reading, scope: &Scope) -
     let parts = syntax::parts(query);
     let wanted = forms(searcher, &parts, reading)?;
     let plan = Plan::new(searcher, query, &parts, &wanted, reading)?;
-    let gist = parts
-        .iter()
-        .filter_map(|part| if let Part::Plain(text) | Part::Phrase(text) = part { Some(text.trim()) } else { None });
     let mut ranking = Ranking {
         stems: wanted.into_iter().flat_map(Forms::into_keys).collect(),
-        gist: gist.collect::<Vec<_>>().join(" "),
         is_closed: !plan.phrases.is_empty(),
         ..Ranking::default()
     };

@@ -37,6 +37,12 @@ pub fn parts(mut rest: &str) -> Vec<Part<'_>> {
     }
 }
 
+/// The query without what it excludes.
+pub fn gist(query: &str) -> String {
+    let wanted = |part| if let Part::Plain(text) | Part::Phrase(text) = part { Some(str::trim(text)) } else { None };
+    parts(query).into_iter().filter_map(wanted).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Part::*, *};

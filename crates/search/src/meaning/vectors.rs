@@ -1,9 +1,10 @@
 //! One workspace's vectors in memory, at a byte for each value. A search compares the query with all of them.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use rustc_hash::FxHashMap;
 use simsimd::SpatialSimilarity;
+use tokio::sync::OwnedMutexGuard;
 
 use super::bearings::{Sense, mean};
 use crate::scope::{self, Key};
@@ -35,8 +36,8 @@ struct Passage {
 }
 
 /// How near each passage is to one query.
-pub struct Nearness<'a> {
-    vectors: &'a Vectors,
+pub struct Nearness<V = OwnedMutexGuard<Vectors>> {
+    vectors: V,
     scores: Vec<f32>,
     least: f32,
 }
@@ -93,22 +94,22 @@ impl Vectors {
         Some(mean(&self.rows(note).map(vector).collect::<Vec<_>>())).filter(|mean| !mean.is_empty())
     }
 
-    pub fn nearness(&self, sense: &Sense) -> Nearness<'_> {
-        let mut query = Vec::new();
-        let scale = quantise(&sense.direction, &mut query);
-        let score = |(values, passage): (&[i8], &Passage)| {
-            i8::dot(&query, values).map_or(f32::NAN, |steps| steps as f32 * scale * passage.scale)
-        };
-        let scores = self.values.chunks_exact(self.width.max(1)).zip(&self.passages).map(score).collect();
-        Nearness { vectors: self, scores, least: sense.least_nearness }
-    }
-
     fn rows(&self, note: Key) -> impl Iterator<Item = usize> {
         self.notes.get(&note).cloned().unwrap_or_default().map(|row| row as usize)
     }
 }
 
-impl Nearness<'_> {
+impl<V: Deref<Target = Vectors>> Nearness<V> {
+    pub fn new(vectors: V, sense: &Sense) -> Self {
+        let mut query = Vec::new();
+        let scale = quantise(&sense.direction, &mut query);
+        let score = |(values, passage): (&[i8], &Passage)| {
+            i8::dot(&query, values).map_or(f32::NAN, |steps| steps as f32 * scale * passage.scale)
+        };
+        let scores = vectors.values.chunks_exact(vectors.width.max(1)).zip(&vectors.passages).map(score).collect();
+        Self { vectors, scores, least: sense.least_nearness }
+    }
+
     /// That of its nearest passage. A note that waits for its vectors is taken to be just near enough.
     pub fn of(&self, note: Key) -> f32 {
         self.vectors
@@ -173,7 +174,7 @@ mod tests {
                 }
                 None => (exact.remove(&note), vectors.remove(note)),
             };
-            let nearness = vectors.nearness(&sense);
+            let nearness = Nearness::new(&vectors, &sense);
             assert!(exact.iter().all(|(note, best)| (nearness.of(*note) - best).abs() < 0.02));
             assert!(nearness.best(20, |_| true).iter().all(|(note, _)| exact.contains_key(note)));
         }

@@ -135,3 +135,21 @@ async fn an_index_on_disk_is_used_again_unless_it_is_lost_damaged_or_of_another_
     it.write(note, "Fruit", "figs").await;
     assert!(finds(&first, "figs").await);
 }
+
+#[sqlx::test(migrations = false)]
+async fn an_import_is_indexed_before_anybody_searches(pool: PgPool) {
+    let (it, folder) = (Fixture::new(pool).await, tempfile::tempdir().unwrap());
+    let notes = vec![domain::ImportedNote::new("a".into(), "Fruit".into(), "apples".into())];
+    let imported = domain::Imported { notes, ..Default::default() };
+    it.store.import(&it.actor, &imported, &Default::default(), &drop).await.unwrap();
+    let search = Search::new(Some(folder.path()), Choice::Off);
+    tokio::spawn(search.clone().work(it.store.clone()));
+    let meta = folder.path().join("0").join(it.actor.workspace.as_str()).join("meta.json");
+    let is_built = async {
+        while !fs::read_to_string(&meta).is_ok_and(|meta| meta.contains("payload")) {
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(120), is_built).await.unwrap();
+    assert_eq!(find(&search, &it, &it.actor, "apples").await.0, "Fruit");
+}

@@ -1,4 +1,4 @@
-use domain::{Error, Limited, Note, NoteId, NotePage, NoteSummary, PropertyId, Result, limits, text};
+use domain::{Error, Limited, Note, NoteId, NotePage, NoteSummary, PropertyId, Result, SortKey, limits, text};
 use sqlx::FromRow;
 
 use super::{
@@ -38,7 +38,7 @@ impl Page {
         Self { sort: Sort::Updated, descending: true, pinned_first: false, offset: 0, limit }
     }
 
-    fn push_order(self, query: &mut Query) {
+    pub(super) fn push_order(self, query: &mut Query) {
         let direction = if self.descending { " desc" } else { "" };
         query.push(if self.pinned_first { " order by n.pinned desc, " } else { " order by " });
         match self.sort {
@@ -65,14 +65,33 @@ impl Page {
 }
 
 #[derive(FromRow)]
-struct NoteRow {
+pub(super) struct NoteRow {
     #[sqlx(flatten)]
     summary: SummaryRow,
     body: String,
     version: i64,
 }
 
+impl From<NoteRow> for Note {
+    fn from(row: NoteRow) -> Self {
+        Self { summary: row.summary.into(), body: row.body, version: row.version }
+    }
+}
+
 impl Store {
+    /// A property that is gone gives way to the usual order.
+    pub async fn sort_for(&self, actor: &Actor, key: &SortKey) -> Result<Sort> {
+        Ok(match key {
+            SortKey::Updated => Sort::Updated,
+            SortKey::Created => Sort::Created,
+            SortKey::Title => Sort::Title,
+            SortKey::Column => Sort::Column,
+            SortKey::Property(name) => (self.properties(actor).await?.iter())
+                .find(|property| text::name_key(&property.name) == text::name_key(name))
+                .map_or(Sort::Updated, |property| Sort::Property(property.id)),
+        })
+    }
+
     pub async fn list_notes(&self, actor: &Actor, filter: &NoteFilter, page: Page) -> Result<NotePage> {
         let matching = |start: &str| {
             let mut query = Query::new(start);
@@ -99,7 +118,7 @@ impl Store {
         push_visible(&mut query, actor);
         query.push(JOINS).push(" where n.id = ").push_bind(id);
         let row: NoteRow = query.build_query_as().fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
-        Ok(Note { summary: row.summary.into(), body: row.body, version: row.version })
+        Ok(row.into())
     }
 
     /// In the order given, less those that the actor may not see.

@@ -2,14 +2,14 @@
 //! by [`Store::scope`].
 
 use chrono::{DateTime, Utc};
-use domain::{Error, FileId, NoteId, Result, WorkspaceId, limits, text};
+use domain::{Error, FileId, NoteId, Result, Role, UserId, WorkspaceId, limits, text};
 use sqlx::{query, query_as, query_scalar};
 
 use super::{
     NoteFilter,
     summary::{Query, push_visible},
 };
-use crate::{Actor, Download, Store};
+use crate::{Actor, Download, Store, Surface};
 
 const FILES_PER_NOTE: i64 = 20;
 const BYTES_PER_FILE: usize = 512 * 1024;
@@ -59,6 +59,19 @@ impl Store {
         let row = found.fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
         let latest = Mark { number: row.last_number, micros: row.made_at.unwrap_or_default().timestamp_micros() };
         Ok(ChangedTexts { latest, from_nothing: row.from_nothing, notes: row.notes })
+    }
+
+    /// For each workspace that has had one: an owner, and the number of its latest import.
+    pub async fn latest_imports(&self) -> Result<Vec<(Actor, i64)>> {
+        let imports = query!(
+            r#"select distinct on (workspace_id) workspace_id as "workspace: WorkspaceId", number, m.user_id as "user: UserId"
+               from changes join members m using (workspace_id) where action = 'import' and role = 'owner'
+               order by workspace_id, number desc"#
+        );
+        let imports = imports.fetch_all(&self.pool).await?.into_iter();
+        Ok(imports
+            .map(|row| (Actor::new(row.user, row.workspace, Role::Owner, Surface::Command), row.number))
+            .collect())
     }
 
     /// Those that still exist, whoever may see them.

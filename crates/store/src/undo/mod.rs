@@ -1,11 +1,12 @@
 //! Takes changes back from their entries in the log. Whatever has been changed again since is left as it is.
 
+mod creations;
 mod revert;
 mod text;
 
 use std::collections::{BTreeSet, HashSet};
 
-use domain::{Error, Limited, NoteId, Problem, PropertyId, Result, limits};
+use domain::{Error, Limited, Problem, PropertyId, Result, limits};
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_as, query_scalar};
 
@@ -109,9 +110,11 @@ impl Undoing<'_> {
         let creations = self.entries.iter().rev().filter(is_creation);
         let created: HashSet<_> = creations.clone().map(|entry| entry.subject_id.as_str()).collect();
         // A note that the change created goes to the trash as it is, board and all.
-        for entry in creations.filter(|entry| !unseen.contains(&entry.subject_id)) {
-            let outcome = self.discard(change, entry.subject_id.parse()?).await;
-            self.note(entry, outcome)?;
+        let creations: Vec<_> = creations.filter(|entry| !unseen.contains(&entry.subject_id)).collect();
+        let notes = creations.iter().map(|entry| entry.subject_id.parse()).collect::<Result<Vec<_>>>()?;
+        let kept = creations::discard(change, self.number, &notes).await?;
+        for (entry, _) in creations.into_iter().zip(&notes).filter(|(_, note)| kept.contains(*note)) {
+            self.note(entry, Err(Error::Conflict))?;
         }
         for entry in self.entries {
             let owner = entry.after["board"]["note"].as_str().unwrap_or(&entry.subject_id);
@@ -156,27 +159,6 @@ impl Undoing<'_> {
         sweeps.contains(&self.action)
             && (matches!(entry.field.as_str(), "place" | "tag") || entry.field.starts_with("property:"))
             && self.entries.iter().any(|entry| entry.subject != "note")
-    }
-
-    /// Unless somebody else has worked on the note, or on a card of its board. To a model, its user is somebody else.
-    async fn discard(&self, change: &mut Change<'_>, id: NoteId) -> Result<()> {
-        let family = trash::family(change, id, false).await?;
-        let touched = query_scalar!(
-            r#"select exists (
-                   select from changes first, change_entries e join changes later using (workspace_id, number)
-                   where (first.workspace_id, first.number) = ($1, $2) and subject_id = any($3) and e.number > $2
-                     and field not in ('relinked', 'trashed', 'hidden') and not later.undone and not later.superseded
-                     and later.action <> 'undo' and (later.user_id, later.surface) is distinct from (first.user_id, first.surface)
-               ) as "touched!""#,
-            change.workspace(),
-            self.number,
-            &family as _,
-        );
-        if touched.fetch_one(change.db()).await? {
-            Err(Error::Conflict)
-        } else {
-            trash::put_in(change, id).await.map(drop)
-        }
     }
 
     async fn tidy_up(&self, change: &mut Change<'_>, unseen: &HashSet<String>) -> Result<()> {

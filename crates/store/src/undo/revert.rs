@@ -58,11 +58,9 @@ async fn revert_property(change: &mut Change<'_>, id: PropertyId, entry: &Logged
     let now = properties::find(change, id).await?;
     let then = earlier(now.as_ref(), entry)?;
     if then.is_none() {
-        let holders: Vec<_> = property_values::all(change, id).await?.into_iter().map(|(note, _)| note).collect();
-        require(are_trashed(change, &holders).await?)?;
-        for note in holders {
-            property_values::put(change, note, id, None).await?;
-        }
+        let values = property_values::all(change, id).await?;
+        require(are_trashed(change, &values.iter().map(|(note, _)| *note).collect::<Vec<_>>()).await?)?;
+        property_values::record_loss(change, id, values);
     }
     properties::put(change, id, now.as_ref(), then.as_ref()).await
 }

@@ -1,7 +1,4 @@
-use domain::{
-    BoardRef, Error, ImportedBoard, ImportedColumn, ImportedNote, Limited, NamedValue, Problem, PropertyKind,
-    PropertyValue, limits, parse_day,
-};
+use domain::{Error, Limited, NamedValue, Problem, PropertyKind, PropertyValue, limits, parse_day};
 use sidelong_store::{NoteFilter, Page, Saving, Surface, testing::Fixture};
 use sqlx::PgPool;
 
@@ -89,40 +86,4 @@ async fn a_property_takes_only_values_of_its_type(pool: PgPool) {
         assert_eq!(it.store.note(&it.actor, id).await.unwrap().summary.properties, [NamedValue { name, value: good }]);
         it.store.set_property(&it.actor, id, property, None).await.unwrap();
     }
-}
-
-#[sqlx::test(migrations = false)]
-async fn an_import_is_one_change_or_nothing(pool: PgPool) {
-    let it = Fixture::new(pool).await;
-    it.store.create_property(&it.actor, "Due", PropertyKind::Text, &[]).await.unwrap();
-    let due = NamedValue { name: "Due".into(), value: PropertyValue::Date(parse_day("2026-07-01").unwrap()) };
-    let note =
-        |title: &str| ImportedNote { title: title.into(), properties: vec![due.clone()], ..ImportedNote::default() };
-    let column = |name: &str| ImportedColumn {
-        name: name.into(),
-        cards: (0..600).map(|n| note(&format!("Imported {n}"))).collect(),
-    };
-    let mut board = ImportedBoard {
-        note: note("Imported"),
-        columns: vec![column("Done"), column("done")],
-        off_board: vec![],
-        remarks: vec![],
-    };
-
-    board.off_board.push(note(&"x".repeat(limits::TITLE + 1)));
-    assert!(it.store.import_board(&it.actor, &board).await.is_err());
-    assert_eq!(search(&it, "imported").await, [""; 0]);
-
-    board.off_board.clear();
-    let report = it.store.import_board(&it.actor, &board).await.unwrap();
-    let columns = it.board(BoardRef::Note(report.board)).await.columns;
-    let outline: Vec<_> = columns.iter().map(|column| (column.name.as_str(), column.finished, column.total)).collect();
-    assert_eq!(outline, [("Done", true, 600), ("done (2)", true, 600)]);
-    assert_eq!(
-        (columns[1].cards[599].title.as_str(), columns[1].cards[599].properties[0].name.as_str()),
-        ("Imported 599", "Due (2)")
-    );
-    let actions: Vec<_> =
-        it.store.changes_after(&it.actor, 2, 9).await.unwrap().into_iter().map(|change| change.action).collect();
-    assert_eq!(actions, ["import"]);
 }

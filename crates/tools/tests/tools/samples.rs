@@ -3,6 +3,7 @@
 use std::{io::Write, path::Path};
 
 use domain::Tz;
+use formats::import::Source;
 use serde_json::json;
 use sqlx::PgPool;
 use store::testing::Fixture;
@@ -20,9 +21,9 @@ async fn real_trello_boards_have_their_true_counts(pool: PgPool) {
         ("productivity-workflow.json", json!([5, 2, 7, 3, 3, 1]), 20),
     ];
     for (file, totals, pending) in cases {
-        let bytes = std::fs::read(Path::new(&samples).join("trello").join(file)).unwrap();
-        let report =
-            it.store.import_board(&it.actor, &formats::trello::read(&bytes, file, Tz::UTC).unwrap()).await.unwrap();
+        let (source, choices) = (Source::Path(Path::new(&samples).join("trello").join(file)), Default::default());
+        let imported = formats::import::read(source, &choices, Tz::UTC, None).unwrap();
+        let report = it.store.import(&it.actor, &imported, &choices, &drop).await.unwrap();
         let result = run(&caller_now(&it), "get_board", json!({ "board": report.board })).await;
         let found: Vec<_> = result["columns"].as_array().unwrap().iter().map(|column| &column["total"]).collect();
         assert_eq!((json!(found), &result["pending_total"], report.remarks), (totals, &json!(pending), vec![]));

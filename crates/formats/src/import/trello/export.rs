@@ -12,6 +12,9 @@ pub struct Export {
     pub labels: Option<Vec<Label>>,
     pub checklists: Option<Vec<Checklist>>,
     pub actions: Option<Vec<Action>>,
+    pub members: Option<Vec<Member>>,
+    #[serde(rename = "customFields")]
+    pub custom_fields: Option<Vec<CustomField>>,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +43,8 @@ pub struct Card {
     pub labels: Option<Vec<Label>>,
     pub id_labels: Option<Vec<String>>,
     pub attachments: Option<Vec<Attachment>>,
+    pub id_members: Option<Vec<String>>,
+    pub custom_field_items: Option<Vec<FieldValue>>,
     /// Old exports keep checklists here instead of on the board.
     pub checklists: Option<Vec<Checklist>>,
 }
@@ -100,7 +105,30 @@ pub struct Reference {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Member {
+    pub id: Option<String>,
     pub full_name: Option<String>,
+    pub username: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct CustomField {
+    pub id: Option<String>,
+    pub name: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub options: Option<Vec<FieldValue>>,
+}
+
+/// A card's value for a field, or one of a field's options.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldValue {
+    pub id: Option<String>,
+    pub id_custom_field: Option<String>,
+    /// Of the option that is chosen.
+    pub id_value: Option<String>,
+    /// Its one key names the type.
+    pub value: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 /// A number, or a number in quotes.

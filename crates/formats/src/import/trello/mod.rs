@@ -2,20 +2,22 @@
 
 mod body;
 mod export;
+mod fields;
 
 use std::collections::{BTreeMap, HashMap};
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
-use domain::{
-    ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, NamedValue, PropertyValue, Remark, Tag, Tz, limits,
-    parse_day, text,
-};
-use export::{Action, Card, Checklist, Export, Label};
+use domain::{ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, PropertyKind, Remark, Tz, parse_day};
+use export::{Action, Card, Checklist, Export};
 use serde_json::error::Category;
 
-/// `zone` decides which day a due time falls on. `file_name` names a board that has no name of its own.
-pub fn read(bytes: &[u8], file_name: &str, zone: Tz) -> Result<ImportedBoard, ImportProblem> {
-    let export = parse(bytes)?;
+use super::{
+    draft::{Draft, brief},
+    entry::Entry,
+};
+
+pub fn read(draft: &mut Draft, entry: &Entry) -> Result<(), ImportProblem> {
+    let export = parse(&entry.bytes()?)?;
     let (Some(lists), Some(cards)) = (&export.lists, &export.cards) else { return Err(ImportProblem::NotTrello) };
     if lists.is_empty() && cards.is_empty() {
         return Err(ImportProblem::NothingToImport);
@@ -31,43 +33,28 @@ pub fn read(bytes: &[u8], file_name: &str, zone: Tz) -> Result<ImportedBoard, Im
     for list in lists {
         let open = list.closed != Some(true);
         column_of.insert(list.id.as_deref(), open.then_some(columns.len()));
-        if open {
-            columns
-                .push(ImportedColumn { name: filled(&list.name).unwrap_or("Untitled").to_owned(), cards: Vec::new() });
-        }
+        columns.extend(open.then(|| ImportedColumn::named(filled(&list.name).unwrap_or_default())));
     }
 
-    let mut reader = Reader::new(&export, zone);
-    let mut off_board = Vec::new();
+    let mut reader = Reader::new(&export, filled(&export.name).unwrap_or(entry.stem()));
+    let (origin, body) = (reader.origin(draft, &export.id, ""), filled(&export.desc).unwrap_or_default());
+    let owner = draft.add(ImportedNote::new(origin, reader.board.to_owned(), body.to_owned()))?;
     for card in cards {
-        let mut note = reader.note(card);
+        let note = reader.add(draft, card)?;
         match column_of.get(&card.id_list.as_deref()) {
             Some(Some(column)) if card.closed != Some(true) => columns[*column].cards.push(note),
             None if card.closed != Some(true) => {
-                reader.remarks.push(Remark::CardWithoutList { title: text::shorten(&note.title, 80) });
-                off_board.push(note);
+                draft.remark(Remark::CardWithoutList { title: brief(&draft.records.notes[note].title) });
             }
-            _ => {
-                note.tags.push(Tag::new("archived", "gray"));
-                off_board.push(note);
-            }
+            _ => draft.tag(note, "archived", "gray"),
         }
     }
-
-    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-    let note = ImportedNote {
-        origin: origin(&export.id),
-        title: filled(&export.name).unwrap_or(stem).to_owned(),
-        body: filled(&export.desc).unwrap_or_default().to_owned(),
-        ..ImportedNote::default()
-    };
-    Ok(ImportedBoard { note, columns, off_board, remarks: reader.finish() })
+    draft.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
+    reader.finish(draft);
+    Ok(())
 }
 
 fn parse(bytes: &[u8]) -> Result<Export, ImportProblem> {
-    if bytes.len() > limits::IMPORT_BYTES {
-        return Err(ImportProblem::TooLarge);
-    }
     let text = crate::encoding::decode(bytes);
     // Old Windows tools end a file with Ctrl-Z.
     let text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
@@ -91,18 +78,15 @@ fn parse(bytes: &[u8]) -> Result<Export, ImportProblem> {
 
 /// Hands each card what the export keeps elsewhere. Whatever is left at the end had no card.
 struct Reader<'a> {
-    zone: Tz,
-    labels: &'a [Label],
+    export: &'a Export,
+    board: &'a str,
     checklists: BTreeMap<Option<&'a str>, Vec<&'a Checklist>>,
     comments: BTreeMap<Option<&'a str>, Vec<&'a Action>>,
-    remarks: Vec<Remark>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(export: &'a Export, zone: Tz) -> Self {
-        let labels = export.labels.as_deref().unwrap_or_default();
-        let mut reader =
-            Self { zone, labels, checklists: BTreeMap::new(), comments: BTreeMap::new(), remarks: Vec::new() };
+    fn new(export: &'a Export, board: &'a str) -> Self {
+        let mut reader = Self { export, board, checklists: BTreeMap::new(), comments: BTreeMap::new() };
         for checklist in export.checklists.iter().flatten() {
             reader.checklists.entry(checklist.id_card.as_deref()).or_default().push(checklist);
         }
@@ -115,25 +99,29 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    fn note(&mut self, card: &'a Card) -> ImportedNote {
-        let title = card.name.clone().unwrap_or_default();
-        let mut sections: Vec<_> = filled(&card.desc).map(str::to_owned).into_iter().collect();
-        let mut properties = Vec::new();
-        for (name, written) in [("Start", &card.start), ("Due", &card.due)] {
-            let Some(written) = filled(written) else { continue };
-            match day_in(written, self.zone) {
-                Some(day) => properties.push(NamedValue { name: name.to_owned(), value: PropertyValue::Date(day) }),
-                None => {
-                    sections.push(format!("{name}: {written}"));
-                    self.remarks.push(Remark::UnreadableDate {
-                        title: text::shorten(&title, 80),
-                        value: text::shorten(written, 80),
-                    });
-                }
+    /// An id that Trello did not make may be on another board too.
+    fn origin(&self, draft: &mut Draft, id: &Option<String>, title: &str) -> String {
+        match filled(id) {
+            Some(id) if created_at(id).is_some() => format!("trello:{id}"),
+            id => {
+                draft.origin([filled(&self.export.id).unwrap_or_default(), self.board, id.unwrap_or_default(), title])
             }
         }
-        if card.due_complete == Some(true) {
-            properties.push(NamedValue { name: "Marked complete".to_owned(), value: PropertyValue::Checked(true) });
+    }
+
+    fn add(&mut self, draft: &mut Draft, card: &'a Card) -> Result<usize, ImportProblem> {
+        let title = card.name.clone().unwrap_or_default();
+        let mut sections: Vec<_> = filled(&card.desc).map(str::to_owned).into_iter().collect();
+        let mut values = fields::of_card(self.export, card);
+        for (name, written) in [("Start", &card.start), ("Due", &card.due)] {
+            let Some(written) = filled(written) else { continue };
+            match day_in(written, draft.zone) {
+                Some(day) => values.push((name, PropertyKind::Date, day.to_string().into())),
+                None => {
+                    sections.push(format!("{name}: {written}"));
+                    draft.remark(Remark::UnreadableDate { title: brief(&title), value: brief(written) });
+                }
+            }
         }
 
         let mut checklists = self.checklists.remove(&card.id.as_deref()).unwrap_or_default();
@@ -145,57 +133,49 @@ impl<'a> Reader<'a> {
         checklists.sort_by(|a, b| a.pos.total_cmp(&b.pos));
         sections.extend(checklists.into_iter().map(body::checklist));
         sections.extend(body::attachments(card.attachments.as_deref().unwrap_or_default()));
-        sections.extend(body::comments(self.comments.remove(&card.id.as_deref()).unwrap_or_default(), self.zone));
+        sections.extend(body::comments(self.comments.remove(&card.id.as_deref()).unwrap_or_default(), draft.zone));
 
-        ImportedNote {
-            origin: origin(&card.id),
-            title,
-            body: sections.join("\n\n").replace("\r\n", "\n"),
-            tags: self.tags(card),
-            properties,
+        let origin = self.origin(draft, &card.id, &title);
+        let note = draft.add(ImportedNote {
             created_at: card.id.as_deref().and_then(created_at),
             updated_at: filled(&card.date_last_activity).and_then(instant),
+            ..ImportedNote::new(origin, title, sections.join("\n\n").replace("\r\n", "\n"))
+        })?;
+        for (name, kind, value) in values {
+            let field = draft.fields.declare(name, kind, &[]);
+            draft.fields.put(field, note, value);
         }
+        self.tag(draft, card, note);
+        Ok(note)
     }
 
     /// A label with no name is known by its colour.
-    fn tags(&self, card: &Card) -> Vec<Tag> {
-        let by_id = card
-            .id_labels
-            .iter()
-            .flatten()
-            .filter_map(|id| self.labels.iter().find(|label| label.id.as_ref() == Some(id)));
-        let mut tags: Vec<Tag> = Vec::new();
+    fn tag(&self, draft: &mut Draft, card: &Card, note: usize) {
+        let known = self.export.labels.as_deref().unwrap_or_default();
+        let by_id = card.id_labels.iter().flatten().filter_map(|id| known.iter().find(|it| it.id.as_ref() == Some(id)));
         for label in card.labels.iter().flatten().chain(by_id) {
-            let Some(name) = filled(&label.name).or(filled(&label.color)) else { continue };
             let hue = filled(&label.color).and_then(|color| color.split('_').next()).unwrap_or("black");
-            if tags.iter().all(|tag| text::name_key(&tag.name) != text::name_key(name)) {
-                tags.push(Tag::new(name, &hue.replace("black", "gray")));
-            }
+            draft.tag(
+                note,
+                filled(&label.name).or(filled(&label.color)).unwrap_or_default(),
+                &hue.replace("black", "gray"),
+            );
         }
-        tags
     }
 
-    fn finish(mut self) -> Vec<Remark> {
-        let brief = |text: Option<&str>| text::shorten(&text::one_line(text.unwrap_or_default()), 80);
+    fn finish(self, draft: &mut Draft) {
         for checklist in self.checklists.into_values().flatten() {
-            self.remarks.push(Remark::ChecklistWithoutCard { name: brief(filled(&checklist.name)) });
+            draft.remark(Remark::ChecklistWithoutCard { name: brief(filled(&checklist.name).unwrap_or_default()) });
         }
         for comment in self.comments.into_values().flatten() {
-            self.remarks.push(Remark::CommentWithoutCard {
-                text: brief(comment.data.as_ref().and_then(|data| filled(&data.text))),
-            });
+            let text = comment.data.as_ref().and_then(|data| filled(&data.text));
+            draft.remark(Remark::CommentWithoutCard { text: brief(text.unwrap_or_default()) });
         }
-        self.remarks
     }
 }
 
 fn filled(text: &Option<String>) -> Option<&str> {
     text.as_deref().map(str::trim).filter(|text| !text.is_empty())
-}
-
-fn origin(id: &Option<String>) -> Option<String> {
-    filled(id).map(|id| format!("trello:{id}"))
 }
 
 /// A Trello id begins with the second in which it was made.

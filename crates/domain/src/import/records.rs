@@ -1,0 +1,116 @@
+//! The neutral records that every format is read into. A number in them is a place in one of [`Imported`]'s lists.
+
+use std::{fs::File, ops::Range, sync::Arc};
+
+use chrono::{DateTime, Utc};
+
+use crate::{Ambiguity, FileId, MappedColumn, NoteId, PropertyKind, PropertyValue, Remark, Tag};
+
+/// The property that holds where a note lay among folders.
+pub const FOLDER_PROPERTY: &str = "Folder";
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub name: String,
+    pub notes: Vec<ImportedNote>,
+    pub boards: Vec<ImportedBoard>,
+    /// A tag with no colour gets one.
+    pub tags: Vec<Tag>,
+    pub properties: Vec<ImportedProperty>,
+    /// The name and the folder of each table that is no board.
+    pub tables: Vec<(String, String)>,
+    pub files: Vec<ImportedFile>,
+    pub mapping: Vec<MappedColumn>,
+    /// While there are any, it can only be previewed.
+    pub questions: Vec<Ambiguity>,
+    pub remarks: Vec<Remark>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedNote {
+    pub id: NoteId,
+    /// What it is known by when it comes again, such as `trello:5e20e0dc…`.
+    pub origin: String,
+    pub title: String,
+    pub body: String,
+    pub tags: Vec<usize>,
+    /// People are given as choices, each an email address.
+    pub values: Vec<(usize, PropertyValue)>,
+    /// The note that a name between double brackets means.
+    pub links: Vec<(String, usize)>,
+    pub files: Vec<usize>,
+    pub comments: Vec<(DateTime<Utc>, String)>,
+    pub created_at: Option<DateTime<Utc>>,
+    pub updated_at: Option<DateTime<Utc>>,
+    pub moved_at: Option<DateTime<Utc>>,
+    pub pinned: bool,
+    pub hidden: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportedBoard {
+    pub owner: usize,
+    /// It was a workspace's own, and becomes this one's if that is empty. Its owner only stands in.
+    pub was_workspace_board: bool,
+    pub columns: Vec<ImportedColumn>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportedColumn {
+    pub name: String,
+    /// Without it, the name decides.
+    pub finished: Option<bool>,
+    pub wip_limit: Option<u32>,
+    pub cards: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedProperty {
+    pub name: String,
+    pub kind: PropertyKind,
+    /// For people, their addresses. For text, its values if they are few enough to join a select of the same name.
+    pub options: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct ImportedFile {
+    pub id: FileId,
+    pub name: String,
+    /// Its bytes wait in this part of a scratch file.
+    pub bytes: (Arc<File>, Range<u64>),
+}
+
+impl ImportedNote {
+    pub fn new(origin: String, title: String, body: String) -> Self {
+        let (tags, values, links, files, comments, created_at, updated_at, moved_at, pinned, hidden) =
+            Default::default();
+        let id = NoteId::random();
+        Self {
+            id,
+            origin,
+            title,
+            body,
+            tags,
+            values,
+            links,
+            files,
+            comments,
+            created_at,
+            updated_at,
+            moved_at,
+            pinned,
+            hidden,
+        }
+    }
+
+    /// The origin of a note in Sidelong's own export.
+    pub fn own_origin(id: NoteId) -> String {
+        format!("sidelong:{id}")
+    }
+}
+
+impl ImportedColumn {
+    pub fn named(name: &str) -> Self {
+        Self { name: crate::text::shorten(name, crate::limits::NAME - 8), ..Self::default() }
+    }
+}

@@ -1,0 +1,181 @@
+//! A zip of Markdown with front matter, which opens in Obsidian. A manifest holds what Markdown has no place for.
+
+use std::{
+    collections::{HashMap, HashSet},
+    io::{self, BufWriter, Seek, Write},
+};
+
+use chrono::{DateTime, Datelike, SecondsFormat, Timelike, Utc};
+use domain::{
+    Attachment, Comment, ExportedBoard, ExportedNote, FOLDER_PROPERTY, FileId, Hidden, NoteId, NoteOutline,
+    NoteSummary, Property, PropertyValue, Tag, UserId, body, limits, text,
+};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::{Value, json};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::names::{Names, portable};
+use crate::manifest::{self, ListedNote, ListedProperty, Manifest};
+
+const FILES_FOLDER: &str = "Attachments";
+const IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'(').add(b')');
+
+pub struct Vault<W: Write + Seek> {
+    zip: ZipWriter<W>,
+    manifest: Manifest,
+    /// Whose comments need no name.
+    reader: UserId,
+    /// The folder and the stem of each note.
+    places: HashMap<NoteId, (String, String)>,
+    by_title: HashMap<String, NoteId>,
+    files: HashMap<FileId, String>,
+    file_names: Names,
+}
+
+impl<W: Write + Seek> Vault<W> {
+    /// Stems differ across folders too, so that a link needs no more than one.
+    pub fn new(out: W, name: &str, reader: UserId, notes: &[NoteOutline], properties: Vec<Property>) -> Self {
+        let (mut stems, mut file_names, mut places, mut by_title) =
+            (Names::default(), Names::default(), HashMap::new(), HashMap::new());
+        let mut spellings = HashMap::new();
+        for note in notes {
+            let mut folder = String::new();
+            for part in note.folder.split('/').filter(|part| !part.trim().is_empty()).take(limits::IMPORT_FOLDERS - 1) {
+                let part = portable(part).replace(".md", " md");
+                file_names.reserve(&part);
+                let path = if folder.is_empty() { part } else { format!("{folder}/{part}") };
+                folder.clone_from(spellings.entry(text::name_key(&path)).or_insert(path));
+            }
+            let stem = stems.stem(&note.title);
+            file_names.reserve(&format!("{stem}.md"));
+            places.insert(note.id, (folder, stem));
+            by_title.entry(text::name_key(&note.title)).or_insert(note.id);
+        }
+        let mut keys: HashSet<_> = manifest::OWN_KEYS.map(str::to_owned).into();
+        let properties = properties.into_iter().map(|Property { name, kind, options, .. }| ListedProperty {
+            key: text::numbered(&name, |key| keys.insert(text::name_key(key))),
+            name,
+            kind,
+            options,
+        });
+        let manifest = Manifest {
+            format: manifest::FORMAT,
+            name: name.to_owned(),
+            properties: properties.collect(),
+            ..Manifest::default()
+        };
+        Self { zip: ZipWriter::new(out), manifest, reader, places, by_title, files: HashMap::new(), file_names }
+    }
+
+    /// Where to write a file's bytes, unless it is in already. A note's files come before it.
+    pub fn add_file(&mut self, file: &Attachment) -> io::Result<Option<&mut impl Write>> {
+        if self.files.contains_key(&file.id) {
+            return Ok(None);
+        }
+        let path = format!("{FILES_FOLDER}/{}", self.file_names.file(&file.name));
+        self.zip.start_file(&path, dated(Utc::now()).compression_level(Some(1)))?;
+        self.files.insert(file.id, path);
+        Ok(Some(&mut self.zip))
+    }
+
+    pub fn add_note(&mut self, exported: &ExportedNote) -> io::Result<()> {
+        let summary = &exported.note.summary;
+        let (folder, stem) = &self.places[&summary.id];
+        let path = format!("{folder}/{stem}.md").trim_start_matches('/').to_owned();
+        let file = format!("---\n{}---\n{}", self.front_matter(summary), self.text(exported, folder));
+        self.zip.start_file(&path, dated(summary.updated_at))?;
+        self.zip.write_all(file.as_bytes())?;
+        let comment = |Comment { author, text, created_at, .. }: &Comment| match author {
+            Some(author) if author.id != self.reader => {
+                (*created_at, format!("**{}:** {text}", crate::markdown::escape(&author.name)))
+            }
+            _ => (*created_at, text.clone()),
+        };
+        self.manifest.notes.push(ListedNote {
+            id: summary.id,
+            path,
+            moved_at: summary.card.as_ref().map(|card| card.moved_at),
+            pinned: summary.pinned,
+            hidden: summary.hidden == Some(Hidden::Itself),
+            files: exported.files.iter().map(|file| (self.files[&file.id].clone(), file.name.clone())).collect(),
+            comments: exported.comments.iter().map(comment).collect(),
+        });
+        Ok(())
+    }
+
+    pub fn finish(mut self, tags: Vec<Tag>, boards: Vec<ExportedBoard>) -> io::Result<()> {
+        self.zip.start_file(manifest::PATH, dated(Utc::now()))?;
+        let mut out = BufWriter::new(&mut self.zip);
+        serde_json::to_writer(&mut out, &Manifest { tags, boards, ..self.manifest })?;
+        out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        self.zip.finish()?.flush()
+    }
+
+    /// Texts are written as JSON, which is YAML too.
+    fn front_matter(&self, note: &NoteSummary) -> String {
+        let (folder, stem) = &self.places[&note.id];
+        let time = |instant: DateTime<Utc>| instant.to_rfc3339_opts(SecondsFormat::AutoSi, true);
+        let mut lines = Vec::new();
+        lines.extend((note.title != *stem).then(|| format!("title: {}", json!(note.title))));
+        lines.extend((!note.tags.is_empty()).then(|| format!("tags:{}", list(note.tags.iter().map(|tag| &tag.name)))));
+        if let Some(card) = &note.card {
+            let owner = card.board.id.note().and_then(|owner| self.places.get(&owner));
+            lines.extend(owner.map(|(_, stem)| format!("board: {}", json!(format!("[[{stem}]]")))));
+            lines.push(format!("column: {}", json!(card.column_name)));
+        }
+        for property in &self.manifest.properties {
+            let is_folder = text::name_key(&property.name) == text::name_key(FOLDER_PROPERTY);
+            let value = match note.properties.iter().find(|it| it.name == property.name).map(|it| &it.value) {
+                None => continue,
+                Some(PropertyValue::Text(text)) if is_folder && text == folder => continue,
+                Some(PropertyValue::Text(text)) => format!(" {}", json!(text)),
+                Some(PropertyValue::Choices(choices)) => list(choices),
+                Some(PropertyValue::People(people)) => list(people.iter().map(|person| &person.email)),
+                Some(plain) => format!(" {plain}"),
+            };
+            let is_plain = property.key.starts_with(char::is_alphabetic)
+                && property.key.chars().all(|c| c.is_alphanumeric() || c == ' ');
+            lines.push(format!(
+                "{}:{value}",
+                if is_plain { property.key.clone() } else { json!(property.key).to_string() }
+            ));
+        }
+        lines.extend([format!("created: {}", time(note.created_at)), format!("updated: {}\n", time(note.updated_at))]);
+        lines.join("\n")
+    }
+
+    /// With its links leading to the files that their targets have become.
+    fn text(&self, exported: &ExportedNote, folder: &str) -> String {
+        let (markdown, bound): (_, HashMap<_, _>) = (&exported.note.body, exported.links.iter().cloned().collect());
+        let to_notes = body::links(markdown).into_iter().filter_map(|range| {
+            let written = markdown[range.clone()].trim();
+            let key = text::name_key(written);
+            let (_, stem) = self.places.get(bound.get(&key).or(self.by_title.get(&key))?)?;
+            let title = body::before_heading(written).filter(|_| !self.by_title.contains_key(&key)).unwrap_or(written);
+            let target = format!("{stem}{}", &written[title.len()..]);
+            let has_label = !markdown[range.end..].starts_with("]]");
+            let label =
+                if has_label { String::new() } else { format!("{}{written}", body::label_bar(markdown, range.start)) };
+            (text::name_key(&target) != key).then(|| (range, target + &label))
+        });
+        let to_files = body::destinations(markdown).into_iter().filter_map(|(_, range)| {
+            let id = markdown[range.clone()].strip_prefix("/files/")?.split('/').next()?.parse().ok()?;
+            let upwards = "../".repeat(folder.split_terminator('/').count());
+            Some((range, format!("{upwards}{}", utf8_percent_encode(self.files.get(&id)?, IN_LINKS))))
+        });
+        body::replaced(markdown, to_notes.chain(to_files).collect())
+    }
+}
+
+fn list<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
+    items.into_iter().map(|item| format!("\n  - {}", Value::from(item.as_str()))).collect()
+}
+
+fn dated(at: DateTime<Utc>) -> SimpleFileOptions {
+    let [month, day, hour, minute, second] =
+        [at.month(), at.day(), at.hour(), at.minute(), at.second()].map(|it| it as u8);
+    let time = zip::DateTime::from_date_and_time(at.year() as u16, month, day, hour, minute, second);
+    SimpleFileOptions::default()
+        .compression_method(zip::CompressionMethod::Deflated)
+        .last_modified_time(time.unwrap_or_default())
+}

@@ -1,0 +1,58 @@
+//! Reads files, folders and archives into neutral records, whichever app they came from.
+
+mod draft;
+mod entry;
+mod front_matter;
+mod kanban;
+mod links;
+mod note;
+mod notion;
+mod own;
+mod table;
+mod trello;
+mod unpack;
+mod values;
+
+use std::path::Path;
+
+use domain::{ImportChoices, ImportProblem, Imported, Remark, Tz, limits};
+
+pub use self::unpack::Source;
+use self::{
+    draft::Draft,
+    entry::{Entry, Kind},
+    links::Links,
+};
+use crate::spool::Spool;
+
+type Result<T, E = ImportProblem> = std::result::Result<T, E>;
+
+/// `zone` decides which day a time falls on. What has to be unpacked waits in `scratch`.
+pub fn read(source: Source, choices: &ImportChoices, zone: Tz, scratch: Option<&Path>) -> Result<Imported> {
+    let mut spool = Spool::new(scratch)?;
+    let (name, entries) = source.unpack(zone, &mut spool)?;
+    let text_bytes: u64 = entries.iter().filter(|entry| entry.kind.is_text()).map(|entry| entry.size).sum();
+    if text_bytes > limits::IMPORT_TEXT_BYTES as u64 {
+        return Err(ImportProblem::TooMuchText);
+    }
+    let mut draft = Draft::new(name, &entries, choices, zone, spool);
+    let is_own = own::read(&mut draft)?;
+    notion::read(&mut draft)?;
+    draft.read_each(Kind::Markdown, note::read)?;
+    Links::new(&draft, is_own).follow(&mut draft)?;
+
+    // Any of these that a note links to has become its attachment.
+    draft.read_each(Kind::Text, read_text)?;
+    draft.read_each(Kind::Csv, table::read_csv)?;
+    draft.read_each(Kind::Workbook, table::read_workbook)?;
+    draft.read_each(Kind::Json, trello::read)?;
+    for (_, entry) in draft.unread() {
+        draft.remark(Remark::UnusedFile { path: entry.path.clone() });
+    }
+    draft.finish()
+}
+
+/// Excel saves "Unicode text", a table with tabs, under the same ending as any plain note.
+fn read_text(draft: &mut Draft, entry: &Entry) -> Result<()> {
+    if table::has_tabbed_header(&entry.beginning()?) { table::read_csv(draft, entry) } else { note::read(draft, entry) }
+}

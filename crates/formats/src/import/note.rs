@@ -1,0 +1,68 @@
+//! A Markdown file, as Obsidian and most other editors write one.
+
+use domain::{ImportedNote, Remark, body, limits};
+
+use super::{
+    Result,
+    draft::Draft,
+    entry::Entry,
+    front_matter::{self, FrontMatter},
+    kanban,
+    values::{Raw, dates},
+};
+
+const CREATED: [&str; 5] = ["created", "created_at", "date created", "creation date", "date_created"];
+const UPDATED: [&str; 6] = ["updated", "updated_at", "modified", "date modified", "last modified", "date_modified"];
+
+pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
+    entry.must_fit(limits::BODY_BYTES)?;
+    let file = entry.text()?;
+    let (yaml, rest) = front_matter::split(&file).unwrap_or(("", &file));
+    // A template's placeholders would turn every date and number of the same name into text.
+    let front = FrontMatter::parse(yaml).filter(|_| !yaml.contains("{{") && !yaml.contains("<%"));
+    let is_whole = front.as_ref().is_some_and(|front| !front.is_nested);
+    if !is_whole {
+        draft.remark(Remark::FrontMatterAsText { path: entry.path.clone() });
+    }
+    let (mut front, zone) = (front.unwrap_or_default(), draft.zone);
+    let is_board = front.take(&["kanban-plugin"], |_| Some(())).is_some();
+    let title = front.take(&["title"], |title| title.one().filter(|title| !title.is_empty()).map(str::to_owned));
+    let text = if is_whole { rest.trim_start_matches('\n') } else { &file };
+    // A board stays the same board when its cards change.
+    let origin = draft.origin([entry.path.as_str(), if is_board { "" } else { &file }]);
+    let mut note = ImportedNote::new(origin, title.unwrap_or_else(|| entry.stem().to_owned()), text.to_owned());
+    let instant = |value: &Raw| dates::instant(value.one()?, zone);
+    note.created_at = front.take(&CREATED, instant);
+    note.updated_at = front.take(&UPDATED, instant).or(entry.modified.max(note.created_at));
+
+    let note = draft.add(note)?;
+    draft.addresses.push((entry.path.clone(), note));
+    while let Some(tags) = front.take(&["tags", "tag"], |tags| Some(tags.clone())) {
+        let is_gap = |c| tags.one().is_some() && matches!(c, ',' | ' ');
+        let names = tags.items().iter().flat_map(|item| item.split(is_gap));
+        names.for_each(|name| draft.tag(note, name.trim_start_matches('#'), ""));
+    }
+    for (key, value) in front.pairs {
+        let field = draft.fields.named(&key);
+        draft.fields.put(field, note, value);
+    }
+    draft.file_under(note, entry.folder());
+    if is_board {
+        return kanban::read(draft, entry, note);
+    }
+    inline_tags(rest).for_each(|tag| draft.tag(note, tag, ""));
+    Ok(())
+}
+
+/// Each `#tag` outside code. A number or a colour is none.
+pub fn inline_tags(text: &str) -> impl Iterator<Item = &str> {
+    let lines = body::prose_lines(text).filter(|(_, line)| line.contains('#'));
+    let words = lines.flat_map(|(_, line)| line.split('`').step_by(2)).flat_map(str::split_whitespace);
+    words.filter_map(|word| {
+        let is_end = |c: char| c.is_ascii_punctuation() && !"_-/".contains(c);
+        let name = word.strip_prefix('#')?.split(is_end).next()?;
+        let is_colour =
+            name.len() == 6 && name.chars().all(|c| c.is_ascii_hexdigit()) && name.contains(char::is_numeric);
+        (name.contains(char::is_alphabetic) && !is_colour).then_some(name)
+    })
+}

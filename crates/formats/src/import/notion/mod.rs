@@ -1,0 +1,134 @@
+//! Notion's exports, in Markdown or HTML. A page is a file named with its id, and a database a CSV file beside a folder
+//! of its rows' pages.
+
+mod database;
+mod html;
+
+use std::collections::{BTreeMap, HashMap};
+
+use domain::{ImportedNote, Remark, limits};
+
+use self::database::Database;
+use super::{
+    Result,
+    draft::Draft,
+    entry::{Entry, Kind},
+    table,
+};
+
+const ID_LENGTH: usize = 32;
+/// After the id of a database's file that has every row and column, where the other has only those of a view.
+const WHOLE: &str = "_all";
+const INDEX: &str = "index.html";
+
+/// Each with the name of its property.
+type Values = Vec<(String, String)>;
+
+struct Page {
+    note: usize,
+    /// Its properties, where they stand apart from its text.
+    values: Values,
+}
+
+/// The id in the name of a page's file, or in its address.
+pub fn page_id(path: &str) -> Option<&str> {
+    let stem = [".md", ".html", ".csv"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path);
+    let stem = stem.strip_suffix(WHOLE).unwrap_or(stem);
+    let (before, id) = stem.split_at_checked(stem.len().checked_sub(ID_LENGTH)?)?;
+    (before.ends_with([' ', '-', '/']) && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
+}
+
+fn without_id(name: &str) -> &str {
+    page_id(name).and_then(|id| name.rfind(id)).map_or(name, |at| name[..at].trim_end())
+}
+
+fn without_ids(folder: &str) -> String {
+    folder.split('/').map(without_id).collect::<Vec<_>>().join("/")
+}
+
+pub fn read(draft: &mut Draft) -> Result<()> {
+    let is_notions = |entry: &Entry| page_id(&entry.path).is_some() && entry.stem().contains(' ');
+    let mut entries: Vec<_> = draft.unread().into_iter().filter(|(_, entry)| is_notions(entry)).collect();
+    entries.sort_by_key(|(_, entry)| !entry.stem().ends_with(WHOLE));
+    let (mut by_id, mut by_folder) = (HashMap::new(), BTreeMap::<_, Vec<Page>>::new());
+    let mut databases = BTreeMap::<&str, Database>::new();
+    for &(index, entry) in &entries {
+        let id = page_id(&entry.path).unwrap_or_default();
+        match entry.kind {
+            Kind::Csv if !databases.contains_key(id) => {
+                let table = draft.read(index, table::parse_csv)?;
+                databases.extend(table.map(|table| (id, Database { entry, table })));
+            }
+            Kind::Markdown | Kind::Html if !by_id.contains_key(id) => {
+                let Some(page) = draft.read(index, |draft, entry| read_page(draft, entry, id))? else { continue };
+                by_id.insert(id, (entry, page.note));
+                by_folder.entry(entry.folder()).or_default().push(page);
+            }
+            Kind::Csv | Kind::Markdown | Kind::Html => skip(draft, index)?,
+            _ => {}
+        }
+    }
+    // Some HTML exports have no CSV files.
+    for (folder, pages) in by_folder.iter().filter(|(_, pages)| pages.iter().any(|page| !page.values.is_empty())) {
+        let Some((id, (entry, _))) = page_id(folder).and_then(|id| by_id.get_key_value(id)) else { continue };
+        databases.entry(id).or_insert_with(|| Database::of_pages(draft, entry, pages));
+    }
+    for (id, database) in databases {
+        let pages = database.folders().iter().find_map(|folder| by_folder.remove(folder.as_str())).unwrap_or_default();
+        database.add_to(draft, by_id.get(id).map(|(_, note)| *note), pages)?;
+    }
+    for (folder, pages) in by_folder {
+        pages.into_iter().for_each(|page| page.file_under(draft, &without_ids(folder)));
+    }
+
+    let index = draft.unread().into_iter().find(|(_, entry)| entry.path == INDEX && !entries.is_empty());
+    match index {
+        Some((index, _)) if entries.iter().any(|(_, entry)| entry.kind == Kind::Html) => {
+            draft.read(index, read_index).map(drop)
+        }
+        Some((index, _)) => skip(draft, index),
+        None => Ok(()),
+    }
+}
+
+fn skip(draft: &mut Draft, index: usize) -> Result<()> {
+    let remark = Remark::RedundantFile { path: draft.entries[index].path.clone() };
+    draft.read(index, |_, _| Ok(())).map(|_| draft.remark(remark))
+}
+
+fn read_page(draft: &mut Draft, entry: &Entry, id: &str) -> Result<Page> {
+    let (title, body, values) = if entry.kind == Kind::Html {
+        html::page(entry)?
+    } else {
+        entry.must_fit(limits::BODY_BYTES)?;
+        let text = entry.text()?;
+        let titled = text.strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
+        let (title, body) = titled.unwrap_or(("", &text));
+        (title.trim().to_owned(), body.trim_start_matches('\n').to_owned(), Vec::new())
+    };
+    let title = if title.is_empty() { without_id(entry.stem()).to_owned() } else { title };
+    let note = draft
+        .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(format!("notion:{id}"), title, body) })?;
+    draft.addresses.push((entry.path.clone(), note));
+    Ok(Page { note, values })
+}
+
+/// The one page that shows how the others are nested.
+fn read_index(draft: &mut Draft, entry: &Entry) -> Result<()> {
+    let (_, body, _) = html::page(entry)?;
+    let origin = draft.origin([INDEX, &body]);
+    let note = draft.add(ImportedNote::new(origin, "Index".to_owned(), body))?;
+    draft.addresses.push((entry.path.clone(), note));
+    Ok(())
+}
+
+impl Page {
+    /// For a page that is no row of any database in the export.
+    fn file_under(self, draft: &mut Draft, folder: &str) {
+        for (name, value) in self.values {
+            let field = draft.fields.named(&name);
+            draft.fields.put(field, self.note, value.into());
+        }
+        draft.file_under(self.note, folder);
+    }
+}

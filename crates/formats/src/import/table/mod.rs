@@ -1,0 +1,173 @@
+//! A table becomes a note for each row, on a board if it has a column for that.
+
+mod delimited;
+mod header;
+mod workbook;
+
+use std::collections::HashMap;
+
+use domain::{
+    ColumnRole, FOLDER_PROPERTY, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn, Remark,
+    limits, text::name_key,
+};
+
+pub use self::delimited::{has_header, has_tabbed_header, parse_csv};
+use super::{
+    Result,
+    draft::{Draft, brief},
+    entry::Entry,
+};
+
+#[derive(Default)]
+pub struct Table {
+    pub header: Vec<String>,
+    /// None is empty, or longer than the header.
+    pub rows: Vec<Vec<String>>,
+    /// What stood above the header.
+    preamble: Vec<String>,
+    usually_comma: bool,
+}
+
+/// Collects rows within the limits.
+#[derive(Default)]
+struct Rows {
+    rows: Vec<Vec<String>>,
+    cells: usize,
+    bytes: usize,
+}
+
+/// Where a table comes from.
+#[derive(Default)]
+pub struct Origin<'a> {
+    pub name: &'a str,
+    pub folder: &'a str,
+    /// It is Notion's, whose first column is always the title.
+    pub is_database: bool,
+    /// The note that it has, if any, and those of its rows.
+    pub page: Option<usize>,
+    pub pages: Vec<Option<usize>>,
+}
+
+pub fn read_csv(draft: &mut Draft, entry: &Entry) -> Result<()> {
+    let table = parse_csv(draft, entry)?;
+    table.add_to(draft, Origin { name: entry.stem(), folder: entry.folder(), ..Origin::default() }).map(drop)
+}
+
+pub fn read_workbook(draft: &mut Draft, entry: &Entry) -> Result<()> {
+    let sheets = workbook::sheets(entry.slice(&mut draft.spool)?)?;
+    let count = Some(sheets.len()).filter(|count| *count > 0).ok_or(ImportProblem::NothingToImport)?;
+    for (sheet, table) in sheets {
+        let name = if count == 1 { entry.stem().to_owned() } else { format!("{} – {sheet}", entry.stem()) };
+        table.add_to(draft, Origin { name: &name, folder: entry.folder(), ..Origin::default() })?;
+    }
+    Ok(())
+}
+
+impl Rows {
+    fn push(&mut self, mut row: Vec<String>) -> Result<()> {
+        row.truncate(row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        row.shrink_to_fit();
+        self.cells += row.len();
+        self.bytes += row.iter().map(String::len).sum::<usize>();
+        if row.len() > limits::PROPERTIES || self.cells > limits::IMPORT_CELLS {
+            return Err(ImportProblem::TooManyCells);
+        } else if self.bytes > limits::IMPORT_TEXT_BYTES {
+            return Err(ImportProblem::TooMuchText);
+        } else if self.rows.len() > limits::IMPORT_ITEMS {
+            return Err(ImportProblem::TooManyItems);
+        }
+        self.rows.extend(Some(row).filter(|row| !row.is_empty()));
+        Ok(())
+    }
+}
+
+impl Table {
+    pub fn new(header: Vec<String>, rows: Vec<Vec<String>>) -> Self {
+        Self { header, rows, ..Self::default() }
+    }
+
+    /// Returns the note that stands for the table, if it has one.
+    pub fn add_to(self, draft: &mut Draft, origin: Origin) -> Result<Option<usize>> {
+        let Origin { name, folder, mut page, .. } = origin;
+        let roles = self.roles(draft, &origin)?;
+        self.preamble.iter().for_each(|text| draft.remark(Remark::AboveHeader { text: brief(text) }));
+        let is_property =
+            |(name, role): (&String, &ColumnRole)| (*role == ColumnRole::Property).then(|| draft.fields.named(name));
+        let fields: Vec<_> = self.header.iter().zip(&roles).map(is_property).collect();
+        fields.iter().flatten().filter(|_| self.usually_comma).for_each(|field| draft.fields.expect_commas(*field));
+        let status = roles.iter().position(|role| *role == ColumnRole::Status);
+        let is_board =
+            status.is_some_and(|at| self.rows.iter().any(|row| row.get(at).is_some_and(|it| !it.is_empty())));
+        if is_board && page.is_none() {
+            let known_as = draft.origin([folder, name].into_iter().chain(self.header.iter().map(String::as_str)));
+            page = Some(draft.add(ImportedNote::new(known_as, name.to_owned(), String::new()))?);
+            page.inspect(|page| draft.file_under(*page, folder));
+        }
+        let own_folder = format!("{folder}/{name}").trim_start_matches('/').to_owned();
+        let has_folders = self.header.iter().any(|name| name_key(name) == name_key(FOLDER_PROPERTY));
+        let is_gathered = !is_board && !has_folders;
+        draft.records.tables.extend(is_gathered.then(|| (name.to_owned(), own_folder.clone())));
+
+        let (mut columns, mut places) = (Vec::<ImportedColumn>::new(), HashMap::new());
+        for (index, row) in self.rows.into_iter().enumerate() {
+            let column = status.and_then(|at| row.get(at)).filter(|name| !name.is_empty()).map(|name| {
+                *places.entry(name_key(name)).or_insert_with(|| {
+                    columns.push(ImportedColumn::named(name));
+                    columns.len() - 1
+                })
+            });
+            let page = origin.pages.get(index).copied().flatten();
+            let note = add_row(draft, (&own_folder, page), row, &roles, &fields)?;
+            column.inspect(|column| columns[*column].cards.push(note));
+            draft.file_under(note, if is_gathered || origin.is_database { &own_folder } else { "" });
+        }
+        let board = page.filter(|_| is_board).map(|owner| ImportedBoard { owner, columns, ..ImportedBoard::default() });
+        draft.records.boards.extend(board);
+        Ok(page)
+    }
+
+    fn roles(&self, draft: &mut Draft, origin: &Origin) -> Result<Vec<ColumnRole>> {
+        let is_whole_import = draft.entries.len() == 1 && origin.name == draft.records.name;
+        let has = |wanted: &str| self.header.iter().any(|name| name_key(name) == name_key(wanted));
+        if let Some((name, _)) = draft.choices.roles.iter().find(|(name, _)| is_whole_import && !has(name)) {
+            return Err(ImportProblem::NoSuchColumn { name: name.clone() });
+        }
+        let roles = header::roles(self, &draft.choices.roles, origin.is_database);
+        let mapped = self.header.iter().zip(&roles).enumerate().map(|(at, (name, &role))| {
+            let example = self.rows.iter().find_map(|row| row.get(at).filter(|cell| !cell.is_empty()));
+            MappedColumn {
+                name: name.clone(),
+                role,
+                kind: None,
+                example: example.map(|it| brief(it)).unwrap_or_default(),
+            }
+        });
+        draft.records.mapping.extend(mapped.filter(|_| is_whole_import));
+        Ok(roles)
+    }
+}
+
+fn add_row(
+    draft: &mut Draft,
+    (table, page): (&str, Option<usize>),
+    mut row: Vec<String>,
+    roles: &[ColumnRole],
+    fields: &[Option<usize>],
+) -> Result<usize> {
+    let origin = draft.origin([table].into_iter().chain(row.iter().map(String::as_str)));
+    let mut joined = |wanted, gap| {
+        let cells = row.iter_mut().zip(roles).filter(|(cell, role)| **role == wanted && !cell.is_empty());
+        cells.map(|(cell, _)| std::mem::take(cell)).reduce(|all, cell| all + gap + &cell).unwrap_or_default()
+    };
+    let (title, body, tags) =
+        (joined(ColumnRole::Title, " "), joined(ColumnRole::Text, "\n\n"), joined(ColumnRole::Tags, ","));
+    let note = match page {
+        Some(page) => page,
+        None => draft.add(ImportedNote::new(origin, title, body))?,
+    };
+    tags.split([',', ';', '\n']).for_each(|tag| draft.tag(note, tag.trim().trim_start_matches('#'), ""));
+    for (cell, field) in row.into_iter().zip(fields) {
+        field.inspect(|field| draft.fields.put(*field, note, cell.into()));
+    }
+    Ok(note)
+}

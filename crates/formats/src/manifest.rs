@@ -1,0 +1,42 @@
+//! What Sidelong's own export holds beside its Markdown. Every later version reads it, so a new field needs a default.
+
+use chrono::{DateTime, Utc};
+use domain::{ExportedBoard, NoteId, PropertyKind, Tag};
+use serde::{Deserialize, Serialize};
+
+/// Obsidian does not show a folder whose name begins with a dot.
+pub const PATH: &str = ".sidelong/export.json";
+pub const FORMAT: u32 = 1;
+/// The keys of the front matter that are not properties.
+pub const OWN_KEYS: [&str; 6] = ["title", "tags", "created", "updated", "board", "column"];
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub name: String,
+    pub tags: Vec<Tag>,
+    pub properties: Vec<ListedProperty>,
+    pub boards: Vec<ExportedBoard>,
+    pub notes: Vec<ListedNote>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListedProperty {
+    pub name: String,
+    /// In the front matter. It differs from the name where that is one of [`OWN_KEYS`].
+    pub key: String,
+    pub kind: PropertyKind,
+    pub options: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListedNote {
+    pub id: NoteId,
+    pub path: String,
+    pub moved_at: Option<DateTime<Utc>>,
+    pub pinned: bool,
+    pub hidden: bool,
+    /// The path and the name of each.
+    pub files: Vec<(String, String)>,
+    pub comments: Vec<(DateTime<Utc>, String)>,
+}

@@ -1,0 +1,210 @@
+//! Decides what of an import is new, and where its boards go.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use domain::{
+    BoardRef, ColumnId, ImportChoices, ImportProblem, ImportReport, Imported, ImportedBoard, ImportedColumn,
+    ImportedNote, Limited, NoteId, Problem, Result, limits, name_means_finished, text,
+};
+use sqlx::{PgConnection, query, query_scalar};
+
+use crate::{Actor, columns::ColumnRow, order};
+
+pub struct Plan<'a> {
+    pub actor: &'a Actor,
+    pub imported: &'a Imported,
+    /// For each note.
+    pub fates: Vec<Fate>,
+    pub boards: Vec<PlannedBoard<'a>>,
+    pub may_be_workspace_board: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    New,
+    Known(NoteId),
+    /// It has nothing of its own, and its board needs no owner.
+    Dropped,
+}
+
+pub struct PlannedBoard<'a> {
+    pub source: &'a ImportedBoard,
+    pub target: BoardRef,
+    /// It comes with its owner. Otherwise its cards join a board that exists.
+    pub is_new: bool,
+    pub columns: Vec<PlannedColumn>,
+}
+
+pub struct PlannedColumn {
+    pub id: ColumnId,
+    pub row: ColumnRow,
+    /// The new ones.
+    pub cards: Vec<usize>,
+}
+
+impl<'a> Plan<'a> {
+    pub async fn new(
+        db: &mut PgConnection,
+        actor: &'a Actor,
+        imported: &'a Imported,
+        choices: &ImportChoices,
+    ) -> Result<Self> {
+        check_nesting(&imported.boards)?;
+        let (workspace, user) = (actor.workspace.as_str(), actor.user.as_str());
+        let present = query!(
+            r#"select id as "id!: NoteId", origin from visible_notes($1, $2, false) where trashed_at is null"#,
+            workspace,
+            user
+        );
+        let present = present.fetch_all(&mut *db).await?.into_iter();
+        let origins = present.flat_map(|row| {
+            row.origin.into_iter().chain([ImportedNote::own_origin(row.id)]).map(move |it| (it, row.id))
+        });
+        let known: HashMap<_, _> = origins.collect();
+        let is_empty = query_scalar!(
+            r#"select not exists (
+                   select from columns c join notes n on n.column_id = c.id
+                   where c.workspace_id = $1 and board_note_id is null and trashed_at is null
+               ) as "empty!""#,
+            workspace,
+        );
+        let is_empty = is_empty.fetch_one(db).await?;
+
+        let fates: Vec<_> = imported
+            .notes
+            .iter()
+            .map(|note| known.get(&note.origin).map_or(Fate::New, |id| Fate::Known(*id)))
+            .collect();
+        let is_whole = |board: &ImportedBoard| !board.columns.is_empty() && fates[board.owner] == Fate::New;
+        let may_be_workspace_board =
+            is_empty && matches!(&imported.boards[..], [only] if is_whole(only) && !only.was_workspace_board);
+        let mut plan = Self { actor, imported, fates, boards: Vec::new(), may_be_workspace_board };
+        for board in &imported.boards {
+            plan.add(
+                board,
+                is_empty && (board.was_workspace_board || (choices.as_workspace_board && may_be_workspace_board)),
+            )?;
+        }
+        let is_placed = plan.boards.iter().any(|board| board.target == BoardRef::Workspace);
+        if choices.as_workspace_board && !is_placed && plan.new_notes().next().is_some() {
+            return Err(ImportProblem::CannotBeWorkspaceBoard.into());
+        }
+        Ok(plan)
+    }
+
+    fn add(&mut self, source: &'a ImportedBoard, as_workspace_board: bool) -> Result<()> {
+        Limited::Columns.check(source.columns.len(), limits::COLUMNS_PER_BOARD)?;
+        let (owner, cards) =
+            (&self.imported.notes[source.owner], || source.columns.iter().flat_map(|column| &column.cards));
+        let has_new_cards = cards().any(|card| self.fates[*card] == Fate::New);
+        let is_repeat = !has_new_cards && cards().next().is_some();
+        let brings_nothing = self.new_notes().all(|(index, _)| index == source.owner) && self.fates.len() > 1;
+        let is_blank =
+            owner.body.trim().is_empty() && owner.tags.is_empty() && owner.values.is_empty() && owner.files.is_empty();
+        let target = match self.fates[source.owner] {
+            Fate::Known(id) => has_new_cards.then_some(BoardRef::Note(id)),
+            _ if is_repeat || (source.was_workspace_board && brings_nothing) => None,
+            _ if as_workspace_board && !source.columns.is_empty() => Some(BoardRef::Workspace),
+            _ if source.was_workspace_board && !has_new_cards => None,
+            _ => Some(BoardRef::Note(owner.id)),
+        };
+        let is_new = target == Some(BoardRef::Note(owner.id));
+        if !is_new && is_blank && self.fates[source.owner] == Fate::New {
+            self.fates[source.owner] = Fate::Dropped;
+        }
+        let Some(target) = target else { return Ok(()) };
+        let mut taken = HashSet::new();
+        let columns = source.columns.iter().zip(order::sequence()).map(|(column, position)| {
+            Ok(PlannedColumn {
+                id: ColumnId::random(),
+                row: row_of(column, target, position, &mut taken)?,
+                cards: column.cards.iter().copied().filter(|card| self.fates[*card] == Fate::New).collect(),
+            })
+        });
+        let columns = columns.collect::<Result<_>>()?;
+        self.boards.push(PlannedBoard { source, target, is_new, columns });
+        Ok(())
+    }
+
+    pub fn new_notes(&self) -> impl Iterator<Item = (usize, &'a ImportedNote)> {
+        self.imported.notes.iter().enumerate().filter(|(index, _)| self.fates[*index] == Fate::New)
+    }
+
+    pub fn new_files(&self) -> BTreeSet<usize> {
+        self.new_notes().flat_map(|(_, note)| note.files.iter().copied()).collect()
+    }
+
+    pub fn id_of(&self, note: usize) -> Option<NoteId> {
+        match self.fates[note] {
+            Fate::New => Some(self.imported.notes[note].id),
+            Fate::Known(id) => Some(id),
+            Fate::Dropped => None,
+        }
+    }
+
+    pub fn report(&self) -> ImportReport {
+        let (notes, columns) = (self.new_notes().count(), || self.boards.iter().flat_map(|board| &board.columns));
+        let cards: HashSet<_> = columns().flat_map(|column| &column.cards).collect();
+        let owners = self.boards.iter().filter(|board| board.is_new && !cards.contains(&board.source.owner)).count();
+        let only = if let [only] = &self.imported.boards[..] { Some(only) } else { None };
+        let board = self
+            .boards
+            .first()
+            .map(|board| board.target)
+            .or(only.and_then(|it| self.id_of(it.owner)).map(BoardRef::Note));
+        let board = board.filter(|board| only.is_some() || *board == BoardRef::Workspace);
+        let is_named_by_board = |board: &&ImportedBoard| board.owner == 0 || !self.imported.mapping.is_empty();
+        let title =
+            only.filter(is_named_by_board).map_or(&self.imported.name, |board| &self.imported.notes[board.owner].title);
+        ImportReport {
+            board: board.and_then(BoardRef::note),
+            title: text::shorten(&text::one_line(title), limits::NAME),
+            path: board.map_or_else(|| "/notes".to_owned(), BoardRef::path),
+            notes,
+            boards: self.boards.len(),
+            columns: columns().count(),
+            cards: cards.len(),
+            off_board: notes - cards.len() - owners,
+            files: self.new_files().len(),
+            known: self.fates.iter().filter(|fate| matches!(fate, Fate::Known(_))).count(),
+            remarks: self.imported.remarks.clone(),
+            change: None,
+        }
+    }
+}
+
+/// Other apps allow two lists of one name. The second becomes "Name (2)".
+fn row_of(
+    column: &ImportedColumn,
+    board: BoardRef,
+    position: String,
+    taken: &mut HashSet<String>,
+) -> Result<ColumnRow> {
+    let name = text::checked_name(if column.name.trim().is_empty() { "Untitled" } else { &column.name })?;
+    Ok(ColumnRow {
+        finished: column.finished.unwrap_or_else(|| name_means_finished(&name)),
+        finished_by_hand: column.finished.is_some(),
+        wip_limit: column
+            .wip_limit
+            .filter(|limit| (1..=limits::WIP_LIMIT as u32).contains(limit))
+            .map(|limit| limit as i32),
+        ..ColumnRow::new(board, text::numbered(&name, |name| taken.insert(text::name_key(name))), position)
+    })
+}
+
+fn check_nesting(boards: &[ImportedBoard]) -> Result<()> {
+    let cards = boards
+        .iter()
+        .filter(|board| !board.was_workspace_board)
+        .flat_map(|board| board.columns.iter().flat_map(|column| &column.cards).map(|card| (*card, board.owner)));
+    let owners: HashMap<_, _> = cards.collect();
+    for board in boards {
+        let outwards =
+            || std::iter::successors(owners.get(&board.owner), |note| owners.get(note)).take(limits::BOARD_DEPTH);
+        if outwards().any(|outer| *outer == board.owner) {
+            return Err(Problem::BoardCycle.into());
+        }
+        Limited::Depth.check(outwards().count() + 1, limits::BOARD_DEPTH)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! A workspace as it stood at one instant, for an export.
+
+use std::collections::HashSet;
+
+use domain::{
+    Attachment, BoardRef, Comment, Error, ExportedBoard, ExportedColumn, ExportedNote, FOLDER_PROPERTY, FileId, Note,
+    NoteId, NoteOutline, Property, Result, text,
+};
+use sqlx::{FromRow, PgTransaction, query, query_as, types::Json};
+
+use super::{
+    NoteFilter, Page,
+    notes::NoteRow,
+    summary::{JOINS, Query, SELECT, push_visible},
+};
+use crate::{Actor, Store, comments, files, properties};
+
+pub struct Snapshot {
+    actor: Actor,
+    transaction: PgTransaction<'static>,
+}
+
+/// None of them includes the trash.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Workspace,
+    /// Its cards at any depth, and the note that owns it.
+    Board(BoardRef),
+}
+
+#[derive(FromRow)]
+struct WholeRow {
+    #[sqlx(flatten)]
+    note: NoteRow,
+    links: Option<Json<Vec<(String, NoteId)>>>,
+    files: Option<Json<Vec<Attachment>>>,
+    has_comments: bool,
+}
+
+impl Store {
+    pub async fn snapshot(&self, actor: &Actor) -> Result<Snapshot> {
+        let transaction = self.pool.begin_with("begin isolation level repeatable read, read only").await?;
+        Ok(Snapshot { actor: actor.clone(), transaction })
+    }
+}
+
+impl Snapshot {
+    /// The oldest first. A note without a board is a board's extent too.
+    pub async fn outlines(&mut self, extent: Extent) -> Result<Vec<NoteOutline>> {
+        let root = if let Extent::Board(board) = extent {
+            Some(board.note().map_or(String::new(), |id| id.to_string()))
+        } else {
+            None
+        };
+        let outlines = query_as!(
+            NoteOutline,
+            r#"with recursive family (id) as (
+                   select $4::text collate "C" where $4 is not null
+                   union
+                   select n.id from family join columns c on c.workspace_id = $1 and coalesce(c.board_note_id, '') = family.id
+                   join notes n on n.column_id = c.id and n.trashed_at is null
+               )
+               select id as "id!: NoteId", title as "title!", coalesce((
+                   select text from property_values join properties p on p.id = property_id where note_id = n.id and name_key = $5
+               ), '') as "folder!"
+               from visible_notes($1, $2, $3) n where trashed_at is null and ($4 is null or id in (select id from family))
+               order by created_at, id"#,
+            self.actor.workspace.as_str(),
+            self.actor.user.as_str(),
+            self.actor.is_ai(),
+            root,
+            text::name_key(FOLDER_PROPERTY),
+        );
+        let outlines = outlines.fetch_all(&mut *self.transaction).await?;
+        if outlines.is_empty() && matches!(extent, Extent::Board(BoardRef::Note(_))) {
+            Err(Error::NotFound)
+        } else {
+            Ok(outlines)
+        }
+    }
+
+    /// Every note that passes, in the page's order.
+    pub async fn passing(&mut self, filter: &NoteFilter, order: Page) -> Result<Vec<NoteId>> {
+        let mut query = Query::new("select n.id from");
+        push_visible(&mut query, &self.actor);
+        filter.push(query.push(" where"))?;
+        order.push_order(&mut query);
+        Ok(query.build_query_scalar().fetch_all(&mut *self.transaction).await?)
+    }
+
+    /// In the order given.
+    pub async fn notes(&mut self, ids: &[NoteId]) -> Result<Vec<ExportedNote>> {
+        let mut query = Query::new(format!(
+            "{SELECT}, n.body, n.version, exists (select from comments where note_id = n.id) as has_comments,
+             (select json_agg(array[name_key, target_id]) from note_links where note_id = n.id and target_id is not null) as links,
+             (select json_agg(json_build_object('id', id, 'name', name, 'size', size, 'image_type', image_type) order by created_at)
+              from attachments join files on id = file_id where note_id = n.id and size is not null) as files from"
+        ));
+        push_visible(&mut query, &self.actor);
+        query.push(JOINS).push(" where n.id = any(").push_bind(ids.to_vec());
+        query.push(") order by array_position(").push_bind(ids.to_vec()).push(", n.id)");
+        let mut notes = Vec::new();
+        for row in query.build_query_as::<WholeRow>().fetch_all(&mut *self.transaction).await? {
+            let note = Note::from(row.note);
+            let comments = if row.has_comments { self.comments(note.summary.id).await? } else { Vec::new() };
+            notes.push(ExportedNote {
+                note,
+                links: row.links.unwrap_or_default().0,
+                files: row.files.unwrap_or_default().0,
+                comments,
+            });
+        }
+        Ok(notes)
+    }
+
+    /// Of a file that [`Snapshot::notes`] has named. `None` after the last.
+    pub async fn chunk(&mut self, file: FileId, ordinal: i32) -> Result<Option<Vec<u8>>> {
+        files::chunk(&mut *self.transaction, file, ordinal).await
+    }
+
+    pub async fn properties(&mut self) -> Result<Vec<Property>> {
+        properties::all(&mut *self.transaction, &self.actor).await
+    }
+
+    /// The names of those that any of these notes has a value for.
+    pub async fn properties_of(&mut self, notes: &[NoteId]) -> Result<Vec<String>> {
+        let names = sqlx::query_scalar!(
+            "select name from properties where workspace_id = $1
+               and id in (select property_id from property_values where note_id = any($2)) order by name_key",
+            self.actor.workspace.as_str(),
+            notes as _,
+        );
+        Ok(names.fetch_all(&mut *self.transaction).await?)
+    }
+
+    /// Those that these notes own, after the workspace's if that is wanted.
+    pub async fn boards(&mut self, notes: &[NoteId], with_workspace: bool) -> Result<Vec<ExportedBoard>> {
+        let columns = query!(
+            r#"select board_note_id as "owner: NoteId", name, finished, finished_by_hand, wip_limit,
+                   array(select id from notes where column_id = c.id order by position) as "cards!: Vec<NoteId>"
+               from columns c where workspace_id = $1 and (board_note_id = any($2) or (board_note_id is null and $3))
+               order by board_note_id nulls first, position"#,
+            self.actor.workspace.as_str(),
+            notes as _,
+            with_workspace,
+        );
+        let (wanted, mut boards): (HashSet<_>, Vec<ExportedBoard>) = (notes.iter().collect(), Vec::new());
+        for row in columns.fetch_all(&mut *self.transaction).await? {
+            let column = ExportedColumn {
+                name: row.name,
+                finished: row.finished_by_hand.then_some(row.finished),
+                wip_limit: row.wip_limit.map(|limit| limit as u32),
+                cards: row.cards.into_iter().filter(|card| wanted.contains(card)).collect(),
+            };
+            match boards.last_mut().filter(|board| board.owner == row.owner) {
+                Some(board) => board.columns.push(column),
+                None => boards.push(ExportedBoard { owner: row.owner, columns: vec![column] }),
+            }
+        }
+        Ok(boards)
+    }
+
+    async fn comments(&mut self, note: NoteId) -> Result<Vec<Comment>> {
+        comments::of_note(&mut *self.transaction, &self.actor, note).await
+    }
+}

@@ -1,0 +1,4 @@
+//! Takes data out: exports of a workspace's notes, and backups of the whole installation.
+
+pub mod backup;
+pub mod export;

@@ -1,0 +1,103 @@
+use domain::{BoardRef, Error, ImportChoices, ImportProblem, ImportReport, PropertyKind, Result, Role, limits};
+use sqlx::PgPool;
+use store::{Saving, Surface, testing::Fixture};
+
+use crate::{contents, import_text};
+
+const CHORES: &str = "Title,Status,Tags,Due\nSweep,Next,home,2026-03-21\nSweep,Next,home,2026-03-21\nDust,Done,,\n";
+
+async fn import(it: &Fixture, text: &str) -> Result<ImportReport> {
+    import_text(&it.store, &it.actor, "Chores.csv", text, &ImportChoices::default()).await
+}
+
+#[sqlx::test(migrations = false)]
+async fn an_import_is_one_change_or_nothing(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    it.store.create_property(&it.actor, "Due", PropertyKind::Text, &[]).await.unwrap();
+    let before = contents(&it.store, &it.actor).await;
+    // The workspace's properties run out after the notes have gone in.
+    let wide = format!(
+        "Title,Tags{}\nA,b{}",
+        (2..limits::PROPERTIES).map(|n| format!(",P{n}")).collect::<String>(),
+        ",c".repeat(498)
+    );
+    assert!(matches!(
+        import(&it, &wide.replace("Tags", "P")).await,
+        Err(Error::Invalid(domain::Problem::OverLimit { .. }))
+    ));
+    assert!(matches!(import(&it, "Title,Due\nA,03/04/2026").await, Err(Error::Invalid(_))));
+    assert_eq!(contents(&it.store, &it.actor).await, before);
+
+    let rows: String = (0..2_500).map(|n| format!("Card {n},{},,2026-03-21\n", ["Done", "Next"][n % 2])).collect();
+    let report = import(&it, &format!("Title,Status,Tags,Due\n{rows}")).await.unwrap();
+    let columns = it.board(BoardRef::of(report.board)).await.columns;
+    let outline: Vec<_> = columns.iter().map(|column| (column.name.as_str(), column.finished, column.total)).collect();
+    assert_eq!(outline, [("Done", true, 1_250), ("Next", false, 1_250)]);
+    let last = &columns[1].cards[1_249];
+    assert_eq!((last.title.as_str(), last.properties[0].name.as_str()), ("Card 2499", "Due (2)"));
+    let changes = it.store.changes_after(&it.actor, 2, 9).await.unwrap();
+    assert_eq!(changes.into_iter().map(|change| change.action).collect::<Vec<_>>(), ["import"]);
+
+    assert_eq!(it.store.undo(&it.actor, &[report.change.unwrap()]).await.unwrap().value, []);
+    assert_eq!(contents(&it.store, &it.actor).await, before);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_second_import_brings_only_what_is_new(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (first, second) = tokio::join!(import(&it, CHORES), import(&it, CHORES));
+    let (first, second) = (first.unwrap(), second.unwrap());
+    assert_eq!((first.notes + second.notes, first.known + second.known, first.board), (4, 4, second.board));
+
+    let more = import(&it, &format!("{CHORES}Mop,next,,\nIron,Later,,\n")).await.unwrap();
+    let board = BoardRef::of(first.board);
+    assert_eq!((more.cards, more.known), (2, 4));
+    assert_eq!(
+        [it.titles(board, "Next").await, it.titles(board, "Later").await],
+        [vec!["Sweep", "Sweep", "Mop"], vec!["Iron"]]
+    );
+}
+
+#[sqlx::test(migrations = false)]
+async fn an_undo_leaves_what_somebody_else_has_worked_on_and_allows_another_import(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (file, editor) = ("Title\nKept\nGone\n", it.colleague("editor", Role::Editor).await.through(Surface::App));
+    let report = import(&it, file).await.unwrap();
+    assert_eq!(it.store.views(&it.actor).await.unwrap()[0].url(), report.path);
+    it.store.save_text(&editor, it.id("Kept").await, 1, ("Kept", "Mine"), Saving::Typing).await.unwrap();
+    assert!(!it.store.undo(&it.actor, &[report.change.unwrap()]).await.unwrap().value.is_empty());
+    let again = import(&it, file).await.unwrap();
+    assert_eq!((again.notes, again.known), (1, 1));
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_board_takes_the_place_of_an_empty_workspace_board_only(pool: PgPool) {
+    let (it, choices) = (Fixture::new(pool).await, ImportChoices { as_workspace_board: true, ..Default::default() });
+    let refused = import_text(&it.store, &it.actor, "Chores.csv", CHORES, &choices).await;
+    assert_eq!(refused, Err(ImportProblem::CannotBeWorkspaceBoard.into()));
+
+    let it = Fixture { actor: it.stranger().await, ..it };
+    let before = contents(&it.store, &it.actor).await;
+    let report = import_text(&it.store, &it.actor, "Chores.csv", CHORES, &choices).await.unwrap();
+    let columns: Vec<_> =
+        it.board(BoardRef::Workspace).await.columns.into_iter().map(|it| (it.name, it.total)).collect();
+    assert_eq!(
+        (report.path.as_str(), report.notes, columns),
+        ("/board", 3, vec![("Next".into(), 2), ("Done".into(), 1)])
+    );
+    assert_eq!(import(&it, CHORES).await.unwrap().change, None);
+    assert_eq!(it.store.undo(&it.actor, &[report.change.unwrap()]).await.unwrap().value, []);
+    assert_eq!(contents(&it.store, &it.actor).await, before);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_role_that_must_have_its_references_checked_imports_and_restores_too(pool: PgPool) {
+    let options = (*pool.connect_options()).clone();
+    let role = format!("plain_{}", domain::NoteId::random());
+    let grant = format!("create role {role}; grant all on schema public to {role}");
+    sqlx::raw_sql(sqlx::AssertSqlSafe(grant)).execute(&pool).await.unwrap();
+    let it = Fixture::new(PgPool::connect_lazy_with(options.options([("role", role)]))).await;
+    assert_eq!(sqlx::query_scalar::<_, String>("show is_superuser").fetch_one(&it.pool).await.unwrap(), "off");
+    assert_eq!(import(&it, CHORES).await.unwrap().cards, 3);
+    crate::backup::comes_back(&it.pool, &it.pool).await;
+}
