@@ -20,6 +20,9 @@ pub struct Options {
 }
 
 pub async fn run(Options { path, account, note }: Options, database: database::Options) -> Result<()> {
+    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) {
+        bail!("Markdown is exported as a zip, with its attachments; give a name that ends in .zip");
+    }
     let (zone, database) = (account.zone()?, database.open().await?);
     let (store, actor) = (&database.store, &account.actor(&database.store).await?);
     let board = match note {

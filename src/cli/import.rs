@@ -29,7 +29,7 @@ pub struct Options {
     /// How to read a number such as 1,250, if the file does not settle it.
     #[arg(long, value_name = "MARK")]
     decimal_mark: Option<DecimalMark>,
-    /// What a table's column becomes: title, text, status, tags, property or skip. May be repeated.
+    /// What a table's column becomes: title, text, status, tags, property, verbatim or skip. May be repeated.
     #[arg(long = "column", value_name = "NAME=ROLE", value_parser = role)]
     roles: Vec<(String, ColumnRole)>,
     /// Put the file's board in place of the workspace board, which must have no cards.
@@ -61,19 +61,23 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let imported =
         formats::import::read(Source::Path(path.clone()), &choices, zone, database.data_dir().ok().as_deref());
     let imported = imported.map_err(|problem| anyhow!(printable(problem))).with_context(failed)?;
-    if let Some(question) = imported.questions.first() {
-        let advice = match question {
-            Ambiguity::DayOrMonth { .. } => "--date-order dmy or --date-order mdy",
-            Ambiguity::DecimalMark { .. } => "--decimal-mark point or --decimal-mark comma",
+    if !imported.questions.is_empty() {
+        let ask = |question: &Ambiguity| {
+            let advice = match question {
+                Ambiguity::DayOrMonth { .. } => "--date-order dmy or --date-order mdy",
+                Ambiguity::DecimalMark { .. } => "--decimal-mark point or --decimal-mark comma",
+            };
+            format!("{} Say which with {advice}.", printable(question))
         };
-        bail!("{}: {} Say which with {advice}.", failed(), printable(question));
+        bail!("{}: {}", failed(), imported.questions.iter().map(ask).collect::<Vec<_>>().join("\n"));
     }
 
     let database = database.open().await?;
     let (store, actor) = (&database.store, account.actor(&database.store).await?);
     let report = if dry_run {
         let report = store.preview_import(&actor, &imported, &choices).await.with_context(failed)?.report;
-        println!("Would import \"{}\". Nothing was stored.", printable(&report.title));
+        let verb = if report.notes + report.columns > 0 { "Would import" } else { "Nothing is new in" };
+        println!("{verb} \"{}\". Nothing was stored.", printable(&report.title));
         report
     } else {
         let (is_long, shown) = (imported.notes.len() + imported.files.len() >= MANY, AtomicU8::new(0));
@@ -90,6 +94,9 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let ImportReport { notes, boards, columns, cards, off_board, files, known, remarks, .. } = report;
     println!("Columns: {columns}. Cards: {cards}. Notes off the board: {off_board}. Dates are in {zone}.");
     println!("New notes in all: {notes}. Boards: {boards}. Attachments: {files}. Here already: {known}.");
+    if known > 0 {
+        println!("Those stay as they are. To import them another way, first undo their import under Activity.");
+    }
     for MappedColumn { name, role, kind, .. } in &imported.mapping {
         let kind = kind.map(|kind| format!(" ({})", kind.describe())).unwrap_or_default();
         println!("Column \"{}\": {}{kind}", printable(name), role.name());

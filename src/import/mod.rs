@@ -36,9 +36,13 @@ struct Import {
 }
 
 #[component]
-pub fn ImportButton() -> impl IntoView {
+pub fn ImportButton(menu_open: RwSignal<bool>) -> impl IntoView {
     let app = AppState::get();
-    view! { <button class="nav-link import" on:click=move |_| open(app)>{Icon::Import.draw()} <span>{text!(import.button)}</span></button> }
+    let click = move |_| {
+        menu_open.set(false);
+        open(app);
+    };
+    view! { <button class="nav-link import" on:click=click>{Icon::Import.draw()} <span>{text!(import.button)}</span></button> }
 }
 
 fn open(app: AppState) {
@@ -95,7 +99,7 @@ impl Import {
         let waiting = |words: String| {
             view! { <p role="status">{words.clone()}</p> <progress aria-label=words max=100 value=move || percent.get() /> }.into_any()
         };
-        Effect::new(|| crate::browser::focus("dialog [data-first]"));
+        Effect::new(|| crate::browser::focus_in_place("dialog [data-first]"));
         match self.stage.get() {
             Stage::Reading => waiting(text!(import.reading)),
             Stage::Storing => waiting(text!(import.storing)),

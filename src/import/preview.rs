@@ -4,7 +4,7 @@ use domain::{Ambiguity, ColumnRole, ImportChoices, ImportPreview, MappedColumn};
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 
 use super::{Import, report, wording};
-use crate::{fault::Fault, organise::kind_name};
+use crate::{fault::Fault, organise::kind_name, ui::note_title};
 
 pub fn draw(import: &Import, preview: ImportPreview) -> AnyView {
     let (app, choices) = (import.app, RwSignal::from(import.choices.clone()));
@@ -39,7 +39,8 @@ pub fn draw(import: &Import, preview: ImportPreview) -> AnyView {
     });
     let titles = move || {
         let ImportPreview { titles, report, .. } = preview.get();
-        titles.join(" · ") + if report.notes > titles.len() { " …" } else { "" }
+        let shown: Vec<_> = titles.iter().map(|title| note_title(title)).collect();
+        shown.join(" · ") + if report.notes > titles.len() { " …" } else { "" }
     };
     view! {
         <form on:submit=submit>
@@ -71,12 +72,9 @@ fn row(
     changed: impl Fn() + 'static,
 ) -> AnyView {
     let option = move |role: ColumnRole| {
-        let kind = move || current.get().and_then(|column| column.kind).filter(|_| role == ColumnRole::Property);
-        let label = move || {
-            kind().map_or_else(|| wording::role(role), |kind| format!("{} · {}", wording::role(role), kind_name(kind)))
-        };
-        view! { <option value=role.name() prop:selected=move || current.get().is_some_and(|it| it.role == role)>{label}</option> }
+        view! { <option value=role.name() prop:selected=move || current.get().is_some_and(|it| it.role == role)>{wording::role(role)}</option> }
     };
+    let kind = move || current.get().and_then(|column| column.kind).map(|kind| format!("{} · ", kind_name(kind)));
     let column = name.clone();
     let choose = move |event| {
         let Some(role) = ColumnRole::ALL.into_iter().find(|role| role.name() == event_target_value(&event)) else {
@@ -91,7 +89,7 @@ fn row(
     };
     view! {
         <li>
-            <span>{name.clone()} <small>{example}</small></span>
+            <span>{name.clone()} <small>{kind} {example}</small></span>
             <select class="field" aria-label=name on:change=choose>{ColumnRole::ALL.map(option)}</select>
         </li>
     }

@@ -43,7 +43,7 @@ pub fn counts(report: &ImportReport) -> AnyView {
     let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| view! { <li>{words}</li> });
     view! {
         <ul class="counts" hidden=notes + columns == 0>{counts.collect_view()}</ul>
-        <p hidden=known == 0>{text!(import.known, count = known)}</p>
+        <p hidden=known == 0>{text!(import.known, count = known)} " " <small>{text!(import.again)}</small></p>
     }
     .into_any()
 }

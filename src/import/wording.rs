@@ -17,6 +17,7 @@ pub fn problem(problem: &ImportProblem) -> String {
         ImportProblem::Damaged { line, column } => text!(import.damaged, line, column),
         ImportProblem::NotTrello => text!(import.not_trello),
         ImportProblem::UnexpectedValue { path } => text!(import.unexpected, path),
+        ImportProblem::IsBackup => text!(import.is_backup),
         ImportProblem::NewerFormat => text!(import.newer_format),
         ImportProblem::NothingToImport => text!(import.nothing),
         ImportProblem::Unreadable(reason) => text!(import.unreadable, reason),
@@ -48,6 +49,10 @@ pub fn remark(remark: &Remark) -> String {
         Remark::CardWithoutList { title } => text!(import.lost_list, name = title),
         Remark::UnreadableDate { title, value } => text!(import.bad_date, name = title, value),
         Remark::UnusedFile { path } => text!(import.unused_file, path),
+        Remark::MissingFile { title, path } => text!(import.missing_file, name = title, path),
+        Remark::NoHeader { name } => text!(import.no_header, name),
+        Remark::PropertyRenamed { name, instead } => text!(import.property_renamed, name, instead),
+        Remark::JoinedBoard { title } => text!(import.joined_board, name = title),
         Remark::SkippedFile { path, problem: cause } => text!(import.skipped_file, path, reason = problem(cause)),
         Remark::RedundantFile { path } => text!(import.redundant_file, path),
         Remark::FrontMatterAsText { path } => text!(import.front_matter, path),
@@ -65,6 +70,7 @@ pub fn role(role: ColumnRole) -> String {
         ColumnRole::Status => text!(import.as_status),
         ColumnRole::Tags => text!(import.as_tags),
         ColumnRole::Property => text!(import.as_property),
+        ColumnRole::Verbatim => text!(import.as_verbatim),
         ColumnRole::Skip => text!(import.as_nothing),
     }
 }

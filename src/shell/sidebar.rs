@@ -21,7 +21,7 @@ pub fn Sidebar(layout: Layout) -> impl IntoView {
         <nav class="sidebar" aria-label=text!(nav.main)>
             {loaded(|| (), |()| load_catalog(), move |data| (top(data, layout), view! { <div class="sidebar-places">{places(data)}</div> }).into_any())}
             {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
-            <ImportButton />
+            <ImportButton menu_open=layout.menu_open />
             {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
             {here::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
             {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}

@@ -81,7 +81,7 @@ impl Icon {
             Self::Copy => "M5.5 5.5h8v8h-8ZM10.5 3.5v-1h-8v8h1",
             Self::Down => "M8 3v10M4 9l4 4 4-4",
             Self::Expand => "M9.5 2.5h4v4M13.5 2.5 9.3 6.7M6.5 13.5h-4v-4M2.5 13.5l4.2-4.2",
-            Self::Export => "M8 10.2V2.2M4.8 5.2 8 2l3.2 3.2M2.5 10.5v3h11v-3",
+            Self::Export => "M8 2v8M4.8 7 8 10.2 11.2 7M2.5 10.5v3h11v-3",
             Self::Eye => {
                 "M1.3 8C3 5 5.2 3.5 8 3.5S13 5 14.7 8C13 11 10.8 12.5 8 12.5S3 11 1.3 8ZM11.4 8a1.9 1.9 0 1 1-3.8 0 1.9 1.9 0 0 1 3.8 0Z"
             }
@@ -90,7 +90,7 @@ impl Icon {
             }
             Self::Filter => "M2.5 4h11M4.5 8h7M6.5 12h3",
             Self::History => "M2.6 6.2A5.7 5.7 0 1 1 2.6 9.8M2.3 3v3.3h3.3M8 5v3.2l2.2 1.4",
-            Self::Import => "M8 2v8M4.8 7 8 10.2 11.2 7M2.5 10.5v3h11v-3",
+            Self::Import => "M1.8 8h8.4M7.2 4.8 10.4 8l-3.2 3.2M9.5 2.5h4v11h-4",
             Self::Inbox => "M2 9l2-6h8l2 6v4H2ZM2 9h3.5l1 1.8h3l1-1.8H14",
             Self::Keyboard => "M1.5 4h13v8.5h-13ZM4.3 6.8h.1M6.8 6.8h.1M9.2 6.8h.1M11.7 6.8h.1M5.5 10h5",
             Self::Left => "M13 8H3M7 4 3 8l4 4",

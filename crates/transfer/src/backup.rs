@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{DateTime, Utc};
+use domain::BACKUP_MANIFEST;
 use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use store::{Database, Table};
@@ -15,10 +16,9 @@ use tempfile::NamedTempFile;
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const FORMAT: u32 = 1;
-const MANIFEST: &str = "sidelong-backup.json";
 const LARGEST_MANIFEST: u64 = 1 << 20;
 const PIECE_BYTES: usize = 256 * 1024;
-const DAMAGED: &str = "it is not a Sidelong backup, or it is damaged or cut short";
+const DAMAGED: &str = "it is damaged, cut short or not a Sidelong backup (an export needs `sidelong import`)";
 
 /// Every later version reads it, so a new field needs a default.
 #[derive(Serialize, Deserialize)]
@@ -64,7 +64,7 @@ pub async fn write(database: &mut Database, path: &Path) -> Result<()> {
         SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(2));
     write_whole(path, async move |file| {
         let mut zip = ZipWriter::new(BufWriter::new(file));
-        zip.start_file(MANIFEST, options)?;
+        zip.start_file(BACKUP_MANIFEST, options)?;
         zip.write_all(&serde_json::to_vec(&manifest)?)?;
         for table in &manifest.tables {
             zip.start_file(entry(table), options.large_file(true))?;
@@ -85,7 +85,7 @@ impl Backup {
     pub fn open(path: &Path) -> Result<Self> {
         let mut zip = ZipArchive::new(BufReader::new(File::open(path)?)).ok().context(DAMAGED)?;
         let manifest: serde_json::Value =
-            serde_json::from_reader(zip.by_name(MANIFEST).ok().context(DAMAGED)?.take(LARGEST_MANIFEST))
+            serde_json::from_reader(zip.by_name(BACKUP_MANIFEST).ok().context(DAMAGED)?.take(LARGEST_MANIFEST))
                 .context(DAMAGED)?;
         if manifest["format"].as_u64() > Some(FORMAT.into())
             || manifest["schema"].as_i64() > Some(Database::latest_version())

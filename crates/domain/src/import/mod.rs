@@ -35,14 +35,17 @@ pub enum ColumnRole {
     Status,
     Tags,
     Property,
+    /// A text property, whatever its values look like.
+    Verbatim,
     Skip,
 }
 
 impl ColumnRole {
-    pub const ALL: [Self; 6] = [Self::Title, Self::Text, Self::Status, Self::Tags, Self::Property, Self::Skip];
+    pub const ALL: [Self; 7] =
+        [Self::Title, Self::Text, Self::Status, Self::Tags, Self::Property, Self::Verbatim, Self::Skip];
 
     pub fn name(self) -> &'static str {
-        ["title", "text", "status", "tags", "property", "skip"][self as usize]
+        ["title", "text", "status", "tags", "property", "verbatim", "skip"][self as usize]
     }
 }
 

@@ -28,6 +28,8 @@ pub enum ImportProblem {
     NotTrello,
     #[error("The value at {path} is not what a Trello export has there.")]
     UnexpectedValue { path: String },
+    #[error("The file is a backup of a whole installation. `sidelong restore` reads it.")]
+    IsBackup,
     #[error("A newer Sidelong made this export. Upgrade this one first.")]
     NewerFormat,
     #[error("It holds no notes, rows or cards.")]

@@ -9,6 +9,9 @@ use crate::{Ambiguity, FileId, MappedColumn, NoteId, PropertyKind, PropertyValue
 /// The property that holds where a note lay among folders.
 pub const FOLDER_PROPERTY: &str = "Folder";
 
+/// The file by which a backup is known.
+pub const BACKUP_MANIFEST: &str = "sidelong-backup.json";
+
 #[derive(Debug, Default)]
 pub struct Imported {
     pub name: String,

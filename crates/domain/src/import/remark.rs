@@ -15,6 +15,14 @@ pub enum Remark {
     UnreadableDate { title: String, value: String },
     #[error("Skipped {path}: it is not a note, and no note links to it.")]
     UnusedFile { path: String },
+    #[error("\"{title}\" embeds {path}, which is not in the import.")]
+    MissingFile { title: String, path: String },
+    #[error("\"{name}\" has no header, so its first row is a note too.")]
+    NoHeader { name: String },
+    #[error("Named the property \"{name}\" \"{instead}\": the workspace has one of that name and another type.")]
+    PropertyRenamed { name: String, instead: String },
+    #[error("The new cards join the board \"{title}\", which an earlier import made.")]
+    JoinedBoard { title: String },
     #[error("Skipped {path}. {problem}")]
     SkippedFile { path: String, problem: ImportProblem },
     #[error("Skipped {path}: it is only a view or a list of what was imported.")]

@@ -24,6 +24,8 @@ pub struct Draft<'a> {
     pub fields: Fields,
     /// The path by which other files know a note, and from which its own links start.
     pub addresses: Vec<(String, usize)>,
+    /// The paths that a note's properties link to.
+    pub mentions: HashMap<usize, Vec<String>>,
     /// For each entry.
     is_read: Vec<bool>,
     /// By entry.
@@ -35,9 +37,23 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(name: String, entries: &'a [Entry], choices: &'a ImportChoices, zone: Tz, spool: Spool) -> Self {
-        let (fields, addresses, files, tags, digests, remarks) = Default::default();
+        let (fields, addresses, mentions, files, tags, digests, remarks) = Default::default();
         let (records, is_read) = (Imported { name, ..Imported::default() }, vec![false; entries.len()]);
-        Self { records, entries, choices, zone, spool, fields, addresses, is_read, files, tags, digests, remarks }
+        Self {
+            records,
+            entries,
+            choices,
+            zone,
+            spool,
+            fields,
+            addresses,
+            mentions,
+            is_read,
+            files,
+            tags,
+            digests,
+            remarks,
+        }
     }
 
     pub fn unread(&self) -> Vec<(usize, &'a Entry)> {

@@ -2,10 +2,15 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use domain::{Attachment, body, is_linkable, text::name_key};
+use domain::{Attachment, Remark, body, is_linkable, text::name_key};
 use percent_encoding::percent_decode_str;
 
-use super::{Result, draft::Draft, entry::Kind, notion};
+use super::{
+    Result,
+    draft::{Draft, brief},
+    entry::Kind,
+    notion,
+};
 
 const PICTURES: [&str; 7] = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp"];
 
@@ -67,7 +72,23 @@ impl Links {
             for (label, destination) in body::destinations(&text) {
                 edits.extend(self.markdown_link(draft, &mut source, label, destination)?);
             }
+            let pictures = text.split("<img ").skip(1).filter_map(|tag| tag.split_once("src=\"")?.1.split('"').next());
+            let pictures =
+                pictures.filter(|_| !self.is_own).map(|path| percent_decode_str(path).decode_utf8_lossy().into_owned());
+            for path in pictures.chain(draft.mentions.remove(&note).unwrap_or_default()) {
+                if let Some(Target::File(entry)) = self.find(&source, &path) {
+                    source.attach(draft, entry)?;
+                }
+            }
             let note = &mut draft.records.notes[note];
+            // A file that came alone before is not the same note as it is with its attachments.
+            if Kind::of(&path) == Kind::Markdown
+                && !self.is_own
+                && notion::page_id(&path).is_none()
+                && !note.files.is_empty()
+            {
+                note.origin += "+files";
+            }
             note.links.extend(source.bound);
             note.body = if edits.is_empty() { text } else { body::replaced(&text, edits) };
         }
@@ -112,6 +133,7 @@ impl Links {
                     .attach(draft, entry)?
                     .map(|file| (range.start - 2 - usize::from(is_embedded)..end + 2, markdown(file)))
             }
+            None if PICTURES.iter().any(|ending| path.to_lowercase().ends_with(ending)) => source.miss(draft, path),
             _ => None,
         })
     }
@@ -134,6 +156,7 @@ impl Links {
                 Some((label.start - 1..to.end + 1, source.link(draft, note, "", shown.unwrap_or_default(), to.end)))
             }
             Some(Target::File(entry)) => source.attach(draft, entry)?.map(|file| (to, file.url())),
+            None if source.text[..label.start].ends_with("![") && !written.contains(':') => source.miss(draft, &path),
             _ => None,
         })
     }
@@ -160,6 +183,12 @@ impl Source<'_> {
             true => format!("[[{name}]]"),
             false => format!("[[{name}{}{label}]]", body::label_bar(self.text, at)),
         }
+    }
+
+    /// The text stays as it is.
+    fn miss(&self, draft: &mut Draft, path: &str) -> Option<Edit> {
+        draft.remark(Remark::MissingFile { title: brief(&draft.records.notes[self.note].title), path: brief(path) });
+        None
     }
 
     fn attach(&self, draft: &mut Draft, entry: usize) -> Result<Option<Attachment>> {

@@ -15,7 +15,7 @@ mod values;
 
 use std::path::Path;
 
-use domain::{ImportChoices, ImportProblem, Imported, Remark, Tz, limits};
+use domain::{BACKUP_MANIFEST, ImportChoices, ImportProblem, Imported, Remark, Tz, limits};
 
 pub use self::unpack::Source;
 use self::{
@@ -31,6 +31,9 @@ type Result<T, E = ImportProblem> = std::result::Result<T, E>;
 pub fn read(source: Source, choices: &ImportChoices, zone: Tz, scratch: Option<&Path>) -> Result<Imported> {
     let mut spool = Spool::new(scratch)?;
     let (name, entries) = source.unpack(zone, &mut spool)?;
+    if entries.iter().any(|entry| entry.path == BACKUP_MANIFEST) {
+        return Err(ImportProblem::IsBackup);
+    }
     let text_bytes: u64 = entries.iter().filter(|entry| entry.kind.is_text()).map(|entry| entry.size).sum();
     if text_bytes > limits::IMPORT_TEXT_BYTES as u64 {
         return Err(ImportProblem::TooMuchText);

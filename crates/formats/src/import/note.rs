@@ -43,6 +43,8 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
         names.for_each(|name| draft.tag(note, name.trim_start_matches('#'), ""));
     }
     for (key, value) in front.pairs {
+        let linked = value.items().iter().filter_map(|item| item.strip_prefix("[[")?.split(['|', ']']).next());
+        draft.mentions.entry(note).or_default().extend(linked.map(str::to_owned));
         let field = draft.fields.named(&key);
         draft.fields.put(field, note, value);
     }

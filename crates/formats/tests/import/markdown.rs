@@ -65,3 +65,13 @@ fn a_kanban_file_is_a_board() {
         ["About it", "- [x] Buy seeds\n\tsoon", "See [[Plan]]"]
     );
 }
+
+#[test]
+fn pictures_come_from_properties_and_html_too_and_a_missing_one_is_reported() {
+    let home =
+        "---\ncover: \"[[a.png]]\"\n---\n<img width=3 src=\"b.png\"> ![[gone.png]] ![](https://example.com/c.png)";
+    let whole = read("a.zip", zip([("Home.md", home.as_bytes()), ("a.png", PNG), ("b.png", PNG)])).unwrap();
+    assert_eq!(outline(&whole), ["Home cover:Text=[[a.png]] +b.png +a.png"]);
+    assert_eq!(whole.remarks, [Remark::MissingFile { title: "Home".into(), path: "gone.png".into() }]);
+    assert_ne!(whole.notes[0].origin, read("Home.md", home).unwrap().notes[0].origin);
+}

@@ -42,6 +42,7 @@ fn a_bad_file_says_why() {
         ("a.zip", zip([("a/".repeat(limits::IMPORT_FOLDERS + 1) + "a.md", "")]), TooDeep),
         ("a.zip", zip([(format!("A {}.html", "a".repeat(32)), "<div>".repeat(100_000))]), TooDeep),
         ("a.zip", zip([("a.png", PNG), ("b.png", PNG), ("__MACOSX/._a.md", PNG)]), NothingToImport),
+        ("a.zip", zip([("sidelong-backup.json", "{}"), ("tables/users.tsv", "a\tb\nc\td")]), IsBackup),
         ("a.zip", zip([(".sidelong/export.json", r#"{"format": 2}"#)]), NewerFormat),
     ];
     for (index, (name, bytes, problem)) in cases.into_iter().enumerate() {

@@ -106,3 +106,10 @@ fn a_workbook_has_typed_cells() {
     let expected = ["Plot", "Sow @Now Due:Date=2026-03-04 Cost:Number=1.125 Paid:Checkbox=true"];
     assert_eq!(outline(&read("Plot.xlsx", workbook).unwrap()), expected);
 }
+
+#[test]
+fn a_first_row_of_values_is_a_note_and_a_verbatim_column_keeps_its_zeros() {
+    let choices = ImportChoices { roles: vec![("Column 2".into(), ColumnRole::Verbatim)], ..Default::default() };
+    let imported = read_with("a.csv", "App,1.100\nSite,2.0\n", &choices, Tz::UTC).unwrap();
+    assert_eq!(outline(&imported), ["App Column 2:Text=1.100 Folder:Text=a", "Site Column 2:Text=2.0 Folder:Text=a"]);
+}

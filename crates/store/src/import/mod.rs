@@ -65,7 +65,7 @@ impl Store {
 
         let mut change = Change::take_counter(self, transaction, actor, "import").await?;
         shared::tags(&mut change, &plan).await?;
-        shared::properties(&mut change, &plan).await?;
+        report.remarks.extend(shared::properties(&mut change, &plan).await?);
         shared::boards(&mut change, &plan).await?;
         report.path = shared::views(&mut change, &plan).await?.unwrap_or(report.path);
         change.record_creations(plan.new_notes().map(|(_, note)| note.id).collect());

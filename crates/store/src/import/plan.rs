@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
     BoardRef, ColumnId, ImportChoices, ImportProblem, ImportReport, Imported, ImportedBoard, ImportedColumn,
-    ImportedNote, Limited, NoteId, Problem, Result, limits, name_means_finished, text,
+    ImportedNote, Limited, NoteId, Problem, Remark, Result, limits, name_means_finished, text,
 };
 use sqlx::{PgConnection, query, query_scalar};
 
@@ -156,6 +156,10 @@ impl<'a> Plan<'a> {
         let is_named_by_board = |board: &&ImportedBoard| board.owner == 0 || !self.imported.mapping.is_empty();
         let title =
             only.filter(is_named_by_board).map_or(&self.imported.name, |board| &self.imported.notes[board.owner].title);
+        let joined = self.boards.iter().filter(|board| !board.is_new && board.target != BoardRef::Workspace);
+        let joined = joined.map(|board| Remark::JoinedBoard {
+            title: text::shorten(&self.imported.notes[board.source.owner].title, 80),
+        });
         ImportReport {
             board: board.and_then(BoardRef::note),
             title: text::shorten(&text::one_line(title), limits::NAME),
@@ -167,7 +171,7 @@ impl<'a> Plan<'a> {
             off_board: notes - cards.len() - owners,
             files: self.new_files().len(),
             known: self.fates.iter().filter(|fate| matches!(fate, Fate::Known(_))).count(),
-            remarks: self.imported.remarks.clone(),
+            remarks: joined.chain(self.imported.remarks.iter().cloned()).collect(),
             change: None,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
     BoardRef, ColumnId, ColumnPlace, Condition, FOLDER_PROPERTY, ImportProblem, ImportedProperty, Operator, Property,
-    PropertyKind, PropertyValue, Result, SavedView, Slot, Tag, View, ViewId, limits, text,
+    PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, Tag, View, ViewId, limits, text,
 };
 
 use super::{
@@ -40,7 +40,8 @@ pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
     Ok(bulk::check_references(change.db(), true).await?)
 }
 
-pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
+/// Says which got another name.
+pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<Remark>> {
     let members = workspaces::members(change.db(), plan.actor).await?;
     let members: HashMap<_, _> =
         members.iter().map(|it| (text::name_key(&it.person.email), it.person.id.to_string())).collect();
@@ -76,7 +77,10 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> 
         }
     }
     property_values::insert_values(change, &values).await?;
-    Ok(bulk::check_references(change.db(), true).await?)
+    bulk::check_references(change.db(), true).await?;
+    let names = plan.imported.properties.iter().zip(defined).map(|(wanted, got)| (wanted.name.clone(), got.name));
+    let renamed = names.filter(|(name, instead)| text::name_key(name) != text::name_key(instead));
+    Ok(renamed.map(|(name, instead)| Remark::PropertyRenamed { name, instead }).collect())
 }
 
 /// The workspace's property of that name, with the options that it lacks. If that cannot hold the values, the import gets

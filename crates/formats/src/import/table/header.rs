@@ -43,6 +43,13 @@ impl Rows {
         let at = named.or(rows.iter().position(|row| 2 * filled(row) > widest)).unwrap_or_default();
         let mut above: Vec<_> = rows.drain(..=at).collect();
         let mut header = above.pop().unwrap_or_default();
+        // A year may name a column, and no other number does.
+        let is_value =
+            |cell: &String| cell.len() != 4 && cell.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite);
+        let lacks_header = named.is_none() && header.iter().any(is_value);
+        if lacks_header {
+            rows.splice(..0, above.drain(..).chain([std::mem::take(&mut header)]));
+        }
         // Files that were joined repeat it.
         rows.retain(|row| *row != header);
         if rows.is_empty() {
@@ -54,7 +61,11 @@ impl Rows {
             let given = if name.is_empty() { format!("Column {number}") } else { fitted(name) };
             *name = text::numbered(&given, |name| taken.insert(text::name_key(name)));
         }
-        Ok(Table { preamble: above.iter().map(|row| row.join(" ")).collect(), ..Table::new(header, rows) })
+        Ok(Table {
+            preamble: above.iter().map(|row| row.join(" ")).collect(),
+            lacks_header,
+            ..Table::new(header, rows)
+        })
     }
 }
 

@@ -7,8 +7,8 @@ mod workbook;
 use std::collections::HashMap;
 
 use domain::{
-    ColumnRole, FOLDER_PROPERTY, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn, Remark,
-    limits, text::name_key,
+    ColumnRole, FOLDER_PROPERTY, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn,
+    PropertyKind, Remark, limits, text::name_key,
 };
 
 pub use self::delimited::{has_header, has_tabbed_header, parse_csv};
@@ -25,6 +25,7 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// What stood above the header.
     preamble: Vec<String>,
+    lacks_header: bool,
     usually_comma: bool,
 }
 
@@ -91,8 +92,14 @@ impl Table {
         let Origin { name, folder, mut page, .. } = origin;
         let roles = self.roles(draft, &origin)?;
         self.preamble.iter().for_each(|text| draft.remark(Remark::AboveHeader { text: brief(text) }));
-        let is_property =
-            |(name, role): (&String, &ColumnRole)| (*role == ColumnRole::Property).then(|| draft.fields.named(name));
+        if self.lacks_header {
+            draft.remark(Remark::NoHeader { name: brief(name) });
+        }
+        let is_property = |(name, role): (&String, &ColumnRole)| match role {
+            ColumnRole::Property => Some(draft.fields.named(name)),
+            ColumnRole::Verbatim => Some(draft.fields.declare(name, PropertyKind::Text, &[])),
+            _ => None,
+        };
         let fields: Vec<_> = self.header.iter().zip(&roles).map(is_property).collect();
         fields.iter().flatten().filter(|_| self.usually_comma).for_each(|field| draft.fields.expect_commas(*field));
         let status = roles.iter().position(|role| *role == ColumnRole::Status);
