@@ -18,10 +18,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let code = leptos_i18n_codegen::gen_code(&locales, None, false, None, false)?;
     fs::write(Path::new(&env::var("OUT_DIR")?).join("locales.rs"), code.to_string())?;
 
-    if env::var_os("CARGO_FEATURE_SSR").is_some() && env::var("PROFILE")? == "release" {
+    // `cargo install` passes no features, and would otherwise compile for minutes and then find nothing to install.
+    let has = |feature: &str| env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
+    if env::var("PROFILE")? == "release" && !has("HYDRATE") {
         println!("cargo::rerun-if-changed=target/site");
-        if !Path::new("target/site/sidelong.wasm.gz").exists() {
-            println!("cargo::error=The site has not been built. Run scripts/build.");
+        if !(has("SSR") && Path::new("target/site/sidelong.wasm.gz").exists()) {
+            println!(
+                "cargo::error=Cargo alone cannot build Sidelong's site. In a clone, run scripts/install [PREFIX]."
+            );
         }
     }
     Ok(())

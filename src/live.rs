@@ -63,6 +63,7 @@ impl Live {
             }
         });
         browser::listen(leptos::ev::online, move |_| live.refresh());
+        browser::listen(leptos::ev::visibilitychange, move |_| live.refresh_if_seen());
         provide_context(live);
         live
     }
@@ -88,7 +89,7 @@ impl Live {
                     Err(Fault(Error::SignedOut)) => self.signed_out.try_set(true),
                     outcome => break outcome,
                 };
-                TimeoutFuture::new(RETRY_MILLIS).await;
+                pause_about(RETRY_MILLIS).await;
             };
             self.stalled.try_set(false);
             self.writes.try_update_value(|(_, finished)| *finished += 1);
@@ -132,6 +133,13 @@ impl Live {
         self.toasts.error(fault.message());
     }
 
+    /// A tab that nobody is looking at catches up when it is shown.
+    fn refresh_if_seen(self) {
+        if !document().hidden() {
+            self.refresh();
+        }
+    }
+
     fn enqueue(self, job: impl Future<Output = ()> + 'static) {
         if let Some(Some(queue)) = self.queue.try_get_value() {
             _ = queue.unbounded_send(SendWrapper::new(job.boxed_local()));
@@ -153,15 +161,15 @@ impl Live {
                         self.follow_role(role).await;
                     }
                     if latest.as_ref() != Some(&news) {
-                        self.refresh();
+                        self.refresh_if_seen();
                     }
                     (latest, pause) = (Some(news), 500);
                 }
             }
-            TimeoutFuture::new(pause).await;
+            pause_about(pause).await;
             pause = (pause * 2).min(15_000);
             // Behind a proxy that passes no WebSockets, this is what keeps the tab current.
-            self.refresh();
+            self.refresh_if_seen();
         }
     }
 
@@ -173,4 +181,9 @@ impl Live {
             _ => {}
         }
     }
+}
+
+/// Spread out, so that tabs which failed together do not all come back together.
+pub async fn pause_about(millis: u32) {
+    TimeoutFuture::new((f64::from(millis) * (0.5 + browser::random())) as u32).await;
 }

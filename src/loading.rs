@@ -6,7 +6,16 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{fault::Fault, live::Live, ui::Missing};
+use crate::{
+    fault::Fault,
+    live::{Live, pause_about},
+    ui::Missing,
+};
+
+/// A busy workspace changes faster than a view loads, so a view waits for its last load, unless that takes this long.
+const PATIENCE_MILLIS: f64 = 2_000.0;
+/// It doubles with each failure in a row.
+const RETRY_MILLIS: u32 = 500;
 
 pub trait Data: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static {}
 impl<T: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static> Data for T {}
@@ -43,20 +52,43 @@ where
     let follow = move |first: Result<T, Fault>| {
         let shown = RwSignal::new(first.map(ArcRwSignal::new));
         let (asked, applied) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
+        // The load under way, by its key and its start, and whether another is due after it.
+        let (loading, is_due, again) = (StoredValue::new(None::<(K, f64)>), StoredValue::new(false), Trigger::new());
+        let failures = StoredValue::new(0);
         Effect::new(move || {
+            again.track();
             let now = (key.get(), live.revision.get());
             // A write under way will advance the revision again when it ends.
             let Some(mark) = live.quiet_mark() else { return };
             if asked.get_value() == 0 && began.with_value(|began| *began == now) {
                 return;
             }
+            let is_same = |(key, since): &(K, f64)| *key == now.0 && js_sys::Date::now() - since < PATIENCE_MILLIS;
+            is_due.set_value(loading.with_value(|loading| loading.as_ref().is_some_and(is_same)));
+            if is_due.get_value() {
+                return;
+            }
+            loading.set_value(Some((now.0.clone(), js_sys::Date::now())));
             asked.update_value(|asked| *asked += 1);
             let ticket = asked.get_value();
+            let is_latest = move || asked.try_get_value() == Some(ticket);
             spawn_local(async move {
                 let result = load(now.0).await;
+                let has_failed = result == Err(Fault(Error::Unavailable));
                 if applied.try_get_value().is_some_and(|applied| applied < ticket) && live.quiet_mark() == Some(mark) {
                     applied.set_value(ticket);
                     show(shown, result, live);
+                }
+                if !is_latest() {
+                    return;
+                }
+                loading.set_value(None);
+                failures.update_value(|failures| *failures = if has_failed { *failures + 1 } else { 0 });
+                if has_failed {
+                    pause_about(RETRY_MILLIS << failures.get_value().min(5)).await;
+                }
+                if is_latest() && (has_failed || is_due.get_value()) {
+                    again.notify();
                 }
             });
         });

@@ -5,25 +5,16 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "@playwright/test";
 import { EMAIL, PASSWORD } from "../support/app";
+import { Random } from "../support/random";
 import { PROGRAM, Server } from "../support/server";
+import { median } from "./speed/floor";
+import { cards } from "./speed/workspace";
 
-const [WORDS, VOCABULARY, TAGS, RUNS] = [200, 20_000, 50, 3];
-const COLUMNS = ["Backlog", "To Do", "Doing", "Review", "Done"];
+const RUNS = 3;
 /** Runs a command, and prints its highest resident size in kilobytes. */
 const WATCH = `import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)`;
-
-let seed = 1;
-const random = (): number => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-const below = (limit: number): number => Math.floor(random() * limit);
-const letters = (count: number): string =>
-  Array.from({ length: count }, () => "etaoinshrdlucmfwypvb"[below(20)]).join("");
-const vocabulary = Array.from({ length: VOCABULARY }, (_, rank) => letters(2 + below(2 + Math.log2(rank + 1) * 0.7)));
-/** As in a language, a word is about as rare as its rank. */
-const words = (count: number): string =>
-  Array.from({ length: count }, () => vocabulary[Math.floor(VOCABULARY ** random())]).join(" ");
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function seconds(work: () => void): number {
   const started = performance.now();
@@ -57,9 +48,7 @@ async function measure(csv: string): Promise<number[]> {
 for (const count of [10_000, 100_000]) {
   test(`${count} notes`, async () => {
     test.setTimeout(0);
-    const row = (_: unknown, number: number) =>
-      `${words(5)} ${number},${COLUMNS[below(5)]},"tag${below(TAGS / 2)}, label${below(TAGS / 2)}",${words(WORDS)}\n`;
-    const [csv, runs] = [`Title,Status,Tags,Body\n${Array.from({ length: count }, row).join("")}`, [] as number[][]];
+    const [csv, runs] = [cards(new Random(1), count), [] as number[][]];
     while (runs.length < RUNS) runs.push(await measure(csv));
     const [floor, whole, megabytes] = [0, 1, 2].map((figure) => median(runs.map((run) => run[figure])));
     const cells = [`${(csv.length / 2 ** 20).toFixed(0)} MB`, `${floor.toFixed(2)} s`, `${whole.toFixed(2)} s`];

@@ -1,12 +1,13 @@
 // What the app adds to a turn, and what a hundred turns at once do to the board. The turns are the browser's own
 // request, sent again from here with new ids.
 
-import { randomBytes } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { App } from "../support/app";
+import { newId } from "../support/caller";
 import type { Provider, Reply, Sent } from "../support/provider";
 import { expect, test } from "../support/test";
 import { importBoard, numbered } from "../support/trello";
+import { percentile } from "./speed/floor";
 
 const ROUNDS = 300;
 const CROWD = 100;
@@ -15,8 +16,6 @@ const [WORDS, WORD_MILLIS] = [600, 20];
 
 /** Resolves to the milliseconds until the first word, once the whole answer has come. */
 type Ask = (conversation?: string) => Promise<number>;
-
-const newId = (): string => Array.from(randomBytes(10), (byte) => "23456789abcdefgh"[byte % 16]).join("");
 
 async function untilWord(send: () => Promise<Response>, last: string): Promise<number> {
   const started = performance.now();
@@ -42,7 +41,7 @@ async function recordAsk(app: App, provider: Provider): Promise<Ask> {
 }
 
 function report(name: string, times: number[]): void {
-  const at = (share: number) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
+  const at = (share: number) => percentile(times, share).toFixed(1);
   console.log(`| ${name} | ${at(0.5)} ms | ${at(0.95)} ms |`);
 }
 

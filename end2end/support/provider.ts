@@ -21,6 +21,8 @@ export class Provider {
   /** Failed assertions, and requests that the script did not expect. */
   readonly faults: unknown[] = [];
   readonly script: ((sent: Sent) => Reply)[] = [];
+  /** Answers once the script is spent. */
+  otherwise?: (sent: Sent) => Reply;
   /** The `authorization` header of each request. */
   readonly keys: unknown[] = [];
   /** Up to and without the protocol's own path. */
@@ -56,7 +58,7 @@ export class Provider {
   private async answer(body: Sent, response: ServerResponse): Promise<void> {
     const sent = { ...body, last: body.messages.at(-1)?.content ?? "" };
     this.requests.push(sent);
-    const step = this.script.shift();
+    const step = this.script.shift() ?? this.otherwise;
     if (!step) throw new Error(`an unexpected request: ${sent.last}`);
     const reply = step(sent);
     if (!Array.isArray(reply)) {

@@ -1,11 +1,13 @@
 // The real binary, with a private PostgreSQL in a folder of its own.
 
-import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { psql } from "./postgres";
 
 export const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
 
@@ -18,10 +20,17 @@ export class Server {
   printed = "";
   /** All that it has logged. */
   log = "";
+  /** Its log is not shown. */
+  isQuiet = false;
   private process?: ChildProcess;
-  private listen = "127.0.0.1:0";
+  private listen: string;
 
-  constructor(public settings: Record<string, string>) {}
+  constructor(
+    public settings: Record<string, string>,
+    port = 0,
+  ) {
+    this.listen = `127.0.0.1:${port}`;
+  }
 
   get url(): string {
     return `http://${this.listen}`;
@@ -40,13 +49,14 @@ export class Server {
       stdio: ["ignore", "pipe", "pipe"],
     });
     this.process = child;
-    child.stderr.on("data", (chunk) => (this.log += String(chunk))).pipe(process.stderr, { end: false });
+    child.stderr.on("data", (chunk) => (this.log += String(chunk)));
+    if (!this.isQuiet) child.stderr.pipe(process.stderr, { end: false });
     for await (const line of createInterface(child.stdout)) {
       this.printed = line.slice(line.indexOf("http"));
       if (this.listen.endsWith(":0")) this.listen = new URL(this.printed).host;
       return;
     }
-    throw new Error("the server ended without printing its address");
+    throw new Error(`the server ended without printing its address: ${this.log.slice(-500)}`);
   }
 
   async stop(signal: NodeJS.Signals = "SIGINT"): Promise<void> {
@@ -61,7 +71,7 @@ export class Server {
 
   async remove(): Promise<void> {
     // After a kill, PostgreSQL is still running and only a clean stop ends it.
-    if (!this.process) await this.start();
+    if (!this.process && !this.settings.DATABASE_URL) await this.start();
     await this.stop();
     rmSync(this.dataDir, { recursive: true });
   }
@@ -71,22 +81,27 @@ export class Server {
     return { status: result.status, output: result.stdout + result.stderr };
   }
 
+  /** For a command that calls a server in this process, which `command` would hold up. */
+  async commandBeside(args: string[]): Promise<{ status: number | null; output: string }> {
+    const child = spawn(PROGRAM, args, { env: this.environment() });
+    const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    return { status: child.exitCode, output: output + errors };
+  }
+
+  /** What PostgreSQL's programs need to reach the private database. */
+  get connection(): string[] {
+    const socket = readFileSync(join(this.dataDir, "postgres/postmaster.pid"), "utf8").split("\n")[4];
+    return ["--host", socket, "--username", "sidelong", "postgres"];
+  }
+
   /** For setting up what the app has no page for. Returns the lines of the result. */
   sql(statements: string): string[] {
-    const socket = readFileSync(join(this.dataDir, "postgres/postmaster.pid"), "utf8").split("\n")[4];
-    const psql = join(process.env.SIDELONG_PG_BIN ?? "", "psql");
-    const options = ["--host", socket, "--username", "sidelong", "--tuples-only", "--no-align"];
-    return execFileSync(psql, [...options, "--set", "ON_ERROR_STOP=1", "postgres"], {
-      input: statements,
-      maxBuffer: Infinity,
-    })
-      .toString()
-      .trim()
-      .split("\n");
+    return psql(this.connection, statements);
   }
 
   environment(): NodeJS.ProcessEnv {
     const kept = Object.entries(process.env).filter(([name]) => KEPT_SETTINGS.test(name));
-    return { ...Object.fromEntries(kept), TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, ...this.settings };
+    const own = { TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, SIDELONG_LOG_LEVEL: "warn" };
+    return { ...Object.fromEntries(kept), ...own, ...this.settings };
   }
 }

@@ -52,8 +52,8 @@ need_ollama() {
 
 serve_ollama() {
   mkdir -p "$MODEL_HOME" || return
-  OLLAMA_HOST=127.0.0.1:$(node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(String(s.address().port)); s.close(); })') || return
-  export OLLAMA_HOST
+  # Below the ports that the system hands out. Ollama says so if this one is taken after all.
+  export OLLAMA_HOST=127.0.0.1:$((20000 + RANDOM % 12000))
   HOME=$MODEL_HOME OLLAMA_MODELS=$MODEL_HOME/store OLLAMA_CONTEXT_LENGTH=${OLLAMA_CONTEXT_LENGTH:-16384} \
     OLLAMA_KEEP_ALIVE=-1 OLLAMA_NUM_PARALLEL=1 OLLAMA_NO_CLOUD=1 ollama serve >"$MODEL_HOME/ollama.log" 2>&1 &
   OLLAMA_PID=$!

@@ -2,6 +2,7 @@
 # Finds the tools that the scripts need, and installs those that are missing. Each check runs the tool, because one
 # that exists may still not work. What is installed goes to a cache outside the checkout, for every clone to share.
 
+export INVOKED_FROM=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
 export CARGO_TARGET_DIR=$PWD/target
 
@@ -71,6 +72,15 @@ need_wasm_bindgen() {
   hash -r
 }
 
+# Builds the release, unless no source has changed since it was built.
+need_build() {
+  local built=target/release/sidelong.built
+  local sources=(Cargo.toml Cargo.lock Leptos.toml build.rs package-lock.json .cargo .sqlx crates editor locales migrations public src style)
+  if [[ ! -x target/release/sidelong || ! -e $built || -n $(find "${sources[@]}" -newer "$built" -print -quit) ]]; then
+    scripts/build
+  fi
+}
+
 node_is_ready() { works node -e 'process.exit(process.features.require_module ? 0 : 1)' && works npm --version; }
 
 need_node() {
@@ -131,6 +141,12 @@ need_linters() {
   PATH=$PATH:$CACHE/shellcheck/bin
   works shellcheck --version || conda_install shellcheck shellcheck || apt_install shellcheck ||
     fail "ShellCheck is needed. On Debian: sudo apt install shellcheck"
+}
+
+need_cargo_deny() {
+  PATH=$PATH:$CACHE/cargo-deny/bin
+  works cargo-deny --version || conda_install cargo-deny cargo-deny ||
+    env -u CARGO_TARGET_DIR cargo install --debug --locked --root "$CACHE/tools" cargo-deny
 }
 
 need_curl() {

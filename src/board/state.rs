@@ -149,10 +149,11 @@ pub async fn load_board(id: BoardRef, filters: ViewFilters) -> Result<BoardData,
     let (store, actor) = crate::server::signed_in()?;
     let (filter, broken) = tools::view_filter(&store, &actor, crate::server::clock(), &filters).await?;
     let limits = store::CardLimits { per_column: limits::CARDS_SHOWN, latest_finished: None };
-    let board = store.board(&actor, id, &filter, limits).await?;
     let trail = match id {
         BoardRef::Note(owner) => store.trail(&actor, owner).await?,
         BoardRef::Workspace => Vec::new(),
     };
-    Ok(BoardData { board, trail, filtering: Filtering { tags: store.board_tags(&actor, id).await?, broken } })
+    let board = store.board(&actor, id, &filter, limits).await?;
+    let tags = store.board_tags(&actor, &board).await?;
+    Ok(BoardData { board, trail, filtering: Filtering { tags, broken } })
 }

@@ -40,6 +40,10 @@ impl Options {
         filled(self.data_dir.clone()).map_or_else(default_data_dir, |folder| Ok(folder.into()))
     }
 
+    pub fn is_private(&self) -> bool {
+        filled(self.database_url.clone()).is_none()
+    }
+
     /// Migrates it, after backing up a private one.
     pub async fn open(self) -> Result<Database> {
         let server = self.server()?;
@@ -49,10 +53,7 @@ impl Options {
                 server.keep_copy(&mut connection, "upgrade").await.context("the database was not upgraded")?;
             }
         }
-        Ok(Database {
-            store: Store::open(&server.url).await.map_err(plain)?,
-            cluster: server.private.map(|(cluster, _)| cluster),
-        })
+        Ok(Database { store: server.store().await?, cluster: server.private.map(|(cluster, _)| cluster) })
     }
 
     /// Leaves the database as it is.
@@ -70,6 +71,11 @@ impl Options {
 impl Server {
     pub async fn connect(&self) -> Result<store::Database> {
         store::Database::at(&self.url).await.map_err(plain)
+    }
+
+    /// Migrates it.
+    pub async fn store(&self) -> Result<Store> {
+        Store::open(&self.url).await.map_err(plain)
     }
 
     /// Backs a private database up into the data folder, before an `event` that changes it.

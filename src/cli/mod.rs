@@ -1,19 +1,24 @@
 mod account;
 mod backup;
 mod database;
+mod doctor;
 mod embedding;
 mod export;
 mod hosting;
 mod import;
+mod logs;
 mod model;
 mod serve;
+mod signals;
+#[cfg(test)]
+mod tests;
 mod token;
 mod user;
 
-use std::time::Duration;
+use std::{io::Write, time::Duration};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A self-hosted notes and kanban app whose assistant sees what you see.
 #[derive(Parser)]
@@ -43,10 +48,21 @@ enum Command {
     Backup(backup::Options),
     /// Put a backup in place of the whole installation.
     Restore(backup::Restore),
+    /// Check the settings of `serve` against this machine, and say how to fix what is wrong.
+    Doctor(Box<serve::Options>),
+    /// Print completions for a shell.
+    Completions {
+        /// The shell that will load them.
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Cli {
     pub fn run(self) -> Result<()> {
+        match &self.command {
+            Command::Serve(options) => options.logs.begin(true)?,
+            _ => logs::Options::default().begin(false)?,
+        }
         let runtime = tokio::runtime::Runtime::new()?;
         let database = self.database;
         let outcome = runtime.block_on(async {
@@ -58,6 +74,12 @@ impl Cli {
                 Command::Export(options) => export::run(options, database).await,
                 Command::Backup(options) => backup::run(options, database).await,
                 Command::Restore(options) => backup::restore(options, database).await,
+                Command::Doctor(options) => doctor::run(*options, database).await,
+                Command::Completions { shell } => {
+                    let mut script = Vec::new();
+                    clap_complete::generate(shell, &mut Self::command(), "sidelong", &mut script);
+                    Ok(std::io::stdout().write_all(&script)?)
+                }
             }
         });
         // A model may be in the middle of a long note, which stays in the queue.

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::ensure;
 use axum::{
     Router,
-    extract::Path,
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    extract::{Path, State},
+    http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -17,8 +17,11 @@ use rust_embed::Embed;
 #[allow_missing = true]
 struct Site;
 
-pub fn router(folder: &str) -> Router {
-    Router::new().route(&format!("/{folder}/{{fingerprint}}/{{*name}}"), get(file))
+/// With the ending of the files that `scripts/build` packs so, the smallest first.
+const ENCODINGS: [(&str, &str); 2] = [("br", "br"), ("gzip", "gz")];
+
+pub fn router(folder: &str, fingerprint: &str) -> Router {
+    Router::new().route(&format!("/{folder}/{{fingerprint}}/{{*name}}"), get(file)).with_state(fingerprint.to_owned())
 }
 
 pub fn fingerprint() -> anyhow::Result<String> {
@@ -28,21 +31,19 @@ pub fn fingerprint() -> anyhow::Result<String> {
     Ok(format!("{:x}", hasher.finish()))
 }
 
-async fn file(Path((_, name)): Path<(String, String)>, request: HeaderMap) -> Response {
+async fn file(State(own): State<String>, Path((wanted, name)): Path<(String, String)>, request: HeaderMap) -> Response {
     let Some(plain) = Site::get(&name) else { return StatusCode::NOT_FOUND.into_response() };
-    let takes_gzip = request
-        .get(header::ACCEPT_ENCODING)
-        .and_then(|value| value.to_str().ok())
-        .is_some_and(|value| value.contains("gzip"));
+    // During an upgrade, a page of one build may ask a process of the other.
+    let caching = if wanted == own { "public, max-age=31536000, immutable" } else { "no-store" };
     let headers = [
         (header::CONTENT_TYPE, plain.metadata.mimetype().to_owned()),
-        (header::CACHE_CONTROL, "public, max-age=31536000, immutable".to_owned()),
+        (header::CACHE_CONTROL, caching.to_owned()),
         (header::VARY, "accept-encoding".to_owned()),
     ];
-    match Site::get(&format!("{name}.gz")).filter(|_| takes_gzip) {
-        Some(packed) => {
-            (headers, [(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"))], packed.data).into_response()
-        }
+    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let mut usable = ENCODINGS.iter().filter(|(encoding, _)| accepted.contains(encoding));
+    match usable.find_map(|(encoding, ending)| Some((*encoding, Site::get(&format!("{name}.{ending}"))?))) {
+        Some((encoding, packed)) => (headers, [(header::CONTENT_ENCODING, encoding)], packed.data).into_response(),
         None => (headers, plain.data).into_response(),
     }
 }

@@ -13,7 +13,9 @@ use leptos_axum::{LeptosRoutes, generate_route_list, render_app_async_with_conte
 use leptos_i18n::Locale as _;
 use leptos_meta::MetaTags;
 pub(crate) use request::*;
-use tower_http::compression::{CompressionLayer, DefaultPredicate, Predicate, predicate::NotForContentType};
+use tower_http::compression::{
+    CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::NotForContentType,
+};
 
 use crate::{
     app::App,
@@ -25,7 +27,7 @@ use crate::{
 /// `fingerprint` is that of the site's files.
 pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Result<Router> {
     let mut options = get_config_from_str(include_str!("../../Leptos.toml"))?;
-    let assets = assets::router(&options.site_pkg_dir);
+    let assets = assets::router(&options.site_pkg_dir, fingerprint);
     options.site_pkg_dir = format!("{}/{fingerprint}", options.site_pkg_dir).into();
 
     let provided = api.clone();
@@ -43,6 +45,7 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
     };
     // A turn's stream must reach the browser word by word, which compression would hold up.
     let compression = CompressionLayer::new()
+        .quality(CompressionLevel::Fastest)
         .compress_when(DefaultPredicate::new().and(NotForContentType::new("application/octet-stream")));
     let app = Router::new()
         .route("/", get(Redirect::to("/board")))
@@ -56,7 +59,8 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
 
 fn document(options: LeptosOptions) -> impl IntoView {
     let file = |name: &str| format!("/{}/{name}", options.site_pkg_dir);
-    let (style, icon) = (file("sidelong.css"), file("icon.svg"));
+    let [style, icon, home_icon, manifest] =
+        ["sidelong.css", "icon.svg", "icon-192.png", "manifest.webmanifest"].map(file);
     gate::allow_own_scripts();
     let here = Here::get().and_then(|here| serde_json::to_string(&here).ok());
     view! {
@@ -68,6 +72,8 @@ fn document(options: LeptosOptions) -> impl IntoView {
                 <meta name="color-scheme" content="light dark" />
                 <link rel="stylesheet" href=style />
                 <link rel="icon" href=icon />
+                <link rel="apple-touch-icon" href=home_icon />
+                <link rel="manifest" href=manifest />
                 <HydrationScripts options />
                 <MetaTags />
             </head>

@@ -20,7 +20,7 @@ const REFUSED: Rule = [422, 422];
 pub fn calls(scene: &Scene) -> Vec<Call> {
     let call = |name: &str, body, statuses| {
         let route = format!("/api/{name}");
-        Call { path: scene.routes.get(&route).cloned().unwrap_or_default(), route, method: "POST", body, statuses }
+        Call { path: route.clone(), route, method: "POST", body, statuses }
     };
     let signed_in = [notes(scene), chat(scene), team(scene), account(scene), admin(scene)].concat().into_iter();
     let signed_in =

@@ -5,14 +5,14 @@ mod functions;
 mod routes;
 mod scene;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, env, fs};
 
 use scene::{Scene, Who};
 use serde_json::Value;
 use sqlx::PgPool;
 
 pub struct Call {
-    /// As the router has it, less the digits that end a server function's name.
+    /// As the router has it.
     route: String,
     method: &'static str,
     path: String,
@@ -32,7 +32,8 @@ async fn every_route_keeps_strangers_out_and_viewers_from_writing(pool: PgPool) 
     let scene = Scene::new(pool).await;
     let calls: Vec<_> = functions::calls(&scene).into_iter().chain(routes::calls(&scene)).collect();
     let covered: BTreeSet<_> = calls.iter().map(|call| call.route.as_str()).collect();
-    assert_eq!(scene.routes.keys().map(String::as_str).collect::<BTreeSet<_>>(), covered, "each route needs a row");
+    assert_eq!(scene.routes.iter().map(String::as_str).collect::<BTreeSet<_>>(), covered, "each route needs a row");
+    keep_released_routes(&routes::calls(&scene));
 
     let mut faults = Vec::new();
     for call in &calls {
@@ -52,6 +53,19 @@ async fn every_route_keeps_strangers_out_and_viewers_from_writing(pool: PgPool) 
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// The addresses of server functions are private, and every other is promised.
+fn keep_released_routes(calls: &[Call]) {
+    let now: BTreeSet<_> = calls.iter().map(|call| format!("{} {}\n", call.method, call.route)).collect();
+    if let Ok(release) = env::var("SIDELONG_RELEASE") {
+        fs::write(format!("tests/releases/{release}/routes.txt"), String::from_iter(now.clone())).unwrap();
+    }
+    for release in fs::read_dir("tests/releases").unwrap() {
+        for route in fs::read_to_string(release.unwrap().path().join("routes.txt")).unwrap().split_inclusive('\n') {
+            assert!(now.contains(route), "a release had {route}");
+        }
+    }
 }
 
 /// Without this, a scene in which nothing could be read would pass the test above.

@@ -1,7 +1,7 @@
 //! A running server, with a workspace full of marked words.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     net::SocketAddr,
 };
 
@@ -34,7 +34,7 @@ pub enum Who {
 pub struct Scene {
     pub it: Fixture,
     /// From each route's name to its path.
-    pub routes: BTreeMap<String, String>,
+    pub routes: BTreeSet<String>,
     pub note: NoteId,
     pub column: ColumnId,
     pub file: FileId,
@@ -187,11 +187,10 @@ async fn rows(pool: &PgPool) -> BTreeSet<(String, String)> {
 }
 
 /// A router tells its paths only in its debug output.
-fn routes_of(router: &axum::Router) -> BTreeMap<String, String> {
+fn routes_of(router: &axum::Router) -> BTreeSet<String> {
     let told = format!("{router:?}");
     let paths = told
         .split("RouteId(")
         .filter_map(|rest| rest.trim_start_matches(char::is_numeric).strip_prefix("): \"")?.split('"').next());
-    let paths = paths.filter(|path| !path.contains("__private__"));
-    paths.map(|path| (path.trim_end_matches(char::is_numeric).to_owned(), path.to_owned())).collect()
+    paths.filter(|path| !path.contains("__private__")).map(str::to_owned).collect()
 }

@@ -1,16 +1,19 @@
 //! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, exports, files, live
-//! updates, MCP, OAuth and health.
+//! updates, MCP, OAuth, health and metrics.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
+mod admission;
 mod export;
 mod files;
 mod import;
 mod live;
 mod login;
 mod mcp;
+mod metrics;
 mod oauth;
 mod origin;
+mod requests;
 mod sign_on;
 mod site;
 mod visitor;
@@ -21,13 +24,14 @@ use axum::{
     Json, Router,
     extract::{DefaultBodyLimit, State},
     http::StatusCode,
-    middleware::{from_fn_with_state, map_request_with_state},
+    middleware::{from_fn, from_fn_with_state, map_request_with_state},
     response::{IntoResponse, Response},
     routing::{get, post, put},
 };
 use domain::{Error, Problem, limits};
 pub use ipnet::IpNet;
 pub use login::{Caller, cookie_value, own_page};
+pub use metrics::metrics;
 pub use oauth::Authorization;
 use search::Search;
 pub use sign_on::Provider;
@@ -59,22 +63,32 @@ impl Api {
     /// browser calls.
     pub fn serve(self, app: Router) -> Router {
         let for_programs = oauth::router()
-            .route("/uploads/{secret}", put(files::upload_from_shell))
+            .route("/mcp", mcp::route(self.clone()).with_state(()))
+            .route("/mcp/", mcp::route(self.clone()).with_state(()))
+            .layer(from_fn(admission::admit))
+            .route("/uploads/{secret}", put(files::upload_from_shell).layer(from_fn(admission::admit_stream)))
             .route("/healthz", get(health))
-            .with_state(self.clone())
-            .route("/mcp", mcp::route(self.clone()))
-            .route("/mcp/", mcp::route(self.clone()));
-        let for_browsers = sign_on::router()
+            .layer(from_fn(requests::observe))
+            .with_state(self.clone());
+        let signed_in = |routes: Router| {
+            routes
+                .layer(from_fn_with_state(self.clone(), login::identify))
+                .layer(from_fn_with_state(self.clone(), origin::check))
+        };
+        let uploads = Router::new()
             .route("/api/import", post(import::upload).layer(DefaultBodyLimit::max(limits::IMPORT_BYTES)))
-            .route("/api/export", get(export::download))
             .route("/api/files", post(files::upload))
+            .with_state(self.clone());
+        let others = sign_on::router()
+            .route("/api/export", get(export::download))
             .route("/files/{id}/{name}", get(files::download))
             .route("/shared/{secret}/{note}/{file}", get(files::download_shared))
             .route("/api/live", get(live::connect))
             .with_state(self.clone())
-            .merge(app)
-            .layer(from_fn_with_state(self.clone(), login::identify))
-            .layer(from_fn_with_state(self.clone(), origin::check));
+            .merge(app);
+        let for_browsers = (signed_in(uploads).layer(from_fn(admission::admit_stream)))
+            .merge(signed_in(others).layer(from_fn(admission::admit)))
+            .layer(from_fn(requests::observe));
         (for_browsers.clone().nest_service("/w/{workspace}", for_browsers))
             .merge(for_programs)
             .layer(map_request_with_state(self, visitor::locate))

@@ -11,21 +11,31 @@ use axum::{
     },
     response::Response,
 };
-use domain::{Error, News, Role, WorkspaceId};
+use domain::{Error, News, Role, WorkspaceId, limits};
 use store::Store;
-use tokio::{sync::watch, time::interval};
+use tokio::{
+    sync::{Semaphore, SemaphorePermit, watch},
+    time::interval,
+};
 
-use crate::{Api, Caller, Refusal, login::login_in};
+use crate::{Api, Caller, Refusal, admission, login::login_in};
 
 /// Under the minute after which proxies close a quiet connection. The login is checked this often too.
 const REPEAT_EVERY: Duration = Duration::from_secs(25);
 
+static TABS: Semaphore = Semaphore::const_new(limits::LIVE_TABS);
+
 struct Listener {
+    _place: SemaphorePermit<'static>,
     store: Store,
     token: String,
     workspace: WorkspaceId,
     changes: watch::Receiver<i64>,
     personal: watch::Receiver<i64>,
+}
+
+pub fn tabs() -> usize {
+    limits::LIVE_TABS - TABS.available_permits()
 }
 
 pub async fn connect(
@@ -34,8 +44,10 @@ pub async fn connect(
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     let actor = caller.actor()?;
+    let Ok(_place) = TABS.try_acquire() else { return Ok(admission::busy()) };
     let (changes, personal) = (api.feed.changes(&actor).await?, api.feed.person(&actor));
-    let listener = Listener { store: api.store, token: caller.token, workspace: actor.workspace, changes, personal };
+    let listener =
+        Listener { _place, store: api.store, token: caller.token, workspace: actor.workspace, changes, personal };
     Ok(upgrade
         .read_buffer_size(256)
         .max_message_size(256)

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use tools::{Approval, Outcome, Power, ToolContext};
 
 use crate::{
-    record::{Call, Record, ToolResult},
+    record::{self, Call, Record, ToolResult},
     turn::{Runner, Step, interrupted},
 };
 
@@ -32,12 +32,13 @@ impl Runner {
                     .await;
             }
         };
-        let is_same =
-            |earlier: &Call| earlier.tool == call.tool && earlier.parse_arguments().is_ok_and(|same| same == arguments);
-        if let Some(done) = self.opening.carried.iter().find(|write| is_same(&write.call)) {
+        if let Some(done) = self.opening.carried.iter().find(|write| write.call.is_like(call)) {
             return self.store(ToolResult { call: call.id.clone(), ..done.result.clone() }).await;
         }
-        let proposal = match self.attempt(&self.tools, call, arguments.clone()).await? {
+        let unsettled = self.opening.unsettled.iter().find(|(earlier, _)| earlier.is_like(call));
+        let key = unsettled.map_or_else(|| record::key_of(self.lease.turn(), step), |(_, key)| *key);
+        let tools = ToolContext { actor: self.tools.actor.with_key(key), ..self.tools.clone() };
+        let proposal = match self.attempt(&tools, call, arguments.clone()).await? {
             Ok(result) => return Ok(result),
             Err(proposal) => proposal,
         };
@@ -49,7 +50,7 @@ impl Runner {
                 .store(ToolResult::of(call, Outcome { result: json!({ "declined": DECLINED }), read: Read::Other }))
                 .await;
         }
-        let approved = ToolContext { approval: Approval::None, ..self.tools.clone() };
+        let approved = ToolContext { approval: Approval::None, ..tools };
         self.attempt(&approved, call, arguments).await?.map_err(|_| interrupted(Error::Internal))
     }
 

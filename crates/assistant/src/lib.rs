@@ -22,8 +22,8 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Ask, AssistantMode, Chip, Clock, ConversationId, Month, PromptPart, Result, Turn, TurnEvent, TurnId, Tz,
-    ViewContext, parse_zone,
+    Ask, AssistantMode, Chip, Clock, ConversationId, Error, Month, PromptPart, Result, Turn, TurnEvent, TurnId, Tz,
+    ViewContext, limits, parse_zone,
 };
 use futures::Stream;
 pub use models::{Models, Secret, ServerSettings};
@@ -31,7 +31,9 @@ pub use prompt::Piece;
 pub use providers::{Model, ModelSettings, Protocol};
 use search::Search;
 use store::{Actor, Feed, NewTurn, Store, Surface};
+use tokio::sync::Semaphore;
 use tools::{Approval, ToolContext, screen};
+use tracing::Instrument;
 
 use crate::{allowance::Allowance, prompt::System};
 
@@ -44,8 +46,8 @@ pub struct Assistant {
     models: Arc<Models>,
     now: Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>,
     without: Option<Piece>,
-    /// Each running turn holds a clone, which counts them.
-    crowd: Arc<()>,
+    /// Each running turn holds one.
+    places: Arc<Semaphore>,
 }
 
 impl Assistant {
@@ -57,7 +59,7 @@ impl Assistant {
             models: Arc::new(models),
             now: Arc::new(Utc::now),
             without: None,
-            crowd: Arc::default(),
+            places: Arc::new(Semaphore::new(limits::TURNS_AT_ONCE)),
         }
     }
 
@@ -76,6 +78,16 @@ impl Assistant {
 
     pub fn month(&self) -> Month {
         Month::of((self.now)())
+    }
+
+    pub fn running_turns(&self) -> usize {
+        turn::running(&self.places)
+    }
+
+    /// Refuses new turns, and waits for those that are running.
+    pub async fn drain(&self) {
+        _ = self.places.acquire_many(limits::TURNS_AT_ONCE as u32).await;
+        self.places.close();
     }
 
     /// Has a local model read the system prompt now, so that the first question does not wait for that.
@@ -97,6 +109,7 @@ impl Assistant {
 
     /// Starts a turn and returns at once. [`Assistant::follow`] has what happens next.
     pub async fn ask(&self, actor: &Actor, ask: Ask) -> Result<()> {
+        let place = self.places.clone().try_acquire_owned().map_err(|_| Error::Unavailable)?;
         let (store, clock) = (&self.store, self.clock(&ask.time_zone));
         let month = Month::of(clock.now);
         let (mode, instructions, model, usage, (mut opening, screen)) = tokio::try_join!(
@@ -131,9 +144,9 @@ impl Assistant {
                 tally: Default::default(),
                 hints: self.feed.turn(ask.turn),
                 busy: Default::default(),
-                crowd: self.crowd.clone(),
+                place,
             };
-            tokio::spawn(runner.run());
+            tokio::spawn(runner.run().in_current_span());
         }
         Ok(())
     }

@@ -13,12 +13,14 @@ impl Assistant {
     /// All but the speaker.
     pub(crate) async fn open(&self, actor: &Actor, ask: &Ask) -> Result<(Opening, Screen)> {
         let (mut question, mut context, mut carried) = (None, ask.context.clone(), Vec::<record::Write>::new());
+        let mut unsettled = Vec::new();
         if let Some(earlier) = replaced(&ask.request) {
             let opening: Opening = record::decode(&self.store.turn(actor, earlier, 0).await?.opening)?;
             for dropped in self.store.turns(actor, ask.conversation).await?.iter().skip_while(|turn| turn.id != earlier)
             {
-                let mut writes =
-                    record::writes(&record::decode(&dropped.opening)?, &record::decode_all(&dropped.records)?);
+                let (opening, records) = (record::decode(&dropped.opening)?, record::decode_all(&dropped.records)?);
+                unsettled.extend(record::unsettled(dropped.id, &opening, &records));
+                let mut writes = record::writes(&opening, &records);
                 writes.retain(|write| carried.iter().all(|known| known.change() != write.change()));
                 carried.extend(writes);
             }
@@ -38,6 +40,7 @@ impl Assistant {
             sentences: screen.sentences.iter().cloned().chain(prompt::already_done(&carried)).collect(),
             quoted: screen.quoted.clone(),
             carried,
+            unsettled,
             unknown_zone: parse_zone(&ask.time_zone).is_none(),
             speaker: String::new(),
         };

@@ -1,6 +1,7 @@
 //! What the store keeps of a turn, as JSON. Stored conversations must always open, so a new field needs a default.
 
-use domain::{ChangeMade, Chip, Clipped, Error, NoteLink, Proposal, Read, Result, ViewContext};
+use aws_lc_rs::digest::{SHA256, digest};
+use domain::{ChangeMade, Chip, Clipped, Error, NoteLink, Proposal, Read, RequestKey, Result, TurnId, ViewContext};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use tools::Outcome;
@@ -19,6 +20,9 @@ pub struct Opening {
     /// What the turn that this one replaces had changed.
     #[serde(default)]
     pub carried: Vec<Write>,
+    /// Calls that it was cut off in, which may have written. Made again under the same key, they write once.
+    #[serde(default)]
+    pub unsettled: Vec<(Call, RequestKey)>,
     pub unknown_zone: bool,
     /// Stands for the model and instructions of this turn. Its replies are replayed exactly only to the same.
     pub speaker: String,
@@ -76,6 +80,10 @@ pub struct ToolResult {
 impl Call {
     pub fn parse_arguments(&self) -> serde_json::Result<Value> {
         serde_json::from_str(if self.arguments.trim().is_empty() { "{}" } else { &self.arguments })
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.tool == other.tool && self.parse_arguments().ok() == other.parse_arguments().ok()
     }
 }
 
@@ -138,13 +146,29 @@ pub fn writes(opening: &Opening, records: &[Record]) -> Vec<Write> {
     writes
 }
 
+/// The calls of a turn, and of those that it replaced, whose outcome was never stored.
+pub fn unsettled(turn: TurnId, opening: &Opening, records: &[Record]) -> Vec<(Call, RequestKey)> {
+    let settled: Vec<_> =
+        answered(records).take_while(|(call, result)| **result != ToolResult::not_run(call)).collect();
+    let mut calls = opening.unsettled.clone();
+    calls.retain(|(earlier, _)| settled.iter().all(|(call, _)| !call.is_like(earlier)));
+    let cut = answered(records).nth(settled.len()).map(|(call, _)| call).or(unanswered(records).first());
+    calls.extend(cut.map(|call| (call.clone(), key_of(turn, settled.len()))));
+    calls
+}
+
+pub fn key_of(turn: TurnId, step: usize) -> RequestKey {
+    RequestKey::from_digest(digest(&SHA256, format!("{turn} {step}").as_bytes()).as_ref())
+}
+
 pub fn encode(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("records hold nothing that JSON cannot")
 }
 
 pub fn decode<T: DeserializeOwned>(stored: &str) -> Result<T> {
     serde_json::from_str(stored).map_err(|error| {
-        tracing::error!("cannot read a stored turn: {error}");
+        // The message may quote the conversation.
+        tracing::error!("cannot read a stored turn: {:?} error at column {}", error.classify(), error.column());
         Error::Internal
     })
 }

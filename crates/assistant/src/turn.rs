@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use domain::{ConversationId, Ending, Error, Failure, Read};
+use domain::{ConversationId, Ending, Error, Failure, Read, limits};
 use store::{Lease, STOP, TurnState};
-use tokio::sync::{Mutex, mpsc, watch};
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore, mpsc, watch};
 use tools::ToolContext;
 
 use crate::{
@@ -37,8 +37,8 @@ pub struct Runner {
     pub hints: watch::Receiver<i64>,
     /// Held from the start of a write until its result is stored.
     pub busy: Mutex<()>,
-    /// One clone for each turn that this process is running.
-    pub crowd: Arc<()>,
+    /// Among the turns that this process is running.
+    pub place: OwnedSemaphorePermit,
 }
 
 /// Anything but an answer ends the loop early.
@@ -115,7 +115,7 @@ impl Runner {
                 let text = record::encode(&Record::Text(pieces.drain(..).collect()));
                 carry_on(self.lease.append_soon(text).await.map_err(interrupted)?)?;
                 if !receiver.is_closed() {
-                    let slowing = (Arc::strong_count(&self.crowd) / TURNS_AT_FULL_PACE).clamp(1, 20);
+                    let slowing = (running(self.place.semaphore()) / TURNS_AT_FULL_PACE).clamp(1, 20);
                     tokio::time::sleep(TEXT_PACE * slowing as u32).await;
                 }
             }
@@ -166,6 +166,10 @@ impl Runner {
         let last = results.chain(self.tally.clipped().map(Record::Clipped)).map(|record| record::encode(&record));
         self.lease.end(&last.collect::<Vec<_>>(), ending).await
     }
+}
+
+pub fn running(places: &Semaphore) -> usize {
+    limits::TURNS_AT_ONCE - places.available_permits()
 }
 
 fn carry_on(state: TurnState) -> Step<()> {

@@ -148,16 +148,24 @@ impl From<ImportProblem> for Error {
 #[cfg(feature = "server")]
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        // A closed pool only means that the process is stopping.
-        if !matches!(error, sqlx::Error::PoolClosed) {
-            tracing::error!("database: {error}");
+        use sqlx::Error::{ColumnDecode, Io, PoolClosed, PoolTimedOut, Tls};
+        // A lost connection, a standby, a timeout, a deadlock, a full disk, or a server that is stopping or starting.
+        const PASSING: [&str; 8] = ["08", "25006", "25P03", "55P03", "40", "53", "57", "58"];
+
+        let code = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        match &error {
+            // The process is stopping.
+            PoolClosed => {}
+            // The messages of these two quote the value, which may be somebody's text.
+            ColumnDecode { index, .. } => tracing::error!("database: cannot read column {index}"),
+            _ if code.starts_with("22") => tracing::error!("database: a value was refused with code {code}"),
+            _ => tracing::error!("database: {error}"),
         }
-        // A lock or statement timeout, a deadlock, or a server that is stopping or starting.
-        let passing = |code: &str| code == "55P03" || code.starts_with("57") || code.starts_with("40");
-        match error {
-            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => Self::Unavailable,
-            sqlx::Error::Database(error) if error.code().is_some_and(|code| passing(&code)) => Self::Unavailable,
-            _ => Self::Internal,
+        let is_passing = PASSING.iter().any(|class| code.starts_with(class));
+        if is_passing || matches!(error, Io(_) | Tls(_) | PoolTimedOut | PoolClosed) {
+            Self::Unavailable
+        } else {
+            Self::Internal
         }
     }
 }

@@ -60,7 +60,7 @@ macro_rules! ids {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                parse(&String::deserialize(deserializer)?).map(Self).ok_or_else(|| de::Error::custom("not an id"))
+                read(deserializer).map(Self)
             }
         }
 
@@ -127,6 +127,19 @@ impl NoteId {
     pub fn from_number(number: u64) -> Self {
         Self(std::array::from_fn(|place| ALPHABET[(number >> (5 * place) & 31) as usize % ALPHABET.len()]))
     }
+}
+
+#[cfg(feature = "server")]
+impl RequestKey {
+    /// For a request that is known by a hash of 20 bytes or more.
+    pub fn from_digest(digest: &[u8]) -> Self {
+        let mut units = digest.chunks_exact(2).map(|pair| f64::from(u16::from_be_bytes([pair[0], pair[1]])) / 65_536.0);
+        Self::from_random(|| units.next().unwrap_or_default())
+    }
+}
+
+fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[u8; LENGTH], D::Error> {
+    parse(&String::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("not an id"))
 }
 
 fn parse(text: &str) -> Option<[u8; LENGTH]> {

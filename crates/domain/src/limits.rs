@@ -86,3 +86,10 @@ pub const COMMENT: usize = 10_000;
 pub const COMMENTS_PER_NOTE: usize = 1_000;
 /// The latest in an inbox.
 pub const NOTICES_SHOWN: usize = 200;
+
+// Of one process. Past these it answers 503.
+pub const REQUESTS_AT_ONCE: usize = 512;
+/// Of all large requests together, less files and imports, which are not held in memory.
+pub const BODY_BYTES_AT_ONCE: usize = 128 * 1024 * 1024;
+pub const LIVE_TABS: usize = 10_000;
+pub const TURNS_AT_ONCE: usize = 500;

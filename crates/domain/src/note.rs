@@ -1,9 +1,9 @@
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, Utc, serde::ts_microseconds};
 use serde::{Deserialize, Serialize};
 
 use crate::{BoardLink, ColumnId, FileId, NamedValue, NoteId};
 
-/// Everything about a note but its body.
+/// Everything about a note but its body. A board sends thousands, so what is empty stays off the wire.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NoteSummary {
     pub id: NoteId,
@@ -11,16 +11,28 @@ pub struct NoteSummary {
     /// The first words of the body, as plain text.
     pub excerpt: String,
     pub tags: Vec<Tag>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<NamedValue>,
     /// Present when the note is a card.
     pub card: Option<Placement>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub checklist: Checklist,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub has_board: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub pinned: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub trashed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: Option<Hidden>,
+    #[serde(with = "ts_microseconds")]
     pub created_at: DateTime<Utc>,
+    #[serde(with = "ts_microseconds")]
     pub updated_at: DateTime<Utc>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Why AI cannot see a note.
@@ -74,8 +86,10 @@ pub struct Placement {
     pub board: BoardLink,
     pub column: ColumnId,
     pub column_name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub finished: bool,
     /// When the card entered this column.
+    #[serde(with = "ts_microseconds")]
     pub moved_at: DateTime<Utc>,
 }
 

@@ -17,7 +17,7 @@ const PARTIAL: &str = ".partial-";
 impl Hub {
     /// The name and folder of the first of these that is here already, or else of the first that can be downloaded.
     pub(crate) async fn fetch_any(&self, names: &[&str], progress: &(impl Fn(u8) + Sync)) -> Result<(String, PathBuf)> {
-        if let Some(name) = names.iter().find(|name| self.folder_of(name).is_dir()) {
+        if let Some(name) = self.held(names) {
             return Ok((name.to_string(), self.folder_of(name)));
         }
         let mut failures = Vec::new();
@@ -30,6 +30,25 @@ impl Hub {
         Err(failures.remove(0))
     }
 
+    pub(crate) fn held<'a>(&self, names: &[&'a str]) -> Option<&'a str> {
+        names.iter().copied().find(|name| self.folder_of(name).is_dir())
+    }
+
+    pub(crate) async fn offers_any(&self, names: &[&str]) -> Result<()> {
+        for name in names {
+            let answer = client()?.get(self.url_of(name, "config.json")).send().await;
+            let answer = answer.map_err(|error| anyhow!("cannot reach the hub: {}", anyhow!(error).root_cause()))?;
+            if answer.status().is_success() {
+                return Ok(());
+            }
+        }
+        Err(anyhow!("the hub does not offer {}", names.join(" or ")))
+    }
+
+    fn url_of(&self, name: &str, file: &str) -> String {
+        format!("{}/{name}/resolve/main/{file}", self.url.trim_end_matches('/'))
+    }
+
     fn folder_of(&self, name: &str) -> PathBuf {
         self.folder.join(name.replace('/', "--"))
     }
@@ -37,11 +56,10 @@ impl Hub {
     async fn download(&self, name: &str, progress: &(impl Fn(u8) + Sync)) -> Result<()> {
         self.clear_abandoned()?;
         let partial = tempfile::Builder::new().prefix(PARTIAL).tempdir_in(&self.folder)?;
-        let client = Client::builder().connect_timeout(Duration::from_secs(15)).read_timeout(SILENCE).build()?;
+        let client = client()?;
         progress(0);
         for file in OPTIONAL_FILES.into_iter().chain(NEEDED_FILES) {
-            let url = format!("{}/{name}/resolve/main/{file}", self.url.trim_end_matches('/'));
-            let mut response = client.get(url).send().await?;
+            let mut response = client.get(self.url_of(name, file)).send().await?;
             // Mirrors answer 403 for what they lack.
             if OPTIONAL_FILES.contains(&file)
                 && matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::FORBIDDEN)
@@ -80,4 +98,8 @@ impl Hub {
         }
         Ok(())
     }
+}
+
+fn client() -> reqwest::Result<Client> {
+    Client::builder().connect_timeout(Duration::from_secs(15)).read_timeout(SILENCE).build()
 }

@@ -90,6 +90,20 @@ impl Embedder {
         })
     }
 
+    /// The name of the model, once it has embedded a word. `None` if it is not here yet but can be downloaded.
+    pub async fn check(source: &Source, hub: &Hub) -> Result<Option<String>> {
+        let names: &[&str] = match source {
+            Source::Default => &[DEFAULT_MODEL, FALLBACK_MODEL],
+            Source::Hub(name) => &[name],
+            _ => &[],
+        };
+        if !names.is_empty() && hub.held(names).is_none() {
+            return hub.offers_any(names).await.map(|()| None);
+        }
+        let embedder = Self::open(source, hub, drop).await?;
+        embedder.embed(vec!["word".to_owned()], Role::Query).await.map(|_| Some(embedder.name))
+    }
+
     /// Whether texts leave this process.
     pub fn is_remote(&self) -> bool {
         matches!(self.engine, Engine::Remote(_))

@@ -9,10 +9,10 @@ use std::{
 use domain::{ColumnId, Error, NoteId, Problem, PropertyId, Proposal, Result, TagId, UserId, ViewId, WorkspaceId};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use sqlx::{PgConnection, PgTransaction, query, query_scalar};
+use sqlx::{PgConnection, PgTransaction, query};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{Actor, Store, Surface, activity, feed::Topic, hidden};
+use crate::{Actor, Store, Surface, activity, hidden, hints::Topic};
 
 /// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
 const WRITERS_PER_WORKSPACE: usize = 3;
@@ -33,7 +33,7 @@ pub struct Written<T> {
 macro_rules! begin {
     ($store:expr, $actor:expr, $action:literal) => {{
         let mut change = $store.begin_change($actor, $action).await?;
-        if let Some(first) = change.first_result().await? {
+        if let Some(first) = change.first_result()? {
             return Ok(first);
         }
         change
@@ -52,6 +52,10 @@ pub(crate) struct Change<'a> {
     transaction: PgTransaction<'static>,
     action: &'static str,
     number: i64,
+    /// From AI, when the change began.
+    hides_anything: bool,
+    /// The change that had this request key before. It has no value if it was another action.
+    first: Option<Written<Option<Value>>>,
     entries: Vec<Value>,
     /// Notes that were made in bulk. Each gets the one entry that stands for all it has.
     created: Vec<NoteId>,
@@ -116,22 +120,21 @@ impl<'a> Change<'a> {
         actor: &'a Actor,
         action: &'static str,
     ) -> Result<Self> {
-        let number = query_scalar!(
-            "update change_counters set last_number = last_number + 1
-             where workspace_id = $1
-               and exists (select from members where workspace_id = $1 and user_id = $2 and (role <> 'viewer' or $4))
-               and ($3::text is null or exists (
-                   select from turns where id = $3 and ending is null and not stop_requested and lease_until > now()
-               ))
-             returning last_number",
+        let counter = query!(
+            r#"select taken as "number!", hides_anything as "hides_anything!", first_number, first_action, first_result
+               from take_counter($1, $2, $3, $4, $5)"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
-            actor.surface.turn() as _,
             [Self::JOINING, Self::LEAVING].contains(&action),
+            actor.surface.turn() as _,
+            actor.request_key as _,
         )
         .fetch_optional(&mut *transaction)
         .await?
         .ok_or(Error::Forbidden)?;
+        let is_same = counter.first_action.as_deref() == Some(action);
+        let first =
+            counter.first_number.map(|change| Written { value: counter.first_result.filter(|_| is_same), change });
         Ok(Self {
             actor,
             for_ai: actor.is_ai(),
@@ -139,7 +142,9 @@ impl<'a> Change<'a> {
             store,
             transaction,
             action,
-            number,
+            number: counter.number,
+            hides_anything: counter.hides_anything,
+            first,
             entries: Vec::new(),
             created: Vec::new(),
             hints: Vec::new(),
@@ -147,19 +152,10 @@ impl<'a> Change<'a> {
         })
     }
 
-    pub async fn first_result<T: DeserializeOwned>(&mut self) -> Result<Option<Written<T>>> {
-        let Some(key) = self.actor.request_key else { return Ok(None) };
-        let first = query!(
-            "select number, action, result from changes where workspace_id = $1 and user_id = $2 and request_key = $3",
-            self.actor.workspace.as_str(),
-            self.actor.user.as_str(),
-            key.as_str(),
-        )
-        .fetch_optional(&mut *self.transaction)
-        .await?;
-        let Some(first) = first else { return Ok(None) };
-        let value = serde_json::from_value(first.result).ok().filter(|_| first.action == self.action);
-        Ok(Some(Written { value: value.ok_or(Error::Conflict)?, change: first.number }))
+    pub fn first_result<T: DeserializeOwned>(&mut self) -> Result<Option<Written<T>>> {
+        let Some(Written { value, change }) = self.first.take() else { return Ok(None) };
+        let value = value.and_then(|value| serde_json::from_value(value).ok()).ok_or(Error::Conflict)?;
+        Ok(Some(Written { value, change }))
     }
 
     pub fn db(&mut self) -> &mut PgConnection {
@@ -196,7 +192,7 @@ impl<'a> Change<'a> {
             Subject::Member(id) => ("member", id.to_string()),
             Subject::Workspace(id) => ("workspace", id.to_string()),
         };
-        self.sight_is_stale |= hidden::depends_on(field);
+        self.sight_is_stale |= hidden::depends_on(field, self.hides_anything);
         self.entries.push(json!([subject, subject_id, field, before, after]));
     }
 

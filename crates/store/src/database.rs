@@ -69,6 +69,13 @@ impl Database {
             && query_scalar("select exists (select from users)").fetch_one(&mut self.0).await?)
     }
 
+    /// PostgreSQL's version, and those of its guards against losing a commit that are off.
+    pub async fn safety(&mut self) -> Result<(String, Vec<String>)> {
+        let settings = "select split_part(current_setting('server_version'), ' ', 1), array(
+            select name from pg_settings where name in ('fsync', 'synchronous_commit', 'full_page_writes') and setting = 'off')";
+        query_as(settings).fetch_one(&mut self.0).await
+    }
+
     pub(crate) async fn migrate(mut self) -> Result<(), OpenError> {
         MIGRATIONS.run(&mut self.0).await?;
         texts::derive_missing(&mut self.0).await?;

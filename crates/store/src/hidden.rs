@@ -6,7 +6,7 @@ use sqlx::{query, query_scalar};
 
 use crate::{
     Actor, Store, Written,
-    change::{Change, Subject, begin},
+    change::{Change, Subject, WHOLE_ROW, begin},
     tags,
 };
 
@@ -57,8 +57,8 @@ pub(crate) async fn set(change: &mut Change<'_>, id: NoteId, hidden: bool) -> Re
 }
 
 /// Whether a change to this field can put a note in or out of sight.
-pub(crate) fn depends_on(field: &str) -> bool {
-    matches!(field, FIELD | "place" | "tag" | "deleted")
+pub(crate) fn depends_on(field: &str, hides_anything: bool) -> bool {
+    matches!(field, FIELD | WHOLE_ROW) || (hides_anything && matches!(field, "place" | "tag" | "deleted"))
 }
 
 /// Brings `out_of_sight` up to date, in time that grows with the hidden notes alone.

@@ -3,7 +3,7 @@
 use domain::{CommentId, NoteId, NoteLink, Notice, NoticeKind, Person, Result, UserId, WorkspaceId, body, limits};
 use sqlx::{query, query_scalar};
 
-use crate::{Actor, Store, change::Change, feed::Topic};
+use crate::{Actor, Store, change::Change, hints::Topic};
 
 impl Store {
     /// The latest first, without those whose note is in the trash or whose comment was deleted.

@@ -19,6 +19,7 @@ mod embeddings;
 mod feed;
 mod files;
 mod hidden;
+mod hints;
 mod import;
 mod inbox;
 mod instructions;
@@ -67,7 +68,7 @@ pub use read::{
 };
 pub use shares::Guest;
 use sqlx::{
-    PgPool,
+    Connection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 pub use texts::Saving;
@@ -75,12 +76,16 @@ pub use turns::{Lease, NewTurn, STOP, StoredTurn, TurnState};
 pub use undo::{Leftover, Reason};
 
 const POOL_SIZE: u32 = 10;
+/// A connection that was in use more recently than this is not tested first.
+const TRUSTED_FOR: Duration = Duration::from_secs(1);
+const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
     writers: Arc<change::Writers>,
+    hints: Arc<hints::Hints>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -101,7 +106,7 @@ impl Store {
 
     pub async fn open_with(options: PgConnectOptions) -> Result<Self, OpenError> {
         Database::connect(&options).await?.migrate().await?;
-        let options = options.application_name("sidelong").options([
+        let options = options.application_name("sidelong").statement_cache_capacity(250).options([
             ("lock_timeout", "15s"),
             ("statement_timeout", "120s"),
             ("idle_in_transaction_session_timeout", "30s"),
@@ -111,8 +116,12 @@ impl Store {
         let pool = PgPoolOptions::new()
             .max_connections(POOL_SIZE)
             .acquire_timeout(Duration::from_secs(15))
+            .test_before_acquire(false)
+            .before_acquire(|connection, usage| {
+                Box::pin(async move { Ok(usage.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
+            })
             .connect_lazy_with(options);
-        Ok(Self { pool, writers: Arc::default() })
+        Ok(Self { pool, writers: Arc::default(), hints: Arc::default() })
     }
 
     pub async fn close(&self) {
@@ -125,7 +134,13 @@ impl Store {
     }
 
     pub async fn is_reachable(&self) -> bool {
-        sqlx::query("select").execute(&self.pool).await.is_ok()
+        let answer = tokio::time::timeout(HEALTH_PATIENCE, sqlx::query("select").execute(&self.pool)).await;
+        matches!(answer, Ok(Ok(_)))
+    }
+
+    /// Those that are open, and those of them that are idle.
+    pub fn connections_held(&self) -> (usize, usize) {
+        (self.pool.size() as usize, self.pool.num_idle())
     }
 }
 

@@ -92,7 +92,7 @@ pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, (old,
         )
         .execute(change.db())
         .await?;
-        texts::write(change, source.id, &before, &text, Saving::Typing).await?;
+        texts::write(change, source.id, &before, &text, Saving::Typing, false).await?;
         change.record(Subject::Note(source.id), "relinked", json!(before.version), json!(before.version + 1));
     }
     Ok(())

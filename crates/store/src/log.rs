@@ -41,6 +41,17 @@ impl Store {
         Ok(undone.fetch_all(&self.pool).await?)
     }
 
+    /// The number of the change that was made under the actor's request key, if one was.
+    pub async fn change_under_key(&self, actor: &Actor) -> Result<Option<i64>> {
+        let number = sqlx::query_scalar!(
+            "select number from changes where workspace_id = $1 and user_id = $2 and request_key = $3",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            actor.request_key as _,
+        );
+        Ok(number.fetch_optional(&self.pool).await?)
+    }
+
     /// The changes that follow the one numbered `after`, in order and with none missing.
     pub async fn changes_after(&self, actor: &Actor, after: i64, limit: i64) -> Result<Vec<LoggedChange>> {
         let rows = query!(

@@ -123,6 +123,9 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
              insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, folded_title,
                                 checked_items, check_items, column_id, position, moved_at)
              values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end)
+         ), claimed as (
+             update note_links set target_id = $1 where target_id is null and name_key = $5
+               and (select workspace_id from notes where id = note_id) = $2
          )
          insert into note_versions (note_id, first_version, version, title, body, user_id, surface)
          values ($1, 1, 1, $3, $4, $10, $11)",
@@ -151,11 +154,10 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
     for (property, value) in note.values {
         property_values::set(change, id, property, Some(value)).await?;
     }
-    links::claim(change, id).await?;
-    if !text.body.is_empty() {
+    if text.body.contains("[[") {
         links::store(change.db(), id, &text.body).await?;
-        files::adopt(change, id, &text.body).await?;
     }
+    files::adopt(change, id, &text.body).await?;
     Ok(id)
 }
 

@@ -46,7 +46,8 @@ pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[Stri
     }
     Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
     let wanted: Vec<_> = names.iter().map(|name| Tag::new(name, "")).collect();
-    for tag in tags::ensure(change, &wanted).await?.into_values() {
+    let wanted: Vec<_> = wanted.iter().map(|tag| (TagId::random(), tag)).collect();
+    for tag in tags::ensure(change, wanted).await?.into_values() {
         set(change, notes, tag, true).await?;
     }
     let most = query_scalar!(

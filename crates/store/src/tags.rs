@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use domain::{BoardRef, Condition, Error, Problem, Result, TAG_COLORS, Tag, TagId, text};
-use sqlx::{query, query_as};
+use domain::{Board, Condition, Error, Problem, Result, TAG_COLORS, Tag, TagId, limits, text};
+use sqlx::{query, query_as, query_scalar};
 
 use crate::{
     Actor, Store, Written,
@@ -14,12 +14,16 @@ use crate::{
 impl Store {
     /// Every tag, by name, with the number of notes outside the trash that carry it.
     pub async fn tags(&self, actor: &Actor) -> Result<Vec<(Tag, usize)>> {
+        // Counting the few that do not count spares reading all the others.
         let rows = query!(
-            r#"select name as "name!", color as "color!", hidden_from_ai as "hidden!", (
-                   select count(*) from note_tags join visible_notes($1, $2, $3) n on n.id = note_id
-                   where tag_id = tags.id and n.trashed_at is null
-               ) as "notes!"
-               from visible_tags($1, $2, $3) tags order by name_key"#,
+            r#"select name as "name!", color as "color!", hidden_from_ai as "hidden!",
+                   (select count(*) from note_tags where tag_id = tags.id) - coalesce(withheld.notes, 0) as "notes!"
+               from visible_tags($1, $2, $3) tags left join (
+                   select id, count(*) as notes from (
+                       select unnest(tag_ids) as id from notes
+                       where workspace_id = $1 and (trashed_at is not null or (out_of_sight and $3))
+                   ) carried group by id
+               ) withheld using (id) order by name_key"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             actor.is_ai(),
@@ -32,19 +36,39 @@ impl Store {
             .collect())
     }
 
-    /// The tags that a board's cards carry, by name.
-    pub async fn board_tags(&self, actor: &Actor, board: BoardRef) -> Result<Vec<Tag>> {
-        let tags = query_as!(
-            Tag,
-            "select name, color, hidden_from_ai as hidden from tags where workspace_id = $1 and id in (
-                 select tag_id from note_tags join visible_notes($1, $2, $4) n on n.id = note_id
-                 join columns c on c.id = n.column_id and c.board_note_id is not distinct from $3
-                 where c.workspace_id = $1 and n.trashed_at is null
-             ) order by name_key",
+    /// As [`Store::tags`], without the counting.
+    pub async fn tag_names(&self, actor: &Actor) -> Result<Vec<String>> {
+        let names = query_scalar!(
+            r#"select name as "name!" from visible_tags($1, $2, $3) order by name_key"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
-            board.note() as _,
             actor.is_ai(),
+        );
+        Ok(names.fetch_all(&self.pool).await?)
+    }
+
+    /// The tags of the cards that a board would show without its filters, by name.
+    pub async fn board_tags(&self, actor: &Actor, board: &Board) -> Result<Vec<Tag>> {
+        if board.columns.iter().all(|column| column.hidden == 0) {
+            let by_name: HashMap<_, _> =
+                board.cards().flat_map(|card| &card.tags).map(|tag| (&tag.name, tag)).collect();
+            let mut tags: Vec<_> = by_name.into_values().cloned().collect();
+            tags.sort_by_cached_key(|tag| text::name_key(&tag.name));
+            return Ok(tags);
+        }
+        let tags = query_as!(
+            Tag,
+            r#"select name, color, hidden_from_ai as hidden from tags where id = any(array(
+                   select distinct unnest(tag_ids) from unnest($3::text[]) shown (id), lateral (
+                       select tag_ids from visible_notes($1, $2, $4) where column_id = shown.id collate "C" and trashed_at is null
+                       order by position limit $5
+                   ) cards
+               )) order by name_key"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            &board.columns.iter().map(|column| column.id).collect::<Vec<_>>() as _,
+            actor.is_ai(),
+            limits::CARDS_SHOWN as i64,
         );
         Ok(tags.fetch_all(&self.pool).await?)
     }
@@ -100,13 +124,13 @@ async fn rename_in_views(change: &mut Change<'_>, old: &str, new: &str) -> Resul
     .await
 }
 
-/// The ids of these tags by name key, creating those that are new.
+/// The ids of these tags by name key. Those that are new are created under the id that comes with them.
 pub(crate) async fn ensure<'t>(
     change: &mut Change<'_>,
-    tags: impl IntoIterator<Item = &'t Tag>,
+    tags: impl IntoIterator<Item = (TagId, &'t Tag)>,
 ) -> Result<HashMap<String, TagId>> {
     let mut ids = HashMap::new();
-    for tag in tags {
+    for (id, tag) in tags {
         let name = text::checked_name(&tag.name)?;
         let key = text::name_key(&name);
         if ids.contains_key(&key) {
@@ -115,11 +139,7 @@ pub(crate) async fn ensure<'t>(
         let color = TAG_COLORS.into_iter().find(|color| *color == tag.color).unwrap_or_else(|| color_for(&key));
         let id = match named(change, &name).await? {
             Some((id, _)) => id,
-            None => {
-                let id = TagId::random();
-                put(change, id, None, Some(&Tag::new(&name, color))).await?;
-                id
-            }
+            None => put(change, id, None, Some(&Tag::new(&name, color))).await.map(|()| id)?,
         };
         ids.insert(key, id);
     }

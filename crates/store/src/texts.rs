@@ -73,10 +73,9 @@ pub(crate) async fn save(
     if !renamed || before.at_rest {
         links::claim(change, id).await?;
     }
-    write(change, id, before, text, saving).await?;
+    write(change, id, before, text, saving, true).await?;
     change.record(Subject::Note(id), "title", json!(before.title), json!(text.title));
     change.record(Subject::Note(id), "version", json!(before.version), json!(before.version + 1));
-    change.touch(id).await?;
     if saving == Saving::Typing {
         supersede_earlier_typing(change, id).await?;
     }
@@ -104,18 +103,20 @@ async fn supersede_earlier_typing(change: &mut Change<'_>, id: NoteId) -> Result
     Ok(())
 }
 
-/// Stores the text as the next version, without logging that or counting the note as updated.
+/// Stores the text as the next version, without logging that.
 pub(crate) async fn write(
     change: &mut Change<'_>,
     id: NoteId,
     before: &NoteState,
     text: &Text,
     saving: Saving,
+    counts_as_update: bool,
 ) -> Result<()> {
     query!(
         "with saved as (
              update notes set title = $3, body = $4, title_key = $5, excerpt = $6, folded_text = $7, folded_title = $13,
-                 checked_items = $14, check_items = $15, version = $2 + 1::bigint
+                 checked_items = $14, check_items = $15, version = $2 + 1::bigint,
+                 updated_at = case when $16 then now() else updated_at end
              where id = $1
          ), continued as (
              update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
@@ -141,6 +142,7 @@ pub(crate) async fn write(
         text.folded_title,
         text.checklist.done,
         text.checklist.total,
+        counts_as_update,
     )
     .execute(change.db())
     .await?;

@@ -3,7 +3,7 @@
 use domain::{ConversationId, Ending, Error, Failure, Problem, Result, TurnId, text};
 use sqlx::{query, query_scalar};
 
-use crate::{Actor, Store, feed::Topic, on_constraint};
+use crate::{Actor, Store, hints::Topic, on_constraint};
 
 const LEASE_SECONDS: f64 = 15.0;
 /// Of the title that a conversation takes from its first question.

@@ -39,14 +39,18 @@ pub fn nothing_to_change(arguments: &str) -> Error {
 }
 
 pub fn tag<'a>(tags: &'a [(Tag, usize)], wanted: &str) -> Result<&'a (Tag, usize)> {
-    let pick = |name| pick("tag", name, tags, |(tag, _)| &tag.name);
+    pick_tag(tags, wanted, |(tag, _)| &tag.name)
+}
+
+fn pick_tag<'a, T>(tags: &'a [T], wanted: &str, name_of: fn(&T) -> &str) -> Result<&'a T> {
+    let pick = |name| pick("tag", name, tags, name_of);
     pick(wanted).or_else(|_| pick(wanted.trim_start_matches('#')))
 }
 
 /// The names of existing tags, as they are stored.
 pub async fn tags(store: &Store, actor: &Actor, wanted: &[String]) -> Result<Vec<String>> {
-    let tags = if wanted.is_empty() { Vec::new() } else { store.tags(actor).await? };
-    wanted.iter().map(|name| Ok(tag(&tags, name)?.0.name.clone())).collect()
+    let tags = if wanted.is_empty() { Vec::new() } else { store.tag_names(actor).await? };
+    wanted.iter().map(|name| pick_tag(&tags, name, String::as_str).cloned()).collect()
 }
 
 /// Models write "#work" for the tag "work".

@@ -6,9 +6,9 @@ use domain::{Error, Read, Result, text};
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{ToolContext, arguments, client, mistake, names, notes, read, structure};
+use crate::{ToolContext, arguments, client, mistake, names, notes, read, results, structure};
 
 pub struct ToolSpec {
     pub name: &'static str,
@@ -120,7 +120,15 @@ pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result
     if tool.power != Power::Reads && !context.actor.may_write {
         return Err(Error::Forbidden);
     }
-    (tool.run)(context, arguments).await
+    let outcome = (tool.run)(context, arguments).await;
+    // A call that is sent again may trip over what it did the first time, before it gets to write.
+    if matches!(outcome, Err(Error::Invalid(_) | Error::NotFound | Error::Conflict))
+        && context.actor.request_key.is_some()
+        && let Some(change) = context.store.change_under_key(&context.actor).await?
+    {
+        return Ok(results::changed(change, json!({ "repeated": true })));
+    }
+    outcome
 }
 
 fn spec<T: Tool>() -> ToolSpec {

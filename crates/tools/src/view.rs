@@ -25,8 +25,11 @@ impl Filters<'_> {
         self.contains(&view.search);
         let names_column =
             |condition: &Condition| matches!(condition, Condition::Column(_) | Condition::WithoutColumn(_));
-        let boards =
-            if view.conditions.iter().any(names_column) { self.store.boards(self.actor).await? } else { Vec::new() };
+        let boards = if view.conditions.iter().any(names_column) {
+            self.store.uncounted_boards(self.actor).await?
+        } else {
+            Vec::new()
+        };
 
         let (mut columns, mut broken) = (Vec::new(), Vec::new());
         for condition in &view.conditions {

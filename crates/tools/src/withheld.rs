@@ -14,10 +14,10 @@ pub async fn withhold(store: &Store, model: &Actor, context: &ViewContext) -> Re
     let is_hidden = async |id| {
         Ok::<_, domain::Error>(store.summaries(person, &[id]).await?.iter().any(|note| note.hidden.is_some()))
     };
-    let tags = async |actor| Ok::<_, domain::Error>(keys(store.tags(actor).await?.iter().map(|(tag, _)| &tag.name)));
+    let tags = async |actor| Ok::<_, domain::Error>(keys(store.tag_names(actor).await?.iter()));
     let columns = async |actor| {
         Ok::<_, domain::Error>(keys(
-            store.boards(actor).await?.iter().flat_map(|board| &board.columns).map(|column| &column.name),
+            store.uncounted_boards(actor).await?.iter().flat_map(|board| &board.columns).map(|column| &column.name),
         ))
     };
     let hidden_tags = &tags(person).await? - &tags(model).await?;

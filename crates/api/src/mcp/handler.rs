@@ -15,6 +15,9 @@ use search::Search;
 use serde_json::Value;
 use store::Store;
 use tools::{Client, Power, TASK_DEFINITION, ToolContext, ToolSpec};
+use tracing::{Instrument, Span};
+
+use super::retries;
 
 /// Claude Code cuts longer instructions. It counts UTF-16 units.
 const LONGEST_INSTRUCTIONS: usize = 2_000;
@@ -70,14 +73,17 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Answer<CallToolResponse> {
-        let client = client(&context)?.clone();
+        let mut client = client(&context)?.clone();
+        let key = retries::key(&context, client.bearer.connection, &request);
+        client.bearer.workspaces.iter_mut().for_each(|reach| reach.actor.request_key = key);
         let (actor, clock) =
             (client.bearer.workspaces[0].actor.clone(), Clock { now: chrono::Utc::now(), zone: Tz::UTC });
         let caller = ToolContext {
             client: Some(client),
             ..ToolContext::new(self.store.clone(), self.search.clone(), actor, clock)
         };
-        let result = match tools::call(&caller, &request.name, request.arguments.unwrap_or_default().into()).await {
+        let call = tools::call(&caller, &request.name, request.arguments.unwrap_or_default().into());
+        let result = match call.instrument(extension(&context).cloned().unwrap_or_else(Span::none)).await {
             Ok(outcome) => structured(outcome.result),
             Err(error) if tools::catalogue().iter().all(|tool| tool.name != request.name) => {
                 return Err(ErrorData::invalid_params(error.to_string(), None));
@@ -118,11 +124,11 @@ fn describe(tool: &ToolSpec) -> Tool {
 }
 
 fn client(context: &RequestContext<RoleServer>) -> Answer<&Client> {
-    context
-        .extensions
-        .get::<Parts>()
-        .and_then(|request| request.extensions.get())
-        .ok_or_else(|| fault(Error::SignedOut))
+    extension(context).ok_or_else(|| fault(Error::SignedOut))
+}
+
+fn extension<T: Send + Sync + 'static>(context: &RequestContext<RoleServer>) -> Option<&T> {
+    context.extensions.get::<Parts>()?.extensions.get()
 }
 
 fn fault(error: Error) -> ErrorData {

@@ -1,6 +1,7 @@
 //! The MCP endpoint: streamable HTTP, with no sessions, so any process can answer any call.
 
 mod handler;
+mod retries;
 
 use std::sync::Arc;
 

@@ -77,6 +77,16 @@ impl Models {
         Ok(self.build(&choice, key, LIST_TIMEOUT)?.siblings().await)
     }
 
+    /// What the current model's server lists, after that model's name and host. It costs no tokens.
+    pub async fn probe(&self) -> Result<Result<(String, String, Vec<String>), Failure>> {
+        let model = match self.current().await? {
+            Ok(model) => model,
+            Err(failure) => return Ok(Err(failure)),
+        };
+        let listed = tokio::time::timeout(LIST_TIMEOUT, model.siblings()).await.unwrap_or(Err(Failure::TooSlow));
+        Ok(listed.map(|listed| (model.name().to_owned(), model.host().to_owned(), listed)))
+    }
+
     /// Read afresh each time, because another process may have changed it.
     pub(crate) async fn current(&self) -> Result<Result<Arc<Model>, Failure>> {
         if let Some(model) = &self.fixed {

@@ -115,3 +115,18 @@ async fn a_mode_asks_before_any_change_or_allows_none(pool: PgPool) {
     store.decide(me, id, 0, true).await.unwrap();
     assert_eq!((chat.finish(id).await.ending, is_pinned().await), (Some(Ending::Answered), true));
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_write_whose_result_was_never_stored_is_not_made_again_by_retry(pool: PgPool) {
+    let create = || Call("create_notes", r#"{"notes": [{"title": "New", "column": "Done"}]}"#);
+    let chat = Chat::new(pool, [create(), Say("Done."), create(), Say("Done."), create(), Say("Done.")]).await;
+    let mut turn = chat.ask("Add a card").await.id;
+    for _ in 0..2 {
+        // As a process leaves it that dies right after the write.
+        let cut = "with cut as (delete from turn_records where number > 1) update turns set ending = null, lease_until = now() where id = $1";
+        sqlx::query(cut).bind(turn).execute(&chat.it.pool).await.unwrap();
+        turn = chat.start(Request::Retry(turn)).await;
+        assert_eq!(chat.finish(turn).await.steps[0].succeeded, Some(true));
+        assert_eq!(chat.it.titles(BoardRef::Workspace, "Done").await, ["Plan Q4 roadmap", "New"]);
+    }
+}

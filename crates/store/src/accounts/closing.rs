@@ -4,7 +4,7 @@ use domain::{Error, Problem, Result, Role, UserId, WorkspaceId};
 use sqlx::{PgExecutor, query, query_as};
 
 use super::admin::keep_another_admin;
-use crate::{Actor, Store, Surface, feed::Topic};
+use crate::{Actor, Store, Surface, hints::Topic};
 
 /// A workspace that the person shares with others.
 struct Team {

@@ -4,7 +4,7 @@ use chrono::Weekday;
 use domain::{Device, Error, FileId, NoteId, Problem, Result, Role, UserId, WorkspaceId, text};
 use sqlx::{query, query_as};
 
-use crate::{Actor, Store, Surface, Visitor, feed::Topic, passwords};
+use crate::{Actor, Store, Surface, Visitor, hints::Topic, passwords};
 
 /// A login ends after this many days without use.
 pub const LOGIN_DAYS: i32 = 90;

@@ -3,7 +3,7 @@
 use domain::{Error, Problem, Result, UserId, limits};
 use sqlx::{PgTransaction, query, query_scalar};
 
-use crate::{Actor, Store, Visitor, feed::Topic, passwords};
+use crate::{Actor, Store, Visitor, hints::Topic, passwords};
 
 impl Store {
     /// Returns a code that works once, and takes the place of any earlier one.

@@ -5,7 +5,7 @@ use domain::{ConnectionId, Error, Limited, Result, TabId, ViewContext, Workspace
 use serde_json::json;
 use sqlx::{query, query_scalar, types::Json};
 
-use crate::{Actor, Store, feed::Topic};
+use crate::{Actor, Store, hints::Topic};
 
 /// Browsers wake a tab in the background once a minute. One that is silent for longer than this was closed.
 const SILENT_SECONDS: f64 = 150.0;

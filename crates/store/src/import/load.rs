@@ -1,7 +1,7 @@
 //! The rows of an import that no other writer can see or touch yet.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     os::unix::fs::FileExt,
 };
 
@@ -72,7 +72,8 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
 impl Loader<'_> {
     async fn texts(&self, db: &mut PgConnection, notes: &[Note<'_>]) -> Result<()> {
         let table = "notes (id, workspace_id, origin, title, body, title_key, folded_title, excerpt, folded_text, checked_items,
-            check_items, has_board, pinned, hidden_from_ai, column_id, position, moved_at, created_at, updated_at)";
+            check_items, has_board, pinned, hidden_from_ai, tag_ids, column_id, position, moved_at, created_at,
+            updated_at)";
         let (actor, mut rows) = (self.plan.actor, Rows::begin(db, table).await?);
         let mut versions = Vec::new();
         for (index, note) in notes {
@@ -83,6 +84,8 @@ impl Loader<'_> {
             rows.text(&text.title).text(&text.body).text(&text.title_key).text(&text.folded_title);
             rows.text(&text.excerpt).text(&text.folded).plain(text.checklist.done).plain(text.checklist.total);
             rows.plain(has_board).plain(note.pinned).plain(note.hidden);
+            let tags: BTreeSet<_> = note.tags.iter().map(|tag| self.plan.tags[*tag].as_str()).collect();
+            rows.plain(format_args!("{{{}}}", Vec::from_iter(tags).join(",")));
             rows.optional(place.map(|(column, _)| column)).optional(place.map(|(_, position)| position));
             rows.optional(place.map(|_| note.moved_at.unwrap_or(updated_at)));
             rows.plain(note.created_at.unwrap_or(self.now).min(updated_at)).plain(updated_at).end_row().await?;

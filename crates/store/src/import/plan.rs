@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
     BoardRef, ColumnId, ImportChoices, ImportProblem, ImportReport, Imported, ImportedBoard, ImportedColumn,
-    ImportedNote, Limited, NoteId, Problem, Remark, Result, limits, name_means_finished, text,
+    ImportedNote, Limited, NoteId, Problem, Remark, Result, TagId, limits, name_means_finished, text,
 };
 use sqlx::{PgConnection, query, query_scalar};
 
@@ -15,6 +15,8 @@ pub struct Plan<'a> {
     pub imported: &'a Imported,
     /// For each note.
     pub fates: Vec<Fate>,
+    /// For each tag: the id that it has here, or will get.
+    pub tags: Vec<TagId>,
     pub boards: Vec<PlannedBoard<'a>>,
     pub may_be_workspace_board: bool,
 }
@@ -68,7 +70,12 @@ impl<'a> Plan<'a> {
                ) as "empty!""#,
             workspace,
         );
-        let is_empty = is_empty.fetch_one(db).await?;
+        let is_empty = is_empty.fetch_one(&mut *db).await?;
+        let tags = query!(r#"select name_key, id as "id: TagId" from tags where workspace_id = $1"#, workspace);
+        let mut by_key: HashMap<_, _> =
+            tags.fetch_all(db).await?.into_iter().map(|tag| (tag.name_key, tag.id)).collect();
+        let id_for = |tag: &domain::Tag| *by_key.entry(text::name_key(&tag.name)).or_insert_with(TagId::random);
+        let tags = imported.tags.iter().map(id_for).collect();
 
         let fates: Vec<_> = imported
             .notes
@@ -78,7 +85,7 @@ impl<'a> Plan<'a> {
         let is_whole = |board: &ImportedBoard| !board.columns.is_empty() && fates[board.owner] == Fate::New;
         let may_be_workspace_board =
             is_empty && matches!(&imported.boards[..], [only] if is_whole(only) && !only.was_workspace_board);
-        let mut plan = Self { actor, imported, fates, boards: Vec::new(), may_be_workspace_board };
+        let mut plan = Self { actor, imported, fates, tags, boards: Vec::new(), may_be_workspace_board };
         for board in &imported.boards {
             plan.add(
                 board,

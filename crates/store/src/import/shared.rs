@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
     BoardRef, ColumnId, ColumnPlace, Condition, FOLDER_PROPERTY, ImportProblem, ImportedProperty, Operator, Property,
-    PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, Tag, View, ViewId, limits, text,
+    PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, Tag, TagId, View, ViewId, limits, text,
 };
+use sqlx::query_scalar;
 
 use super::{
     bulk::{self, Rows},
@@ -22,14 +23,19 @@ use crate::{
 const VALUES_PER_STATEMENT: usize = 5_000;
 
 pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
-    let by_key = tags::ensure(change, &plan.imported.tags).await?;
+    // A tag that was renamed since the plan was made still has its id, and then the name needs a new one.
+    let taken = query_scalar!(r#"select id as "id: TagId" from tags where id = any($1)"#, &plan.tags as _);
+    let taken: HashSet<_> = taken.fetch_all(change.db()).await?.into_iter().collect();
+    let free = plan.tags.iter().map(|id| if taken.contains(id) { TagId::random() } else { *id });
+    let by_key = tags::ensure(change, free.zip(&plan.imported.tags).collect::<Vec<_>>()).await?;
     for tag in plan.imported.tags.iter().filter(|tag| tag.hidden) {
         if let Some((id, before)) = tags::named(change, &tag.name).await? {
             tags::put(change, id, Some(&before), Some(&Tag { hidden: true, ..before.clone() })).await?;
         }
     }
     let ids: Vec<_> = plan.imported.tags.iter().map(|tag| by_key[&text::name_key(&tag.name)]).collect();
-    bulk::check_references(change.db(), false).await?;
+    // If the notes were stored with other ids than these, the triggers must run to correct them.
+    bulk::check_references(change.db(), ids != plan.tags).await?;
     let mut rows = Rows::begin(change.db(), "note_tags (note_id, tag_id)").await?;
     for (_, note) in plan.new_notes() {
         for tag in &note.tags {

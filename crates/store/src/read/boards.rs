@@ -3,7 +3,7 @@ use sqlx::query;
 
 use super::{
     NoteFilter,
-    summary::{JOINS, Query, SELECT, push_visible},
+    summary::{Query, push_visible, select},
 };
 use crate::{Actor, Store};
 
@@ -16,18 +16,45 @@ pub struct CardLimits {
     pub latest_finished: Option<usize>,
 }
 
+#[derive(Clone, Copy)]
+enum Pick {
+    Top,
+    Latest,
+}
+
 impl Store {
     /// Every board outside the trash, the workspace's first, with its columns' totals and no cards.
     pub async fn boards(&self, actor: &Actor) -> Result<Vec<Board>> {
-        self.outlines(actor, None).await
+        self.outlines(actor, None, true).await
+    }
+
+    /// As [`Store::boards`], for finding one by name. Every total is zero.
+    pub async fn uncounted_boards(&self, actor: &Actor) -> Result<Vec<Board>> {
+        self.outlines(actor, None, false).await
     }
 
     pub async fn board(&self, actor: &Actor, id: BoardRef, filter: &NoteFilter, limits: CardLimits) -> Result<Board> {
-        let outline = self.outlines(actor, Some(id)).await?.pop().ok_or(Error::NotFound)?;
-        self.with_cards(actor, outline, filter, limits).await
+        let outline = self.outlines(actor, Some(id), true).await?.pop().ok_or(Error::NotFound)?;
+        self.with_cards(actor, self.filtered(actor, outline, filter).await?, filter, limits).await
     }
 
-    /// Fills one of [`Store::boards`].
+    /// Splits the totals of one of [`Store::boards`] into the cards that pass the filter and those that it hides.
+    pub async fn filtered(&self, actor: &Actor, mut board: Board, filter: &NoteFilter) -> Result<Board> {
+        if *filter != NoteFilter::default() {
+            let columns: Vec<_> = board.columns.iter().map(|column| column.id).collect();
+            let mut query = Query::new("select n.column_id, count(*) from");
+            push_visible(&mut query, actor);
+            filter.push(query.push(" where n.column_id = any(").push_bind(columns).push(") and"), actor)?;
+            let counts: Vec<(ColumnId, i64)> = query.push(" group by 1").build_query_as().fetch_all(&self.pool).await?;
+            for column in &mut board.columns {
+                let passing = counts.iter().find(|(id, _)| *id == column.id).map_or(0, |(_, count)| *count as usize);
+                (column.total, column.hidden) = (passing, column.total.saturating_sub(passing));
+            }
+        }
+        Ok(board)
+    }
+
+    /// Adds the cards that pass the filter, in board order.
     pub async fn with_cards(
         &self,
         actor: &Actor,
@@ -35,25 +62,13 @@ impl Store {
         filter: &NoteFilter,
         limits: CardLimits,
     ) -> Result<Board> {
-        let columns: Vec<_> = board.columns.iter().map(|column| column.id).collect();
-
-        if *filter != NoteFilter::default() {
-            let mut query = Query::new("select n.column_id, count(*) from");
-            push_visible(&mut query, actor);
-            filter.push(query.push(" where n.column_id = any(").push_bind(columns.clone()).push(") and"))?;
-            let counts: Vec<(ColumnId, i64)> = query.push(" group by 1").build_query_as().fetch_all(&self.pool).await?;
-            for column in &mut board.columns {
-                let passing = counts.iter().find(|(id, _)| *id == column.id).map_or(0, |(_, count)| *count as usize);
-                (column.total, column.hidden) = (passing, column.total.saturating_sub(passing));
-            }
-        }
-
         let (latest, top): (Vec<_>, Vec<_>) =
             board.columns.iter().partition(|column| column.finished && limits.latest_finished.is_some());
-        let mut cards = self.cards(actor, &top, filter, "n.position", limits.per_column).await?;
-        let latest_limit = limits.latest_finished.unwrap_or_default();
-        cards.extend(self.cards(actor, &latest, filter, "n.moved_at desc, n.position desc", latest_limit).await?);
-        for card in cards {
+        let (top, latest) = futures::try_join!(
+            self.cards(actor, &top, filter, Pick::Top, limits.per_column),
+            self.cards(actor, &latest, filter, Pick::Latest, limits.latest_finished.unwrap_or_default()),
+        )?;
+        for card in top.into_iter().chain(latest) {
             let home = card.card.as_ref().map(|place| place.column);
             if let Some(column) = board.columns.iter_mut().find(|column| Some(column.id) == home) {
                 column.cards.push(card);
@@ -70,7 +85,7 @@ impl Store {
         push_visible(&mut query, actor);
         query.push(" join property_values held on held.note_id = n.id where held.property_id = any(array(");
         query.push("select id from properties where kind = 'person' and workspace_id = ").push_bind(actor.workspace);
-        filter.push(query.push(")) and n.column_id = any(").push_bind(pending).push(") and"))?;
+        filter.push(query.push(")) and n.column_id = any(").push_bind(pending).push(") and"), actor)?;
         let (assigned, own): (i64, i64) = query.build_query_as().fetch_one(&self.pool).await?;
         Ok((assigned as usize, own as usize))
     }
@@ -95,32 +110,36 @@ impl Store {
         Ok(rows.map(|row| BoardLink { id: BoardRef::of(row.owner), title: row.title.unwrap_or_default() }).collect())
     }
 
-    /// The first cards of each column by `priority`, returned in board order.
+    /// Some cards of each column, in board order.
     async fn cards(
         &self,
         actor: &Actor,
         columns: &[&Column],
         filter: &NoteFilter,
-        priority: &'static str,
+        pick: Pick,
         limit: usize,
     ) -> Result<Vec<NoteSummary>> {
         if columns.is_empty() {
             return Ok(Vec::new());
         }
-        let mut query = Query::new(format!("{SELECT} from unnest("));
-        query.push_bind(columns.iter().map(|column| column.id).collect::<Vec<_>>());
+        // Without a sort, the first rows are on their way while the rest are read.
+        let (priority, order) = match pick {
+            Pick::Top => ("n.position", ""),
+            Pick::Latest => ("n.moved_at desc, n.position desc", " order by n.position"),
+        };
+        let mut query = select(actor);
+        query.push(" from unnest(").push_bind(columns.iter().map(|column| column.id).collect::<Vec<_>>());
         push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
-        filter.push(query.push(" where n.column_id = wanted.id and"))?;
-        query.push(" order by ").push(priority).push(" limit ").push_bind(limit as i64);
-        query.push(") n").push(JOINS).push(" order by n.position");
+        filter.push(query.push(" where n.column_id = wanted.id and"), actor)?;
+        query.push(" order by ").push(priority).push(" limit ").push_bind(limit as i64).push(") n").push(order);
         self.fetch_summaries(query).await
     }
 
-    async fn outlines(&self, actor: &Actor, only: Option<BoardRef>) -> Result<Vec<Board>> {
+    async fn outlines(&self, actor: &Actor, only: Option<BoardRef>, counted: bool) -> Result<Vec<Board>> {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
                    c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",
-                   (select count(*) from visible_notes($1, $2, $5) where column_id = c.id and trashed_at is null) as "total!"
+                   (select count(*) from visible_notes($1, $2, $5) where $6 and column_id = c.id and trashed_at is null) as "total!"
                from columns c left join visible_notes($1, $2, $5) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
                  and (c.board_note_id is null or owner.id is not null)
@@ -131,6 +150,7 @@ impl Store {
             only.is_none(),
             only.and_then(BoardRef::note) as _,
             actor.is_ai(),
+            counted,
         )
         .fetch_all(&self.pool)
         .await?;

@@ -3,6 +3,7 @@
 use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
 
 use super::summary::Query;
+use crate::Actor;
 
 /// A note must pass every part.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,19 +51,19 @@ pub enum Comparison {
 
 impl NoteFilter {
     /// Appends a condition on the notes named `n`.
-    pub(super) fn push(&self, query: &mut Query) -> Result<()> {
+    pub(super) fn push(&self, query: &mut Query, actor: &Actor) -> Result<()> {
         Limited::Text.check(self.contains.chars().count(), limits::SEARCH)?;
         for count in [self.tags.len(), self.without_tags.len(), self.properties.len()] {
             Limited::Items.check(count, limits::SELECTION)?;
         }
         query.push(if self.trashed { " n.trashed_at is not null" } else { " n.trashed_at is null" });
-        let wanted = self.tags.iter().map(|tag| (tag, " and exists"));
-        for (tag, test) in wanted.chain(self.without_tags.iter().map(|tag| (tag, " and not exists"))) {
-            query.push(test).push(" (select from note_tags join tags t on t.id = tag_id where note_id = n.id");
+        let wanted = self.tags.iter().map(|tag| (tag, " and"));
+        for (tag, test) in wanted.chain(self.without_tags.iter().map(|tag| (tag, " and not"))) {
             query
-                .push(" and t.workspace_id = n.workspace_id and t.name_key = ")
-                .push_bind(text::name_key(tag))
-                .push(")");
+                .push(test)
+                .push(" n.tag_ids && array(select id from tags where workspace_id = ")
+                .push_bind(actor.workspace);
+            query.push(" and name_key = ").push_bind(text::name_key(tag)).push(")");
         }
         if let Some(notes) = &self.among {
             query.push(" and n.id = any(").push_bind(notes.clone()).push(")");

@@ -3,7 +3,7 @@
 use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, body, limits, text};
 use sqlx::{query_as, query_scalar};
 
-use super::summary::{JOINS, Query, SELECT, push_visible};
+use super::summary::{Query, push_visible, select};
 use crate::{Actor, Store};
 
 const MAX_BACKLINKS: i64 = 50;
@@ -78,14 +78,14 @@ impl Store {
                 .push_bind(words.clone())
                 .push(") desc, n.updated_at desc");
         };
-        let mut query = Query::new(format!("{SELECT} from (select n.* from"));
-        push_visible(&mut query, actor);
+        let mut query = select(actor);
+        push_visible(query.push(" from (select n.* from"), actor);
         query.push(" where n.trashed_at is null and n.title <> ''");
         for word in words.split_whitespace() {
             query.push(" and strpos(n.folded_title, ").push_bind(word.to_owned()).push(") > 0");
         }
         order(&mut query);
-        order(query.push(" limit ").push_bind(limit).push(") n").push(JOINS));
+        order(query.push(" limit ").push_bind(limit).push(") n"));
         self.fetch_summaries(query).await
     }
 }

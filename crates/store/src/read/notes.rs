@@ -1,9 +1,9 @@
 use domain::{Error, Limited, Note, NoteId, NotePage, NoteSummary, PropertyId, Result, SortKey, limits, text};
-use sqlx::FromRow;
+use sqlx::{FromRow, PgConnection};
 
 use super::{
     NoteFilter,
-    summary::{JOINS, Query, SELECT, SummaryRow, push_visible},
+    summary::{Query, SummaryRow, complete, push_visible, select},
 };
 use crate::{Actor, Store};
 
@@ -72,10 +72,11 @@ pub(super) struct NoteRow {
     version: i64,
 }
 
-impl From<NoteRow> for Note {
-    fn from(row: NoteRow) -> Self {
-        Self { summary: row.summary.into(), body: row.body, version: row.version }
-    }
+pub(super) async fn with_bodies(db: &mut PgConnection, rows: Vec<NoteRow>) -> Result<Vec<Note>> {
+    let (summaries, texts): (Vec<_>, Vec<_>) =
+        rows.into_iter().map(|row| (row.summary, (row.body, row.version))).unzip();
+    let notes = complete(db, summaries).await?.into_iter().zip(texts);
+    Ok(notes.map(|(summary, (body, version))| Note { summary, body, version }).collect())
 }
 
 impl Store {
@@ -93,32 +94,27 @@ impl Store {
     }
 
     pub async fn list_notes(&self, actor: &Actor, filter: &NoteFilter, page: Page) -> Result<NotePage> {
-        let matching = |start: &str| {
-            let mut query = Query::new(start);
-            push_visible(&mut query, actor);
-            filter.push(query.push(" where")).map(|()| query)
+        let matching = |mut query: Query, start: &str| {
+            push_visible(query.push(start), actor);
+            filter.push(query.push(" where"), actor).map(|()| query)
         };
-        // The page is cut first, so that only its notes have their tags and properties gathered.
-        let mut notes = matching(&format!("{SELECT} from (select n.* from"))?;
+        // The page is cut first, so that only its notes have their properties gathered.
+        let mut notes = matching(select(actor), " from (select n.* from")?;
         page.push_order(&mut notes);
         notes.push(" limit ").push_bind(page.limit as i64).push(" offset ").push_bind(page.offset as i64);
-        page.push_order(notes.push(") n").push(JOINS));
-        let rows: Vec<SummaryRow> = notes.build_query_as().fetch_all(&self.pool).await?;
-        let total = if page.offset == 0 && rows.len() < page.limit {
-            rows.len()
-        } else {
-            matching("select count(*) from")?.build_query_scalar::<i64>().fetch_one(&self.pool).await? as usize
-        };
-        Ok(NotePage { notes: rows.into_iter().map(Into::into).collect(), total })
+        page.push_order(notes.push(") n"));
+        let mut all = matching(Query::new(""), "select count(*) from")?;
+        let total = async { Ok(all.build_query_scalar::<i64>().fetch_one(&self.pool).await? as usize) };
+        let (notes, total) = futures::try_join!(self.fetch_summaries(notes), total)?;
+        Ok(NotePage { total: total.max(notes.len()), notes })
     }
 
     /// A note with its body, in the trash or not.
     pub async fn note(&self, actor: &Actor, id: NoteId) -> Result<Note> {
-        let mut query = Query::new(format!("{SELECT}, n.body, n.version from"));
-        push_visible(&mut query, actor);
-        query.push(JOINS).push(" where n.id = ").push_bind(id);
-        let row: NoteRow = query.build_query_as().fetch_optional(&self.pool).await?.ok_or(Error::NotFound)?;
-        Ok(row.into())
+        let (mut query, mut db) = (select(actor), self.pool.acquire().await?);
+        push_visible(query.push(", n.body, n.version from"), actor);
+        let rows = query.push(" where n.id = ").push_bind(id).build_query_as().fetch_all(&mut *db).await?;
+        with_bodies(&mut db, rows).await?.pop().ok_or(Error::NotFound)
     }
 
     /// In the order given, less those that the actor may not see.
@@ -127,9 +123,9 @@ impl Store {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let mut query = Query::new(format!("{SELECT} from"));
-        push_visible(&mut query, actor);
-        query.push(JOINS).push(" where n.id = any(").push_bind(ids.to_vec());
+        let mut query = select(actor);
+        push_visible(query.push(" from"), actor);
+        query.push(" where n.id = any(").push_bind(ids.to_vec());
         query.push(") order by array_position(").push_bind(ids.to_vec()).push(", n.id)");
         self.fetch_summaries(query).await
     }
@@ -144,16 +140,11 @@ impl Store {
     }
 
     async fn titled(&self, actor: &Actor, title: &str, trashed: bool) -> Result<Vec<NoteSummary>> {
-        let mut query = Query::new(format!("{SELECT} from"));
-        push_visible(&mut query, actor);
-        query.push(JOINS).push(" where n.title_key = ").push_bind(text::name_key(title));
+        let mut query = select(actor);
+        push_visible(query.push(" from"), actor);
+        query.push(" where n.title_key = ").push_bind(text::name_key(title));
         query.push(if trashed { " and n.trashed_at is not null" } else { " and n.trashed_at is null" });
         query.push(" order by n.updated_at desc, n.id limit ").push_bind(MAX_NAMESAKES);
         self.fetch_summaries(query).await
-    }
-
-    pub(super) async fn fetch_summaries(&self, mut query: Query) -> Result<Vec<NoteSummary>> {
-        let rows: Vec<SummaryRow> = query.build_query_as().fetch_all(&self.pool).await?;
-        Ok(rows.into_iter().map(Into::into).collect())
     }
 }

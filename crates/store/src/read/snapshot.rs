@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use domain::{
-    Attachment, BoardRef, Comment, Error, ExportedBoard, ExportedColumn, ExportedNote, FOLDER_PROPERTY, FileId, Note,
-    NoteId, NoteOutline, Property, Result, text,
+    Attachment, BoardRef, Comment, Error, ExportedBoard, ExportedColumn, ExportedNote, FOLDER_PROPERTY, FileId, NoteId,
+    NoteOutline, Property, Result, text,
 };
 use sqlx::{FromRow, PgTransaction, query, query_as, types::Json};
 
 use super::{
     NoteFilter, Page,
-    notes::NoteRow,
-    summary::{JOINS, Query, SELECT, push_visible},
+    notes::{NoteRow, with_bodies},
+    summary::{Query, push_visible, select},
 };
 use crate::{Actor, Store, comments, files, properties};
 
@@ -32,6 +32,12 @@ pub enum Extent {
 struct WholeRow {
     #[sqlx(flatten)]
     note: NoteRow,
+    #[sqlx(flatten)]
+    extras: Extras,
+}
+
+#[derive(FromRow)]
+struct Extras {
     links: Option<Json<Vec<(String, NoteId)>>>,
     files: Option<Json<Vec<Attachment>>>,
     has_comments: bool,
@@ -83,25 +89,27 @@ impl Snapshot {
     pub async fn passing(&mut self, filter: &NoteFilter, order: Page) -> Result<Vec<NoteId>> {
         let mut query = Query::new("select n.id from");
         push_visible(&mut query, &self.actor);
-        filter.push(query.push(" where"))?;
+        filter.push(query.push(" where"), &self.actor)?;
         order.push_order(&mut query);
         Ok(query.build_query_scalar().fetch_all(&mut *self.transaction).await?)
     }
 
     /// In the order given.
     pub async fn notes(&mut self, ids: &[NoteId]) -> Result<Vec<ExportedNote>> {
-        let mut query = Query::new(format!(
-            "{SELECT}, n.body, n.version, exists (select from comments where note_id = n.id) as has_comments,
+        let mut query = select(&self.actor);
+        query.push(
+            ", n.body, n.version, exists (select from comments where note_id = n.id) as has_comments,
              (select json_agg(array[name_key, target_id]) from note_links where note_id = n.id and target_id is not null) as links,
              (select json_agg(json_build_object('id', id, 'name', name, 'size', size, 'image_type', image_type) order by created_at)
-              from attachments join files on id = file_id where note_id = n.id and size is not null) as files from"
-        ));
+              from attachments join files on id = file_id where note_id = n.id and size is not null) as files from",
+        );
         push_visible(&mut query, &self.actor);
-        query.push(JOINS).push(" where n.id = any(").push_bind(ids.to_vec());
+        query.push(" where n.id = any(").push_bind(ids.to_vec());
         query.push(") order by array_position(").push_bind(ids.to_vec()).push(", n.id)");
         let mut notes = Vec::new();
-        for row in query.build_query_as::<WholeRow>().fetch_all(&mut *self.transaction).await? {
-            let note = Note::from(row.note);
+        let rows = query.build_query_as::<WholeRow>().fetch_all(&mut *self.transaction).await?;
+        let (texts, extras): (Vec<_>, Vec<_>) = rows.into_iter().map(|row| (row.note, row.extras)).unzip();
+        for (note, row) in with_bodies(&mut self.transaction, texts).await?.into_iter().zip(extras) {
             let comments = if row.has_comments { self.comments(note.summary.id).await? } else { Vec::new() };
             notes.push(ExportedNote {
                 note,

@@ -1,32 +1,41 @@
-//! The columns of a note summary, and the row they make.
+//! The columns of a note summary, and the summaries that their rows make.
+
+use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use domain::{BoardLink, BoardRef, Checklist, ColumnId, Hidden, NamedValue, NoteId, NoteSummary, Placement, Tag};
-use sqlx::{FromRow, Postgres, QueryBuilder, types::Json};
+use domain::{
+    BoardLink, BoardRef, Checklist, ColumnId, Hidden, NamedValue, NoteId, NoteSummary, Placement, Result, Tag, TagId,
+};
+use sqlx::{FromRow, PgConnection, Postgres, QueryBuilder, Row, postgres::PgRow, query, types::Json};
 
-use crate::Actor;
+use crate::{Actor, Store};
 
 pub type Query = QueryBuilder<Postgres>;
 
-/// Selects a [`SummaryRow`] for the notes named `n`. [`JOINS`] must follow them.
-pub const SELECT: &str = "select n.id, n.title, n.excerpt, n.has_board, n.pinned, n.checked_items, n.check_items,
-    n.trashed_at is not null as trashed, n.hidden_from_ai, n.out_of_sight,
-    n.created_at, n.updated_at, n.moved_at, n.column_id, c.name as column_name, c.finished, c.board_note_id,
-    owner.title as board_title,
-    (select json_agg(json_build_object('name', t.name, 'color', t.color, 'hidden', t.hidden_from_ai) order by t.name_key)
-     from note_tags join tags t on t.id = tag_id where note_id = n.id) as tags,
-    (select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
-         'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked,
-         'choices', case when p.kind <> 'person' then v.choices end,
-         'people', case when p.kind = 'person' then coalesce((
-             select json_agg(json_build_object('id', u.id, 'name', u.name, 'email', u.email) order by array_position(v.choices, u.id))
-             from users u where u.id = any(v.choices)
-         ), '[]') end
-     ))) order by p.name_key)
-     from property_values v join properties p on p.id = property_id where note_id = n.id) as properties";
-
-pub const JOINS: &str =
-    " left join columns c on c.id = n.column_id left join notes owner on owner.id = c.board_note_id";
+/// Begins a query for [`SummaryRow`]s of the notes named `n`.
+pub fn select(actor: &Actor) -> Query {
+    let mut query = Query::new(
+        "select n.id, n.title, n.excerpt, n.tag_ids, n.column_id, n.checked_items, n.check_items, n.has_board, n.pinned,
+             n.trashed_at is not null, case when n.out_of_sight then n.hidden_from_ai end,
+             n.created_at, n.updated_at, n.moved_at,
+             case when exists (select from properties where workspace_id = ",
+    );
+    query.push_bind(actor.workspace).push(
+        ") then (
+             select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
+                 'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked,
+                 'choices', case when p.kind <> 'person' then v.choices end,
+                 'people', case when p.kind = 'person' then coalesce((
+                     select json_agg(json_build_object('id', u.id, 'name', u.name, 'email', u.email)
+                         order by array_position(v.choices, u.id))
+                     from users u where u.id = any(v.choices)
+                 ), '[]') end
+             ))) order by p.name_key)
+             from property_values v join properties p on p.id = property_id where note_id = n.id
+         ) end",
+    );
+    query
+}
 
 /// Appends the notes that the actor may see, named `n`.
 pub fn push_visible(query: &mut Query, actor: &Actor) {
@@ -34,53 +43,81 @@ pub fn push_visible(query: &mut Query, actor: &Actor) {
     query.push(if actor.is_ai() { ", true) n" } else { ", false) n" });
 }
 
-#[derive(FromRow)]
+/// A summary that still lacks its tags and its place.
 pub struct SummaryRow {
-    id: NoteId,
-    title: String,
-    excerpt: String,
-    has_board: bool,
-    pinned: bool,
-    checked_items: i32,
-    check_items: i32,
-    trashed: bool,
-    hidden_from_ai: bool,
-    out_of_sight: bool,
-    created_at: DateTime<Utc>,
-    updated_at: DateTime<Utc>,
-    moved_at: Option<DateTime<Utc>>,
-    column_id: Option<ColumnId>,
-    column_name: Option<String>,
-    finished: Option<bool>,
-    board_note_id: Option<NoteId>,
-    board_title: Option<String>,
-    tags: Option<Json<Vec<Tag>>>,
-    properties: Option<Json<Vec<NamedValue>>>,
+    note: NoteSummary,
+    tags: Vec<TagId>,
+    column: Option<(ColumnId, DateTime<Utc>)>,
 }
 
-impl From<SummaryRow> for NoteSummary {
-    fn from(row: SummaryRow) -> Self {
-        let card = row.column_id.zip(row.moved_at).map(|(column, moved_at)| Placement {
-            board: BoardLink { id: BoardRef::of(row.board_note_id), title: row.board_title.unwrap_or_default() },
-            column,
-            column_name: row.column_name.unwrap_or_default(),
-            finished: row.finished.unwrap_or_default(),
-            moved_at,
-        });
-        Self {
-            id: row.id,
-            title: row.title,
-            excerpt: row.excerpt,
-            tags: row.tags.unwrap_or_default().0,
-            properties: row.properties.unwrap_or_default().0,
-            card,
-            checklist: Checklist { done: row.checked_items, total: row.check_items },
-            has_board: row.has_board,
-            pinned: row.pinned,
-            trashed: row.trashed,
-            hidden: row.out_of_sight.then_some(if row.hidden_from_ai { Hidden::Itself } else { Hidden::Along }),
-            created_at: row.created_at,
-            updated_at: row.updated_at,
+/// By position, which is quicker than by name.
+impl FromRow<'_, PgRow> for SummaryRow {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let note = NoteSummary {
+            id: row.try_get(0)?,
+            title: row.try_get(1)?,
+            excerpt: row.try_get(2)?,
+            tags: Vec::new(),
+            card: None,
+            checklist: Checklist { done: row.try_get(5)?, total: row.try_get(6)? },
+            has_board: row.try_get(7)?,
+            pinned: row.try_get(8)?,
+            trashed: row.try_get(9)?,
+            hidden: row.try_get::<Option<bool>, _>(10)?.map(|own| if own { Hidden::Itself } else { Hidden::Along }),
+            created_at: row.try_get(11)?,
+            updated_at: row.try_get(12)?,
+            properties: row.try_get::<Option<Json<Vec<NamedValue>>>, _>(14)?.unwrap_or_default().0,
+        };
+        Ok(Self { note, tags: row.try_get(3)?, column: Option::zip(row.try_get(4)?, row.try_get(13)?) })
+    }
+}
+
+impl Store {
+    pub(super) async fn fetch_summaries(&self, mut query: Query) -> Result<Vec<NoteSummary>> {
+        let mut db = self.pool.acquire().await?;
+        let rows = query.build_query_as().fetch_all(&mut *db).await?;
+        complete(&mut db, rows).await
+    }
+}
+
+/// Reads each tag and column once, however many of the notes share it.
+pub async fn complete(db: &mut PgConnection, rows: Vec<SummaryRow>) -> Result<Vec<NoteSummary>> {
+    let tag_ids = distinct(rows.iter().flat_map(|row| row.tags.iter().copied()));
+    let column_ids = distinct(rows.iter().filter_map(|row| Some(row.column?.0)));
+    let (mut tags, mut places) = (HashMap::new(), HashMap::new());
+    if !(tag_ids.is_empty() && column_ids.is_empty()) {
+        let named = query!(
+            r#"select id as "id!", name as "name!", color, hidden_from_ai as "flag!", null as "owner: NoteId", name_key as "text!"
+               from tags where id = any($1)
+               union all
+               select id, name, null, finished, board_note_id, coalesce((select title from notes where id = board_note_id), '')
+               from columns where id = any($2)
+               order by 6"#,
+            &tag_ids as _,
+            &column_ids as _,
+        );
+        for (rank, row) in named.fetch_all(db).await?.into_iter().enumerate() {
+            if let Some(color) = row.color {
+                tags.insert(row.id.parse::<TagId>()?, (rank, Tag { name: row.name, color, hidden: row.flag }));
+            } else {
+                let (column, board) = (row.id.parse()?, BoardLink { id: BoardRef::of(row.owner), title: row.text });
+                let (column_name, finished, moved_at) = (row.name, row.flag, DateTime::UNIX_EPOCH);
+                places.insert(column, Placement { board, column, column_name, finished, moved_at });
+            }
         }
     }
+    let summaries = rows.into_iter().map(|row| {
+        let mut carried: Vec<_> = row.tags.iter().filter_map(|id| tags.get(id)).collect();
+        carried.sort_unstable_by_key(|(rank, _)| rank);
+        let card = row.column.and_then(|(id, moved_at)| Some(Placement { moved_at, ..places.get(&id)?.clone() }));
+        NoteSummary { tags: carried.into_iter().map(|(_, tag)| tag.clone()).collect(), card, ..row.note }
+    });
+    Ok(summaries.collect())
+}
+
+fn distinct<T: Ord>(ids: impl Iterator<Item = T>) -> Vec<T> {
+    let mut ids: Vec<_> = ids.collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
 }

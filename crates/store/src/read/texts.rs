@@ -133,7 +133,7 @@ impl Store {
     async fn passing(&self, actor: &Actor, filter: &NoteFilter, order: &str) -> Result<Vec<NoteId>> {
         let mut query = Query::new("select array(select n.id from");
         push_visible(&mut query, actor);
-        filter.push(query.push(" where"))?;
+        filter.push(query.push(" where"), actor)?;
         Ok(query.push(order).push(")").build_query_scalar().fetch_one(&self.pool).await?)
     }
 

@@ -7,7 +7,7 @@ use sqlx::{PgExecutor, query, query_scalar};
 use crate::{
     Actor, STOP, Store, assignees,
     change::{Change, Subject},
-    feed::Topic,
+    hints::Topic,
 };
 
 impl Store {

@@ -13,7 +13,7 @@ use sqlx::{PgConnection, PgTransaction, query, query_as, query_scalar};
 use crate::{
     Actor, NewNote, Store, Surface, boards,
     change::{Change, Subject},
-    feed::Topic,
+    hints::Topic,
     notes, on_constraint,
 };
 

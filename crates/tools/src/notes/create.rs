@@ -42,7 +42,7 @@ impl Tool for CreateNotes {
         if self.notes.is_empty() {
             return Err(mistake("`notes` needs at least one note."));
         }
-        let (boards, properties) = (store.boards(actor).await?, store.properties(actor).await?);
+        let (boards, properties) = (store.uncounted_boards(actor).await?, store.properties(actor).await?);
         let members = store.members(actor).await?;
         let notes = self.notes.into_iter().map(|draft| {
             Ok(NewNote {

@@ -55,7 +55,7 @@ impl MoveCards {
             Some(name) => Some(names::note(context, name).await?),
             None => None,
         };
-        let boards = context.store.boards(&context.actor).await?;
+        let boards = context.store.uncounted_boards(&context.actor).await?;
         let column = self.column(context, &boards, anchor.as_ref().map_or(notes, std::slice::from_ref))?;
         let before = match anchor {
             Some(anchor) if ids.contains(&anchor.id) => return Err(mistake("`before` is one of the cards to move.")),

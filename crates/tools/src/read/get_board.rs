@@ -1,4 +1,4 @@
-use domain::{Board, BoardLink, BoardRead, Clock, ColumnRead, Owners, Read, Result, text};
+use domain::{Board, BoardLink, BoardRead, Clock, Column, ColumnRead, Owners, Read, Result, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -19,6 +19,8 @@ const MAX_OTHER_BOARDS: usize = 20;
 const MAX_OWN_CARDS: usize = 50;
 const OWN_FIRST: &str = "If asked for the user's tasks, name the cards under `mine` first, then say how many are \
 others' and how many are unassigned.";
+/// No card takes fewer bytes of a result.
+const SMALLEST_CARD: usize = 180;
 /// Room for saying that the result is partial.
 const RESERVED: usize = 120;
 
@@ -74,12 +76,13 @@ impl Tool for GetBoard {
 
         let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
         let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
-        let limits =
-            CardLimits { per_column, latest_finished: (!include_finished).then_some(LATEST_FINISHED.min(per_column)) };
-        let (mut board, assigned) = futures::try_join!(
-            store.with_cards(actor, outline.clone(), &filters.filter, limits),
-            store.count_assigned(actor, outline, &filters.filter),
-        )?;
+        let latest_finished = (!include_finished).then_some(LATEST_FINISHED.min(per_column));
+        let cards = async {
+            let board = store.filtered(actor, outline.clone(), &filters.filter).await?;
+            let limits = CardLimits { per_column: deepest_rank(&board, latest_finished, per_column), latest_finished };
+            store.with_cards(actor, board, &filters.filter, limits).await
+        };
+        let (mut board, assigned) = futures::try_join!(cards, store.count_assigned(actor, outline, &filters.filter))?;
         let hidden = board.columns.iter().map(|column| column.hidden).sum();
         board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
 
@@ -112,6 +115,13 @@ impl Tool for GetBoard {
         };
         Ok(Outcome { result, read: Read::Board(read) })
     }
+}
+
+/// How far down its columns a result could reach at best, so that no more is read.
+fn deepest_rank(board: &Board, latest_finished: Option<usize>, per_column: usize) -> usize {
+    let listed = |column: &Column| latest_finished.filter(|_| column.finished).unwrap_or(usize::MAX).min(column.total);
+    let cards_to = |rank: usize| board.columns.iter().map(|column| listed(column).min(rank)).sum::<usize>();
+    (1..per_column).find(|rank| cards_to(*rank) * SMALLEST_CARD > RESULT_BYTES).unwrap_or(per_column)
 }
 
 /// Says whose the pending cards are. The caller's own are listed even where a column is cut short of them.

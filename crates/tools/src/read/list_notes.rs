@@ -142,7 +142,7 @@ impl ListNotes {
         if self.board.is_none() && self.columns.is_empty() && self.without_columns.is_empty() {
             return Ok(());
         }
-        let mut boards = context.store.boards(&context.actor).await?;
+        let mut boards = context.store.uncounted_boards(&context.actor).await?;
         if let Some(name) = &self.board {
             let board = names::board(&boards, name)?.clone();
             filters.board(&board);

@@ -37,7 +37,7 @@ impl Tool for SearchNotes {
         filters.criteria.push(Criterion::Search(text::one_line(&self.query)));
         filters.tags(&self.tags, &[]).await?;
         if let Some(name) = &self.board {
-            filters.board(names::board(&store.boards(actor).await?, name)?);
+            filters.board(names::board(&store.uncounted_boards(actor).await?, name)?);
         }
         let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
         let asked = self.mode.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(MODES[0].0);

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
-use domain::{BoardRef, TAG_COLORS};
+use domain::{BoardRef, RequestKey, TAG_COLORS};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
-use sidelong_tools::{Power, call, offered};
+use sidelong_tools::{Power, ToolContext, call, offered};
 use sqlx::PgPool;
 use store::testing::Fixture;
 
@@ -75,7 +75,7 @@ fn arguments(tool: &str, random: &mut StdRng, changes: &[i64]) -> Value {
 }
 
 #[sqlx::test(migrations = false)]
-async fn undoing_any_run_of_writes_restores_the_start(pool: PgPool) {
+async fn any_run_of_writes_sent_twice_each_and_then_undone_restores_the_start(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let caller = caller_now(&it);
     let (_, board) = it.project("Project").await;
@@ -103,7 +103,10 @@ async fn undoing_any_run_of_writes_restores_the_start(pool: PgPool) {
         for _ in 0..25 {
             let tool = *writers.choose(&mut random).unwrap();
             let arguments = arguments(tool, &mut random, &changes);
-            if let Ok(outcome) = call(&caller, tool, arguments.clone()).await {
+            let keyed = ToolContext { actor: caller.actor.with_key(RequestKey::random()), ..caller.clone() };
+            if let Ok(outcome) = call(&keyed, tool, arguments.clone()).await {
+                let again = call(&keyed, tool, arguments.clone()).await.unwrap();
+                assert_eq!(again.result["change_id"], outcome.result["change_id"], "{tool} {arguments}");
                 changes.push(outcome.result["change_id"].as_i64().unwrap());
                 story += &format!("{} {tool} {arguments}\n", outcome.result["change_id"]);
                 succeeded.insert(tool);

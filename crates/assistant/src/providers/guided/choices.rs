@@ -34,7 +34,7 @@ pub async fn schema(context: &ToolContext, system: &System, question: &str, focu
     let names = Names {
         boards: ["workspace".to_owned()].into_iter().chain(titles).filter(is_named).collect(),
         columns: boards.iter().flat_map(|board| &board.columns).map(|column| column.name.clone()).collect(),
-        tags: store.tags(actor).await?.into_iter().map(|(tag, _)| tag.name).filter(is_named).collect(),
+        tags: store.tag_names(actor).await?.into_iter().filter(is_named).collect(),
         properties: store.properties(actor).await?.into_iter().map(|property| property.name).collect(),
         periods: NAMED_PERIODS.into_iter().chain(spans).map(str::to_owned).collect(),
     };

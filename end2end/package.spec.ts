@@ -1,0 +1,57 @@
+// The tarball, unpacked elsewhere and run by an ordinary user; and the site as an app on a phone.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { App } from "./support/app";
+import { USER } from "./support/postgres";
+import { PROGRAM } from "./support/server";
+import { expect, test } from "./support/test";
+
+const ROOT = resolve(import.meta.dirname, "..");
+
+test("the package runs from anywhere, and says why it has no local model", async ({ page }) => {
+  const home = mkdtempSync(join(tmpdir(), "sidelong home "));
+  chmodSync(home, 0o777);
+  const env = { ...process.env, SIDELONG_PROGRAM: PROGRAM };
+  const tarball = join(ROOT, execFileSync(join(ROOT, "scripts/package"), { env, encoding: "utf8" }).trim());
+  execFileSync("tar", ["--extract", "--file", tarball, "--strip-components=1", "--directory", home]);
+  rmSync(tarball);
+  expect(readFileSync(join(home, "share/bash-completion/completions/sidelong"), "utf8")).toContain("--database-url");
+
+  const settings = {
+    PATH: "/usr/bin:/bin",
+    HOME: home,
+    SIDELONG_PG_BIN: process.env.SIDELONG_PG_BIN,
+    SIDELONG_EMBEDDING_MODEL: "off",
+    SIDELONG_LOG_LEVEL: "warn",
+    // Its folder cannot be made, so no model is fetched.
+    SIDELONG_CACHE_DIR: "/dev/null",
+  };
+  const server = spawn(join(home, "bin/sidelong-local-model"), ["--listen", "127.0.0.1:0"], { ...USER, env: settings });
+  let said = "";
+  server.stderr.on("data", (chunk) => (said += String(chunk)));
+  try {
+    const [line] = (await once(createInterface(server.stdout), "line")) as [string];
+    const app = new App(page);
+    await app.setUp(line.slice(line.indexOf("http")));
+    await expect(app.titles("To Do")).not.toHaveCount(0);
+    expect(said).toContain("Starting without the local model.");
+    await page.goto("about:blank");
+  } finally {
+    if (server.kill()) await once(server, "exit");
+    rmSync(home, { recursive: true });
+  }
+});
+
+test("the browser offers to install it", async ({ app, page }) => {
+  await app.ready();
+  const session = await page.context().newCDPSession(page);
+  const { errors, data } = await session.send("Page.getAppManifest");
+  expect([errors, JSON.parse(data ?? "")]).toMatchObject([[], { display: "standalone", start_url: "/board" }]);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+});
