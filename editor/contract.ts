@@ -4,7 +4,6 @@ import { Facet } from "@codemirror/state";
 
 export interface Host {
   text: string;
-  readOnly: boolean;
   /** After every change made by the user, synchronously, with the whole text. Never for `setText`. */
   changed(text: string): void;
   /** Whenever the selected text changes, with its beginning. Empty for none, and on `destroy`. */

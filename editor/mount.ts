@@ -21,7 +21,7 @@ export function mount(parent: HTMLElement, host: Host): Editor {
     doc: host.text,
     extensions: [
       hostFacet.of(host),
-      access.of(accessFor(host.readOnly)),
+      access.of(accessFor(false)),
       reportChanges,
       reportSelection,
       field,

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -45,6 +45,18 @@ test("the package runs from anywhere, and says why it has no local model", async
     if (server.kill()) await once(server, "exit");
     rmSync(home, { recursive: true });
   }
+});
+
+test("installing, and installing again, keeps the data folder that is under the same prefix", () => {
+  const prefix = mkdtempSync(join(tmpdir(), "sidelong-prefix-"));
+  const secret = join(prefix, "share/sidelong/secret.key");
+  mkdirSync(join(secret, ".."), { recursive: true });
+  writeFileSync(secret, "kept");
+  const env = { ...process.env, SIDELONG_PROGRAM: PROGRAM };
+  for (let round = 0; round < 2; round++) execFileSync(join(ROOT, "scripts/install"), [prefix], { env, stdio: "pipe" });
+  expect(readFileSync(secret, "utf8")).toBe("kept");
+  expect(execFileSync(join(prefix, "bin/sidelong-local-model"), ["--help"]).toString()).toContain("--listen");
+  rmSync(prefix, { recursive: true });
 });
 
 test("the browser offers to install it", async ({ app, page }) => {

@@ -80,7 +80,7 @@ fn question(asking: Asking, query: StoredValue<String>) -> AnyView {
             </fieldset>
             <fieldset disabled=move || !ready.get()>{access_fields(access, wants_to_write)}</fieldset>
             <p class="notice">{if is_local { text!(consent.back_here, host) } else { text!(consent.back_there, host) }}</p>
-            {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+            {crate::ui::problem_line(problem)}
             {move || answered.get().then(|| view! { <p role="status">{text!(consent.answered)}</p> })}
             <footer>
                 <button type="button" class="button" disabled=move || !ready.get() on:click=move |_| answer(None)>{text!(consent.deny)}</button>

@@ -25,8 +25,10 @@ impl Here {
         #[cfg(not(feature = "ssr"))]
         {
             static PAGE: std::sync::OnceLock<Option<Here>> = std::sync::OnceLock::new();
-            PAGE.get_or_init(|| serde_json::from_str(&document().document_element()?.get_attribute("data-here")?).ok())
-                .clone()
+            PAGE.get_or_init(|| {
+                serde_json::from_slice(document().document_element()?.get_attribute("data-here")?.as_bytes()).ok()
+            })
+            .clone()
         }
     }
 }

@@ -157,7 +157,7 @@ impl Live {
                 while let Either::Left((Some(Ok(Message::Text(news))), _)) =
                     select(socket.next(), TimeoutFuture::new(SILENCE_MILLIS)).await
                 {
-                    if let Ok(News { role, .. }) = serde_json::from_str(&news) {
+                    if let Ok(News { role, .. }) = serde_json::from_slice(news.as_bytes()) {
                         self.follow_role(role).await;
                     }
                     if latest.as_ref() != Some(&news) {
@@ -165,6 +165,10 @@ impl Live {
                     }
                     (latest, pause) = (Some(news), 500);
                 }
+            }
+            if latest.is_none() {
+                // The socket is refused to somebody who was removed while the tab was offline.
+                self.follow_role(None).await;
             }
             pause_about(pause).await;
             pause = (pause * 2).min(15_000);

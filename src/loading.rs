@@ -1,9 +1,15 @@
 //! Data that the first HTML holds, and that then stays current without its view being built again. Building it again
 //! would lose the cursor, the scroll position and any drag.
 
+use std::time::Duration;
+
 use domain::Error;
 use gloo_timers::future::TimeoutFuture;
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{
+    prelude::*,
+    server::codee::{Decoder, Encoder},
+    task::spawn_local,
+};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -13,7 +19,7 @@ use crate::{
 };
 
 /// A busy workspace changes faster than a view loads, so a view waits for its last load, unless that takes this long.
-const PATIENCE_MILLIS: f64 = 2_000.0;
+const PATIENCE: Duration = Duration::from_secs(2);
 /// It doubles with each failure in a row.
 const RETRY_MILLIS: u32 = 500;
 
@@ -50,28 +56,34 @@ where
     let key = Memo::new(move |_| key());
     let began = StoredValue::new((key.get_untracked(), live.revision.get_untracked()));
     let follow = move |first: Result<T, Fault>| {
+        let began_badly = first == Err(Fault(Error::Unavailable));
         let shown = RwSignal::new(first.map(ArcRwSignal::new));
         let (asked, applied) = (StoredValue::new(0_u64), StoredValue::new(0_u64));
-        // The load under way, by its key and its start, and whether another is due after it.
-        let (loading, is_due, again) = (StoredValue::new(None::<(K, f64)>), StoredValue::new(false), Trigger::new());
+        // The load under way, by its key, and whether another is due after it.
+        let (loading, is_due, again) = (StoredValue::new(None::<K>), StoredValue::new(false), Trigger::new());
         let failures = StoredValue::new(0);
         Effect::new(move || {
             again.track();
             let now = (key.get(), live.revision.get());
             // A write under way will advance the revision again when it ends.
             let Some(mark) = live.quiet_mark() else { return };
-            if asked.get_value() == 0 && began.with_value(|began| *began == now) {
+            if !began_badly && asked.get_value() == 0 && began.with_value(|began| *began == now) {
                 return;
             }
-            let is_same = |(key, since): &(K, f64)| *key == now.0 && js_sys::Date::now() - since < PATIENCE_MILLIS;
-            is_due.set_value(loading.with_value(|loading| loading.as_ref().is_some_and(is_same)));
+            is_due.set_value(loading.with_value(|loading| loading.as_ref() == Some(&now.0)));
             if is_due.get_value() {
                 return;
             }
-            loading.set_value(Some((now.0.clone(), js_sys::Date::now())));
+            loading.set_value(Some(now.0.clone()));
             asked.update_value(|asked| *asked += 1);
             let ticket = asked.get_value();
             let is_latest = move || asked.try_get_value() == Some(ticket);
+            let stop_waiting = move || {
+                if is_latest() && loading.write_value().take().is_some() && is_due.get_value() {
+                    again.notify();
+                }
+            };
+            set_timeout(stop_waiting, PATIENCE);
             spawn_local(async move {
                 let result = load(now.0).await;
                 let has_failed = result == Err(Fault(Error::Unavailable));
@@ -111,18 +123,27 @@ where
 {
     const SETTLING_MILLIS: u32 = 4_000;
 
-    let (live, shown) = (Live::get(), RwSignal::default());
+    let (live, shown, is_waiting) = (Live::get(), RwSignal::default(), StoredValue::new(false));
     let fetch = async move || _ = load().await.map(|fresh| shown.try_set(fresh));
     Effect::new(move |earlier: Option<()>| {
-        let revision = live.revision.get();
+        live.revision.track();
+        if std::mem::replace(&mut *is_waiting.write_value(), true) {
+            return;
+        }
         spawn_local(async move {
             if earlier.is_none() {
                 fetch().await;
             }
-            TimeoutFuture::new(SETTLING_MILLIS).await;
-            if !shown.is_disposed() && live.revision.try_get_untracked() == Some(revision) {
+            let mut settled = None;
+            while let Some(revision) = live.revision.try_get_untracked().filter(|now| Some(*now) != settled) {
+                TimeoutFuture::new(SETTLING_MILLIS).await;
+                if shown.is_disposed() {
+                    return;
+                }
                 fetch().await;
+                settled = Some(revision);
             }
+            is_waiting.try_set_value(false);
         });
     });
     shown
@@ -137,8 +158,8 @@ fn show<T: Data>(shown: RwSignal<Result<ArcRwSignal<T>, Fault>>, result: Result<
         (Ok(fresh), Ok(data)) if data.with_untracked(|data| *data == fresh) => {}
         (Ok(fresh), Ok(data)) => data.set(fresh),
         (Ok(fresh), Err(_)) => shown.set(Ok(ArcRwSignal::new(fresh))),
-        (Err(fault @ Fault(Error::NotFound)), _) => shown.set(Err(fault)),
-        (Err(fault @ Fault(Error::Invalid(_))), _) => live.report(&fault),
+        (Err(fault @ Fault(Error::NotFound)), before) if before.as_ref().err() != Some(&fault) => shown.set(Err(fault)),
+        (Err(fault @ Fault(Error::Invalid(_) | Error::Internal)), _) => live.report(&fault),
         (Err(_), _) => {}
     }
 }
@@ -147,7 +168,7 @@ pub fn loaded_once<T: Data>(
     load: impl Future<Output = Result<T, Fault>> + Send + 'static,
     view: impl Fn(Result<T, Fault>) -> AnyView + Copy + Send + Sync + 'static,
 ) -> AnyView {
-    let first = OnceResource::new(load);
+    let first = OnceResource::<_, Json>::new_with_options(load, false);
     let ready = move || {
         Suspend::new(async move {
             let first = first.await;
@@ -155,4 +176,25 @@ pub fn loaded_once<T: Data>(
         })
     };
     view! { <Suspense fallback=|| view! { <div class="loading" aria-busy="true"></div> }>{ready}</Suspense> }.into_any()
+}
+
+/// Parses bytes, as server functions do, so that each type's parser is in the WASM file once.
+struct Json;
+
+impl<T: Serialize> Encoder<T> for Json {
+    type Error = serde_json::Error;
+    type Encoded = String;
+
+    fn encode(value: &T) -> serde_json::Result<String> {
+        serde_json::to_string(value)
+    }
+}
+
+impl<T: DeserializeOwned> Decoder<T> for Json {
+    type Error = serde_json::Error;
+    type Encoded = str;
+
+    fn decode(text: &str) -> serde_json::Result<T> {
+        serde_json::from_slice(text.as_bytes())
+    }
 }

@@ -1,4 +1,4 @@
-// Packs each file that is named twice, beside itself. Browsers take Brotli only over https and from localhost.
+// Writes a Brotli and a gzip copy beside each file that is named.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { promisify } from "node:util";

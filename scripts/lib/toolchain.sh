@@ -57,7 +57,7 @@ need_rust() {
   works cc --version || apt_install build-essential || fail "A C compiler is needed. On Debian: sudo apt install build-essential"
   rust_is_ready && return
   works rustup target add wasm32-unknown-unknown && rust_is_ready && return
-  conda_install rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 binaryen && rust_is_ready && return
+  conda_install rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 && rust_is_ready && return
   fail "Rust 1.95 or newer is needed, with its WASM target. With rustup (https://rustup.rs), run:
   rustup toolchain install stable --target wasm32-unknown-unknown && rustup default stable"
 }

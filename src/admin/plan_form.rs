@@ -45,7 +45,7 @@ fn form(app: AppState, plan: &Plan) -> AnyView {
         <form on:submit=submit on:keydown=browser::hold_composing_enter>
             <label>{text!(common.name)} <input class="field" data-first required autocomplete="off" bind:value=name /></label>
             {fields.collect_view()}
-            {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+            {crate::ui::problem_line(problem)}
             <footer><button class="button primary">{text!(common.save)}</button></footer>
         </form>
     }

@@ -1,4 +1,5 @@
-//! Small questions put to the browser. None of these may run on the server, so they belong in effects and handlers.
+//! Small questions put to the browser. Except for `listen` and `kept_text`, they belong in effects and handlers, which
+//! never run on the server.
 
 mod keys;
 mod storage;
@@ -36,6 +37,12 @@ where
 {
     let listener = window_event_listener(event, handler);
     on_cleanup(move || listener.remove());
+}
+
+/// For as long as the calling effect lasts.
+pub fn repeat(every: std::time::Duration, act: impl Fn() + 'static) {
+    let timer = set_interval_with_handle(act, every).ok();
+    on_cleanup(move || _ = timer.map(|timer| timer.clear()));
 }
 
 /// Text without case or accents, by the browser's own Unicode tables.

@@ -13,7 +13,7 @@ pub fn keep(key: &str, value: &impl Serialize) -> bool {
 }
 
 pub fn kept<T: DeserializeOwned>(key: &str) -> Option<T> {
-    serde_json::from_str(&storage()?.get_item(&owned(key)).ok()??).ok()
+    serde_json::from_slice(storage()?.get_item(&owned(key)).ok()??.as_bytes()).ok()
 }
 
 pub fn forget(key: &str) {

@@ -12,7 +12,7 @@ use crate::{
 #[component]
 pub fn ModeButton(first: AssistantMode) -> impl IntoView {
     let (app, mode) = (AppState::get(), RwSignal::new(first));
-    // Another tab may have changed it.
+    // Another tab may have changed it, or the server refused a change.
     let catch_up = move || {
         spawn_local(async move {
             app.live.settle().await;
@@ -25,6 +25,7 @@ pub fn ModeButton(first: AssistantMode) -> impl IntoView {
             let choose = move || {
                 mode.set(choice);
                 drop(app.live.write(move |_| save_mode(choice)));
+                catch_up();
             };
             Item::new(label(choice), choose).checked(mode.get() == choice)
         });

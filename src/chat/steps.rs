@@ -44,7 +44,8 @@ pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
 
 /// What is not whole JSON shows as it is.
 fn indented(json: &str) -> String {
-    serde_json::from_str::<serde_json::Value>(json).map_or_else(|_| json.to_owned(), |value| format!("{value:#}"))
+    serde_json::from_slice::<serde_json::Value>(json.as_bytes())
+        .map_or_else(|_| json.to_owned(), |value| format!("{value:#}"))
 }
 
 fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Proposal) -> AnyView {

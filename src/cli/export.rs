@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use domain::BoardRef;
 use store::{Actor, Extent, NoteFilter, Page, Store};
-use transfer::{backup::write_whole, export};
+use transfer::{export, write_whole};
 
 use super::{account, database};
 

@@ -33,9 +33,9 @@ pub struct Options {
 
 #[derive(Args)]
 pub struct Site {
-    /// The address to listen on.
-    #[arg(long, env = "SIDELONG_LISTEN", default_value = "127.0.0.1:3000", value_name = "HOST:PORT")]
-    listen: String,
+    /// The address to listen on [default: 127.0.0.1:3000]
+    #[arg(long, env = "SIDELONG_LISTEN", value_name = "HOST:PORT")]
+    listen: Option<String>,
     /// The address that people use, when a proxy stands in front.
     #[arg(long, env = "SIDELONG_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
@@ -65,14 +65,18 @@ impl Options {
             provider,
             data_dir,
         };
-        Ok((self.site.listen, hosting))
+        Ok((self.site.listen(), hosting))
     }
 }
 
 impl Site {
     /// Without a final slash.
     pub fn address(&self) -> Result<String> {
-        Ok(address(self.public_url()?.as_ref(), &self.listen))
+        Ok(address(self.public_url()?.as_ref(), &self.listen()))
+    }
+
+    fn listen(&self) -> String {
+        filled(self.listen.clone()).unwrap_or_else(|| "127.0.0.1:3000".to_owned())
     }
 
     fn public_url(&self) -> Result<Option<Url>> {

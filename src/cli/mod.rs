@@ -61,6 +61,7 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         match &self.command {
             Command::Serve(options) => options.logs.begin(true)?,
+            Command::Doctor(options) => options.logs.begin(false)?,
             _ => logs::Options::default().begin(false)?,
         }
         let runtime = tokio::runtime::Runtime::new()?;

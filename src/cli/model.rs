@@ -29,9 +29,9 @@ pub struct Options {
     /// native (the default), or guided for small models.
     #[arg(long, env = "SIDELONG_LLM_TOOL_MODE", value_name = "MODE")]
     llm_tool_mode: Option<String>,
-    /// How long the model may stay silent.
-    #[arg(long, env = "SIDELONG_LLM_TIMEOUT", default_value_t = 300, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
-    llm_timeout: u64,
+    /// How long the model may stay silent [default: 300]
+    #[arg(long, env = "SIDELONG_LLM_TIMEOUT", value_name = "SECONDS")]
+    llm_timeout: Option<String>,
     /// Encrypts the key that an admin enters in the browser [default: secret.key in the data folder]
     #[arg(long, env = "SIDELONG_SECRET_KEY", hide_env_values = true, value_name = "SECRET")]
     secret_key: Option<String>,
@@ -40,15 +40,17 @@ pub struct Options {
 impl Options {
     /// `data_dir` keeps the secret, unless one is given.
     pub fn check(self, data_dir: Option<PathBuf>) -> Result<impl FnOnce(Store) -> Models> {
+        let seconds = filled(self.llm_timeout).map_or(Some(300), |seconds| seconds.parse().ok());
+        let Some(seconds @ 1..=86_400) = seconds else { bail!("SIDELONG_LLM_TIMEOUT must be from 1 to 86400 seconds") };
         let secret = match (filled(self.secret_key), data_dir) {
-            (Some(secret), _) if secret.trim().chars().count() < SHORTEST_SECRET => {
+            (Some(secret), _) if secret.chars().count() < SHORTEST_SECRET => {
                 bail!("SIDELONG_SECRET_KEY needs at least {SHORTEST_SECRET} characters")
             }
             (Some(secret), _) => Secret::Given(secret),
             (None, Some(folder)) => Secret::InFile(folder.join("secret.key")),
             (None, None) => Secret::Missing,
         };
-        let timeout = Duration::from_secs(self.llm_timeout);
+        let timeout = Duration::from_secs(seconds);
         let settings = ServerSettings {
             provider: filled(self.llm_provider),
             base_url: filled(self.llm_base_url),

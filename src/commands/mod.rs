@@ -18,7 +18,7 @@ pub fn listen_for_keys(layout: Layout) {
                 false => open_palette(app, layout),
             },
             _ if with_command
-                && (browser::pressed(&event, "z") || browser::pressed(&event, "Z"))
+                && browser::pressed(&event, "z")
                 && !browser::is_typing(&event)
                 && !app.overlay.is_open() =>
             {

@@ -36,7 +36,7 @@ pub fn sign_up_link() -> AnyView {
 pub fn SignOnFailedPage() -> impl IntoView {
     use Problem::*;
     // Anybody can write the address, so only errors that carry no words of their own are shown.
-    let reason = match serde_json::from_str(&parameter("why")) {
+    let reason = match serde_json::from_slice(parameter("why").as_bytes()) {
         Ok(Error::Invalid(EmailTaken)) => text!(entry.not_connected),
         Ok(Error::Conflict) => text!(entry.identity_taken),
         Ok(error @ Error::Invalid(SignUpClosed | SignOnUnfinished | BadLink | BadEmail | TooManyAttempts)) => {

@@ -53,7 +53,7 @@ pub fn draw(import: &Import, preview: ImportPreview) -> AnyView {
                 {text!(import.as_workspace_board)}
             </label>
             {move || report::remarks(&preview.read().report, false)}
-            {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+            {crate::ui::problem_line(problem)}
             <footer>
                 <button type="button" class="button" on:click=move |_| app.overlay.close()>{text!(common.cancel)}</button>
                 <button class="button primary" data-first disabled=move || preview.read().report.notes + preview.read().report.columns == 0>

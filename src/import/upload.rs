@@ -35,8 +35,8 @@ impl Upload {
     }
 
     pub async fn preview(&self, choices: &ImportChoices) -> Result<ImportPreview> {
-        let text = self.send("preview", choices).await?.text().await.map_err(|_| Error::Unavailable)?;
-        serde_json::from_str(&text).map_err(|_| Error::Unavailable)
+        let json = self.send("preview", choices).await?.binary().await.map_err(|_| Error::Unavailable)?;
+        serde_json::from_slice(&json).map_err(|_| Error::Unavailable)
     }
 
     pub async fn store(&self, choices: &ImportChoices, progress: impl Fn(u8)) -> Result<ImportReport> {
@@ -46,7 +46,7 @@ impl Upload {
             unread.extend(piece.unchecked_into::<Uint8Array>().to_vec());
             while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
                 let line: Vec<_> = unread.drain(..=end).collect();
-                match serde_json::from_str(&String::from_utf8_lossy(&line)).map_err(|_| Error::Internal)? {
+                match serde_json::from_slice(&line).map_err(|_| Error::Internal)? {
                     ImportNews::Percent(percent) => progress(percent),
                     ImportNews::Done(report) => return Ok(report),
                     ImportNews::Failed(error) => return Err(error),
@@ -74,7 +74,9 @@ impl Upload {
         match response.status() {
             200 => Ok(response),
             413 => Err(Problem::Argument(text!(import.proxy_limit)).into()),
-            _ => Err(serde_json::from_str(&response.text().await.unwrap_or_default()).unwrap_or(Error::Unavailable)),
+            _ => {
+                Err(serde_json::from_slice(&response.binary().await.unwrap_or_default()).unwrap_or(Error::Unavailable))
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What every page and server function passes on its way in and out.
 
-use api::Caller;
+use api::{Caller, Refusal};
 use axum::{
-    Extension, Json,
+    Extension,
     body::{Body, to_bytes},
     extract::Request,
     http::{HeaderValue, StatusCode, header},
@@ -49,7 +49,7 @@ pub async fn guard(Extension(caller): Extension<Caller>, request: Request, next:
         _ if is_public => call(request, next, LARGEST_PUBLIC_REQUEST).await,
         Ok(_) => call(request, next, LARGEST_REQUEST).await,
         Err(error) if is_page => (api::status_of(error), error.to_string()).into_response(),
-        Err(error) => refuse(error),
+        Err(error) => Refusal(error.clone()).into_response(),
     };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -69,16 +69,12 @@ pub fn allow_own_scripts() {
 async fn call(request: Request, next: Next, limit: usize) -> Response {
     let (parts, body) = request.into_parts();
     let Ok(body) = to_bytes(body, limit).await else {
-        return refuse(&Problem::OverLimit { what: Limited::Body, limit: limits::BODY_BYTES }.into());
+        return Refusal::from(Problem::OverLimit { what: Limited::Body, limit: limits::BODY_BYTES }).into_response();
     };
     let response = next.run(Request::from_parts(parts, Body::from(body))).await;
     if response.status() != StatusCode::INTERNAL_SERVER_ERROR {
         return response;
     }
     let body = to_bytes(response.into_body(), LARGEST_PUBLIC_REQUEST).await.unwrap_or_default();
-    refuse(&serde_json::from_slice(&body).unwrap_or(Error::Internal))
-}
-
-fn refuse(error: &Error) -> Response {
-    (api::status_of(error), Json(error)).into_response()
+    Refusal(serde_json::from_slice(&body).unwrap_or(Error::Internal)).into_response()
 }

@@ -101,7 +101,7 @@ fn form(stored: Memo<Option<(ModelChoice, StoredKey)>>) -> AnyView {
                 <input type="checkbox" prop:checked=move || choice.read().tool_mode == ToolMode::Guided on:change=guide />
                 <span>{text!(model.guided)} <small>{text!(model.guided_hint)}</small></span>
             </label>
-            {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+            {crate::ui::problem_line(problem)}
             <footer>
                 <button class="button" class:primary=move || !is_saved()>{text!(model.use_it)}</button>
                 {tester.button(move || Some(form.draft()))}

@@ -4,16 +4,10 @@ use domain::{Access, limits};
 use leptos::{ev::SubmitEvent, prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::set_up::set_up;
-use crate::{
-    app_state::AppState,
-    browser,
-    consent::access_fields,
-    fault::Fault,
-    ui::{SheetHeader, copyable},
-};
+use crate::{app_state::AppState, browser, consent::access_fields, fault::Fault, ui::copyable};
 
 pub fn open(app: AppState, url: String) {
-    app.overlay.centred().open("token", text!(token.new), move || {
+    app.overlay.sheet(text!(token.new), move || {
         let (secret, url) = (RwSignal::new(None::<String>), url.clone());
         let content = move || match secret.get() {
             None => form(app, secret),
@@ -27,7 +21,7 @@ pub fn open(app: AppState, url: String) {
             }
             .into_any(),
         };
-        view! { <div><SheetHeader title=text!(token.new) /> {content}</div> }.into_any()
+        content.into_any()
     });
 }
 
@@ -67,7 +61,7 @@ fn form(app: AppState, secret: RwSignal<Option<String>>) -> AnyView {
                 </select>
             </label>
             {access_fields(access, true)}
-            {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+            {crate::ui::problem_line(problem)}
             <footer><button class="button primary" disabled=busy>{text!(token.create)}</button></footer>
         </form>
     }

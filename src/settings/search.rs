@@ -23,8 +23,9 @@ pub fn section() -> AnyView {
     let content = move |data: RwSignal<Overview>| {
         let (live, is_on) = (AppState::get().live, move || data.read().status.state != MeaningState::Off);
         Effect::new(move || {
-            let timer = is_on().then(|| set_interval_with_handle(move || *ticks.write() += 1, ASK_EVERY).ok());
-            on_cleanup(move || _ = timer.flatten().map(|timer| timer.clear()));
+            if is_on() {
+                crate::browser::repeat(ASK_EVERY, move || *ticks.write() += 1);
+            }
         });
         let switch = move |event| {
             let on = event_target_checked(&event);

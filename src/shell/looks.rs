@@ -38,10 +38,7 @@ pub fn keep_reporting() {
     };
     Effect::watch(move || screen.track(), move |_, _, _| report(false), true);
     browser::listen(leptos::ev::focus, move |_| report(true));
-    Effect::new(move || {
-        let timer = set_interval_with_handle(move || report(false), REPEAT_EVERY).ok();
-        on_cleanup(move || _ = timer.map(|timer| timer.clear()));
-    });
+    Effect::new(move || browser::repeat(REPEAT_EVERY, move || report(false)));
 }
 
 pub fn last_look(data: RwSignal<Catalog>) -> AnyView {

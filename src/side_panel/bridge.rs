@@ -72,7 +72,6 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: Draft) -> Option<Editor
     let (id, text) = (draft.id, JsValue::from_str(&draft.text.read_untracked().body));
     let members = [
         ("text", text),
-        ("readOnly", false.into()),
         ("changed", Closure::<dyn Fn(String)>::new(move |body| draft.edit(|text| text.body = body)).into_js_value()),
         ("selected", Closure::<dyn Fn(String)>::new(move |text| _ = app.screen.passage.try_set(text)).into_js_value()),
         (
@@ -149,7 +148,7 @@ fn upload_ended(app: AppState, name: &str, status: u16, body: &str) {
     let error = match status {
         200 => return app.live.refresh(),
         413 => Problem::Argument(text!(import.proxy_limit)).into(),
-        _ => serde_json::from_str(body).unwrap_or(Error::Unavailable),
+        _ => serde_json::from_slice(body.as_bytes()).unwrap_or(Error::Unavailable),
     };
     app.toasts.error(text!(files.failed, name, reason = Fault(error).message()));
 }

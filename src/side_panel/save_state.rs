@@ -41,15 +41,11 @@ pub fn Trouble(draft: StoredValue<Draft>, status: RwSignal<Status>) -> impl Into
             <div class="notice trouble conflict" role="alert">
                 <p>{text!(editor.conflict)}</p>
                 <pre tabindex="0"><strong>{theirs.title}</strong> {format!("\n{}", theirs.body)}</pre>
-                {choice(text!(editor.keep_both), keep_both)}
+                {choice(text!(editor.keep_both), Text::append)}
                 {choice(text!(editor.keep_mine), |_, _| {})}
                 {choice(text!(editor.take_theirs), Text::clone_from)}
             </div>
         }
         .into_any(),
     }
-}
-
-fn keep_both(mine: &mut Text, theirs: &Text) {
-    mine.append(theirs);
 }

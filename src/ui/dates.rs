@@ -17,8 +17,7 @@ impl Today {
         Effect::new(move || {
             let look = move || _ = day.try_set(local_day(&js_sys::Date::new_0()));
             look();
-            let timer = set_interval_with_handle(look, LOOK_EVERY).ok();
-            on_cleanup(move || _ = timer.map(|timer| timer.clear()));
+            crate::browser::repeat(LOOK_EVERY, look);
         });
         provide_context(Self(Memo::new(move |_| day.get())));
     }

@@ -48,7 +48,7 @@ pub fn Empty(icon: Icon, title: String, children: Children) -> impl IntoView {
 #[component]
 pub fn Missing(#[prop(default = Fault(Error::NotFound))] fault: Fault) -> impl IntoView {
     // A menu may be open on what has just gone.
-    let overlay = use_context::<Overlay>();
+    let overlay = use_context::<Overlay>().filter(|_| fault.0 == Error::NotFound);
     Effect::new(move || _ = overlay.map(Overlay::close));
     view! {
         <leptos_meta::Title text=fault.message() />
@@ -56,6 +56,11 @@ pub fn Missing(#[prop(default = Fault(Error::NotFound))] fault: Fault) -> impl I
             <a class="button" href="/board" rel="external">{text!(error.go_home)}</a>
         </Empty>
     }
+}
+
+/// Why a form was refused, if it was.
+pub fn problem_line(problem: RwSignal<Option<String>>) -> AnyView {
+    (move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })).into_any()
 }
 
 /// A button that shows only an icon, and says the rest in its label.

@@ -71,7 +71,7 @@ impl Overlay {
 
     /// A middling one, under a heading.
     pub fn sheet(self, title: String, content: impl Fn() -> AnyView + Send + Sync + 'static) {
-        self.centred().open("token", title.clone(), move || {
+        self.centred().open("sheet", title.clone(), move || {
             view! { <div><SheetHeader title=title.clone() /> {content()}</div> }.into_any()
         });
     }

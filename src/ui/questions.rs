@@ -64,7 +64,7 @@ impl Overlay {
                 <form on:submit=submit on:keydown=browser::hold_composing_enter>
                     <p hidden=form.hint.is_empty()>{form.hint.clone()}</p>
                     {fields.collect_view()}
-                    {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+                    {super::problem_line(problem)}
                     <footer>{self.cancel(false)} <button class=class disabled=busy>{action}</button></footer>
                 </form>
             }

@@ -12,7 +12,6 @@ const MOST_AT_ONCE: usize = 3;
 #[derive(Clone, Default)]
 pub struct Toast {
     pub text: String,
-    pub details: Vec<String>,
     pub action: Option<(String, Arc<dyn Fn() + Send + Sync>)>,
     pub is_error: bool,
     /// It says what an edit did, and gives way to the next that does.
@@ -68,7 +67,6 @@ impl Toasts {
 pub fn ToastList() -> impl IntoView {
     let toasts = Toasts::get();
     let draw = move |(id, toast): (u32, Toast)| {
-        let details = toast.details.into_iter().map(|detail| view! { <small>{detail}</small> });
         let action = toast.action.map(|(label, act)| {
             let act = move |_| {
                 act();
@@ -78,7 +76,7 @@ pub fn ToastList() -> impl IntoView {
         });
         view! {
             <div class="toast" class:error=toast.is_error role=toast.is_error.then_some("alert")>
-                <p>{toast.text} {details.collect_view()}</p>
+                <p>{toast.text}</p>
                 {action}
                 <IconButton icon=Icon::Close label=text!(common.dismiss) on:click=move |_| toasts.dismiss(id) />
             </div>

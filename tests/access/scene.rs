@@ -1,9 +1,6 @@
 //! A running server, with a workspace full of marked words.
 
-use std::{
-    collections::BTreeSet,
-    net::SocketAddr,
-};
+use std::{collections::BTreeSet, net::SocketAddr};
 
 use assistant::{Assistant, Models};
 use domain::*;

@@ -16,7 +16,7 @@ use store::{Actor, Extent, NoteFilter, Page};
 use tokio::sync::Semaphore;
 use transfer::export::{self, unwritten};
 
-use crate::{Api, Caller, Refusal, files::disposition};
+use crate::{Api, Caller, Refusal, files::disposition, import::WAIT_FOR_TURN};
 
 /// Each holds a connection to the database.
 static EXPORTS: Semaphore = Semaphore::const_new(2);
@@ -56,7 +56,7 @@ pub async fn download(
     let board = board.transpose()?;
     let extent = board.map_or(Extent::Workspace, Extent::Board);
     let name = formats::export::portable(&export::name(&api.store, &actor, extent).await?);
-    let _turn = EXPORTS.acquire().await;
+    let _turn = tokio::time::timeout(WAIT_FOR_TURN, EXPORTS.acquire()).await.map_err(|_| Error::Unavailable)?;
     let file = formats::spool::scratch_file(api.hosting.data_dir.as_deref()).map_err(unwritten)?;
     let (name, media_type) = match wanted.format {
         Format::Zip => {

@@ -19,7 +19,7 @@ use crate::{Api, Caller, Refusal, files::SILENCE};
 
 /// Their text is held in memory whole, so few are read at a time.
 static IMPORTS: Semaphore = Semaphore::const_new(2);
-const WAIT_FOR_TURN: Duration = Duration::from_secs(120);
+pub const WAIT_FOR_TURN: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
 pub struct Upload {

@@ -117,7 +117,7 @@ pub fn status_of(error: &Error) -> StatusCode {
 }
 
 /// An error as a response.
-struct Refusal(Error);
+pub struct Refusal(pub Error);
 
 impl<E: Into<Error>> From<E> for Refusal {
     fn from(error: E) -> Self {

@@ -6,7 +6,7 @@ use domain::{Error, Problem, Proposal, Read};
 use serde_json::{Value, json};
 use store::Surface;
 use tokio::time::timeout;
-use tools::{Approval, Outcome, Power, ToolContext};
+use tools::{Approval, Outcome, ToolContext};
 
 use crate::{
     record::{self, Call, Record, ToolResult},
@@ -42,9 +42,9 @@ impl Runner {
             Ok(result) => return Ok(result),
             Err(proposal) => proposal,
         };
-        self.write(&[Record::Proposal(*proposal)]).await?;
+        self.write(Record::Proposal(*proposal)).await?;
         let approved = timeout(PATIENCE, self.decision(step)).await.unwrap_or(Ok(false))?;
-        self.write(&[Record::Decision(approved)]).await?;
+        self.write(Record::Decision(approved)).await?;
         if !approved {
             return self
                 .store(ToolResult::of(call, Outcome { result: json!({ "declined": DECLINED }), read: Read::Other }))
@@ -61,7 +61,7 @@ impl Runner {
         call: &Call,
         arguments: Value,
     ) -> Step<Result<ToolResult, Box<Proposal>>> {
-        let writes = tools::catalogue().iter().any(|tool| tool.name == call.tool && tool.power != Power::Reads);
+        let writes = tools::writes(&call.tool);
         let _busy = if writes { Some(self.busy.lock().await) } else { None };
         let result = match tools::call(tools, &call.tool, arguments).await {
             Ok(mut outcome) => {
@@ -92,6 +92,6 @@ impl Runner {
     }
 
     pub(crate) async fn store(&self, result: ToolResult) -> Step<ToolResult> {
-        self.write(&[Record::Result(result.clone())]).await.map(|()| result)
+        self.write(Record::Result(result.clone())).await.map(|()| result)
     }
 }

@@ -18,7 +18,7 @@ mod summary;
 mod trial;
 mod turn;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
 use domain::{
@@ -86,8 +86,10 @@ impl Assistant {
 
     /// Refuses new turns, and waits for those that are running.
     pub async fn drain(&self) {
-        _ = self.places.acquire_many(limits::TURNS_AT_ONCE as u32).await;
         self.places.close();
+        while self.running_turns() > 0 {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
     }
 
     /// Has a local model read the system prompt now, so that the first question does not wait for that.

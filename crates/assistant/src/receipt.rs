@@ -28,10 +28,10 @@ pub fn draw_up(mut reads: Vec<Read>, answer: &str) -> Receipt {
             }
             Read::Board(board) => {
                 let pending = board.columns.iter().filter(|column| !column.finished);
-                let total: usize = pending.clone().map(|column| column.total).sum();
+                let total: usize = pending.map(|column| column.total).sum();
                 let named = named_cards(board, answer);
                 let (named, unnamed): (Vec<_>, Vec<_>) =
-                    pending.flat_map(|column| &column.cards).map(|card| card.id).partition(|id| named.contains(id));
+                    board.pending_cards().map(|card| card.id).partition(|id| named.contains(id));
                 receipt.open |= named.len() < total || answer.trim().is_empty() || lists_something_else(board, answer);
                 if is_a_list(named.len(), unnamed.len()) {
                     receipt.skipped.extend(unnamed);
@@ -56,24 +56,21 @@ fn is_a_list(named: usize, unnamed: usize) -> bool {
 /// Whether the answer goes on to pending cards that are not the asker's.
 fn names_others(board: &BoardRead, owners: &Owners, answer: &str) -> bool {
     let named = named_cards(board, answer);
-    let mut pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
-    pending.any(|card| named.contains(&card.id) && !owners.mine.contains(card))
+    board.pending_cards().any(|card| named.contains(&card.id) && !owners.mine.contains(card))
 }
 
 /// Of the whole board: a read that filtered some out does not count.
 pub fn names_all_pending(board: &BoardRead, answer: &str) -> bool {
     let named = named_cards(board, answer);
-    let mut pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
-    board.hidden_by_filters == 0 && !named.is_empty() && pending.all(|card| named.contains(&card.id))
+    board.hidden_by_filters == 0 && !named.is_empty() && board.pending_cards().all(|card| named.contains(&card.id))
 }
 
 /// Whether the answer has an item that is neither a pending card nor a column: a finished card, or an invention.
 fn lists_something_else(board: &BoardRead, answer: &str) -> bool {
-    let pending = board.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards);
     lists::items(answer).any(|item| {
         let is_column = board.columns.iter().any(|column| tokens(&column.name) == tokens(item));
         let mut item = Answer::new(item);
-        !is_column && !pending.clone().any(|card| item.claim_card(card, 0..usize::MAX))
+        !is_column && !board.pending_cards().any(|card| item.claim_card(card, 0..usize::MAX))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use aws_lc_rs::digest::{SHA256, digest};
 use domain::{ChangeMade, Chip, Clipped, Error, NoteLink, Proposal, Read, RequestKey, Result, TurnId, ViewContext};
+use rand::distr::{Alphanumeric, SampleString};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use tools::Outcome;
@@ -66,6 +67,13 @@ pub struct Call {
     /// As the model wrote them, which may not be JSON.
     pub arguments: String,
     pub extras: Map<String, Value>,
+}
+
+impl Call {
+    /// Mistral accepts only ids of nine letters and digits.
+    pub fn new_id() -> String {
+        Alphanumeric.sample_string(&mut rand::rng(), 9)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -45,7 +45,7 @@ impl Runner {
             return Err(Ending::Failed(Failure::TooLong));
         }
         let summary = paragraphs.join("\n\n");
-        self.write(&[Record::Summary(summary.clone())]).await?;
+        self.write(Record::Summary(summary.clone())).await?;
         Ok(history::user_message(&self.opening, Some(&summary)).into_iter().collect())
     }
 

@@ -58,7 +58,7 @@ impl Runner {
     async fn converse(&self) -> Step<()> {
         if self.opening.question.is_none() {
             let call = Call { id: "my_tasks".to_owned(), tool: "get_board".to_owned(), ..Call::default() };
-            self.write(&[Record::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })]).await?;
+            self.write(Record::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })).await?;
             return self.call(&call, 0).await.map(drop);
         }
         let model = self.model.as_ref().map_err(|failure| Ending::Failed(failure.clone()))?;
@@ -80,7 +80,7 @@ impl Runner {
             if reply.calls.len() > MAX_CALLS_PER_REPLY {
                 break;
             }
-            self.write(&[Record::Reply(reply.clone())]).await?;
+            self.write(Record::Reply(reply.clone())).await?;
             if reply.calls.is_empty() {
                 return Ok(());
             }
@@ -126,9 +126,8 @@ impl Runner {
         tokio::try_join!(ask, store_text)?.0.map_err(Ending::Failed)
     }
 
-    pub(crate) async fn write(&self, records: &[Record]) -> Step<()> {
-        let records: Vec<_> = records.iter().map(record::encode).collect();
-        carry_on(self.lease.append(&records).await.map_err(interrupted)?)
+    pub(crate) async fn write(&self, record: Record) -> Step<()> {
+        carry_on(self.lease.append(&[record::encode(&record)]).await.map_err(interrupted)?)
     }
 
     /// Returns only when the turn must end.

@@ -54,6 +54,12 @@ pub struct BoardRead {
     pub owners: Option<Owners>,
 }
 
+impl BoardRead {
+    pub fn pending_cards(&self) -> impl Iterator<Item = &NoteLink> {
+        self.columns.iter().filter(|column| !column.finished).flat_map(|column| &column.cards)
+    }
+}
+
 /// Whose the pending cards are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Owners {

@@ -2,10 +2,10 @@
 
 pub mod attachment;
 pub mod diff;
-pub mod encoding;
+mod encoding;
 pub mod export;
 pub mod import;
 mod manifest;
 pub mod markdown;
-pub mod pdf;
+mod pdf;
 pub mod spool;

@@ -6,17 +6,13 @@ mod meaning;
 mod scope;
 mod texts;
 
-use std::{
-    collections::HashMap,
-    path::Path,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 
 use domain::{Error, Limited, MeaningStatus, NoteId, NoteSummary, Result, WorkspaceId, limits};
 use futures::future::OptionFuture;
 pub use matches::{Matches, Mode};
 pub use meaning::Choice;
+use parking_lot::Mutex;
 use store::{Actor, NoteFilter, Store};
 pub use texts::file_text;
 
@@ -171,16 +167,12 @@ impl<T> Default for Shelves<T> {
 
 impl<T: Default> Shelves<T> {
     fn of(&self, workspace: WorkspaceId) -> Arc<tokio::sync::Mutex<T>> {
-        locked(&self.0).entry(workspace).or_default().clone()
+        self.0.lock().entry(workspace).or_default().clone()
     }
 
     fn keep_only(&self, workspaces: &[WorkspaceId]) {
-        locked(&self.0).retain(|workspace, _| workspaces.contains(workspace));
+        self.0.lock().retain(|workspace, _| workspaces.contains(workspace));
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> anyhow::Result<T> + Send + 'static) -> Result<T> {

@@ -1,22 +1,13 @@
 //! The transaction that every write runs in: take the workspace's counter, check, write, log, commit, notify.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, Weak},
-    time::Duration,
-};
-
 use domain::{ColumnId, Error, NoteId, Problem, PropertyId, Proposal, Result, TagId, UserId, ViewId, WorkspaceId};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{PgConnection, PgTransaction, query};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::{Actor, Store, Surface, activity, hidden, hints::Topic};
 
-/// Writers of one workspace queue on its counter anyway. The rest wait here, without a connection.
-const WRITERS_PER_WORKSPACE: usize = 3;
-const WAIT_FOR_TURN: Duration = Duration::from_secs(30);
 const PROPOSED_EFFECTS: usize = 100;
 
 /// The field under which the log has the creation or deletion of a column, tag, property or view.
@@ -75,36 +66,11 @@ pub(crate) enum Subject {
     Workspace(WorkspaceId),
 }
 
-#[derive(Default)]
-pub(crate) struct Writers(Mutex<HashMap<WorkspaceId, Weak<Semaphore>>>);
-
 impl Store {
     pub(crate) async fn begin_change<'a>(&'a self, actor: &'a Actor, action: &'static str) -> Result<Change<'a>> {
         let turn = self.writers.wait_for_turn(actor).await?;
         let change = Change::take_counter(self, self.pool.begin().await?, actor, action).await?;
         Ok(Change { turn: Some(turn), ..change })
-    }
-}
-
-impl Writers {
-    pub async fn wait_for_turn(&self, actor: &Actor) -> Result<OwnedSemaphorePermit> {
-        if !actor.may_write {
-            return Err(Error::Forbidden);
-        }
-        let queue = {
-            let mut queues = self.0.lock().map_err(|_| Error::Internal)?;
-            queues.get(&actor.workspace).and_then(Weak::upgrade).unwrap_or_else(|| {
-                let queue = Arc::new(Semaphore::new(WRITERS_PER_WORKSPACE));
-                queues.retain(|_, queue| queue.strong_count() > 0);
-                queues.insert(actor.workspace, Arc::downgrade(&queue));
-                queue
-            })
-        };
-        tokio::time::timeout(WAIT_FOR_TURN, queue.acquire_owned())
-            .await
-            .ok()
-            .and_then(Result::ok)
-            .ok_or(Error::Unavailable)
     }
 }
 

@@ -4,12 +4,13 @@ use std::{
     collections::HashMap,
     mem,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
 use domain::{TurnId, UserId, WorkspaceId};
+use parking_lot::Mutex;
 use sqlx::PgPool;
 use tokio::sync::watch;
 
@@ -41,7 +42,7 @@ impl Store {
         let hints = &self.hints;
         hints.advance(topic, number);
         let is_being_sent = {
-            let mut unsent = locked(&hints.unsent);
+            let mut unsent = hints.unsent.lock();
             let is_being_sent = unsent.is_some();
             let latest = unsent.get_or_insert_default().entry(topic).or_default();
             *latest = number.max(*latest);
@@ -65,18 +66,18 @@ impl Default for Hints {
 
 impl Hints {
     pub fn subscribe(&self, topic: Topic) -> watch::Receiver<i64> {
-        locked(&self.watched).entry(topic).or_default().subscribe()
+        self.watched.lock().entry(topic).or_default().subscribe()
     }
 
     /// The workspaces that somebody still watches. Forgets every topic that nobody does.
     pub fn workspaces(&self) -> Vec<WorkspaceId> {
-        let mut topics = locked(&self.watched);
+        let mut topics = self.watched.lock();
         topics.retain(|_, sender| !sender.is_closed());
         topics.keys().filter_map(|topic| if let Topic::Workspace(id) = topic { Some(*id) } else { None }).collect()
     }
 
     pub fn advance(&self, topic: Topic, number: i64) {
-        if let Some(sender) = locked(&self.watched).get(&topic) {
+        if let Some(sender) = self.watched.lock().get(&topic) {
             sender.send_if_modified(|latest| {
                 let news = number > *latest || !matches!(topic, Topic::Workspace(_));
                 *latest = number.max(*latest);
@@ -111,7 +112,7 @@ impl Hints {
     }
 
     fn next_batch(&self) -> Option<Vec<String>> {
-        let mut unsent = locked(&self.unsent);
+        let mut unsent = self.unsent.lock();
         unsent.take_if(|hints| hints.is_empty());
         let words = |(topic, number)| match topic {
             Topic::Workspace(id) => format!("workspace {id} {number} {}", self.sender),
@@ -120,8 +121,4 @@ impl Hints {
         };
         Some(mem::take(unsent.as_mut()?).into_iter().map(words).collect())
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -62,7 +62,7 @@ pub(crate) async fn current(change: &mut Change<'_>) -> Result<String> {
 /// Only an owner may, and only in person.
 pub(crate) async fn put(change: &mut Change<'_>, instructions: &str) -> Result<()> {
     change.actor.must_be_person()?;
-    if change.actor.role != Role::Owner {
+    if change.role_of(change.actor.user).await? != Some(Role::Owner) {
         return Err(Error::Forbidden);
     }
     let before = current(change).await?;

@@ -44,6 +44,7 @@ mod turns;
 mod undo;
 mod views;
 mod workspaces;
+mod writers;
 
 use std::{sync::Arc, time::Duration};
 
@@ -84,7 +85,7 @@ const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
-    writers: Arc<change::Writers>,
+    writers: Arc<writers::Writers>,
     hints: Arc<hints::Hints>,
 }
 

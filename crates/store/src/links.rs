@@ -99,14 +99,12 @@ pub(crate) async fn follow_rename(change: &mut Change<'_>, target: NoteId, (old,
 }
 
 fn retarget(markdown: &str, keys: &[String], (old, title): (&str, &str)) -> String {
-    let (mut rewritten, mut copied) = (String::new(), 0);
-    for range in
-        body::links(markdown).into_iter().filter(|range| keys.contains(&text::name_key(&markdown[range.clone()])))
-    {
-        rewritten.extend([&markdown[copied..range.start], title]);
+    let ours =
+        body::links(markdown).into_iter().filter(|range| keys.contains(&text::name_key(&markdown[range.clone()])));
+    let parts = ours.map(|range| {
         let target = &markdown[range.clone()];
         let named = body::before_heading(target).filter(|_| text::name_key(target) != text::name_key(old));
-        copied = range.start + named.unwrap_or(target).len();
-    }
-    rewritten + &markdown[copied..]
+        (range.start..range.start + named.unwrap_or(target).len(), title.to_owned())
+    });
+    body::replaced(markdown, parts.collect())
 }

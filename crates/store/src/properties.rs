@@ -66,7 +66,9 @@ impl Store {
                     && same(name, &before.name)
                 {
                     name.clone_from(&after.name);
-                    edit.rename_options.iter().for_each(|(old, new)| views::rename(value, old, new));
+                    if let Some(new) = renamed(value) {
+                        *value = new;
+                    }
                 }
             }
         })

@@ -23,7 +23,7 @@ mod withheld;
 
 pub use context::{Approval, Client, ToolContext};
 use domain::{Error, Instructions, Problem};
-pub use registry::{Outcome, Power, Surfaces, ToolSpec, call, catalogue, offered};
+pub use registry::{Outcome, Power, Surfaces, ToolSpec, call, catalogue, offered, writes};
 pub use summary::effect;
 pub use view::view_filter;
 pub use withheld::withhold;

@@ -13,8 +13,6 @@ use crate::{ToolContext, arguments, client, mistake, names, notes, read, results
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: String,
-    /// The description's first paragraph.
-    pub purpose: String,
     /// A JSON Schema with an object at its root and nothing but inlined types.
     pub parameters: Value,
     /// The arguments that matter most, for models too small to read them all.
@@ -131,12 +129,16 @@ pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result
     outcome
 }
 
+/// False for a name that no tool has.
+pub fn writes(name: &str) -> bool {
+    catalogue().iter().any(|tool| tool.name == name && tool.power != Power::Reads)
+}
+
 fn spec<T: Tool>() -> ToolSpec {
     let (description, parameters) = arguments::schema::<T>();
     ToolSpec {
         name: T::NAME,
         description: text::one_line(&description),
-        purpose: text::one_line(description.split("\n\n").next().unwrap_or_default()),
         parameters,
         essentials: T::ESSENTIALS,
         power: T::POWER,

@@ -8,6 +8,11 @@ use crate::{Outcome, ToolContext, mistake, summary::summary};
 /// About 8,000 tokens, at the three bytes a token that dense JSON and CJK text both come to.
 pub const RESULT_BYTES: usize = 24_000;
 
+/// Models send 0 for a limit that they mean to leave out.
+pub fn limit(asked: Option<usize>, usual: usize, most: usize) -> usize {
+    asked.filter(|limit| *limit > 0).unwrap_or(usual).min(most)
+}
+
 /// In bytes of JSON.
 pub fn size(value: &Value) -> usize {
     let mut bytes = Vec::with_capacity(512);
@@ -73,7 +78,7 @@ pub fn add_page(entry: &mut Value, key: &str, text: &str, offset: usize, mut roo
 
 /// A result that is one text, a page at a time.
 pub fn paged(mut result: Value, key: &str, text: &str, offset: Option<usize>) -> Value {
-    let room = RESULT_BYTES.saturating_sub(result.to_string().len() + 200);
+    let room = RESULT_BYTES.saturating_sub(size(&result) + 200);
     add_page(&mut result, key, text, offset.unwrap_or_default(), room);
     if result.get("next_offset").is_some() {
         result["partial"] = "Not everything fitted. Ask again with next_offset as `offset`.".into();

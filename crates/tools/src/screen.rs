@@ -42,7 +42,8 @@ pub async fn describe(
     Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
     Limited::Items.check(context.mentions.len(), limits::MENTIONS)?;
     let (mentions, context) = (&context.mentions, &withhold(store, actor, context).await?);
-    let boards = if context.board.is_some() || !mentions.is_empty() { store.boards(actor).await? } else { Vec::new() };
+    let boards =
+        if context.board.is_some() || !mentions.is_empty() { store.uncounted_boards(actor).await? } else { Vec::new() };
     let showing = boards.iter().find(|board| Some(board.link.id) == context.board);
 
     let mut screen = match context.note {

@@ -12,8 +12,9 @@ use domain::BACKUP_MANIFEST;
 use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use store::{Database, Table};
-use tempfile::NamedTempFile;
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
+
+use crate::write_whole;
 
 const FORMAT: u32 = 1;
 const LARGEST_MANIFEST: u64 = 1 << 20;
@@ -34,21 +35,6 @@ struct Manifest {
 pub struct Backup {
     manifest: Manifest,
     zip: ZipArchive<BufReader<File>>,
-}
-
-/// Writes beside `path` and then renames, so whatever is at `path` is whole. Only its owner can read it.
-pub async fn write_whole<T>(path: &Path, write: impl AsyncFnOnce(&File) -> Result<T>) -> Result<T> {
-    let path = std::path::absolute(path)?;
-    let cannot = || format!("cannot write {}", path.display());
-    ensure!(!path.exists() || path.is_file(), "{} is not a file; give the name of one", path.display());
-    let folder =
-        path.parent().filter(|folder| folder.is_dir()).context("its folder does not exist").with_context(cannot)?;
-    let draft = NamedTempFile::new_in(folder).with_context(cannot)?;
-    let written = write(draft.as_file()).await?;
-    draft.as_file().sync_all().with_context(cannot)?;
-    draft.persist(&path).with_context(cannot)?;
-    File::open(folder)?.sync_all()?;
-    Ok(written)
 }
 
 /// Other processes may write meanwhile.

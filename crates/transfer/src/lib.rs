@@ -2,3 +2,6 @@
 
 pub mod backup;
 pub mod export;
+mod whole;
+
+pub use whole::write_whole;

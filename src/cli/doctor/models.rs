@@ -66,5 +66,8 @@ pub async fn embeddings(
 }
 
 fn unchecked() -> Finding {
-    Doubtful("not checked".into(), "Its settings are in the database, so see to that first.".into())
+    Doubtful(
+        "not checked".into(),
+        "Its settings are in the database. Run this again once `sidelong serve` has started.".into(),
+    )
 }

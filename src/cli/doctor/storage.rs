@@ -39,6 +39,9 @@ async fn inspect(options: Options) -> Result<(Finding, Option<(Store, Server)>)>
         "" => Fine(format!("PostgreSQL {release}")),
         off => Wrong(format!("a crash could lose writes, with {off} off"), format!("Turn {off} on in PostgreSQL.")),
     };
+    if version == 0 {
+        return Ok((finding, None));
+    }
     Ok((finding, Some((server.store().await?, server))))
 }
 

@@ -18,7 +18,7 @@ use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
 use serde_json::{Value, json};
-use tools::{Client, Power};
+use tools::Client;
 use url::Url;
 
 use crate::{Api, oauth, site, status_of};
@@ -93,8 +93,7 @@ async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
 }
 
 fn calls_a_writer(message: &Value) -> bool {
-    message["method"] == "tools/call"
-        && tools::catalogue().iter().any(|tool| message["params"]["name"] == tool.name && tool.power != Power::Reads)
+    message["method"] == "tools/call" && message["params"]["name"].as_str().is_some_and(tools::writes)
 }
 
 /// An origin that merely matches the host proves nothing: so does that of a page whose name was pointed at this machine.

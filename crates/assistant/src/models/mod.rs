@@ -3,14 +3,12 @@
 mod secret;
 mod server_settings;
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use domain::{
     Error, Failure, Limited, ModelChoice, ModelDraft, ModelSetUp, Problem, Provider, Result, StoredKey, limits, text,
 };
+use parking_lot::Mutex;
 use reqwest::Url;
 pub use secret::Secret;
 pub use server_settings::ServerSettings;
@@ -93,7 +91,7 @@ impl Models {
             return Ok(Ok(model.clone()));
         }
         let Some(stored) = self.store.model().await? else { return Ok(Err(Failure::NoModel)) };
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.latest.lock();
         if let Some((_, model)) = latest.as_ref().filter(|(known, _)| *known == stored) {
             return Ok(Ok(model.clone()));
         }

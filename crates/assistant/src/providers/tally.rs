@@ -1,8 +1,7 @@
 //! What a turn has sent to its model, and what that cost.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use domain::{Clipped, PromptPart};
+use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 /// For a provider that reports nothing, and for a reply that was cut before it did.
@@ -34,16 +33,16 @@ struct Cost {
 
 impl Tally {
     pub(super) fn sending(&self, request: &Value) {
-        self.state().last_request = request.clone();
+        self.0.lock().last_request = request.clone();
     }
 
     pub(super) fn accepted(&self, request: &Value) {
-        self.state().costs.push(Cost { sent: size(request) as i64, ..Cost::default() });
+        self.0.lock().costs.push(Cost { sent: size(request) as i64, ..Cost::default() });
     }
 
     /// Takes an event of any format, and the length of the reply so far.
     pub(super) fn heard(&self, event: &Value, written: usize) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         let Some(cost) = state.costs.last_mut() else { return };
         cost.written = written as i64;
         for usage in [&event["usage"], &event["response"]["usage"], &event["message"]["usage"]] {
@@ -60,12 +59,12 @@ impl Tally {
 
     pub fn tokens(&self) -> i64 {
         let count = |reported: Option<i64>, bytes| reported.unwrap_or(bytes / BYTES_PER_TOKEN);
-        self.state().costs.iter().map(|cost| count(cost.input, cost.sent) + count(cost.output, cost.written)).sum()
+        self.0.lock().costs.iter().map(|cost| count(cost.input, cost.sent) + count(cost.output, cost.written)).sum()
     }
 
     /// A server that drops what does not fit reads far less than it was sent, or no more of a prompt that has grown.
     pub fn clipped(&self) -> Option<Clipped> {
-        let state = self.state();
+        let state = self.0.lock();
         state.costs.iter().enumerate().find_map(|(index, cost)| {
             let (read, sent) = (cost.input.filter(|read| *read >= SHORTEST_CONTEXT)?, cost.sent / BYTES_PER_TOKEN);
             let before = index.checked_sub(1).map(|before| &state.costs[before]);
@@ -76,7 +75,7 @@ impl Tally {
 
     /// The last request: what the model reads, message by message, and then its other fields.
     pub fn prompt(&self) -> Vec<PromptPart> {
-        let Value::Object(mut request) = self.state().last_request.clone() else { return Vec::new() };
+        let Value::Object(mut request) = self.0.lock().last_request.clone() else { return Vec::new() };
         let mut parts = Vec::new();
         for field in READ_FIELDS {
             match request.shift_remove(field) {
@@ -87,10 +86,6 @@ impl Tally {
         }
         parts.push(part("settings", &request.into()));
         parts
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

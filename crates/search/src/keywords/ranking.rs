@@ -133,7 +133,7 @@ impl Plan {
         let mut plan = Self {
             reading,
             words: Vec::new(),
-            literals: words::literals(query).map(|(_, literal)| term(LITERALS, &literal)).collect::<Result<_>>()?,
+            literals: words::literals(query).map(|literal| term(LITERALS, &literal)).collect::<Result<_>>()?,
             tiers: [(term(LITERALS, &whole)?, LITERAL_SCORE), (term(WHOLE_TITLE, &whole)?, WHOLE_TITLE_SCORE)],
             phrases: Vec::new(),
             exclusions: Vec::new(),

@@ -23,7 +23,7 @@ impl Tokenizer for Cutter {
         let terms: Box<dyn Iterator<Item = String> + Send> = match self {
             Self::Words => Box::new(words::of(text).map(|(_, word)| word)),
             Self::Stems(stems) => Box::new(words::of(text).flat_map(|(range, _)| stems.of(&text[range]).to_vec())),
-            Self::Literals => Box::new(words::literals(text).map(|(_, literal)| literal)),
+            Self::Literals => Box::new(words::literals(text)),
         };
         Stream { terms, token: Token::default() }
     }

@@ -39,14 +39,12 @@ fn is_mark(c: char) -> bool {
 }
 
 /// Stretches between spaces that hold a symbol, such as `c++` or `--dry-run`, without the punctuation around them.
-pub fn literals(text: &str) -> impl Iterator<Item = (Range<usize>, String)> + Send + '_ {
+pub fn literals(text: &str) -> impl Iterator<Item = String> + Send + '_ {
     let is_gap = |c: char| c.is_whitespace() || "\"“”«»`()[]{}<>,;=|*".contains(c);
-    text.split(is_gap).filter_map(move |chunk| {
+    text.split(is_gap).filter_map(|chunk| {
         let chunk = chunk.trim_end_matches(['.', ':', '!', '?', '\'']).trim_start_matches('\'');
         let has_symbol = chunk.contains(|c: char| c.is_ascii_punctuation() && c != '\'');
-        let start = chunk.as_ptr().addr() - text.as_ptr().addr();
-        (has_symbol && chunk.len() <= LONGEST_BYTES && chunk.contains(char::is_alphanumeric))
-            .then(|| (start..start + chunk.len(), text::fold(chunk)))
+        (has_symbol && chunk.len() <= LONGEST_BYTES && chunk.contains(char::is_alphanumeric)).then(|| text::fold(chunk))
     })
 }
 
@@ -62,8 +60,7 @@ mod tests {
 
     #[test]
     fn literals_keep_their_symbols() {
-        let literals =
-            super::literals("Use (C++), `--dry-run` and max_retry=3. It's 50%. - ok").map(|(_, literal)| literal);
+        let literals = super::literals("Use (C++), `--dry-run` and max_retry=3. It's 50%. - ok");
         assert_eq!(literals.collect::<Vec<_>>(), ["c++", "--dry-run", "max_retry", "50%"]);
     }
 }

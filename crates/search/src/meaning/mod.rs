@@ -6,19 +6,16 @@ mod model;
 mod passages;
 mod vectors;
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use domain::{Error, MeaningState, MeaningStatus, Result, WorkspaceId};
 use embedder::{Embedder, Hub, Source};
+use parking_lot::Mutex;
 use store::{Actor, ModelId, Store};
 use tokio::{sync::Notify, time::timeout};
 
 pub use self::vectors::Nearness;
 use self::{bearings::Sense, model::Model};
-use crate::locked;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
@@ -62,7 +59,7 @@ impl Meaning {
     }
 
     pub fn model(&self) -> Option<Arc<Model>> {
-        locked(&self.current).model.clone()
+        self.current.lock().model.clone()
     }
 
     pub fn switched(&self, on: bool) {
@@ -78,7 +75,7 @@ impl Meaning {
 
     pub async fn status(&self, store: &Store, actor: &Actor) -> Result<MeaningStatus> {
         let (mut state, last) = {
-            let current = locked(&self.current);
+            let current = self.current.lock();
             (current.state.clone(), current.last)
         };
         match &mut state {
@@ -134,7 +131,7 @@ impl Meaning {
         if let Some(model) = self.model() {
             return indexer::embed_some(&model, store).await;
         }
-        if locked(&self.current).state == MeaningState::Off {
+        if self.current.lock().state == MeaningState::Off {
             self.set(MeaningState::Starting);
         }
         let progress =
@@ -145,7 +142,7 @@ impl Meaning {
             () = self.switched_off(store) => return Ok(true),
         };
         let state = MeaningState::Ready(model.embedder.name.clone());
-        *locked(&self.current) = Current { state, last: Some(model.id), model: Some(Arc::new(model)) };
+        *self.current.lock() = Current { state, last: Some(model.id), model: Some(Arc::new(model)) };
         Ok(true)
     }
 
@@ -157,14 +154,14 @@ impl Meaning {
 
     fn fail(&self, error: &anyhow::Error) {
         let state = MeaningState::Failing(format!("{error:#}"));
-        if locked(&self.current).state != state {
+        if self.current.lock().state != state {
             tracing::warn!("search goes by words alone: {error:#}");
         }
         self.set(state);
     }
 
     fn set(&self, state: MeaningState) {
-        let mut current = locked(&self.current);
+        let mut current = self.current.lock();
         (current.state, current.model) = (state, None);
     }
 }

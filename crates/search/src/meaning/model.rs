@@ -1,20 +1,18 @@
 //! A model that is ready, with its vectors for each workspace.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashMap, sync::Arc};
 
 use anyhow::{Result, ensure};
 use domain::WorkspaceId;
 use embedder::{Embedder, Role};
+use parking_lot::Mutex;
 use store::{ModelId, Store};
 
 use super::{
     bearings::{Bearings, Sense, dot},
     vectors::Vectors,
 };
-use crate::{Shelves, locked};
+use crate::Shelves;
 
 const PROBE: &str = "A heron stood in the shallows, and the ferry left without us.";
 /// Endpoints do not repeat themselves to the last digit.
@@ -65,11 +63,11 @@ impl Model {
     }
 
     pub async fn sense(&self, query: &str) -> Result<Arc<Sense>> {
-        if let Some(known) = locked(&self.queries).get(query) {
+        if let Some(known) = self.queries.lock().get(query) {
             return Ok(known.clone());
         }
         let sense = Arc::new(self.bearings.of_query(&self.embed(vec![query.to_owned()], Role::Query).await?.concat()));
-        let mut queries = locked(&self.queries);
+        let mut queries = self.queries.lock();
         if queries.len() == REMEMBERED_QUERIES {
             queries.clear();
         }

@@ -64,9 +64,10 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
         loader.file(db, &plan.imported.files[file]).await?;
         advance(1);
     }
-    loader.links(db).await?;
     loader.attachments_and_comments(db).await?;
-    Ok(bulk::check_references(db, true).await?)
+    // A link may point at an older note, which somebody could be deleting.
+    bulk::check_references(db, true).await?;
+    loader.links(db).await
 }
 
 impl Loader<'_> {

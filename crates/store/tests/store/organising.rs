@@ -41,12 +41,12 @@ async fn notes_keep_a_renamed_option_and_lose_a_removed_one(pool: PgPool) {
     let edit = PropertyEdit {
         name: Some("Sizes".into()),
         add_options: vec!["d".into()],
-        rename_options: vec![("A".into(), "z".into())],
+        rename_options: vec![("A".into(), "c".into()), ("c".into(), "z".into())],
         remove_options: vec!["B".into()],
     };
     it.store.update_property(&it.actor, size, edit).await.unwrap();
-    assert_eq!(it.store.note(&it.actor, note).await.unwrap().summary.properties[0].value.to_string(), "z, c");
-    assert_eq!(it.store.views(&it.actor).await.unwrap()[0].query, "is.Sizes=z&sort=property.Sizes");
+    assert_eq!(it.store.note(&it.actor, note).await.unwrap().summary.properties[0].value.to_string(), "c, z");
+    assert_eq!(it.store.views(&it.actor).await.unwrap()[0].query, "is.Sizes=c&sort=property.Sizes");
 }
 
 #[sqlx::test(migrations = false)]

@@ -33,6 +33,8 @@ pub struct UpdateNotes {
 impl Tool for UpdateNotes {
     const NAME: &str = "update_notes";
     const POWER: Power = Power::Alters;
+    /// Each call adds its comment.
+    const IDEMPOTENT: bool = false;
     const ESSENTIALS: &[&str] =
         &["ids", "title", "add_tags", "remove_tags", "set_properties", "clear_properties", "pinned"];
 

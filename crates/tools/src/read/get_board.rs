@@ -9,7 +9,7 @@ use crate::{
     filters::{Filters, PropertyFilter},
     names,
     registry::Tool,
-    results::{RESULT_BYTES, size},
+    results::{self, RESULT_BYTES, size},
     summary::{self, summary},
 };
 
@@ -75,7 +75,7 @@ impl Tool for GetBoard {
         filters.columns(std::slice::from_ref(outline), &names, &[])?;
 
         let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
-        let per_column = self.limit.filter(|limit| *limit > 0).unwrap_or(MAX_PER_COLUMN).min(MAX_PER_COLUMN);
+        let per_column = results::limit(self.limit, MAX_PER_COLUMN, MAX_PER_COLUMN);
         let latest_finished = (!include_finished).then_some(LATEST_FINISHED.min(per_column));
         let cards = async {
             let board = store.filtered(actor, outline.clone(), &filters.filter).await?;

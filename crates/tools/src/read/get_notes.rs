@@ -64,9 +64,9 @@ impl Tool for GetNotes {
                 let spare = share.saturating_sub(size(&entry) + size(&note.body.as_str().into()));
                 add_comments(&mut entry, &comments, spare.max(share / 3), context.clock);
             }
-            let share = (room / (ids.len() - index)).saturating_sub(entry.to_string().len()).max(SHORTEST_PAGE);
+            let share = (room / (ids.len() - index)).saturating_sub(size(&entry)).max(SHORTEST_PAGE);
             add_page(&mut entry, "body", &note.body, self.offset.unwrap_or_default(), share);
-            room = room.saturating_sub(entry.to_string().len());
+            room = room.saturating_sub(size(&entry));
             notes.push(entry);
             links.push((&note.summary).into());
         }

@@ -9,7 +9,7 @@ use crate::{
     filters::days,
     names,
     registry::Tool,
-    results::{fit, mark_cut, offset, plain},
+    results::{self, fit, mark_cut, offset, plain},
     summary,
 };
 
@@ -49,7 +49,7 @@ impl Tool for ListChanges {
         filter.when =
             self.when.map(|period| days(actor, clock, &period)).transpose()?.map(|days| clock.interval(days.days));
         let before = Some(offset(self.cursor.as_deref())? as i64).filter(|_| self.cursor.is_some());
-        let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
+        let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
         let changes = store.activity(actor, &filter, before, (limit + 1, EFFECTS_EACH)).await?;
         let total = store.count_activity(actor, &filter).await?;
         let (_, result) = fit(changes.len().min(limit), |count| {

@@ -9,7 +9,7 @@ use crate::{
     filters::{Filters, PropertyFilter},
     names,
     registry::Tool,
-    results::{fit, mark_cut, offset},
+    results::{self, fit, mark_cut, offset},
     summary::summary,
 };
 
@@ -130,7 +130,7 @@ impl ListNotes {
             Order::Moved => (Sort::Moved, true),
             Order::Title => (Sort::Title, false),
         };
-        let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
+        let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
         Ok(Page { sort, descending, pinned_first: false, offset: offset(self.cursor.as_deref())?, limit })
     }
 

@@ -5,7 +5,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Outcome, Power, ToolContext, filters::Filters, mistake, names, registry::Tool, results::fit, summary::summary,
+    Outcome, Power, ToolContext,
+    filters::Filters,
+    names,
+    registry::Tool,
+    results::{self, fit},
+    summary::summary,
 };
 
 const DEFAULT_LIMIT: usize = 10;
@@ -39,15 +44,14 @@ impl Tool for SearchNotes {
         if let Some(name) = &self.board {
             filters.board(names::board(&store.uncounted_boards(actor).await?, name)?);
         }
-        let limit = self.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
-        let asked = self.mode.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(MODES[0].0);
-        let mode = MODES.iter().find(|(name, _)| name.eq_ignore_ascii_case(asked));
-        let mode = mode.ok_or_else(|| mistake("mode must be hybrid, keyword or semantic."))?.1;
+        let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
+        let mode =
+            MODES.iter().find(|(name, _)| Some(*name) == self.mode.as_deref()).map_or(Mode::Hybrid, |(_, mode)| *mode);
         let query = Query { text: &self.query, need: Need::AnyWord, mode, filter: &filters.filter };
         let matches = context.search.matches(store, actor, query).await?;
         let (found, total) = (matches.page(store, actor, 0, limit).await?, matches.total());
         let (hits, status) =
-            tokio::try_join!(matches.hits(store, actor, &found), context.search.meaning_status(store, actor))?;
+            futures::try_join!(matches.hits(store, actor, &found), context.search.meaning_status(store, actor))?;
         let used = MODES.iter().find(|(_, mode)| *mode == matches.mode).map(|(name, _)| name);
         let (count, result) = fit(found.len(), |count| {
             let notes = found[..count].iter().zip(&hits).map(|(note, hit)| {

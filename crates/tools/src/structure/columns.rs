@@ -97,7 +97,7 @@ impl Tool for DeleteColumn {
 }
 
 async fn find_board(context: &ToolContext, name: Option<String>) -> Result<Board> {
-    names::board_or_default(context, &context.store.boards(&context.actor).await?, name.as_deref()).cloned()
+    names::board_or_default(context, &context.store.uncounted_boards(&context.actor).await?, name.as_deref()).cloned()
 }
 
 fn place(board: &Board, before: Option<String>) -> Result<Option<ColumnPlace>> {

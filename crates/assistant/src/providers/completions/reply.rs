@@ -1,7 +1,6 @@
 //! Puts a streamed reply together. Compatible servers each bend the format, so this takes whatever it can read.
 
 use domain::Failure;
-use rand::distr::{Alphanumeric, SampleString};
 use serde_json::Value;
 
 use crate::{
@@ -79,8 +78,7 @@ impl Assembler {
             (None, None) => calls.len().checked_sub(1).filter(|_| name.is_none()),
         };
         let position = known.unwrap_or_else(|| {
-            // Mistral accepts only ids of nine letters and digits.
-            let id = id.map_or_else(|| Alphanumeric.sample_string(&mut rand::rng(), 9), str::to_owned);
+            let id = id.map_or_else(Call::new_id, str::to_owned);
             calls.push(Call { id, ..Call::default() });
             self.indexes.push(index);
             calls.len() - 1

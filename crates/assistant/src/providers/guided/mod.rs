@@ -9,7 +9,6 @@ mod wants;
 mod wording;
 
 use domain::Failure;
-use rand::distr::{Alphanumeric, SampleString};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tools::ToolContext;
@@ -49,8 +48,7 @@ pub async fn reply(
         extras.insert(STEP.to_owned(), written.as_str().into());
         if tool != REPLY {
             let arguments = step.get("arguments").map(Value::to_string).unwrap_or_default();
-            let id = Alphanumeric.sample_string(&mut rand::rng(), 9);
-            let call = Call { id, tool: tool.to_owned(), arguments, ..Call::default() };
+            let call = Call { id: Call::new_id(), tool: tool.to_owned(), arguments, ..Call::default() };
             return Ok(Reply { calls: vec![call], extras, ..Reply::default() });
         }
         transcript.choose_to_reply(&written);

@@ -82,7 +82,7 @@ fn language(question: &str, titles: &str) -> &'static str {
 
 /// Counting keeps the model from merging cards that look alike, or that look like their column.
 fn how_to_list(board: &BoardRead) -> String {
-    let listed: usize = board.columns.iter().filter(|column| !column.finished).map(|column| column.cards.len()).sum();
+    let listed = board.pending_cards().count();
     if listed == 0 || board.include_finished {
         return String::new();
     }
