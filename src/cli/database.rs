@@ -12,10 +12,10 @@ use super::filled;
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// A PostgreSQL server to use instead of the private one.
+    /// A PostgreSQL 15 or newer, in UTF-8, to use instead of the private one.
     #[arg(long, global = true, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
-    /// Where the private database lives [default: ~/.local/share/sidelong, or /var/lib/sidelong for root]
+    /// Where the private database, secret.key, the search index and embedding models live [default: ~/.local/share/sidelong, or /var/lib/sidelong for root]
     #[arg(long, global = true, env = "SIDELONG_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<String>,
     /// The folder with PostgreSQL's programs [default: searched for]

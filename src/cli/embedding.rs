@@ -13,13 +13,13 @@ use super::filled;
 #[derive(Args)]
 #[group(skip)]
 pub struct Options {
-    /// default, off, a name on Hugging Face, or a folder [default: as the switch in Settings says]
+    /// The model for search by meaning: default, off, a name on Hugging Face, or a folder [default: as the switch in Settings says]
     #[arg(long, env = "SIDELONG_EMBEDDING_MODEL", value_name = "NAME")]
     embedding_model: Option<String>,
     /// An OpenAI-compatible server that runs that model instead, such as http://127.0.0.1:11434/v1.
     #[arg(long, env = "SIDELONG_EMBEDDING_BASE_URL", hide_env_values = true, value_name = "URL")]
     embedding_base_url: Option<String>,
-    /// Better given in the environment, where other users cannot see it.
+    /// That server's key. Better given in the environment, where other users cannot see it.
     #[arg(long, env = "SIDELONG_EMBEDDING_API_KEY", hide_env_values = true, value_name = "KEY")]
     embedding_api_key: Option<String>,
     /// Hugging Face, or a mirror of it.

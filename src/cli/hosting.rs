@@ -23,7 +23,7 @@ pub struct Options {
     /// What that provider calls this server.
     #[arg(long, env = "SIDELONG_OIDC_CLIENT_ID", value_name = "ID")]
     oidc_client_id: Option<String>,
-    /// Better given in the environment, where other users cannot see it.
+    /// Its secret for this server. Better given in the environment, where other users cannot see it.
     #[arg(long, env = "SIDELONG_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
     oidc_client_secret: Option<String>,
     /// What the sign-in page calls that provider [default: its host]

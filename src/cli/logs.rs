@@ -12,10 +12,10 @@ use super::filled;
 #[derive(Args, Default)]
 #[group(skip)]
 pub struct Options {
-    /// error, warn, or info for a line about each request [default: warn in a terminal, else info]
+    /// What to log: error, warn, or info for a line about each request [default: warn in a terminal, else info]
     #[arg(long, env = "SIDELONG_LOG_LEVEL", value_name = "LEVEL")]
     log_level: Option<String>,
-    /// text or json [default: text in a terminal, else json]
+    /// How to log: text or json [default: text in a terminal, else json]
     #[arg(long, env = "SIDELONG_LOG_FORMAT", value_name = "FORMAT")]
     log_format: Option<String>,
 }

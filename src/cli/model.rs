@@ -23,13 +23,13 @@ pub struct Options {
     /// The model's name on that server.
     #[arg(long, env = "SIDELONG_LLM_MODEL", value_name = "NAME")]
     llm_model: Option<String>,
-    /// Better given in the environment, where other users cannot see it.
+    /// That server's key. Better given in the environment, where other users cannot see it.
     #[arg(long, env = "SIDELONG_LLM_API_KEY", hide_env_values = true, value_name = "KEY")]
     llm_api_key: Option<String>,
     /// native (the default), or guided for small models.
     #[arg(long, env = "SIDELONG_LLM_TOOL_MODE", value_name = "MODE")]
     llm_tool_mode: Option<String>,
-    /// How long the model may stay silent [default: 300]
+    /// How many seconds the model may stay silent [default: 300]
     #[arg(long, env = "SIDELONG_LLM_TIMEOUT", value_name = "SECONDS")]
     llm_timeout: Option<String>,
     /// Encrypts the key that an admin enters in the browser [default: secret.key in the data folder]

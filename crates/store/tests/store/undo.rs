@@ -45,16 +45,18 @@ async fn each_change_is_taken_back_exactly_and_so_is_its_undoing(pool: PgPool) {
         [it.id("Fix login bug").await, it.id("Write release notes").await, it.id("Plan Q4 roadmap").await];
     let [todo, done] = [it.column(MAIN, "To Do").await, it.column(MAIN, "Done").await];
     let view = SavedView { id: ViewId::random(), name: "Work".into(), board: Some(MAIN), query: "tag=job".into() };
+    // Boxed, or an unoptimised build has room for every one of them on the stack.
+    let state = || Box::pin(everything(&it));
     macro_rules! check {
         ($write:expr) => {{
-            let before = everything(&it).await;
+            let before = state().await;
             let written = $write.await.unwrap();
-            let after = everything(&it).await;
+            let after = state().await;
             assert_ne!(before, after, "{}", stringify!($write));
             let undone = store.undo(me, &[written.change]).await.unwrap();
-            assert_eq!((undone.value, everything(&it).await), (vec![], before), "{}", stringify!($write));
+            assert_eq!((undone.value, state().await), (vec![], before), "{}", stringify!($write));
             let redone = store.undo(me, &[undone.change]).await.unwrap();
-            assert_eq!((redone.value, everything(&it).await), (vec![], after), "{}, redone", stringify!($write));
+            assert_eq!((redone.value, state().await), (vec![], after), "{}, redone", stringify!($write));
             written.value
         }};
     }
