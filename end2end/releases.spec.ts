@@ -13,8 +13,8 @@ const RELEASES = resolve(import.meta.dirname, "../tests/releases");
 const [QUESTION, ANSWER] = ["what are my tasks today", "Six cards are pending."];
 /** These follow the clock, or are words for a model. */
 const PASSING = new Set(["date", "weekday", "task_definition", "note"]);
-/** An import gives new ones. */
-const NOT_EXPORTED = new Set(["id"]);
+/** An import gives new ids. */
+const NOT_EXPORTED = new Set(["id", "board"]);
 
 type Recorded = [tool: string, input: object, result: Result];
 
