@@ -29,6 +29,8 @@ create function take_counter(workspace text, writer text, viewers_too boolean, t
 returns table (taken bigint, hides_anything boolean, first_number bigint, first_action text, first_result jsonb)
 language plpgsql as $$
 begin
+    -- For the whole write. Plans are kept, and one that was made while a table was small would go on reading all of it.
+    perform set_config('enable_seqscan', 'off', true);
     update change_counters set last_number = last_number + 1 where workspace_id = workspace returning last_number into taken;
     return query
     select taken,
@@ -41,4 +43,17 @@ begin
           select from turns where id = turn and ending is null and not stop_requested and lease_until > now()
       ));
 end
+$$;
+
+-- Looks at each tag's notes only if some note is hidden.
+create or replace function visible_tags(workspace text, reader text, for_ai boolean) returns setof tags
+language sql stable as $$
+    select * from tags
+    where workspace_id = workspace
+      and exists (select from members where workspace_id = workspace and user_id = reader)
+      and not (for_ai and (hidden_from_ai or (
+          exists (select from notes where workspace_id = workspace and out_of_sight)
+          and exists (select from note_tags where tag_id = tags.id)
+          and not exists (select from note_tags join notes n on n.id = note_id where tag_id = tags.id and not out_of_sight)
+      )))
 $$;

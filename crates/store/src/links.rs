@@ -23,6 +23,9 @@ pub(crate) fn names(markdown: &str) -> BTreeMap<String, String> {
 /// Brings a note's rows in line with its text. A link that was there before keeps its note.
 pub(crate) async fn store(db: &mut PgConnection, note: NoteId, markdown: &str) -> sqlx::Result<()> {
     let (keys, names): (Vec<_>, Vec<_>) = names(markdown).into_iter().unzip();
+    if keys.is_empty() {
+        return query!("delete from note_links where note_id = $1", note.as_str()).execute(db).await.map(drop);
+    }
     let titles: Vec<_> = keys.iter().map(|key| body::before_heading(key).unwrap_or(key).to_owned()).collect();
     query!(
         r#"with dropped as (delete from note_links where note_id = $1 and name_key <> all($2))

@@ -118,11 +118,18 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         None => None,
     };
     let column = note.slot.map(|slot| slot.column);
+    change.record(Subject::Note(id), "version", Value::Null, json!(1));
+    change.record(Subject::Note(id), "title", Value::Null, json!(text.title));
+    change.record(Subject::Note(id), "place", Value::Null, cards::place_value(column, position.as_deref()));
+    let tags = tagging::resolve(change, &note.tags).await?;
+    tags.iter().for_each(|tag| change.record(Subject::Note(id), "tag", Value::Null, json!(tag)));
     query!(
         "with note as (
              insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, folded_title,
-                                checked_items, check_items, column_id, position, moved_at)
-             values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end)
+                                checked_items, check_items, column_id, position, moved_at, tag_ids)
+             values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end, $15)
+         ), tagged as (
+             insert into note_tags select $1, unnest($15::text[])
          ), claimed as (
              update note_links set target_id = $1 where target_id is null and name_key = $5
                and (select workspace_id from notes where id = note_id) = $2
@@ -143,14 +150,11 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         text.folded_title,
         text.checklist.done,
         text.checklist.total,
+        &tags as _,
     )
     .execute(change.db())
     .await
     .map_err(on_constraint("notes_pkey", Error::Conflict))?;
-    change.record(Subject::Note(id), "version", Value::Null, json!(1));
-    change.record(Subject::Note(id), "title", Value::Null, json!(text.title));
-    change.record(Subject::Note(id), "place", Value::Null, cards::place_value(column, position.as_deref()));
-    tagging::add(change, &[id], &note.tags).await?;
     for (property, value) in note.values {
         property_values::set(change, id, property, Some(value)).await?;
     }

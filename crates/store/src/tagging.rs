@@ -44,10 +44,7 @@ pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[Stri
     if names.is_empty() {
         return Ok(());
     }
-    Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
-    let wanted: Vec<_> = names.iter().map(|name| Tag::new(name, "")).collect();
-    let wanted: Vec<_> = wanted.iter().map(|tag| (TagId::random(), tag)).collect();
-    for tag in tags::ensure(change, wanted).await?.into_values() {
+    for tag in resolve(change, names).await? {
         set(change, notes, tag, true).await?;
     }
     let most = query_scalar!(
@@ -56,6 +53,16 @@ pub(crate) async fn add(change: &mut Change<'_>, notes: &[NoteId], names: &[Stri
     );
     Limited::Tags
         .check(most.fetch_optional(change.db()).await?.flatten().unwrap_or_default() as usize, limits::TAGS_PER_NOTE)
+}
+
+/// The tags of these names, in the order of `notes.tag_ids`. Missing ones are made.
+pub(crate) async fn resolve(change: &mut Change<'_>, names: &[String]) -> Result<Vec<TagId>> {
+    Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
+    let wanted: Vec<_> = names.iter().map(|name| Tag::new(name, "")).collect();
+    let wanted: Vec<_> = wanted.iter().map(|tag| (TagId::random(), tag)).collect();
+    let mut ids: Vec<_> = tags::ensure(change, wanted).await?.into_values().collect();
+    ids.sort_unstable();
+    Ok(ids)
 }
 
 /// Puts a tag on notes or takes it off, and logs each note that this changes.

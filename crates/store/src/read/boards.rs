@@ -128,10 +128,11 @@ impl Store {
             Pick::Latest => ("n.moved_at desc, n.position desc", " order by n.position"),
         };
         let mut query = select(actor);
-        query.push(" from unnest(").push_bind(columns.iter().map(|column| column.id).collect::<Vec<_>>());
+        // Knowing the number of columns and the limit, PostgreSQL keeps its plan.
+        query.push(" from (").push_values(columns, |mut row, column| _ = row.push_bind(column.id));
         push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
         filter.push(query.push(" where n.column_id = wanted.id and"), actor)?;
-        query.push(" order by ").push(priority).push(" limit ").push_bind(limit as i64).push(") n").push(order);
+        query.push(" order by ").push(priority).push(format_args!(" limit {limit}) n{order}"));
         self.fetch_summaries(query).await
     }
 

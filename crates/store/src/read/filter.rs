@@ -1,4 +1,4 @@
-//! The one place where filters become SQL. Values are always bound, never written into the query.
+//! The one place where filters become SQL. Text is always bound, never written into the query.
 
 use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
 
@@ -98,7 +98,8 @@ impl NoteFilter {
             };
             for (operator, instant) in [(" >= ", interval.from), (" < ", interval.to)] {
                 if let Some(instant) = instant {
-                    query.push(column).push(operator).push_bind(instant);
+                    // Written out, or a kept plan would take every period for a short one.
+                    query.push(format_args!("{column}{operator}to_timestamp({})", instant.timestamp()));
                 }
             }
         }
