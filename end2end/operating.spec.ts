@@ -1,6 +1,7 @@
 // What whoever runs the server sees: logs, metrics, health, overload, stopping, and the doctor.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { EMAIL, PASSWORD } from "./support/app";
@@ -61,10 +62,16 @@ test("health follows the database", async ({ server }) => {
   const health = async () => (await fetch(`${server.url}/healthz`)).status;
   await database.stop("SIGQUIT");
   expect(await health()).toBe(503);
-  expect(server.command(["doctor"])).toEqual({ status: 1, output: expect.stringContaining("Check DATABASE_URL") });
+  expect(server.command(["doctor", "--listen", "127.0.0.1:0"])).toEqual({
+    status: 1,
+    output: expect.stringContaining("Check DATABASE_URL"),
+  });
   await database.start();
   await expect.poll(health).toBe(200);
   await expect(() => caller.columns()).toPass();
+
+  database.sql("alter table notes add check (title <> 'Refused')");
+  await expect(caller.tool("create_notes", { notes: [{ title: "Refused" }] })).rejects.toMatchObject({ status: 500 });
   await server.stop();
   await database.stop();
 });
@@ -134,7 +141,7 @@ test("SIGTERM lets a turn finish, with nobody following it", async ({ server, pr
 test("the doctor says what is wrong, and how to fix it", async ({ server, provider }) => {
   const doctor = async (settings: Record<string, string>) => {
     const earlier = server.settings;
-    server.settings = { ...earlier, ...settings };
+    server.settings = { ...earlier, SIDELONG_LISTEN: new URL(server.url).host, ...settings };
     return server.commandBeside(["doctor"]).finally(() => (server.settings = earlier));
   };
   const verdicts = (output: string) => output.match(/^(ok|warning|problem)/gm);
@@ -158,5 +165,9 @@ test("the doctor says what is wrong, and how to fix it", async ({ server, provid
     [],
   ]);
   for (const fix of ["sidelong serve", "SIDELONG_LLM_BASE_URL", "HF_ENDPOINT"]) expect(ill.output).toContain(fix);
+  const mistyped = join(server.dataDir, "mistyped");
+  const { output } = await doctor({ SIDELONG_DATA_DIR: mistyped, SIDELONG_LISTEN: "3000" });
+  expect(output).toMatch(/warning {2}Database: none in [^]*problem {2}Public URL: cannot listen on 3000/);
+  expect(existsSync(mistyped)).toBe(false);
   expect((await doctor({ SIDELONG_DATA_DIR: join(server.dataDir, "control.lock") })).output).toContain("problem  Disk");
 });

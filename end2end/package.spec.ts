@@ -1,6 +1,6 @@
 // The tarball, unpacked elsewhere and run by an ordinary user; and the site as an app on a phone.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -25,13 +25,16 @@ test("the package runs from anywhere, and says why it has no local model", async
   const settings = {
     PATH: "/usr/bin:/bin",
     HOME: home,
+    SIDELONG_DATA_DIR: join(home, "data"),
     SIDELONG_PG_BIN: process.env.SIDELONG_PG_BIN,
     SIDELONG_EMBEDDING_MODEL: "off",
     SIDELONG_LOG_LEVEL: "warn",
     // Its folder cannot be made, so no model is fetched.
     SIDELONG_CACHE_DIR: "/dev/null",
   };
-  const server = spawn(join(home, "bin/sidelong-local-model"), ["--listen", "127.0.0.1:0"], { ...USER, env: settings });
+  // An unoptimised server reads the site from the checkout, which may be closed to other users.
+  const user = spawnSync("test", ["-x", ROOT], USER).status === 0 ? USER : undefined;
+  const server = spawn(join(home, "bin/sidelong-local-model"), ["--listen", "127.0.0.1:0"], { ...user, env: settings });
   let said = "";
   server.stderr.on("data", (chunk) => (said += String(chunk)));
   try {

@@ -62,7 +62,9 @@ test("a tab works through both, and goes on when one stops", async ({ pair, page
   await app.reload();
   await app.chat.getByRole("button", { name: "Stop" }).click();
   await expect(app.lastTurn).toContainText("Stopped.");
-  expect((await pair.servers[0].commandBeside(["doctor"])).output).toContain("takes passwords without encryption");
+  expect(
+    (await pair.servers[0].commandBeside(["doctor", "--listen", new URL(pair.servers[0].url).host])).output,
+  ).toContain("takes passwords without encryption");
 
   await app.column("Done").getByRole("button", { name: "Add a card" }).click();
   await pair.servers[0].stop("SIGTERM");

@@ -10,13 +10,13 @@ export const noteLinks: MarkdownConfig = {
       name: "NoteLink",
       before: "Link",
       parse(context, next, at) {
-        // An exclamation mark before the brackets would otherwise start an image.
+        // An embed, with an exclamation mark before the brackets, is a link here.
         const from = next === "!".charCodeAt(0) ? at + 1 : at;
         if (context.char(from) !== "[".charCodeAt(0)) return -1;
         const match = NOTE_LINK.exec(context.slice(from, context.end));
         if (!match?.[1].trim()) return -1;
         const target = context.elt("NoteTarget", from + 2, from + 2 + match[1].length);
-        return context.addElement(context.elt("NoteLink", from, from + match[0].length, [target]));
+        return context.addElement(context.elt("NoteLink", at, from + match[0].length, [target]));
       },
     },
   ],

@@ -89,7 +89,7 @@ export class Caller {
   async tool(name: string, input: object = {}, key?: string): Promise<Result> {
     const answer = await text(await this.sendTool(name, input, key));
     const content = (JSON.parse(answer) as { result?: { structuredContent?: Result } }).result?.structuredContent;
-    if (!content) throw new Refusal(answer.includes("busy or unreachable") ? 503 : 422, answer);
+    if (!content) throw new Refusal(422, answer);
     return content;
   }
 

@@ -21,6 +21,8 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
         .iter()
         .filter_map(|read| if let Read::Change(change) = read { Some(change.clone()) } else { None })
         .collect();
+    // What was read before a change is out of date, so it stays folded below.
+    let open = open && changes.is_empty();
     let changes = (!changes.is_empty()).then(|| changes_made(changes));
     let parts = reads.into_iter().map(|read| {
         let missed = read.notes().iter().filter(|note| skipped.contains(&note.id)).count();
@@ -45,7 +47,7 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
         }
         .into_any()
     });
-    view! { {parts.collect_view()} {changes} }.into_any()
+    view! { {changes} {parts.collect_view()} }.into_any()
 }
 
 /// All that a turn changed, with one Undo.

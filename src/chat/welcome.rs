@@ -48,9 +48,11 @@ pub fn HowToConnect() -> impl IntoView {
     }
     view! {
         <div class="how-to-connect">
-            <p><strong>{text!(chat.no_model)}</strong> " " {text!(chat.connect_hosted)}</p>
+            <p><strong>{text!(chat.no_model)}</strong></p>
             <a class="button" href="/settings#model">{Icon::Settings.draw()} {text!(chat.connect)}</a>
             <p>{text!(chat.connect_local)}</p>
+            <pre>"sidelong-local-model"</pre>
+            <p>{text!(chat.connect_in_clone)}</p>
             <pre>"scripts/run --local-model"</pre>
         </div>
     }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use transfer::backup::{self, Backup};
 
@@ -22,6 +22,9 @@ pub struct Restore {
 }
 
 pub async fn run(Options { path }: Options, database: database::Options) -> Result<()> {
+    if let Some(folder) = database.unmade() {
+        bail!("no backup was made: {} holds no database", folder.display());
+    }
     let server = database.server()?;
     backup::write(&mut server.connect().await?, &path).await.context("no backup was made")?;
     println!("Backed up to {}", path.display());

@@ -44,6 +44,15 @@ impl Options {
         filled(self.database_url.clone()).is_none()
     }
 
+    /// The data folder, if the private database is wanted and has not been made there yet.
+    pub fn unmade(&self) -> Option<PathBuf> {
+        self.data_dir().ok().filter(|folder| self.is_private() && !Cluster::may_be_in(folder))
+    }
+
+    pub fn pg_bin(&self) -> Result<Option<PathBuf>> {
+        Ok(filled(self.pg_bin.clone()).map(std::path::absolute).transpose()?)
+    }
+
     /// Migrates it, after backing up a private one.
     pub async fn open(self) -> Result<Database> {
         let server = self.server()?;
@@ -62,8 +71,7 @@ impl Options {
             return Ok(Server { url, private: None });
         }
         let data_dir = self.data_dir()?;
-        let pg_bin = filled(self.pg_bin).map(std::path::absolute).transpose()?;
-        let cluster = Cluster::open(&data_dir, pg_bin.as_deref())?;
+        let cluster = Cluster::open(&data_dir, self.pg_bin()?.as_deref())?;
         Ok(Server { url: cluster.url(), private: Some((cluster, data_dir)) })
     }
 }

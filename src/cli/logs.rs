@@ -35,10 +35,12 @@ impl Options {
             Some("text") => false,
             Some(_) => bail!("SIDELONG_LOG_FORMAT must be text or json"),
         };
-        // Below a warning, libraries quote what they are given. So does rmcp, of a client's mistakes.
+        // Below a warning, libraries quote what they are given. So does rmcp, of a client's mistakes. sqlx warns
+        // of every slow statement and wait, which under load is all of them.
         let levels = Targets::new()
             .with_default(level.min(LevelFilter::WARN))
             .with_target("sidelong", level)
+            .with_target("sqlx", level.min(LevelFilter::ERROR))
             .with_target("rmcp", LevelFilter::OFF);
         let lines = fmt::layer().with_writer(stderr).with_target(false).with_ansi(stderr().is_terminal());
         let lines =

@@ -99,7 +99,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     Ok(())
 }
 
-async fn bind(address: &str, setting: &str) -> Result<TcpListener> {
+pub async fn bind(address: &str, setting: &str) -> Result<TcpListener> {
     let listen = |address: SocketAddr| {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         socket.set_reuseaddr(true)?;

@@ -43,13 +43,13 @@ pub fn filter_menu(app: AppState, board: Option<BoardRef>) {
             Item::new(text!(filter.assigned_to), move || people(app, Condition::Assignee)).icon(Icon::People),
         );
     }
-    items.extend(app.catalog.get_untracked().properties.into_iter().map(|property| {
-        let icon = kind_icon(property.kind);
-        Item::new(property.name.clone(), move || operators(app, &property)).icon(icon)
-    }));
     items.extend([Moment::Created, Moment::Updated, Moment::Moved].map(|moment| {
         let pick = move || periods(app, &PAST, true, move |period| Condition::Period(moment, period));
         Item::new(moment_name(moment), pick).icon(Icon::History)
+    }));
+    items.extend(app.catalog.get_untracked().properties.into_iter().map(|property| {
+        let icon = kind_icon(property.kind);
+        Item::new(property.name.clone(), move || operators(app, &property)).icon(icon)
     }));
     app.overlay.menu(text!(filter.add), items);
 }

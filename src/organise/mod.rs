@@ -29,7 +29,7 @@ fn sections(data: RwSignal<Catalog>) -> AnyView {
     app.edits.show_in(data, |data, edit, _| edit.preview_catalog(data));
     let add = move |event: MouseEvent| {
         app.overlay.at(&event);
-        new_property(app, |_| {});
+        new_property(app, "", |_| {});
     };
     view! {
         <section class="setting">

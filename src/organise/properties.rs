@@ -9,10 +9,11 @@ use crate::{
 };
 
 /// Asks for a type, then for a name, which `named` gets too.
-pub fn new_property(app: AppState, named: impl Fn(String) + Copy + Send + Sync + 'static) {
+pub fn new_property(app: AppState, name: &str, named: impl Fn(String) + Copy + Send + Sync + 'static) {
     let items = PropertyKind::ALL.map(|kind| {
+        let name = name.to_owned();
         let ask = move || {
-            app.overlay.ask(Question::text(text!(properties.name), ""), move |name| {
+            app.overlay.ask(Question::text(text!(properties.name), &name), move |name| {
                 app.edits.make(Edit::CreateProperty(name.clone(), kind));
                 named(name);
             });

@@ -48,15 +48,21 @@ pub fn Details(data: RwSignal<PanelData>, note: Memo<NoteSummary>) -> impl IntoV
     let add_property = move |event: MouseEvent| {
         let reveal = move |name| _ = asked_for.try_update(|asked_for| asked_for.push(name));
         let others = data.get().properties.into_iter().filter(|property| !shown.read().contains(property));
-        let mut items: Vec<_> = others
+        let items: Vec<_> = others
             .map(|other| Item::new(other.name.clone(), move || reveal(other.name.clone())).icon(kind_icon(other.kind)))
             .collect();
         app.overlay.at(&event);
         if items.is_empty() {
-            return new_property(app, reveal);
+            return new_property(app, "", reveal);
         }
-        items.push(Item::new(text!(properties.new), move || new_property(app, reveal)).icon(Icon::Plus));
-        app.overlay.menu(text!(properties.add), items);
+        app.overlay.search(text!(properties.add), move |words| {
+            let (mut found, name) = (crate::ui::matching(items.clone(), words), words.to_owned());
+            if !data.read_untracked().properties.iter().any(|property| same_name(&property.name, words)) {
+                let label = if name.is_empty() { text!(properties.new) } else { text!(common.create, name = &name) };
+                found.push(Item::new(label, move || new_property(app, &name, reveal)).icon(Icon::Plus));
+            }
+            found
+        });
     };
     view! {
         <fieldset class="details" disabled=move || note.read().trashed || !crate::here::may_write()>

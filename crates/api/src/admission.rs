@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::{
     body::{Body, HttpBody},
     extract::Request,
-    http::{StatusCode, header},
+    http::StatusCode,
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -49,7 +49,7 @@ pub async fn admit_stream(request: Request, next: Next) -> Response {
 }
 
 pub fn busy() -> Response {
-    ([(header::RETRY_AFTER, "1")], Refusal(Error::Unavailable)).into_response()
+    Refusal(Error::Unavailable).into_response()
 }
 
 /// The same body once its start is here, and whether more may follow.

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use axum::{
     extract::{MatchedPath, Request},
-    http::HeaderValue,
+    http::{HeaderValue, StatusCode, header},
     middleware::Next,
     response::Response,
 };
@@ -30,6 +30,9 @@ pub async fn observe(mut request: Request, next: Next) -> Response {
     let (status, taken) = (response.status().as_u16(), started.elapsed());
     span.in_scope(|| tracing::info!(%method, route, status, millis = taken.as_micros() as f64 / 1e3, "answered"));
     metrics::count(route, status, taken);
+    if response.status() == StatusCode::SERVICE_UNAVAILABLE {
+        response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(1));
+    }
     _ = HeaderValue::try_from(id).map(|id| response.headers_mut().insert(REQUEST_ID, id));
     response
 }

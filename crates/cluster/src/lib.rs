@@ -45,6 +45,16 @@ impl Cluster {
         Ok(Self { data_dir, postmaster, socket_dir, users })
     }
 
+    /// False only if it is certain that none has been made there.
+    pub fn may_be_in(data_dir: &Path) -> bool {
+        data_dir.join(postmaster::FOLDER).try_exists().unwrap_or(true)
+    }
+
+    /// Whether there are programs to make a new one with.
+    pub fn check_programs(data_dir: &Path, bin_dir: Option<&Path>) -> Result<()> {
+        binaries::find(bin_dir, None, account::Account::for_cluster(&data_dir.join(postmaster::FOLDER))?).map(drop)
+    }
+
     pub fn url(&self) -> String {
         let socket_dir = self.socket_dir.to_string_lossy();
         let host = utf8_percent_encode(&socket_dir, NON_ALPHANUMERIC);

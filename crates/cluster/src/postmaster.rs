@@ -14,6 +14,7 @@ use nix::{sys::signal::kill, unistd::Pid};
 
 use crate::{account::Account, binaries};
 
+pub const FOLDER: &str = "postgres";
 pub const ROLE: &str = "sidelong";
 /// Only names the socket file. Nothing listens on the network.
 pub const PORT: u16 = 5432;
@@ -40,7 +41,7 @@ struct PidFile {
 
 impl Postmaster {
     pub fn prepare(data_dir: &Path, bin_dir: Option<&Path>) -> Result<Self> {
-        let cluster_dir = data_dir.join("postgres");
+        let cluster_dir = data_dir.join(FOLDER);
         let account = Account::for_cluster(&cluster_dir)?;
         account.admit(data_dir)?;
         let major = match fs::read_to_string(cluster_dir.join("PG_VERSION")) {

@@ -85,13 +85,15 @@ const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
+    /// One connection for checks of health, which must not wait behind the work.
+    spare: PgPool,
     writers: Arc<writers::Writers>,
     hints: Arc<hints::Hints>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    #[error("cannot use the database: {0}")]
+    #[error("cannot use the database: {}", in_its_words(.0))]
     Connect(#[from] sqlx::Error),
     #[error("the database must be PostgreSQL 15 or newer, with the UTF8 encoding")]
     Unsuitable,
@@ -121,12 +123,13 @@ impl Store {
             .before_acquire(|connection, usage| {
                 Box::pin(async move { Ok(usage.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
             })
-            .connect_lazy_with(options);
-        Ok(Self { pool, writers: Arc::default(), hints: Arc::default() })
+            .connect_lazy_with(options.clone());
+        let spare = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        Ok(Self { pool, spare, writers: Arc::default(), hints: Arc::default() })
     }
 
     pub async fn close(&self) {
-        self.pool.close().await;
+        tokio::join!(self.pool.close(), self.spare.close());
     }
 
     /// Changes when a backup is restored.
@@ -135,7 +138,7 @@ impl Store {
     }
 
     pub async fn is_reachable(&self) -> bool {
-        let answer = tokio::time::timeout(HEALTH_PATIENCE, sqlx::query("select").execute(&self.pool)).await;
+        let answer = tokio::time::timeout(HEALTH_PATIENCE, sqlx::query("select").execute(&self.spare)).await;
         matches!(answer, Ok(Ok(_)))
     }
 
@@ -143,6 +146,11 @@ impl Store {
     pub fn connections_held(&self) -> (usize, usize) {
         (self.pool.size() as usize, self.pool.num_idle())
     }
+}
+
+/// Without the line of PostgreSQL's source that sqlx adds.
+fn in_its_words(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
 }
 
 /// Turns the violation of one named constraint into the error that explains it.

@@ -1,10 +1,10 @@
-use std::{net::SocketAddr, time::Duration};
+use std::{io, net::SocketAddr, time::Duration};
 
 use anyhow::Result;
 use reqwest::{Client, StatusCode};
 
 use super::Finding::{self, *};
-use crate::cli::hosting;
+use crate::cli::{hosting, serve};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const HANDSHAKE: [(&str, &str); 4] = [
@@ -16,6 +16,14 @@ const HANDSHAKE: [(&str, &str); 4] = [
 
 pub async fn check(options: hosting::Options) -> Result<Finding> {
     let (listen, hosting) = options.check(None)?;
+    let client = Client::builder().timeout(PATIENCE).http1_only().build()?;
+    if let Err(error) = serve::bind(&listen, "SIDELONG_LISTEN").await {
+        let is_taken = error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::AddrInUse);
+        let health = async { client.get(format!("{}/healthz", hosting::address(None, &listen))).send().await.ok() };
+        if !(is_taken && health.await.is_some_and(|answer| answer.headers().contains_key("x-request-id"))) {
+            return Err(error);
+        }
+    }
     let Some(url) = &hosting.public_url else {
         if listen.parse::<SocketAddr>().map_or(listen.starts_with("localhost:"), |socket| socket.ip().is_loopback()) {
             return Ok(Fine(format!("none, so only this machine reaches http://{listen}")));
@@ -23,8 +31,13 @@ pub async fn check(options: hosting::Options) -> Result<Finding> {
         let fix = "Put a proxy with https in front, and set SIDELONG_PUBLIC_URL to its address.";
         return Ok(Doubtful(format!("none, and {listen} takes passwords without encryption"), fix.into()));
     };
-    let (site, client) =
-        (url.origin().ascii_serialization(), Client::builder().timeout(PATIENCE).http1_only().build()?);
+    let site = url.origin().ascii_serialization();
+    if url.path() != "/" {
+        return Ok(Wrong(
+            format!("Sidelong cannot live under the path {}", url.path()),
+            "Give it a host name of its own.".into(),
+        ));
+    }
     let reach = format!("Start `sidelong serve`, and check that this name and its proxy lead to {listen}.");
     match client.get(format!("{site}/healthz")).send().await {
         Ok(answer) if answer.status().is_success() && answer.headers().contains_key("x-request-id") => {}

@@ -1,6 +1,7 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
+use cluster::Cluster;
 use nix::{
     sys::statvfs::statvfs,
     unistd::{AccessFlags, access},
@@ -17,13 +18,18 @@ const NO_ROOM_MB: u64 = 200;
 /// With the store, if opening that upgrades nothing.
 pub async fn database(options: Options) -> (Finding, Option<(Store, Server)>) {
     let fix = match options.is_private() {
-        true => "The message above says how. SIDELONG_DATA_DIR and SIDELONG_PG_BIN must be the server's own.",
-        false => "Check DATABASE_URL, that PostgreSQL is running, and that its user owns the database.",
+        true => "Run this as the server's user, with its SIDELONG_DATA_DIR and SIDELONG_PG_BIN.",
+        false => "Check DATABASE_URL, that PostgreSQL is running, and that the database exists and is its user's.",
     };
     inspect(options).await.unwrap_or_else(|error| (Wrong(format!("{error:#}"), fix.into()), None))
 }
 
 async fn inspect(options: Options) -> Result<(Finding, Option<(Store, Server)>)> {
+    if let Some(folder) = options.unmade() {
+        Cluster::check_programs(&folder, options.pg_bin()?.as_deref())?;
+        let fix = "`sidelong serve` makes one. If you have one already, set SIDELONG_DATA_DIR or DATABASE_URL.";
+        return Ok((Doubtful(format!("none in {}", folder.display()), fix.into()), None));
+    }
     let server = options.server()?;
     let mut connection = server.connect().await?;
     let (version, latest) = (connection.version().await?, Database::latest_version());

@@ -12,7 +12,7 @@ const NOTICE: &str = "`scripts/snapshot` writes this page from the code.";
 fn the_reference_of_commands_and_settings_is_current() {
     let commands = commands();
     let mut page = format!(
-        "# Commands and settings\n\n{NOTICE} [Settings and limits](settings.md) has the rest.\n\n## Settings\n\n\
+        "# Commands and settings\n\n{NOTICE} [Scripts and limits](../settings.md) has the rest.\n\n## Settings\n\n\
          Each is read from the environment, unless its flag is given. The last three serve every command.\n\n\
          | Setting | Flag | Meaning |\n|---|---|---|\n"
     );
@@ -28,7 +28,7 @@ fn the_reference_of_commands_and_settings_is_current() {
         let lines = own.iter().filter(|it| it.get_help().is_some()).map(|it| format!("- `{it}`: {}\n", help(it)));
         page.extend(Some(format!("\n{}", lines.collect::<String>())).filter(|list| list.len() > 1));
     }
-    compare("docs/reference/commands.md", &page.replace("(settings.md)", "(../settings.md)"));
+    compare("docs/reference/commands.md", &page);
 }
 
 fn help(argument: &Arg) -> String {

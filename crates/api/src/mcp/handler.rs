@@ -17,7 +17,7 @@ use store::Store;
 use tools::{Client, Power, TASK_DEFINITION, ToolContext, ToolSpec};
 use tracing::{Instrument, Span};
 
-use super::retries;
+use super::{Trouble, retries};
 
 /// Claude Code cuts longer instructions. It counts UTF-16 units.
 const LONGEST_INSTRUCTIONS: usize = 2_000;
@@ -83,7 +83,13 @@ impl ServerHandler for Handler {
             ..ToolContext::new(self.store.clone(), self.search.clone(), actor, clock)
         };
         let call = tools::call(&caller, &request.name, request.arguments.unwrap_or_default().into());
-        let result = match call.instrument(extension(&context).cloned().unwrap_or_else(Span::none)).await {
+        let outcome = call.instrument(extension(&context).cloned().unwrap_or_else(Span::none)).await;
+        if let (Err(error @ (Error::Unavailable | Error::Internal)), Some(Trouble(status))) =
+            (&outcome, extension(&context))
+        {
+            _ = status.set(crate::status_of(error));
+        }
+        let result = match outcome {
             Ok(outcome) => structured(outcome.result),
             Err(error) if tools::catalogue().iter().all(|tool| tool.name != request.name) => {
                 return Err(ErrorData::invalid_params(error.to_string(), None));

@@ -3,7 +3,7 @@
 mod handler;
 mod retries;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::{
     Json,
@@ -25,6 +25,10 @@ use crate::{Api, oauth, site, status_of};
 
 type Service = StreamableHttpService<handler::Handler, NeverSessionManager>;
 
+/// Set when the server is at fault, so that proxies, metrics and clients that retry see more than a 200.
+#[derive(Clone, Default)]
+struct Trouble(Arc<OnceLock<StatusCode>>);
+
 /// Every method but POST gets 405: there is no stream to open and no session to end.
 pub fn route(api: Api) -> MethodRouter {
     // Every call needs a token, which a page of another site does not have, so any host name may be used.
@@ -37,7 +41,12 @@ pub fn route(api: Api) -> MethodRouter {
     let service = Arc::new(Service::new(move || Ok(handler.clone()), Arc::default(), config));
     post(move |request| async move {
         match admit(&api, request).await {
-            Ok(request) => service.handle(request).await.into_response(),
+            Ok(mut request) => {
+                let trouble = request.extensions_mut().get_or_insert_default::<Trouble>().clone();
+                let mut response = service.handle(request).await.into_response();
+                *response.status_mut() = trouble.0.get().copied().unwrap_or(response.status());
+                response
+            }
             Err(refusal) => refusal,
         }
     })

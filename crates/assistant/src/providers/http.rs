@@ -130,7 +130,9 @@ impl Endpoint {
         }
         let sent = self.in_time(request.send()).await.map_err(|failure| (failure, Retry::Never))?;
         let response = sent.map_err(|error| {
-            tracing::warn!("cannot reach the model at {}: {:?}", self.host(), error.without_url());
+            let error = error.without_url();
+            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+            tracing::warn!("cannot reach the model at {}: {}", self.host(), causes.last().unwrap_or(&error));
             (Failure::Unreachable, Retry::Soon)
         })?;
         let status = response.status();

@@ -35,6 +35,14 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
     note.created_at = front.take(&CREATED, instant);
     note.updated_at = front.take(&UPDATED, instant).or(entry.modified.max(note.created_at));
 
+    // A property holds no links, so the text gets them.
+    let linked = front.pairs.iter().flat_map(|(_, value)| value.items()).filter(|item| linked_note(item).is_some());
+    let linked: Vec<_> = linked.map(String::as_str).collect();
+    if is_whole && !is_board && !linked.is_empty() {
+        let gap = if note.body.trim().is_empty() { "" } else { "\n\n" };
+        note.body = format!("{}{gap}{}\n", note.body.trim_end(), linked.join(" · "));
+    }
+
     let note = draft.add(note)?;
     draft.addresses.push((entry.path.clone(), note));
     while let Some(tags) = front.take(&["tags", "tag"], |tags| Some(tags.clone())) {
@@ -46,6 +54,11 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
         let linked = value.items().iter().filter_map(|item| item.strip_prefix("[[")?.split(['|', ']']).next());
         draft.mentions.entry(note).or_default().extend(linked.map(str::to_owned));
         let field = draft.fields.named(&key);
+        let plain = |item: &String| linked_note(item).unwrap_or(item).to_owned();
+        let value = match &value {
+            Raw::One(item) => Raw::One(plain(item)),
+            Raw::Many(items) => Raw::Many(items.iter().map(plain).collect()),
+        };
         draft.fields.put(field, note, value);
     }
     draft.file_under(note, entry.folder());
@@ -54,6 +67,15 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
     }
     inline_tags(rest).for_each(|tag| draft.tag(note, tag, ""));
     Ok(())
+}
+
+/// The note's name, if the value is one link and not to a file.
+fn linked_note(value: &str) -> Option<&str> {
+    let inside = value.strip_prefix("[[")?.strip_suffix("]]").filter(|inside| !inside.contains(['[', ']']))?;
+    let name = inside.split(['|', '#']).next()?.rsplit('/').next()?.trim_end_matches(".md");
+    let is_ending =
+        |ending: &str| (3..=4).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    (!name.is_empty() && !name.rsplit_once('.').is_some_and(|(_, ending)| is_ending(ending))).then_some(name)
 }
 
 /// Each `#tag` outside code. A number or a colour is none.

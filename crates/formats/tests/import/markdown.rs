@@ -75,3 +75,11 @@ fn pictures_come_from_properties_and_html_too_and_a_missing_one_is_reported() {
     assert_eq!(whole.remarks, [Remark::MissingFile { title: "Home".into(), path: "gone.png".into() }]);
     assert_ne!(whole.notes[0].origin, read("Home.md", home).unwrap().notes[0].origin);
 }
+
+#[test]
+fn a_link_in_a_property_leaves_its_name_there_and_goes_to_the_text() {
+    let trip = "---\nloc: \"[[Places/Kyoto|there]]\"\n---\nTemples\n";
+    let whole = read("a.zip", zip([("Trip.md", trip.as_bytes()), ("Places/Kyoto.md", b"Old")])).unwrap();
+    assert!(outline(&whole).contains(&"Trip loc:Text=Kyoto".to_owned()), "{:?}", outline(&whole));
+    assert_eq!(whole.notes.iter().find(|note| note.title == "Trip").unwrap().body, "Temples\n\n[[Kyoto|there]]\n");
+}
