@@ -1,5 +1,8 @@
 import { defineConfig } from "@playwright/test";
 
+// Without a locale, Chromium cannot open a file whose name is not ASCII.
+process.env.LANG ??= "C.UTF-8";
+
 export default defineConfig({
   outputDir: "test-results",
   fullyParallel: true,
