@@ -23,7 +23,8 @@ test("the chat and MCP clients are sent the same tools", async ({ app, server, p
     }));
     const onlyHere = MCP_ONLY.map((name): unknown => expect.objectContaining({ name }));
     expect(asFunctions).toEqual([...sent.map((tool) => tool.function), ...onlyHere]);
-    for (const { name, annotations } of tools) {
+    for (const { name, annotations, outputSchema } of tools) {
+      expect(outputSchema, name).toMatchObject({ type: "object" });
       const reads = /^(get|list|search|read)_/.test(name);
       expect(annotations, name).toEqual({
         readOnlyHint: reads,
@@ -43,6 +44,8 @@ for (const era of ERAS) {
   test(`a ${era} client calls every tool, and the app shows the effect`, async ({ app, page, server }, info) => {
     const mcp = await Mcp.connect(server, makeToken(server, "--name", "Editor", "--screen"), era);
     expect(mcp.client.getNegotiatedProtocolVersion()).toBe(era);
+    // Once it has listed the tools, the client checks each result against its outputSchema.
+    const offered = await mcp.names();
     const workspace = await mcp.call("get_workspace");
     expect(workspace).toMatchObject({ name: "Personal", role: "owner", time_zone: "UTC" });
     expect(workspace.task_definition).toContain("get_board");
@@ -87,7 +90,8 @@ for (const era of ERAS) {
     await mcp.call("move_cards", { ids: ["Cache more", id], column: "Review" });
     await mcp.call("update_column", { column: "Review", name: "QA", wip_limit: "1" });
     await expect(app.titles("QA")).toHaveText(["Cache more", "Cache it"]);
-    await mcp.call("trash_notes", { ids: "Cache more" });
+    expect(await mcp.call("trash_notes", { where: { contains: "okapi" } })).toMatchObject({ matched: 0 });
+    expect(await mcp.call("trash_notes", { where: { columns: "QA", contains: "more" } })).toMatchObject({ matched: 1 });
     await expect(app.titles("QA")).toHaveText(["Cache it"]);
     await mcp.call("restore_notes", { ids: "Cache more" });
     const deleted = await mcp.call("delete_column", { column: "QA", move_cards_to: "Done" });
@@ -110,7 +114,7 @@ for (const era of ERAS) {
     await expect(page.locator(".sidebar")).not.toContainText("Cache it");
     await expect(app.column("QA")).not.toContainText(/speed|Medium/);
 
-    expect([...mcp.called].sort()).toEqual((await mcp.names()).sort());
+    expect([...mcp.called].sort()).toEqual(offered.sort());
     await expect(mcp.client.callTool({ name: "search", arguments: {} })).rejects.toMatchObject({ code: -32602 });
   });
 }

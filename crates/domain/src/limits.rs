@@ -39,6 +39,8 @@ pub const BOARD_DEPTH: usize = 32;
 pub const PROPERTIES: usize = 500;
 /// Cards in a selection, and values in any one filter.
 pub const SELECTION: usize = 100;
+/// Notes that one change updates, moves or trashes.
+pub const BULK: usize = 1_000;
 /// In one column on screen. The rest are counted, and found by searching.
 pub const CARDS_SHOWN: usize = 1_000;
 pub const NOTES_PER_PAGE: usize = 100;

@@ -40,6 +40,25 @@ impl Clock {
         self.now.with_timezone(&self.zone).date_naive()
     }
 
+    /// One day: `2026-03-10`, `today`, `yesterday`, `tomorrow`, `in_N_days`, or a weekday, which is never today.
+    pub fn day(self, text: &str) -> Option<NaiveDate> {
+        let (today, name) = (self.today(), text.trim().to_lowercase().replace(' ', "_"));
+        let ahead = match (name.as_str(), name.parse::<Weekday>()) {
+            ("today", _) => 0,
+            ("yesterday", _) => -1,
+            ("tomorrow", _) => 1,
+            (_, Ok(weekday)) => i64::from(weekday.days_since(today.weekday().succ())) + 1,
+            _ => match name.strip_prefix("in_") {
+                Some(rest) => {
+                    let count = rest.strip_suffix("_days").or(rest.strip_suffix("_day"))?;
+                    count.parse::<i64>().ok().filter(|count| (0..=MAX_DAYS).contains(count))?
+                }
+                None => return parse_day(text),
+            },
+        };
+        Some(today + TimeDelta::days(ahead))
+    }
+
     /// The days that a period covers. `last_N_days` and `next_N_days` both include today.
     pub fn days(self, period: &str, week_start: Weekday) -> Option<Days> {
         let today = self.today();
@@ -56,9 +75,6 @@ impl Clock {
             (1..=MAX_DAYS).contains(&count).then_some(count)
         };
         match name.as_str() {
-            "today" => Some(span(today, 0, 1)),
-            "yesterday" => Some(span(today, -1, 1)),
-            "tomorrow" => Some(span(today, 1, 1)),
             "this_week" => Some(span(first_of_week, 0, 7)),
             "last_week" => Some(span(first_of_week, -7, 7)),
             "next_week" => Some(span(first_of_week, 7, 7)),
@@ -68,7 +84,18 @@ impl Clock {
             _ => count("last_")
                 .map(|count| span(today, 1 - count, count))
                 .or_else(|| count("next_").map(|count| span(today, 0, count)))
-                .or_else(|| written_days(period)),
+                .or_else(|| self.day_range(period)),
+        }
+    }
+
+    /// One day, or `A..B` with either end left out.
+    fn day_range(self, period: &str) -> Option<Days> {
+        let (first, last) = period.split_once("..").unwrap_or((period, period));
+        let end = |text: &str| if text.trim().is_empty() { Some(None) } else { self.day(text).map(Some) };
+        match (end(first)?, end(last)?) {
+            (None, None) => None,
+            (Some(first), Some(last)) if first > last => None,
+            (first, last) => Some(Days { first, last }),
         }
     }
 
@@ -91,17 +118,6 @@ impl Clock {
         (0..=2 * 24 * 60)
             .find_map(|minutes| (midnight + TimeDelta::minutes(minutes)).and_local_timezone(self.zone).earliest())
             .map_or_else(|| midnight.and_utc(), |start| start.to_utc())
-    }
-}
-
-/// `2026-03-10`, or `A..B` with either end left out.
-fn written_days(period: &str) -> Option<Days> {
-    let (first, last) = period.split_once("..").unwrap_or((period, period));
-    let end = |text: &str| if text.trim().is_empty() { Some(None) } else { parse_day(text).map(Some) };
-    match (end(first)?, end(last)?) {
-        (None, None) => None,
-        (Some(first), Some(last)) if first > last => None,
-        (first, last) => Some(Days { first, last }),
     }
 }
 
@@ -132,6 +148,11 @@ mod tests {
             ("2026-03-10", "2026-03-10..2026-03-10"),
             ("2026-03-10..", "2026-03-10.."),
             ("..2026-03-10", "..2026-03-10"),
+            ("Sunday", "2026-03-01..2026-03-01"),
+            ("saturday", "2026-03-07..2026-03-07"),
+            ("in_10_days", "2026-03-10..2026-03-10"),
+            ("in 1 day", "2026-03-01..2026-03-01"),
+            ("today..friday", "2026-02-28..2026-03-06"),
         ];
         for (period, expected) in cases {
             let days = clock.days(period, Weekday::Mon).unwrap();

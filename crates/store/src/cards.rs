@@ -14,7 +14,7 @@ use crate::{
 impl Store {
     /// Moves notes to a slot, keeping the order given, or off their boards with `None`.
     pub async fn move_cards(&self, actor: &Actor, ids: &[NoteId], to: Option<Slot>) -> Result<Written<()>> {
-        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        Limited::Items.check(ids.len(), limits::BULK)?;
         let mut change = begin!(self, actor, "move_cards");
         let board = match to {
             Some(slot) => Some(change.column(slot.column).await?.board),

@@ -61,7 +61,7 @@ impl Store {
     }
 
     pub async fn update_notes(&self, actor: &Actor, ids: &[NoteId], edit: &NoteEdit) -> Result<Written<()>> {
-        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        Limited::Items.check(ids.len(), limits::BULK)?;
         let mut change = begin!(self, actor, "update_notes");
         for &id in ids {
             let before = change.live_note(id).await?;

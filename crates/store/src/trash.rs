@@ -13,7 +13,7 @@ use crate::{
 impl Store {
     /// Returns how many notes went, the cards of their boards included.
     pub async fn trash_notes(&self, actor: &Actor, ids: &[NoteId]) -> Result<Written<usize>> {
-        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        Limited::Items.check(ids.len(), limits::BULK)?;
         let mut change = begin!(self, actor, "trash_notes");
         let mut count = 0;
         for &id in ids {

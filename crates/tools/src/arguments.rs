@@ -4,13 +4,14 @@ use domain::{Limited, Result, limits, text};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use crate::{mistake, names};
+use crate::{mistake, names, selection};
 
 /// For the arguments that many tools share. A client may load one tool alone, so each must say it.
-const COMMON_DESCRIPTIONS: [(&str, &str); 6] = [
+const COMMON_DESCRIPTIONS: [(&str, &str); 7] = [
     ("id", "The note's id or exact title."),
     ("note", "Its id or exact title."),
     ("ids", "Ids or exact titles."),
+    ("where", "In place of ids: list_notes' filters, sort and limit. Changes every match, up to 1000."),
     ("board", "\"workspace\", or the id or title of the note that owns it."),
     ("cursor", "An earlier next_cursor."),
     ("workspace", "Leave out, unless told to name one."),
@@ -115,6 +116,8 @@ fn tidy_object(fields: Map<String, Value>, schema: &Value, name: &str) -> Result
             let known = schema["properties"].as_object().into_iter().flat_map(Map::keys).map(String::as_str);
             return Err(names::unknown(&format!("argument of {name}"), &key, known));
         };
+        // The catalogue refers to list_notes for these, and saves three copies of their schema.
+        let field = if key == "where" { selection::schema() } else { field };
         // Text may be replaced by nothing, or by a blank line.
         if !(is_absent(&value) || (key == "value" && value == json!([]))) || (key == "text" && value.is_string()) {
             tidied.insert(key.clone(), tidy(value, field, &key)?);

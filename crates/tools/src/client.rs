@@ -1,15 +1,14 @@
 //! The tools that only make sense for a program on the user's own machine.
 
-use domain::{Error, Result, limits, text};
+use domain::{Error, Result, Role, limits, text};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use store::UPLOAD_MINUTES;
 
 use crate::{
     Client, Outcome, Power, ToolContext, mistake, names,
     registry::Tool,
-    results::{changed, plain},
+    results::{Changed, changed, plain},
 };
 
 /// Start attaching a local file to a note. Run the curl line that this returns in a shell, then call attach_upload.
@@ -19,12 +18,25 @@ pub struct CreateUpload {
     filename: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Upload {
+    /// For attach_upload.
+    upload_id: String,
+    /// A shell command that sends the file.
+    curl: String,
+    /// It takes one PUT, and needs no token.
+    url: String,
+    expires_in_seconds: i32,
+    max_bytes: usize,
+}
+
 impl Tool for CreateUpload {
+    type Output = Upload;
     const NAME: &str = "create_upload";
     const POWER: Power = Power::Adds;
     const ESSENTIALS: &[&str] = &["filename"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let path = self.filename.trim();
         let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty() && path.len() <= 4_096);
         let name = name.ok_or_else(|| mistake("`filename` must end in the name of a file."))?;
@@ -32,13 +44,14 @@ impl Tool for CreateUpload {
         let url = format!("{}/uploads/{secret}", client(context)?.site);
         // To curl, these two mean standard input.
         let path = if matches!(path, "-" | ".") { format!("./{path}") } else { text::storable(path) };
-        Ok(plain(json!({
-            "upload_id": id,
-            "curl": format!("curl --fail-with-body --silent --show-error --globoff --upload-file {} {}", shell_word(&path), shell_word(&url)),
-            "url": url,
-            "expires_in_seconds": UPLOAD_MINUTES * 60,
-            "max_bytes": limits::FILE_BYTES,
-        })))
+        let (file, target) = (shell_word(&path), shell_word(&url));
+        Ok(plain(Upload {
+            upload_id: id.to_string(),
+            curl: format!("curl --fail-with-body --silent --show-error --globoff --upload-file {file} {target}"),
+            url,
+            expires_in_seconds: UPLOAD_MINUTES * 60,
+            max_bytes: limits::FILE_BYTES,
+        }))
     }
 }
 
@@ -57,12 +70,23 @@ pub struct AttachUpload {
     note: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct AttachedFile {
+    id: String,
+    name: String,
+    /// In bytes.
+    size: i64,
+    /// A link to it, for a note's text.
+    markdown: String,
+}
+
 impl Tool for AttachUpload {
+    type Output = Changed<AttachedFile>;
     const NAME: &str = "attach_upload";
     const POWER: Power = Power::Adds;
     const ESSENTIALS: &[&str] = &["upload_id", "note"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let note = names::note(context, &self.note).await?;
         let attach = async {
             context.store.attach_upload(&context.writer(false), self.upload_id.trim().parse()?, note.id).await
@@ -74,7 +98,7 @@ impl Tool for AttachUpload {
         let file = attached.value;
         Ok(changed(
             attached.change,
-            json!({ "id": file.id, "name": file.name, "size": file.size, "markdown": file.markdown() }),
+            AttachedFile { id: file.id.to_string(), markdown: file.markdown(), name: file.name, size: file.size },
         ))
     }
 }
@@ -83,18 +107,38 @@ impl Tool for AttachUpload {
 #[derive(Deserialize, JsonSchema)]
 pub struct ListWorkspaces {}
 
+#[derive(Serialize, JsonSchema)]
+pub struct WorkspaceList {
+    workspaces: Vec<WorkspaceEntry>,
+    total: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WorkspaceEntry {
+    id: String,
+    name: String,
+    /// The user's: owner, editor or viewer.
+    #[schemars(with = "String")]
+    role: Role,
+    may_write: bool,
+}
+
 impl Tool for ListWorkspaces {
+    type Output = WorkspaceList;
     const NAME: &str = "list_workspaces";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &[];
     const NEEDS_WORKSPACE: bool = false;
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let reached = &client(context)?.bearer.workspaces;
-        let workspaces = reached.iter().map(|reach| {
-            json!({ "id": reach.actor.workspace, "name": reach.name, "role": reach.actor.role, "may_write": reach.actor.may_write })
+        let workspaces = reached.iter().map(|reach| WorkspaceEntry {
+            id: reach.actor.workspace.to_string(),
+            name: reach.name.clone(),
+            role: reach.actor.role,
+            may_write: reach.actor.may_write,
         });
-        Ok(plain(json!({ "workspaces": workspaces.collect::<Value>(), "total": reached.len() })))
+        Ok(plain(WorkspaceList { workspaces: workspaces.collect(), total: reached.len() }))
     }
 }
 

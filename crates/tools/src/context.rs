@@ -1,14 +1,11 @@
 //! Who is calling a tool, when, and in front of what.
 
-use domain::{Clock, Result, parse_zone, text};
+use domain::{BoardRef, Clock, Result, ViewFilters, parse_zone, text};
 use search::Search;
 use serde_json::json;
 use store::{Actor, Bearer, Store};
 
-use crate::{
-    mistake, names,
-    screen::{Screen, ScreenBoard},
-};
+use crate::{mistake, names, screen::Screen};
 
 #[derive(Clone)]
 pub struct ToolContext {
@@ -49,8 +46,24 @@ impl ToolContext {
         Actor { proposes, ..self.actor.clone() }
     }
 
-    pub(crate) fn board_on_screen(&self) -> Option<&ScreenBoard> {
-        self.screen.as_ref()?.board.as_ref()
+    /// The board on screen, or else the workspace board.
+    pub(crate) fn default_board(&self) -> BoardRef {
+        self.screen.as_ref().and_then(|screen| screen.board.as_ref()).map_or(BoardRef::Workspace, |shown| shown.board)
+    }
+
+    /// The screen's filters, if it has any and they apply to this board. Those of a view without a board, such as the
+    /// list, apply to the default board. Those of the trash apply to none.
+    pub fn screen_filters(&self, board: BoardRef) -> Option<&ViewFilters> {
+        let screen = self.screen.as_ref().filter(|_| board == self.default_board())?;
+        let view = &screen.context;
+        let boardless = (view.board.is_none() && view.note.is_none() && !view.trash).then_some(&view.filters);
+        let mut candidates = screen.board.iter().map(|shown| &shown.filters).chain(boardless);
+        candidates.find(|filters| **filters != ViewFilters::default())
+    }
+
+    /// The same caller in the time zone that an argument names.
+    pub(crate) fn in_zone(&self, time_zone: Option<&str>) -> Result<Self> {
+        Ok(Self { clock: self.clock_in(time_zone)?, ..self.clone() })
     }
 
     pub(crate) fn clock_in(&self, time_zone: Option<&str>) -> Result<Clock> {

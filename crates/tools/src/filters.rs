@@ -1,8 +1,8 @@
 //! The filters that `get_board` and `list_notes` share: checked, turned into the store's, and noted for the receipt.
 
 use domain::{
-    Board, Clock, Column, Criterion, Days, DaysIn, Interval, ME, Moment, NAMED_PERIODS, NOBODY, Operator, Property,
-    PropertyKind, Result, text,
+    Board, Clock, Column, Criterion, Days, DaysIn, ME, Moment, NAMED_PERIODS, NOBODY, Operator, Property, PropertyKind,
+    Result, text,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use store::{Actor, Comparison, NoteFilter, PropertyTest, Store};
 
 use crate::{mistake, names, people};
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 pub struct PropertyFilter {
     pub name: String,
     #[schemars(with = "String", extend("enum" = Operator::NAMES))]
@@ -23,7 +23,7 @@ pub struct PropertyFilter {
 pub struct Filters<'a> {
     pub store: &'a Store,
     pub actor: &'a Actor,
-    clock: Clock,
+    pub clock: Clock,
     pub filter: NoteFilter,
     pub criteria: Vec<Criterion>,
 }
@@ -87,6 +87,16 @@ impl<'a> Filters<'a> {
         self.criteria.push(Criterion::Board(board.link.clone()));
     }
 
+    /// No card passes both this and its opposite.
+    pub fn finished(&mut self, finished: bool) {
+        match self.filter.finished.replace(finished) {
+            Some(earlier) if earlier == finished => return,
+            Some(_) => self.filter.columns = Some(Vec::new()),
+            None => {}
+        }
+        self.criteria.push(Criterion::Finished(finished));
+    }
+
     /// Columns of these boards. A card must be in one of `with`, and in one of any that were asked for before.
     pub fn columns(&mut self, boards: &[Board], with: &[String], without: &[String]) -> Result<()> {
         let ids = |columns: Vec<&Column>| columns.iter().map(|column| column.id).collect::<Vec<_>>();
@@ -103,12 +113,12 @@ impl<'a> Filters<'a> {
         Ok(())
     }
 
-    pub fn period(&mut self, moment: Moment, period: &str) -> Result<Interval> {
+    pub fn period(&mut self, moment: Moment, period: &str) -> Result<()> {
         let days = self.days(period)?;
         let interval = self.clock.interval(days.days);
         self.filter.periods.push((moment, interval));
         self.criteria.push(Criterion::Period { moment, period: period.trim().to_lowercase().replace(' ', "_"), days });
-        Ok(interval)
+        Ok(())
     }
 
     pub async fn properties(&mut self, wanted: Vec<PropertyFilter>) -> Result<()> {
@@ -177,7 +187,8 @@ impl<'a> Filters<'a> {
 }
 
 pub fn days(actor: &Actor, clock: Clock, period: &str) -> Result<DaysIn> {
-    let forms = ["last_7_days", "next_30_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
+    let forms =
+        ["last_7_days", "next_30_days", "friday", "in_3_days", "2026-03-10", "2026-03-01..2026-03-10", "2026-03-01.."];
     let days = clock
         .days(period, actor.week_start)
         .ok_or_else(|| names::unknown("period", period, NAMED_PERIODS.into_iter().chain(forms)))?;

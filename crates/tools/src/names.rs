@@ -104,10 +104,7 @@ pub fn board<'a>(boards: &'a [Board], wanted: &str) -> Result<&'a Board> {
 
 /// Unnamed, it is the board on screen, or else the workspace board.
 pub fn board_or_default<'a>(context: &ToolContext, boards: &'a [Board], wanted: Option<&str>) -> Result<&'a Board> {
-    board(
-        boards,
-        wanted.unwrap_or(&board_id(context.board_on_screen().map_or(BoardRef::Workspace, |screen| screen.board))),
-    )
+    board(boards, wanted.unwrap_or(&board_id(context.default_board())))
 }
 
 pub fn column<'a>(board: &'a Board, wanted: &str) -> Result<&'a Column> {

@@ -3,7 +3,7 @@
 use domain::{Board, Error, Mention, Note, Result, ViewFilters, limits, text};
 use store::{Actor, Store};
 
-use crate::screen::{Screen, ScreenBoard, board_name, columns, json_string, quote, text_of};
+use crate::screen::{Screen, ScreenBoard, board_name, board_name_with_id, columns, json_string, quote, text_of};
 
 /// Of each note, in characters.
 const MENTIONED_TEXT: usize = 2_000;
@@ -33,7 +33,8 @@ pub async fn add_mentions(
             Mention::Note(link) => match store.note(actor, link.id).await {
                 Ok(note) => {
                     let (title, text) = (quote(&note.summary.title), text_of(&note, MENTIONED_TEXT));
-                    screen.sentences.push(format!("The message points at the note {title} (id {}). {text}", link.id));
+                    let sentence = format!("The message points at the note {title} (id {}). {text}", link.id);
+                    screen.say_with_outline(sentence, "The message points at a note.");
                     screen.quoted.push((&note.summary).into());
                 }
                 Err(Error::NotFound) => continue,
@@ -41,12 +42,13 @@ pub async fn add_mentions(
             },
             Mention::Board(link) => {
                 let Some(board) = boards.iter().find(|board| board.link.id == link.id) else { continue };
-                let mut sentence = format!("The message points at {}. {}", board_name(&board.link), columns(board));
+                let mut rest = columns(board);
                 if only_board && screen.board.as_ref().is_none_or(|showing| showing.board != link.id) {
-                    sentence.push_str(" For this message it counts as the board on screen.");
+                    rest.push_str(" For this message it counts as the board on screen.");
                     screen.board = Some(ScreenBoard { board: link.id, filters: ViewFilters::default() });
                 }
-                screen.sentences.push(sentence);
+                let sentence = |name: String| format!("The message points at {name}. {rest}");
+                screen.say_with_outline(sentence(board_name_with_id(&board.link)), sentence(board_name(&board.link)));
             }
         }
         screen.context.mentions.push(mention.clone());

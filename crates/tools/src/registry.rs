@@ -1,20 +1,23 @@
-//! Every tool, registered once. An input struct supplies its parser, its schema and its description.
+//! Every tool, registered once. An input struct supplies its parser, its schema and its description, and an output
+//! struct the schema of its result.
 
 use std::sync::LazyLock;
 
-use domain::{Error, Read, Result, text};
+use domain::{Error, NoteSummary, Read, Result, text};
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{ToolContext, arguments, client, mistake, names, notes, read, results, structure};
+use crate::{ToolContext, arguments, client, mistake, names, notes, output_schema, read, results, structure};
 
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: String,
     /// A JSON Schema with an object at its root and nothing but inlined types.
     pub parameters: Value,
+    /// A JSON Schema, inlined too, that every successful result satisfies. Chat models are not sent it.
+    pub output: Value,
     /// The arguments that matter most, for models too small to read them all.
     pub essentials: &'static [&'static str],
     pub power: Power,
@@ -40,15 +43,25 @@ pub enum Surfaces {
     McpOnly,
 }
 
-pub struct Outcome {
+/// A tool makes it with its own type of result, and callers get it as JSON.
+pub struct Outcome<T = Value> {
     /// For the model.
-    pub result: Value,
+    pub result: T,
     /// For the receipt.
     pub read: Read,
+    /// The notes that the result lists, in its order.
+    pub notes: Vec<NoteSummary>,
+}
+
+impl<T> Outcome<T> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        Outcome { result: convert(self.result), read: self.read, notes: self.notes }
+    }
 }
 
 /// The doc comments of an implementor and its fields are what the model reads.
 pub(crate) trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+    type Output: Serialize + JsonSchema;
     const NAME: &str;
     const POWER: Power;
     const ESSENTIALS: &[&str];
@@ -56,7 +69,7 @@ pub(crate) trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     /// False for a tool that is about the connection, whichever workspaces that reaches.
     const NEEDS_WORKSPACE: bool = true;
 
-    fn run(self, context: &ToolContext) -> impl Future<Output = Result<Outcome>> + Send;
+    fn run(self, context: &ToolContext) -> impl Future<Output = Result<Outcome<Self::Output>>> + Send;
 }
 
 /// In a fixed order, the most used first.
@@ -124,7 +137,7 @@ pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result
         && context.actor.request_key.is_some()
         && let Some(change) = context.store.change_under_key(&context.actor).await?
     {
-        return Ok(results::changed(change, json!({ "repeated": true })));
+        return Ok(results::changed(change, results::Repeated { repeated: true }).map(|result| json!(result)));
     }
     outcome
 }
@@ -140,6 +153,7 @@ fn spec<T: Tool>() -> ToolSpec {
         name: T::NAME,
         description: text::one_line(&description),
         parameters,
+        output: output_schema::of::<T::Output>(),
         essentials: T::ESSENTIALS,
         power: T::POWER,
         idempotent: T::IDEMPOTENT,
@@ -149,7 +163,7 @@ fn spec<T: Tool>() -> ToolSpec {
             Box::pin(async move {
                 let input: T =
                     serde_json::from_value(arguments).map_err(|error| mistake(format!("Bad arguments: {error}.")))?;
-                input.run(context).await
+                Ok(input.run(context).await?.map(|result| json!(result)))
             })
         },
     }

@@ -17,10 +17,27 @@ pub struct Screen {
     /// Without what is hidden from AI.
     pub context: ViewContext,
     pub sentences: Vec<String>,
+    /// The same sentences without ids, and without anything that a note says: its title, text, tags or values. Boards
+    /// keep their names. It is for deciding what the user asked before any note is read.
+    pub outline: Vec<String>,
     pub note: Option<NoteLink>,
     /// The notes whose text the sentences give.
     pub quoted: Vec<NoteLink>,
     pub board: Option<ScreenBoard>,
+}
+
+impl Screen {
+    /// Adds a sentence that the outline has too.
+    fn say(&mut self, sentence: String) {
+        self.outline.push(sentence.clone());
+        self.sentences.push(sentence);
+    }
+
+    /// Adds a sentence, and what the outline has in its place.
+    pub(crate) fn say_with_outline(&mut self, sentence: String, outline: impl Into<String>) {
+        self.sentences.push(sentence);
+        self.outline.push(outline.into());
+    }
 }
 
 /// The board in play on the screen, which tools use by default.
@@ -40,6 +57,7 @@ pub async fn describe(
 ) -> Result<Screen> {
     Limited::Text.check(context.filters.search.chars().count(), limits::SEARCH)?;
     Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
+    Limited::Items.check(context.selected.len(), limits::SELECTION)?;
     Limited::Items.check(context.mentions.len(), limits::MENTIONS)?;
     let (mentions, context) = (&context.mentions, &withhold(store, actor, context).await?);
     let boards =
@@ -59,47 +77,53 @@ pub async fn describe(
     let members = store.members(actor).await?;
     if let Some(own) = members.iter().find(|member| members.len() > 1 && member.person.id == actor.user) {
         let (who, count) = (quote(&people::label(&own.person)), members.len());
-        screen.sentences.push(format!("The user is {who}, one of the {count} members of this workspace."));
+        screen.say(format!("The user is {who}, one of the {count} members of this workspace."));
     }
     let zone = match parse_zone(time_zone) {
         Some(zone) => format!("in the user's time zone, {zone}"),
         None => "in UTC, because the user's time zone is not known".to_owned(),
     };
-    screen.sentences.push(format!("Today is {} {zone}.", clock.today().format("%A %-d %B %Y (%F)")));
+    screen.say(format!("Today is {} {zone}.", clock.today().format("%A %-d %B %Y (%F)")));
     Ok(screen)
 }
 
 fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) -> Screen {
-    let mut sentences = vec![match (board, context.mode) {
-        (Some(board), _) => format!("The user is looking at {}. {}", board_name(&board.link), columns(board)),
-        _ if context.trash => "The user is looking at the trash. No board is on screen.".to_owned(),
-        (None, Some(ViewMode::List)) => "The user is looking at the list of notes. No board is on screen.".to_owned(),
-        _ => "You are not told which view is on the user's screen.".to_owned(),
-    }];
+    let mut screen = Screen {
+        board: board.map(|board| ScreenBoard { board: board.link.id, filters: context.filters.clone() }),
+        ..Screen::default()
+    };
+    match (board, context.mode) {
+        (Some(board), _) => {
+            let sentence = |name: String| format!("The user is looking at {name}. {}", columns(board));
+            screen.say_with_outline(sentence(board_name_with_id(&board.link)), sentence(board_name(&board.link)));
+        }
+        _ if context.trash => screen.say("The user is looking at the trash. No board is on screen.".to_owned()),
+        (None, Some(ViewMode::List)) => {
+            screen.say("The user is looking at the list of notes. No board is on screen.".to_owned())
+        }
+        _ => screen.say("You are not told which view is on the user's screen.".to_owned()),
+    }
     let ViewFilters { search, tags, conditions } = &context.filters;
     if !search.is_empty() {
-        sentences.push(format!("The view is filtered by the search {}.", quote(search)));
+        screen.say(format!("The view is filtered by the search {}.", quote(search)));
     }
-    sentences.extend(tags.iter().map(|tag| format!("The view is filtered by the tag {}.", quote(tag))));
+    tags.iter().for_each(|tag| screen.say(format!("The view is filtered by the tag {}.", quote(tag))));
     let in_columns: Vec<_> = (conditions.iter())
         .filter_map(|condition| if let Condition::Column(name) = condition { Some(quote(name)) } else { None })
         .collect();
     let columns = (!in_columns.is_empty()).then(|| format!("cards in the column {}", in_columns.join(" or ")));
     let passing = columns.into_iter().chain(conditions.iter().filter_map(passing));
-    sentences.extend(passing.map(|notes| format!("The view shows only {notes}.")));
+    passing.for_each(|notes| screen.say(format!("The view shows only {notes}.")));
     if !selected.is_empty() {
         let noun = if selected.len() == 1 { "card" } else { "cards" };
         let cards = list(selected.iter().map(|card| match &card.card {
             Some(place) => format!("{} (id {}, in {})", quote(&card.title), card.id, quote(&place.column_name)),
             None => format!("{} (id {})", quote(&card.title), card.id),
         }));
-        sentences.push(format!("The user has selected {} {noun}: {cards}.", selected.len()));
+        let start = format!("The user has selected {} {noun}", selected.len());
+        screen.say_with_outline(format!("{start}: {cards}."), format!("{start}."));
     }
-    Screen {
-        sentences,
-        board: board.map(|board| ScreenBoard { board: board.link.id, filters: context.filters.clone() }),
-        ..Screen::default()
-    }
+    screen
 }
 
 /// The notes that pass a condition. Columns to be in are left out, as they count together.
@@ -136,34 +160,37 @@ fn passing(condition: &Condition) -> Option<String> {
 
 fn panel(note: &Note, own_board: Option<&Board>, passage: &str) -> Screen {
     let NoteSummary { id, title, tags, properties, card, trashed, .. } = &note.summary;
-    let mut sentences =
-        vec![format!("The user has the note {} (id {id}) open. \"This note\" means that one.", quote(title))];
     let card = card.as_ref().filter(|_| !trashed);
+    let in_play = own_board.map(|board| board.link.id).or(card.map(|card| card.board.id));
+    let board = in_play.map(|board| ScreenBoard { board, filters: ViewFilters::default() });
+    let link = NoteLink::from(&note.summary);
+    let mut screen = Screen { board, note: Some(link.clone()), quoted: vec![link], ..Screen::default() };
+    screen.say_with_outline(
+        format!("The user has the note {} (id {id}) open. \"This note\" means that one.", quote(title)),
+        "The user has a note open. \"This note\" means that one.",
+    );
     if *trashed {
-        sentences.push("It is in the trash.".to_owned());
+        screen.say("It is in the trash.".to_owned());
     }
+    screen.outline.extend(card.map(|_| "It is a card.".to_owned()));
     if let Some(board) = own_board {
-        sentences.push(format!("Its own board is on screen. {}", columns(board)));
+        screen.say(format!("Its own board is on screen. {}", columns(board)));
     } else if let Some(card) = card {
-        sentences.push(format!(
-            "It is a card in the column {} of {}.",
-            quote(&card.column_name),
-            board_name(&card.board)
-        ));
+        let (column, board) = (quote(&card.column_name), board_name_with_id(&card.board));
+        screen.sentences.push(format!("It is a card in the column {column} of {board}."));
     }
     if !tags.is_empty() {
-        sentences.push(format!("It is tagged {}.", list(tags.iter().map(|tag| quote(&tag.name)))));
+        screen.sentences.push(format!("It is tagged {}.", list(tags.iter().map(|tag| quote(&tag.name)))));
     }
     let values = properties
         .iter()
         .map(|named| format!("Its property {} is {}.", quote(&named.name), quote(&named.value.to_string())));
-    sentences.extend(values);
-    sentences.push(text_of(note, NOTE_TEXT));
-    sentences.extend(pointed::passage(note, passage));
-    let in_play = own_board.map(|board| board.link.id).or(card.map(|card| card.board.id));
-    let board = in_play.map(|board| ScreenBoard { board, filters: ViewFilters::default() });
-    let link = NoteLink::from(&note.summary);
-    Screen { sentences, board, note: Some(link.clone()), quoted: vec![link], ..Screen::default() }
+    screen.sentences.extend(values);
+    screen.sentences.push(text_of(note, NOTE_TEXT));
+    if let Some(sentence) = pointed::passage(note, passage) {
+        screen.say_with_outline(sentence, "The user has selected a passage of it.");
+    }
+    screen
 }
 
 /// `limit` is in characters.
@@ -180,7 +207,15 @@ pub(crate) fn text_of(note: &Note, limit: usize) -> String {
 pub(crate) fn board_name(board: &BoardLink) -> String {
     match board.id {
         BoardRef::Workspace => "the workspace board".to_owned(),
-        BoardRef::Note(id) => format!("the board {} (id {id})", quote(&board.title)),
+        BoardRef::Note(_) => format!("the board {}", quote(&board.title)),
+    }
+}
+
+pub(crate) fn board_name_with_id(board: &BoardLink) -> String {
+    let name = board_name(board);
+    match board.id {
+        BoardRef::Workspace => name,
+        BoardRef::Note(id) => format!("{name} (id {id})"),
     }
 }
 

@@ -1,79 +1,219 @@
 //! Notes, boards, properties and changes, as every tool shows them.
 
-use domain::{Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyValue, Thing, text};
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+
+use domain::{
+    Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyKind, PropertyValue, Tag, Thing, text,
+};
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use crate::{names, people};
 
 const LONGEST_TEXT: usize = 500;
 
-/// Empty fields are left out.
-pub fn summary(note: &NoteSummary, clock: Clock) -> Value {
-    let mut summary = Map::with_capacity(10);
-    let mut put = |field: &str, value: Value| summary.insert(field.to_owned(), value);
-    put("id", note.id.as_str().into());
-    put("title", text::shorten(&note.title, LONGEST_TEXT).into());
-    if !note.tags.is_empty() {
-        put("tags", note.tags.iter().map(|tag| tag.name.as_str()).collect());
-    }
-    if let Some(card) = &note.card {
-        put("board", names::board_id(card.board.id).into());
-        put("column", card.column_name.as_str().into());
-        put("finished", card.finished.into());
-    }
-    if !note.properties.is_empty() {
-        put("properties", note.properties.iter().map(|named| (&named.name, plain(&named.value))).collect());
-    }
-    for (flag, set) in [("has_board", note.has_board), ("pinned", note.pinned), ("trashed", note.trashed)] {
-        if set {
-            put(flag, true.into());
-        }
-    }
-    put("created_at", clock.format(note.created_at).into());
-    put("updated_at", clock.format(note.updated_at).into());
-    if let Some(card) = &note.card {
-        put("moved_at", clock.format(card.moved_at).into());
-    }
-    summary.into()
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Summary {
+    id: String,
+    title: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
+    /// Of a card: "workspace", or the id of the note that owns its board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<String>,
+    /// Whether the card's column counts as done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finished: Option<bool>,
+    /// Values by the property's name.
+    #[serde(skip_serializing_if = "Values::is_empty")]
+    #[schemars(with = "BTreeMap<String, PlainValue>")]
+    properties: Values,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_board: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pinned: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    trashed: bool,
+    /// RFC 3339, like the other instants.
+    created_at: String,
+    updated_at: String,
+    /// When the card entered its column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_at: Option<String>,
 }
 
-fn plain(value: &PropertyValue) -> Value {
+impl Summary {
+    pub fn new(note: &NoteSummary, clock: Clock) -> Self {
+        let card = note.card.as_ref();
+        Self {
+            id: note.id.to_string(),
+            title: text::shorten(&note.title, LONGEST_TEXT),
+            tags: note.tags.iter().map(|tag| tag.name.clone()).collect(),
+            board: card.map(|card| names::board_id(card.board.id)),
+            column: card.map(|card| card.column_name.clone()),
+            finished: card.map(|card| card.finished),
+            properties: Values(note.properties.iter().map(|named| (named.name.clone(), plain(&named.value))).collect()),
+            has_board: note.has_board,
+            pinned: note.pinned,
+            trashed: note.trashed,
+            created_at: clock.format(note.created_at),
+            updated_at: clock.format(note.updated_at),
+            moved_at: card.map(|card| clock.format(card.moved_at)),
+        }
+    }
+}
+
+/// A map that keeps the store's order.
+#[derive(Clone)]
+struct Values(Vec<(String, PlainValue)>);
+
+impl Values {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(untagged)]
+enum PlainValue {
+    Text(String),
+    Whole(i64),
+    Number(f64),
+    Checked(bool),
+    List(Vec<String>),
+}
+
+fn plain(value: &PropertyValue) -> PlainValue {
     match value {
-        PropertyValue::Text(text) => json!(text::shorten(text, LONGEST_TEXT)),
-        PropertyValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => json!(*number as i64),
-        PropertyValue::Number(number) => json!(number),
-        PropertyValue::Date(date) => json!(date),
-        PropertyValue::Checked(checked) => json!(checked),
-        PropertyValue::Choices(choices) => json!(choices),
-        PropertyValue::People(people) => people.iter().map(people::label).collect(),
+        PropertyValue::Text(text) => PlainValue::Text(text::shorten(text, LONGEST_TEXT)),
+        PropertyValue::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+            PlainValue::Whole(*number as i64)
+        }
+        PropertyValue::Number(number) => PlainValue::Number(*number),
+        PropertyValue::Date(date) => PlainValue::Text(date.to_string()),
+        PropertyValue::Checked(checked) => PlainValue::Checked(*checked),
+        PropertyValue::Choices(choices) => PlainValue::List(choices.clone()),
+        PropertyValue::People(people) => PlainValue::List(people.iter().map(people::label).collect()),
     }
 }
 
 /// A board without its cards.
-pub fn outline(board: &Board) -> Value {
-    let columns: Value = board.columns.iter().map(column).collect();
-    json!({ "id": names::board_id(board.link.id), "name": text::shorten(names::board_name(&board.link), LONGEST_TEXT), "columns": columns })
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct BoardOutline {
+    /// "workspace", or the id of the note that owns it.
+    id: String,
+    name: String,
+    columns: Vec<ColumnOutline>,
 }
 
-pub fn column(column: &Column) -> Value {
-    let mut entry = json!({ "name": column.name, "finished": column.finished, "total": column.total });
-    if let Some(limit) = column.wip_limit {
-        entry["wip_limit"] = limit.into();
+impl BoardOutline {
+    pub fn new(board: &Board) -> Self {
+        Self {
+            id: names::board_id(board.link.id),
+            name: text::shorten(names::board_name(&board.link), LONGEST_TEXT),
+            columns: board.columns.iter().map(ColumnOutline::new).collect(),
+        }
     }
-    entry
 }
 
-pub fn property(property: &Property) -> Value {
-    let mut entry = json!({ "name": property.name, "type": property.kind });
-    if property.kind.has_options() {
-        entry["options"] = json!(property.options);
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct ColumnOutline {
+    name: String,
+    /// Its cards count as done.
+    finished: bool,
+    /// The number of its cards.
+    total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wip_limit: Option<u32>,
+}
+
+impl ColumnOutline {
+    pub fn new(column: &Column) -> Self {
+        Self { name: column.name.clone(), finished: column.finished, total: column.total, wip_limit: column.wip_limit }
     }
-    entry
 }
 
-pub fn effect(Effect { thing, name, event, board }: &Effect) -> Value {
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct TagEntry {
+    name: String,
+    color: String,
+    /// The number of notes that carry it.
+    count: usize,
+}
+
+impl TagEntry {
+    pub fn new((tag, count): (Tag, usize)) -> Self {
+        Self { name: tag.name, color: tag.color, count }
+    }
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct PropertyEntry {
+    name: String,
+    #[serde(rename = "type")]
+    #[schemars(with = "String", extend("enum" = PropertyKind::ALL))]
+    kind: PropertyKind,
+    /// Of a select or multi-select.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Vec<String>>,
+}
+
+impl PropertyEntry {
+    pub fn new(Property { name, kind, options, .. }: &Property) -> Self {
+        Self { name: name.clone(), kind: *kind, options: kind.has_options().then(|| options.clone()) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct EffectEntry {
+    /// What kind of thing changed, such as note, column, tag or property.
+    #[serde(rename = "type")]
+    kind: &'static str,
+    /// Of a note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    name: String,
+    /// What happened to it, in words.
+    what: String,
+    /// The name of a column's board, or of the one that a card came to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
+}
+
+impl EffectEntry {
+    pub fn new(Effect { thing, name, event, board }: &Effect) -> Self {
+        let (kind, id) = match thing {
+            Thing::Note(id) => ("note", Some(id.to_string())),
+            Thing::Column => ("column", None),
+            Thing::Tag => ("tag", None),
+            Thing::Property => ("property", None),
+            Thing::View => ("view", None),
+            Thing::Member => ("member", None),
+            Thing::Instructions => ("instructions", None),
+            Thing::Workspace => ("workspace", None),
+        };
+        let board = board.as_ref().map(|board| names::board_name(board).to_owned());
+        Self { kind, id, name: name.clone(), what: describe(event), board }
+    }
+}
+
+/// As results have it.
+pub fn effect(effect: &Effect) -> Value {
+    json!(EffectEntry::new(effect))
+}
+
+fn describe(event: &Event) -> String {
     let either = |flag: &bool, yes: &str, no: &str| if *flag { yes } else { no }.to_owned();
-    let what = match event {
+    match event {
         Event::Created => "created".to_owned(),
         Event::Deleted => "deleted".to_owned(),
         Event::Renamed { from, to } => format!("renamed from {} to {}", json!(from), json!(to)),
@@ -93,13 +233,5 @@ pub fn effect(Effect { thing, name, event, board }: &Effect) -> Value {
         Event::Value { property, value: Some(value) } => format!("{} set to {}", json!(property), json!(value)),
         Event::Value { property, value: None } => format!("{} cleared", json!(property)),
         Event::Changed(field) => format!("{field} changed"),
-    };
-    let mut entry = match thing {
-        Thing::Note(id) => json!({ "type": "note", "id": id, "name": name, "what": what }),
-        other => json!({ "type": other, "name": name, "what": what }),
-    };
-    if let Some(board) = board {
-        entry["board"] = names::board_name(board).into();
     }
-    entry
 }

@@ -10,7 +10,7 @@ use crate::{ToolContext, mistake, names, people};
 #[derive(Deserialize, JsonSchema)]
 pub struct NamedText {
     name: String,
-    /// A date is YYYY-MM-DD. Separate options or people with commas.
+    /// A date is YYYY-MM-DD, today, tomorrow, a weekday or in_N_days. Separate options or people with commas.
     value: String,
 }
 
@@ -44,11 +44,7 @@ fn parse(context: &ToolContext, property: &Property, members: &[Member], value: 
             _ => None,
         },
         PropertyKind::Date => {
-            // Only the chat knows whose "tomorrow" is meant.
-            let named = context
-                .clock
-                .days(value, context.actor.week_start)
-                .filter(|days| context.client.is_none() && days.first == days.last);
+            let named = context.clock.days(value, context.actor.week_start).filter(|days| days.first == days.last);
             let written = parse_day(value.split_once('T').map_or(value, |(day, _)| day));
             written.or_else(|| named?.first).map(PropertyValue::Date)
         }
@@ -58,7 +54,10 @@ fn parse(context: &ToolContext, property: &Property, members: &[Member], value: 
             several(value, |name| people::find(&context.actor, members, name).cloned())?.map(PropertyValue::People)
         }
     };
-    let takes = if property.kind == PropertyKind::Date { "a date as YYYY-MM-DD" } else { property.kind.describe() };
+    let takes = match property.kind {
+        PropertyKind::Date => "a date as YYYY-MM-DD, today, tomorrow, a weekday or in_N_days",
+        other => other.describe(),
+    };
     parsed.ok_or_else(|| mistake(format!("{name} takes {takes}, not {}.", json!(text::shorten(value, 80)))))
 }
 

@@ -1,6 +1,6 @@
 //! A page's filters, resolved by the code that resolves those of `list_notes`, so that the two cannot disagree.
 
-use domain::{Clock, Condition, Criterion, Error, Limited, Problem, Result, ViewFilters, limits};
+use domain::{Clock, Condition, Error, Limited, Problem, Result, ViewFilters, limits};
 use store::{Actor, NoteFilter, Store};
 
 use crate::filters::{Filters, PropertyFilter};
@@ -40,15 +40,14 @@ impl Filters<'_> {
                 }
                 Condition::WithoutColumn(name) => self.columns(&boards, &[], &[name]),
                 Condition::Finished(finished) => {
-                    self.filter.finished = Some(finished);
-                    self.criteria.push(Criterion::Finished(finished));
+                    self.finished(finished);
                     Ok(())
                 }
                 Condition::Property { name, operator, value } => {
                     self.properties(vec![PropertyFilter { name, op: operator, value: Some(value) }]).await
                 }
                 Condition::Assignee(who) => self.assignee(Some(&who)).await,
-                Condition::Period(moment, period) => self.period(moment, &period).map(drop),
+                Condition::Period(moment, period) => self.period(moment, &period),
             };
             match outcome {
                 Err(Error::Invalid(Problem::Argument(_))) => broken.push(condition.clone()),

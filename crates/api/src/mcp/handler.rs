@@ -126,7 +126,9 @@ fn describe(tool: &ToolSpec) -> Tool {
         .idempotent(tool.idempotent)
         .open_world(false);
     let schema = tool.parameters.as_object().cloned().unwrap_or_default();
-    Tool::new(tool.name, tool.description.clone(), schema).with_annotations(annotations)
+    let mut described = Tool::new(tool.name, tool.description.clone(), schema).with_annotations(annotations);
+    described.output_schema = tool.output.as_object().cloned().map(Into::into);
+    described
 }
 
 fn client(context: &RequestContext<RoleServer>) -> Answer<&Client> {

@@ -119,7 +119,7 @@ impl Store {
 
     /// In the order given, less those that the actor may not see.
     pub async fn summaries(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<NoteSummary>> {
-        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        Limited::Items.check(ids.len(), limits::BULK)?;
         if ids.is_empty() {
             return Ok(Vec::new());
         }

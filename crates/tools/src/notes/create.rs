@@ -8,7 +8,7 @@ use store::NewNote;
 use crate::{
     Outcome, Power, ToolContext, mistake, names,
     registry::Tool,
-    results::changed_notes,
+    results::{Changed, ChangedNotes, changed_notes},
     values::{self, NamedText},
 };
 
@@ -16,6 +16,8 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateNotes {
     notes: Vec<Draft>,
+    /// IANA zone. Over MCP, dates are UTC without it.
+    time_zone: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,11 +35,13 @@ struct Draft {
 }
 
 impl Tool for CreateNotes {
+    type Output = Changed<ChangedNotes>;
     const NAME: &str = "create_notes";
     const POWER: Power = Power::Adds;
     const ESSENTIALS: &[&str] = &["notes"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        let context = &context.in_zone(self.time_zone.as_deref())?;
         let ToolContext { store, actor, .. } = context;
         if self.notes.is_empty() {
             return Err(mistake("`notes` needs at least one note."));
@@ -80,11 +84,12 @@ pub struct DuplicateNote {
 }
 
 impl Tool for DuplicateNote {
+    type Output = Changed<ChangedNotes>;
     const NAME: &str = "duplicate_note";
     const POWER: Power = Power::Adds;
     const ESSENTIALS: &[&str] = &["id", "title"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let original = names::note(context, &self.id).await?;
         let title = self.title.unwrap_or_else(|| format!("{} (copy)", original.title));
         let copy =

@@ -1,9 +1,13 @@
 use domain::{Error, Note, NoteId, Problem, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use store::{Saving, Written};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed_notes};
+use crate::{
+    Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::{Changed, ChangedNotes, changed_notes},
+};
 
 /// Replacing a stretch of more characters than this is destructive.
 const LARGE_STRETCH: usize = 500;
@@ -31,13 +35,22 @@ enum Mode {
     ReplaceAll,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct EditedText {
+    #[serde(flatten)]
+    changed: Changed<ChangedNotes>,
+    /// The note's new version.
+    version: i64,
+}
+
 impl Tool for EditNoteText {
+    type Output = EditedText;
     const NAME: &str = "edit_note_text";
     const POWER: Power = Power::Alters;
     const IDEMPOTENT: bool = false;
     const ESSENTIALS: &[&str] = &["id", "mode", "text", "find", "expected_version"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let id = names::note(context, &self.id).await?.id;
         let mut saved = Err(Error::Conflict);
         for _ in 0..ATTEMPTS {
@@ -46,9 +59,8 @@ impl Tool for EditNoteText {
             }
         }
         let saved = saved?;
-        let mut outcome = changed_notes(context, saved.change, &[id]).await?;
-        outcome.result["version"] = saved.value.into();
-        Ok(outcome)
+        let outcome = changed_notes(context, saved.change, &[id]).await?;
+        Ok(outcome.map(|changed| EditedText { changed, version: saved.value }))
     }
 }
 

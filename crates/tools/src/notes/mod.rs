@@ -3,6 +3,7 @@
 mod create;
 mod edit_note_text;
 mod move_cards;
+mod targets;
 mod trash;
 mod undo_changes;
 mod update_notes;

@@ -1,15 +1,20 @@
 use domain::{Board, Column, NoteId, NoteSummary, Result, Slot};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use store::{NoteFilter, Page, Sort};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed_notes};
+use super::targets::{self, BulkChange, Targets};
+use crate::{Outcome, Power, ToolContext, mistake, names, read::ListNotes, registry::Tool};
 
 /// Move cards or notes to a column. To finish a task, move it to a finished column.
 #[derive(Deserialize, JsonSchema)]
 pub struct MoveCards {
+    #[serde(default)]
     ids: Vec<String>,
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<Map<String, Value>>")]
+    filters: Option<ListNotes>,
     column: Option<String>,
     /// Default: the one they are on.
     board: Option<String>,
@@ -19,6 +24,8 @@ pub struct MoveCards {
     /// Make them plain notes.
     #[serde(default)]
     off_board: bool,
+    /// IANA zone. Over MCP, dates are UTC without it.
+    time_zone: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -29,22 +36,26 @@ enum Position {
 }
 
 impl Tool for MoveCards {
+    type Output = BulkChange;
     const NAME: &str = "move_cards";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["ids", "column"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
-        let notes = names::notes(context, &self.ids).await?;
-        let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
+        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
+        let ids = targets.ids();
         let has_destination =
             self.column.is_some() || self.board.is_some() || self.position.is_some() || self.before.is_some();
         let slot = match (self.off_board, has_destination) {
-            (true, false) => None,
-            (false, true) => Some(self.slot(context, &notes, &ids).await?),
             (true, true) => return Err(mistake("`off_board` goes without column, board, position and before.")),
             (false, false) => return Err(names::nothing_to_change("column, board, position, before or off_board")),
+            _ if ids.is_empty() => return Ok(targets.no_match()),
+            (true, false) => None,
+            (false, true) => Some(self.slot(context, &targets.notes, &ids).await?),
         };
-        changed_notes(context, context.store.move_cards(&context.writer(false), &ids, slot).await?.change, &ids).await
+        let moved = context.store.move_cards(&targets.writer(context, false), &ids, slot).await?;
+        targets.changed(context, moved.change).await
     }
 }
 

@@ -2,27 +2,52 @@
 
 use domain::Result;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::{Outcome, Power, ToolContext, names, registry::Tool, results::changed_notes};
+use super::targets::{self, BulkChange, Targets};
+use crate::{
+    Outcome, Power, ToolContext, names,
+    read::ListNotes,
+    registry::Tool,
+    results::{Changed, ChangedNotes, changed_notes},
+};
 
 /// Move notes to the trash, with the cards of their own boards.
 #[derive(Deserialize, JsonSchema)]
 pub struct TrashNotes {
+    #[serde(default)]
     ids: Vec<String>,
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<Map<String, Value>>")]
+    filters: Option<ListNotes>,
+    /// IANA zone. Over MCP, dates are UTC without it.
+    time_zone: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Trashed {
+    #[serde(flatten)]
+    change: BulkChange,
+    /// How many notes went, the cards of their boards included.
+    trashed_total: usize,
 }
 
 impl Tool for TrashNotes {
+    type Output = Trashed;
     const NAME: &str = "trash_notes";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["ids"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
-        let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
-        let trashed = context.store.trash_notes(&context.writer(true), &ids).await?;
-        let mut outcome = changed_notes(context, trashed.change, &ids).await?;
-        outcome.result["trashed_total"] = trashed.value.into();
-        Ok(outcome)
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
+        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
+        if targets.notes.is_empty() {
+            return Ok(targets.no_match().map(|change| Trashed { change, trashed_total: 0 }));
+        }
+        let trashed = context.store.trash_notes(&targets.writer(context, true), &targets.ids()).await?;
+        let outcome = targets.changed(context, trashed.change).await?;
+        Ok(outcome.map(|change| Trashed { change, trashed_total: trashed.value }))
     }
 }
 
@@ -33,12 +58,13 @@ pub struct RestoreNotes {
 }
 
 impl Tool for RestoreNotes {
+    type Output = Changed<ChangedNotes>;
     const NAME: &str = "restore_notes";
     const POWER: Power = Power::Adds;
     const IDEMPOTENT: bool = true;
     const ESSENTIALS: &[&str] = &["ids"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ids: Vec<_> = names::trashed_notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
         changed_notes(context, context.store.restore_notes(&context.writer(false), &ids).await?.change, &ids).await
     }

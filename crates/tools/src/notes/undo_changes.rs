@@ -1,13 +1,13 @@
 use domain::{Error, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use store::{Leftover, Reason};
 
 use crate::{
     Outcome, Power, ToolContext, mistake,
     registry::Tool,
-    results::{changed, fit},
+    results::{Changed, changed, fit_change},
+    summary::EffectEntry,
 };
 
 const EFFECTS_LISTED: usize = 20;
@@ -21,12 +21,41 @@ pub struct UndoChanges {
     change_ids: Vec<i64>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Undone {
+    effects: Vec<EffectEntry>,
+    /// What had to stay as it is.
+    not_undone: Vec<NotUndone>,
+    /// Present when either list was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+#[serde(untagged)]
+enum NotUndone {
+    Part {
+        change_id: i64,
+        /// The note's id, if it is a part of one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+        name: Option<String>,
+        part: String,
+        reason: &'static str,
+    },
+    Whole {
+        change_id: i64,
+        reason: &'static str,
+    },
+}
+
 impl Tool for UndoChanges {
+    type Output = Changed<Undone>;
     const NAME: &str = "undo_changes";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["change_ids"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         if self.change_ids.is_empty() {
             return Err(mistake("`change_ids` needs at least one change_id."));
         }
@@ -44,22 +73,17 @@ impl Tool for UndoChanges {
         for part in left.iter().take(LEFTOVERS_LISTED) {
             described.push(describe(part, context.store.name_of(&context.actor, part).await?));
         }
-        let (_, result) = fit(described.len(), |count| {
-            let mut result = json!({
-                "effects": effects.first.iter().map(crate::summary::effect).collect::<Value>(),
-                "not_undone": described[..count],
-            });
-            if effects.more || count < left.len() {
-                result["partial"] =
-                    format!("Not everything is listed. In all, {} parts were not undone.", left.len()).into();
-            }
-            result
+        let result = fit_change(described.len(), |count| Undone {
+            effects: effects.first.iter().map(EffectEntry::new).collect(),
+            not_undone: described[..count].to_vec(),
+            partial: (effects.more || count < left.len())
+                .then(|| format!("Not everything is listed. In all, {} parts were not undone.", left.len())),
         });
         Ok(changed(undone.change, result))
     }
 }
 
-fn describe(Leftover { change, subject, id, field, reason }: &Leftover, name: Option<String>) -> Value {
+fn describe(Leftover { change, subject, id, field, reason }: &Leftover, name: Option<String>) -> NotUndone {
     let reason = match reason {
         Reason::ChangedSince => "It has been changed or put to use since.",
         Reason::InUse => "It holds cards.",
@@ -71,9 +95,10 @@ fn describe(Leftover { change, subject, id, field, reason }: &Leftover, name: Op
         "row" => "existence",
         other => other,
     };
+    let change_id = *change;
     match subject.as_str() {
-        "change" => json!({ "change_id": change, "reason": reason }),
-        "note" => json!({ "change_id": change, "note": id, "name": name, "part": part, "reason": reason }),
-        _ => json!({ "change_id": change, "name": name, "part": format!("{subject} {part}"), "reason": reason }),
+        "change" => NotUndone::Whole { change_id, reason },
+        "note" => NotUndone::Part { change_id, note: Some(id.clone()), name, part: part.to_owned(), reason },
+        _ => NotUndone::Part { change_id, note: None, name, part: format!("{subject} {part}"), reason },
     }
 }

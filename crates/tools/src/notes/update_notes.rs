@@ -1,12 +1,14 @@
 use domain::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 use store::NoteEdit;
 
+use super::targets::{self, BulkChange, Targets};
 use crate::{
     Outcome, Power, ToolContext, mistake, names,
+    read::ListNotes,
     registry::Tool,
-    results::changed_notes,
     values::{self, NamedText},
 };
 
@@ -15,7 +17,11 @@ use crate::{
 /// What is left out stays.
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateNotes {
+    #[serde(default)]
     ids: Vec<String>,
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<Map<String, Value>>")]
+    filters: Option<ListNotes>,
     title: Option<String>,
     #[serde(default)]
     add_tags: Vec<String>,
@@ -28,9 +34,12 @@ pub struct UpdateNotes {
     pinned: Option<bool>,
     /// Adds a comment. @name mentions a member.
     comment: Option<String>,
+    /// IANA zone. Over MCP, dates are UTC without it.
+    time_zone: Option<String>,
 }
 
 impl Tool for UpdateNotes {
+    type Output = BulkChange;
     const NAME: &str = "update_notes";
     const POWER: Power = Power::Alters;
     /// Each call adds its comment.
@@ -38,9 +47,11 @@ impl Tool for UpdateNotes {
     const ESSENTIALS: &[&str] =
         &["ids", "title", "add_tags", "remove_tags", "set_properties", "clear_properties", "pinned"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
+        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
         let ToolContext { store, actor, .. } = context;
-        let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
+        let ids = targets.ids();
         if self.title.is_some() && ids.len() > 1 {
             return Err(mistake("`title` would give all these notes the same title. Rename them one call at a time."));
         }
@@ -67,6 +78,10 @@ impl Tool for UpdateNotes {
                 "title, add_tags, remove_tags, set_properties, clear_properties, pinned or comment",
             ));
         }
-        changed_notes(context, store.update_notes(&context.writer(false), &ids, &edit).await?.change, &ids).await
+        if ids.is_empty() {
+            return Ok(targets.no_match());
+        }
+        let updated = store.update_notes(&targets.writer(context, false), &ids, &edit).await?;
+        targets.changed(context, updated.change).await
     }
 }

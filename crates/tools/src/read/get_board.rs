@@ -1,7 +1,6 @@
-use domain::{Board, BoardLink, BoardRead, Clock, Column, ColumnRead, Owners, Read, Result, text};
+use domain::{Board, BoardLink, BoardRead, Clock, Column, ColumnRead, NoteSummary, Owners, Read, Result, text};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use store::{CardLimits, NoteFilter};
 
 use crate::{
@@ -9,8 +8,8 @@ use crate::{
     filters::{Filters, PropertyFilter},
     names,
     registry::Tool,
-    results::{self, RESULT_BYTES, size},
-    summary::{self, summary},
+    results::{self, RESULT_BYTES, links, size},
+    summary::{ColumnOutline, Summary},
 };
 
 const MAX_PER_COLUMN: usize = 100;
@@ -41,7 +40,7 @@ pub struct GetBoard {
     include_finished: bool,
     /// Cards per column, up to 100. Totals are never cut.
     limit: Option<usize>,
-    /// The filters of the board on screen apply too, unless this is true.
+    /// The filters on screen apply too, unless this is true.
     ignore_screen_filters: bool,
     /// IANA zone. Over MCP, dates are UTC without it.
     time_zone: Option<String>,
@@ -49,12 +48,70 @@ pub struct GetBoard {
     assignee: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct BoardContents {
+    board: BoardName,
+    columns: Vec<ColumnContents>,
+    pending_total: usize,
+    finished_total: usize,
+    /// How many cards do not pass the filters. No other total counts them.
+    hidden_by_filters: usize,
+    /// Those with pending cards, the busiest first.
+    other_boards: Vec<OtherBoard>,
+    /// Present when a pending card has an assignee.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    assignees: Option<Assignees>,
+    /// Present when a column was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BoardName {
+    /// "workspace", or the id of the note that owns it.
+    id: String,
+    name: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ColumnContents {
+    #[serde(flatten)]
+    outline: ColumnOutline,
+    cards: Vec<Summary>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OtherBoard {
+    #[serde(flatten)]
+    board: BoardName,
+    pending_total: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Assignees {
+    /// The first 50 of the user's pending cards.
+    mine: Vec<OwnCard>,
+    mine_total: usize,
+    others_total: usize,
+    unassigned_total: usize,
+    /// How to word an answer.
+    note: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OwnCard {
+    id: String,
+    title: String,
+    column: Option<String>,
+}
+
 impl Tool for GetBoard {
+    type Output = BoardContents;
     const NAME: &str = "get_board";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &["board", "include_finished"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
         let clock = context.clock_in(self.time_zone.as_deref())?;
         let boards = store.boards(actor).await?;
@@ -62,10 +119,8 @@ impl Tool for GetBoard {
         let wanted = names::columns(std::slice::from_ref(outline), &self.columns)?;
 
         let mut filters = Filters::new(store, actor, clock);
-        if let Some(screen) =
-            context.board_on_screen().filter(|screen| screen.board == outline.link.id && !self.ignore_screen_filters)
-        {
-            filters.view(&screen.filters).await?;
+        if let Some(screen) = context.screen_filters(outline.link.id).filter(|_| !self.ignore_screen_filters) {
+            filters.view(screen).await?;
         }
         filters.tags(&self.tags, &[]).await?;
         filters.contains(&self.contains.unwrap_or_default());
@@ -88,15 +143,16 @@ impl Tool for GetBoard {
 
         let others = other_boards(&boards, &board);
         let mut result = frame(&board, hidden, &others);
-        let owners = match assigned.0 > 0 && filters.filter.assignees.is_empty() {
+        let (owners, mine) = match assigned.0 > 0 && filters.filter.assignees.is_empty() {
             true => Some(add_owners(&mut result, context, &board, &filters.filter, assigned).await?),
             false => None,
-        };
+        }
+        .unzip();
         let shown = add_cards(&mut result, &board, per_column, clock);
         if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > shown) {
-            result["partial"] =
-                format!("Only the first {shown} cards of each column are listed; list_notes pages through the rest.")
-                    .into();
+            result.partial = Some(format!(
+                "Only the first {shown} cards of each column are listed; list_notes pages through the rest."
+            ));
         }
         let columns = board.columns.iter().map(|column| ColumnRead {
             name: column.name.clone(),
@@ -113,7 +169,12 @@ impl Tool for GetBoard {
             other_boards: others,
             owners,
         };
-        Ok(Outcome { result, read: Read::Board(read) })
+        let mut notes: Vec<_> =
+            board.columns.into_iter().flat_map(|column| column.cards.into_iter().take(shown)).collect();
+        let mut mine = mine.unwrap_or_default();
+        mine.retain(|own| notes.iter().all(|card| card.id != own.id));
+        notes.extend(mine);
+        Ok(Outcome { result, read: Read::Board(read), notes })
     }
 }
 
@@ -124,33 +185,36 @@ fn deepest_rank(board: &Board, latest_finished: Option<usize>, per_column: usize
     (1..per_column).find(|rank| cards_to(*rank) * SMALLEST_CARD > RESULT_BYTES).unwrap_or(per_column)
 }
 
-/// Says whose the pending cards are. The caller's own are listed even where a column is cut short of them.
+/// Says whose the pending cards are. The caller's own are listed even where a column is cut short of them, and
+/// are returned too.
 async fn add_owners(
-    result: &mut Value,
+    result: &mut BoardContents,
     context: &ToolContext,
     board: &Board,
     filter: &NoteFilter,
     (assigned, mine_total): (usize, usize),
-) -> Result<Owners> {
+) -> Result<(Owners, Vec<NoteSummary>)> {
     let mut pending = board.clone();
     pending.columns.retain(|column| !column.finished);
     pending.columns.iter_mut().for_each(|column| column.cards.clear());
     let own = NoteFilter { assignees: vec![Some(context.actor.user)], ..filter.clone() };
     let limits = CardLimits { per_column: MAX_OWN_CARDS, latest_finished: None };
     let own = context.store.with_cards(&context.actor, pending, &own, limits).await?;
-    let mine: Vec<_> = own.cards().take(MAX_OWN_CARDS).collect();
-    let listed = mine.iter().map(|card| {
-        json!({ "id": card.id, "title": text::shorten(&card.title, 80), "column": card.card.as_ref().map(|place| text::shorten(&place.column_name, 40)) })
+    let mine: Vec<_> = own.cards().take(MAX_OWN_CARDS).cloned().collect();
+    let listed = mine.iter().map(|card| OwnCard {
+        id: card.id.to_string(),
+        title: text::shorten(&card.title, 80),
+        column: card.card.as_ref().map(|place| text::shorten(&place.column_name, 40)),
     });
     let (others, nobody) = (assigned - mine_total, board.pending_total().saturating_sub(assigned));
-    result["assignees"] = json!({
-        "mine": listed.collect::<Value>(),
-        "mine_total": mine_total,
-        "others_total": others,
-        "unassigned_total": nobody,
-        "note": OWN_FIRST,
+    result.assignees = Some(Assignees {
+        mine: listed.collect(),
+        mine_total,
+        others_total: others,
+        unassigned_total: nobody,
+        note: OWN_FIRST,
     });
-    Ok(Owners { mine: mine.into_iter().map(Into::into).collect(), mine_total, others, nobody })
+    Ok((Owners { mine: links(&mine), mine_total, others, nobody }, mine))
 }
 
 /// The busiest first.
@@ -163,37 +227,35 @@ fn other_boards(boards: &[Board], this: &Board) -> Vec<(BoardLink, usize)> {
 }
 
 /// The result without its cards.
-fn frame(board: &Board, hidden: usize, others: &[(BoardLink, usize)]) -> Value {
-    let columns = board.columns.iter().map(|column| {
-        let mut entry = summary::column(column);
-        entry["cards"] = json!([]);
-        entry
-    });
-    let others = others.iter().map(|(link, pending)| {
-        json!({ "id": names::board_id(link.id), "name": names::board_name(link), "pending_total": pending })
-    });
-    json!({
-        "board": { "id": names::board_id(board.link.id), "name": names::board_name(&board.link) },
-        "columns": columns.collect::<Value>(),
-        "pending_total": board.pending_total(),
-        "finished_total": board.finished_total(),
-        "hidden_by_filters": hidden,
-        "other_boards": others.collect::<Value>(),
-    })
+fn frame(board: &Board, hidden: usize, others: &[(BoardLink, usize)]) -> BoardContents {
+    let name = |link: &BoardLink| BoardName { id: names::board_id(link.id), name: names::board_name(link).to_owned() };
+    let columns =
+        board.columns.iter().map(|column| ColumnContents { outline: ColumnOutline::new(column), cards: Vec::new() });
+    let others = others.iter().map(|(link, pending)| OtherBoard { board: name(link), pending_total: *pending });
+    BoardContents {
+        board: name(&board.link),
+        columns: columns.collect(),
+        pending_total: board.pending_total(),
+        finished_total: board.finished_total(),
+        hidden_by_filters: hidden,
+        other_boards: others.collect(),
+        assignees: None,
+        partial: None,
+    }
 }
 
 /// Adds the next card of every column for as long as those fit, and returns how many each column could get.
-fn add_cards(result: &mut Value, board: &Board, per_column: usize, clock: Clock) -> usize {
-    let mut bytes = size(result) + RESERVED;
+fn add_cards(result: &mut BoardContents, board: &Board, per_column: usize, clock: Clock) -> usize {
+    let mut bytes = size(&*result) + RESERVED;
     for rank in 0..per_column {
         let row: Vec<_> =
-            board.columns.iter().map(|column| column.cards.get(rank).map(|card| summary(card, clock))).collect();
+            board.columns.iter().map(|column| column.cards.get(rank).map(|card| Summary::new(card, clock))).collect();
         bytes += row.iter().flatten().map(|card| size(card) + 1).sum::<usize>();
         if bytes > RESULT_BYTES && rank > 0 {
             return rank;
         }
-        for (index, card) in row.into_iter().enumerate().filter(|(_, card)| card.is_some()) {
-            _ = result["columns"][index]["cards"].as_array_mut().map(|cards| cards.extend(card));
+        for (column, card) in result.columns.iter_mut().zip(row) {
+            column.cards.extend(card);
         }
     }
     per_column

@@ -1,9 +1,8 @@
 use domain::{Read, Result, text};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::paged};
+use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::TextPage};
 
 /// Read an earlier version of a note.
 ///
@@ -18,26 +17,63 @@ pub struct GetNoteVersion {
     offset: Option<usize>,
 }
 
+#[derive(Clone, Default, Serialize, JsonSchema)]
+pub struct NoteVersion {
+    id: String,
+    /// As it was then.
+    title: String,
+    version: i64,
+    current_version: i64,
+    /// Pass it as `offset` for the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+    /// In characters. Present when `body` is not all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body_length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<String>,
+    /// In characters. Present when `diff` is not all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff_length: Option<usize>,
+    /// A unified diff from then to now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+    /// Present when the text was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<&'static str>,
+}
+
 impl Tool for GetNoteVersion {
+    type Output = NoteVersion;
     const NAME: &str = "get_note_version";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &["id", "version", "diff"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
         let now = store.note(actor, names::note(context, &self.id).await?.id).await?;
         if !(1..=now.version).contains(&self.version) {
             return Err(mistake(format!("There is no version {}. Choose from 1 to {}.", self.version, now.version)));
         }
         let (title, body) = store.version_text(actor, now.summary.id, self.version).await?;
-        let facts = json!({
-            "id": now.summary.id, "title": text::shorten(&title, 500), "version": self.version, "current_version": now.version,
-        });
-        let result = match self.diff {
-            true if body == now.body => paged(facts, "diff", "The text is the same now.", None),
-            true => paged(facts, "diff", &formats::diff::unified(&body, &now.body), self.offset),
-            false => paged(facts, "body", &body, self.offset),
+        let mut result = NoteVersion {
+            id: now.summary.id.to_string(),
+            title: text::shorten(&title, 500),
+            version: self.version,
+            current_version: now.version,
+            ..NoteVersion::default()
         };
-        Ok(Outcome { result, read: Read::Notes(vec![(&now.summary).into()]) })
+        let page = match self.diff {
+            true if body == now.body => TextPage::beside(&result, "The text is the same now.", None),
+            true => TextPage::beside(&result, &formats::diff::unified(&body, &now.body), self.offset),
+            false => TextPage::beside(&result, &body, self.offset),
+        };
+        (result.next_offset, result.partial) = (page.next_offset, page.partial());
+        if self.diff {
+            (result.diff, result.diff_length) = (page.text, page.length);
+        } else {
+            (result.body, result.body_length) = (page.text, page.length);
+        }
+        Ok(Outcome { result, read: Read::Notes(vec![(&now.summary).into()]), notes: Vec::new() })
     }
 }

@@ -1,7 +1,6 @@
 use domain::{Activity, Clock, ME, Member, Result, Through, text};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use store::ActivityFilter;
 
 use crate::{
@@ -9,8 +8,8 @@ use crate::{
     filters::days,
     names,
     registry::Tool,
-    results::{self, fit, mark_cut, offset, plain},
-    summary,
+    results::{self, Continuation, fit, offset, plain},
+    summary::EffectEntry,
 };
 
 const DEFAULT_LIMIT: usize = 20;
@@ -31,12 +30,43 @@ pub struct ListChanges {
     time_zone: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ChangeList {
+    /// The latest first.
+    changes: Vec<ChangeEntry>,
+    total: usize,
+    time_zone: &'static str,
+    #[serde(flatten)]
+    more: Continuation,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChangeEntry {
+    change_id: i64,
+    at: String,
+    /// An email address. Null if the account is gone.
+    by: Option<String>,
+    /// app, chat, command or mcp.
+    surface: String,
+    /// The MCP client's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    client: Option<String>,
+    action: String,
+    effects: Vec<EffectEntry>,
+    /// It did more than is listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    more_effects: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    undone: bool,
+}
+
 impl Tool for ListChanges {
+    type Output = ChangeList;
     const NAME: &str = "list_changes";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &["note", "when"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
         let clock = context.clock_in(self.time_zone.as_deref())?;
         let mut filter = match &self.actor {
@@ -52,13 +82,14 @@ impl Tool for ListChanges {
         let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
         let changes = store.activity(actor, &filter, before, (limit + 1, EFFECTS_EACH)).await?;
         let total = store.count_activity(actor, &filter).await?;
-        let (_, result) = fit(changes.len().min(limit), |count| {
-            let listed: Value = changes[..count].iter().map(|change| describe(change, clock)).collect();
-            let mut result = json!({ "changes": listed, "total": total, "time_zone": clock.zone.name() });
-            if count < changes.len() {
-                mark_cut(&mut result, count, changes[count - 1].number);
-            }
-            result
+        let (_, result) = fit(changes.len().min(limit), |count| ChangeList {
+            changes: changes[..count].iter().map(|change| describe(change, clock)).collect(),
+            total,
+            time_zone: clock.zone.name(),
+            more: match count < changes.len() {
+                true => Continuation::after(count, total, changes[count - 1].number),
+                false => Continuation::default(),
+            },
         });
         Ok(plain(result))
     }
@@ -84,18 +115,20 @@ async fn made_by(context: &ToolContext, wanted: &str) -> Result<ActivityFilter> 
     Ok(names::pick("actor", wanted, &choices, |(name, _)| name)?.1.clone())
 }
 
-fn describe(change: &Activity, clock: Clock) -> Value {
-    let mut entry = json!({ "change_id": change.number, "at": clock.format(change.made_at), "by": change.author });
-    match &change.through {
-        Through::Client(name) => (entry["surface"], entry["client"]) = ("mcp".into(), name.as_str().into()),
-        other => entry["surface"] = other.label().into(),
+fn describe(change: &Activity, clock: Clock) -> ChangeEntry {
+    let (surface, client) = match &change.through {
+        Through::Client(name) => ("mcp".to_owned(), Some(name.clone())),
+        other => (other.label(), None),
+    };
+    ChangeEntry {
+        change_id: change.number,
+        at: clock.format(change.made_at),
+        by: change.author.clone(),
+        surface,
+        client,
+        action: change.action.clone(),
+        effects: change.effects.first.iter().map(EffectEntry::new).collect(),
+        more_effects: change.effects.more,
+        undone: change.undone,
     }
-    entry["action"] = change.action.as_str().into();
-    entry["effects"] = change.effects.first.iter().map(summary::effect).collect();
-    for (flag, set) in [("more_effects", change.effects.more), ("undone", change.undone)] {
-        if set {
-            entry[flag] = true.into();
-        }
-    }
-    entry
 }

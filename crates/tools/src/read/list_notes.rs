@@ -1,7 +1,6 @@
-use domain::{Criterion, ListRead, Moment, Read, Result};
+use domain::{Criterion, ListRead, Moment, NotePage, Read, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use store::{Page, Sort};
 
 use crate::{
@@ -9,8 +8,8 @@ use crate::{
     filters::{Filters, PropertyFilter},
     names,
     registry::Tool,
-    results::{self, fit, mark_cut, offset},
-    summary::summary,
+    results::{self, Continuation, fit, links, offset},
+    summary::Summary,
 };
 
 const DEFAULT_LIMIT: usize = 25;
@@ -19,7 +18,8 @@ const MAX_LIMIT: usize = 100;
 /// List the notes that pass filters, which all combine with AND.
 ///
 /// A period is today, yesterday, tomorrow, this_week, last_week, next_week, this_month, last_month, next_month,
-/// last_N_days, next_N_days, a day (2026-03-10), or days A..B with both ends included and either one open.
+/// last_N_days, next_N_days, a day (2026-03-10, in_N_days, a weekday for its next occurrence), or days A..B with both
+/// ends included and either one open.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListNotes {
@@ -50,10 +50,10 @@ pub struct ListNotes {
     /// Default: updated. Dates sort newest first, unless _asc.
     sort: Option<Order>,
     /// Default 25, up to 100.
-    limit: Option<usize>,
+    pub limit: Option<usize>,
     cursor: Option<String>,
     /// IANA zone. Over MCP, dates are UTC without it.
-    time_zone: Option<String>,
+    pub time_zone: Option<String>,
     /// Notes with this member in a person property: "me", a name, an email, or "none".
     assignee: Option<String>,
 }
@@ -69,7 +69,37 @@ enum Order {
     Title,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct NoteList {
+    notes: Vec<Summary>,
+    /// How many pass the filters, on all pages.
+    total: usize,
+    time_zone: &'static str,
+    /// The instants that the periods came to.
+    ranges: Ranges,
+    #[serde(flatten)]
+    more: Continuation,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Ranges {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    created: Option<Range>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    updated: Option<Range>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved: Option<Range>,
+}
+
+/// Up to but not including `to`. An open end is null.
+#[derive(Serialize, JsonSchema)]
+struct Range {
+    from: Option<String>,
+    to: Option<String>,
+}
+
 impl Tool for ListNotes {
+    type Output = NoteList;
     const NAME: &str = "list_notes";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &[
@@ -84,44 +114,50 @@ impl Tool for ListNotes {
         "trashed",
     ];
 
-    async fn run(mut self, context: &ToolContext) -> Result<Outcome> {
-        let clock = context.clock_in(self.time_zone.as_deref())?;
-        let page = self.page()?;
-        let mut filters = Filters::new(&context.store, &context.actor, clock);
-        filters.tags(&self.tags, &self.without_tags).await?;
-        self.filter_by_place(context, &mut filters).await?;
-        filters.properties(std::mem::take(&mut self.properties)).await?;
-        filters.contains(self.contains.as_deref().unwrap_or_default());
-        filters.assignee(self.assignee.as_deref()).await?;
-        let mut ranges = json!({});
-        let periods =
-            [(Moment::Created, &self.created), (Moment::Updated, &self.updated), (Moment::Moved, &self.moved)];
-        for (moment, period) in periods {
-            if let Some(period) = period {
-                let interval = filters.period(moment, period)?;
-                let [from, to] = [interval.from, interval.to].map(|end| end.map(|instant| clock.format(instant)));
-                ranges[moment.name()] = json!({ "from": from, "to": to });
-            }
-        }
-
-        let found = context.store.list_notes(&context.actor, &filters.filter, page).await?;
-        let result = |count: usize| {
-            let notes: Value = found.notes.iter().take(count).map(|note| summary(note, clock)).collect();
-            let mut result =
-                json!({ "notes": notes, "total": found.total, "time_zone": clock.zone.name(), "ranges": ranges });
-            if page.offset + count < found.total {
-                mark_cut(&mut result, count, page.offset + count);
-            }
-            result
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        let page = self.page(results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT))?;
+        let Filters { filter, criteria, clock, .. } = self.filters(context).await?;
+        let NotePage { mut notes, total } = context.store.list_notes(&context.actor, &filter, page).await?;
+        let range = |wanted: Moment| {
+            let (_, interval) = filter.periods.iter().find(|(moment, _)| *moment == wanted)?;
+            let [from, to] = [interval.from, interval.to].map(|end| end.map(|instant| clock.format(instant)));
+            Some(Range { from, to })
         };
-        let (count, result) = fit(found.notes.len(), result);
-        let notes = found.notes.iter().take(count).map(Into::into).collect();
-        Ok(Outcome { result, read: Read::List(ListRead { total: found.total, notes, criteria: filters.criteria }) })
+        let (count, result) = fit(notes.len(), |count| NoteList {
+            notes: notes[..count].iter().map(|note| Summary::new(note, clock)).collect(),
+            total,
+            time_zone: clock.zone.name(),
+            ranges: Ranges {
+                created: range(Moment::Created),
+                updated: range(Moment::Updated),
+                moved: range(Moment::Moved),
+            },
+            more: Continuation::from_offset(page.offset, count, total),
+        });
+        notes.truncate(count);
+        Ok(Outcome { result, read: Read::List(ListRead { total, notes: links(&notes), criteria }), notes })
     }
 }
 
 impl ListNotes {
-    fn page(&self) -> Result<Page> {
+    pub async fn filters<'a>(&self, context: &'a ToolContext) -> Result<Filters<'a>> {
+        let mut filters = Filters::new(&context.store, &context.actor, context.clock_in(self.time_zone.as_deref())?);
+        filters.tags(&self.tags, &self.without_tags).await?;
+        self.filter_by_place(context, &mut filters).await?;
+        filters.properties(self.properties.clone()).await?;
+        filters.contains(self.contains.as_deref().unwrap_or_default());
+        filters.assignee(self.assignee.as_deref()).await?;
+        let periods =
+            [(Moment::Created, &self.created), (Moment::Updated, &self.updated), (Moment::Moved, &self.moved)];
+        for (moment, period) in periods {
+            if let Some(period) = period {
+                filters.period(moment, period)?;
+            }
+        }
+        Ok(filters)
+    }
+
+    pub fn page(&self, limit: usize) -> Result<Page> {
         let (sort, descending) = match self.sort.unwrap_or(Order::Updated) {
             Order::Updated => (Sort::Updated, true),
             Order::UpdatedAsc => (Sort::Updated, false),
@@ -130,15 +166,15 @@ impl ListNotes {
             Order::Moved => (Sort::Moved, true),
             Order::Title => (Sort::Title, false),
         };
-        let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
         Ok(Page { sort, descending, pinned_first: false, offset: offset(self.cursor.as_deref())?, limit })
     }
 
     async fn filter_by_place(&self, context: &ToolContext, filters: &mut Filters<'_>) -> Result<()> {
         filters.filter.trashed = self.trashed;
         filters.criteria.extend(self.trashed.then_some(Criterion::Trashed));
-        filters.filter.finished = self.finished;
-        filters.criteria.extend(self.finished.map(Criterion::Finished));
+        if let Some(finished) = self.finished {
+            filters.finished(finished);
+        }
         if self.board.is_none() && self.columns.is_empty() && self.without_columns.is_empty() {
             return Ok(());
         }

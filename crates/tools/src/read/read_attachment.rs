@@ -1,12 +1,11 @@
 use domain::{Error, Result, limits::READ_FILE_BYTES};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Outcome, Power, ToolContext, mistake,
     registry::Tool,
-    results::{paged, plain},
+    results::{TextPage, plain},
 };
 
 /// Read an attached text file or PDF.
@@ -17,12 +16,35 @@ pub struct ReadAttachment {
     offset: Option<usize>,
 }
 
+#[derive(Clone, Default, Serialize, JsonSchema)]
+pub struct FileText {
+    id: String,
+    name: String,
+    /// In bytes.
+    size: i64,
+    /// Pass it as `offset` for the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+    /// In characters. Present when `text` is not all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    /// Present when the text was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<&'static str>,
+    /// Why the file could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_text: Option<String>,
+}
+
 impl Tool for ReadAttachment {
+    type Output = FileText;
     const NAME: &str = "read_attachment";
     const POWER: Power = Power::Reads;
     const ESSENTIALS: &[&str] = &["id"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         // A note's text names its files by address.
         let id =
             self.id.split_once("/files/").map_or(self.id.trim(), |(_, rest)| rest.split('/').next().unwrap_or(rest));
@@ -33,7 +55,7 @@ impl Tool for ReadAttachment {
             }
             other => other,
         })?;
-        let mut facts = json!({ "id": file.id, "name": file.name, "size": file.size });
+        let facts = FileText { id: file.id.to_string(), name: file.name, size: file.size, ..FileText::default() };
         let text = match file.image_type {
             Some(kind) => Err(format!("It is a picture ({kind}).")),
             None if file.size as usize > READ_FILE_BYTES => {
@@ -42,11 +64,12 @@ impl Tool for ReadAttachment {
             None => search::file_text(download).await?.map_err(str::to_owned),
         };
         Ok(plain(match text {
-            Ok(text) => paged(facts, "text", &text, self.offset),
-            Err(reason) => {
-                facts["no_text"] = reason.into();
-                facts
+            Ok(text) => {
+                let page = TextPage::beside(&facts, &text, self.offset);
+                let partial = page.partial();
+                FileText { next_offset: page.next_offset, text_length: page.length, text: page.text, partial, ..facts }
             }
+            Err(reason) => FileText { no_text: Some(reason), ..facts },
         }))
     }
 }

@@ -1,9 +1,13 @@
 use domain::{BoardRef, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed, summary};
+use crate::{
+    Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::{Changed, changed},
+    summary::BoardOutline,
+};
 
 /// Give an existing note a board of its own.
 #[derive(Deserialize, JsonSchema)]
@@ -14,13 +18,20 @@ pub struct CreateBoard {
     columns: Vec<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ChangedBoard {
+    /// As it is now. Null if it has gone since.
+    board: Option<BoardOutline>,
+}
+
 impl Tool for CreateBoard {
+    type Output = Changed<ChangedBoard>;
     const NAME: &str = "create_board";
     const POWER: Power = Power::Adds;
     const IDEMPOTENT: bool = true;
     const ESSENTIALS: &[&str] = &["note"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let note = names::note(context, &self.note).await?;
         if note.has_board {
             return Err(mistake("This note has a board already. create_column adds to it."));
@@ -36,22 +47,36 @@ pub struct DeleteBoard {
     board: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct DeletedBoard {
+    cards_kept_as_notes: usize,
+}
+
 impl Tool for DeleteBoard {
+    type Output = Changed<DeletedBoard>;
     const NAME: &str = "delete_board";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["board"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let boards = context.store.boards(&context.actor).await?;
         let board = names::board(&boards, &self.board)?;
         let owner = board.link.id.note().ok_or_else(|| mistake("The workspace board cannot be deleted."))?;
         let deleted = context.store.delete_board(&context.writer(true), owner).await?;
-        Ok(changed(deleted.change, json!({ "cards_kept_as_notes": board.pending_total() + board.finished_total() })))
+        Ok(changed(
+            deleted.change,
+            DeletedBoard { cards_kept_as_notes: board.pending_total() + board.finished_total() },
+        ))
     }
 }
 
 /// With the board's columns as they are now.
-pub(super) async fn changed_board(context: &ToolContext, change: i64, id: BoardRef) -> Result<Outcome> {
+pub(super) async fn changed_board(
+    context: &ToolContext,
+    change: i64,
+    id: BoardRef,
+) -> Result<Outcome<Changed<ChangedBoard>>> {
     let boards = context.store.boards(&context.actor).await?;
-    Ok(changed(change, json!({ "board": boards.iter().find(|board| board.link.id == id).map(summary::outline) })))
+    let board = boards.iter().find(|board| board.link.id == id).map(BoardOutline::new);
+    Ok(changed(change, ChangedBoard { board }))
 }

@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::boards::changed_board;
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool};
+use super::boards::{ChangedBoard, changed_board};
+use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::Changed};
 
 /// Add a column to a board.
 #[derive(Deserialize, JsonSchema)]
@@ -19,12 +19,13 @@ pub struct CreateColumn {
 }
 
 impl Tool for CreateColumn {
+    type Output = Changed<ChangedBoard>;
     const NAME: &str = "create_column";
     const POWER: Power = Power::Adds;
     const IDEMPOTENT: bool = true;
     const ESSENTIALS: &[&str] = &["name"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
         let Self { name, finished, wip_limit, before, .. } = self;
         let settings = ColumnEdit { name: Some(name), finished, wip_limit, place: place(&board, before)? };
@@ -48,11 +49,12 @@ pub struct UpdateColumn {
 }
 
 impl Tool for UpdateColumn {
+    type Output = Changed<ChangedBoard>;
     const NAME: &str = "update_column";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["column", "name", "finished", "wip_limit"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
         let column = names::column(&board, &self.column)?;
         let Self { name, finished, wip_limit, before, .. } = self;
@@ -75,11 +77,12 @@ pub struct DeleteColumn {
 }
 
 impl Tool for DeleteColumn {
+    type Output = Changed<ChangedBoard>;
     const NAME: &str = "delete_column";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["column", "move_cards_to"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
         let id = names::column(&board, &self.column)?.id;
         let heir = self.move_cards_to.map(|name| names::column(&board, &name).map(|heir| heir.id)).transpose()?;

@@ -1,10 +1,14 @@
 use domain::{PropertyEdit, PropertyId, PropertyKind, Result};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use store::{Comparison, NoteFilter, Page, PropertyTest};
 
-use crate::{Outcome, Power, ToolContext, names, registry::Tool, results::changed, summary};
+use crate::{
+    Outcome, Power, ToolContext, names,
+    registry::Tool,
+    results::{Changed, changed},
+    summary::PropertyEntry,
+};
 
 /// Define a property that any note can have.
 #[derive(Deserialize, JsonSchema)]
@@ -17,13 +21,20 @@ pub struct CreateProperty {
     options: Vec<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ChangedProperty {
+    /// As it is now. Null if it has gone since.
+    property: Option<PropertyEntry>,
+}
+
 impl Tool for CreateProperty {
+    type Output = Changed<ChangedProperty>;
     const NAME: &str = "create_property";
     const POWER: Power = Power::Adds;
     const IDEMPOTENT: bool = true;
     const ESSENTIALS: &[&str] = &["name", "type", "options"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let created =
             context.store.create_property(&context.writer(false), &self.name, self.kind, &self.options).await?;
         changed_property(context, created.change, created.value).await
@@ -49,12 +60,21 @@ struct Renaming {
     to: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct UpdatedProperty {
+    #[serde(flatten)]
+    changed: Changed<ChangedProperty>,
+    /// The choices that notes lost with the removed options.
+    values_removed: usize,
+}
+
 impl Tool for UpdateProperty {
+    type Output = UpdatedProperty;
     const NAME: &str = "update_property";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["property", "name", "add_options", "remove_options"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;
         let property = names::property(&properties, &self.property)?;
         let Self { name, add_options, rename_options, remove_options, .. } = self;
@@ -72,9 +92,8 @@ impl Tool for UpdateProperty {
         let rename_options = rename_options.into_iter().map(|Renaming { from, to }| (from, to)).collect();
         let edit = PropertyEdit { name, add_options, rename_options, remove_options };
         let updated = context.store.update_property(&writer, property.id, edit).await?;
-        let mut outcome = changed_property(context, updated.change, property.id).await?;
-        outcome.result["values_removed"] = cleared.into();
-        Ok(outcome)
+        let outcome = changed_property(context, updated.change, property.id).await?;
+        Ok(outcome.map(|changed| UpdatedProperty { changed, values_removed: cleared }))
     }
 }
 
@@ -84,17 +103,25 @@ pub struct DeleteProperty {
     property: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct DeletedProperty {
+    /// Its name.
+    deleted: String,
+    values_removed: usize,
+}
+
 impl Tool for DeleteProperty {
+    type Output = Changed<DeletedProperty>;
     const NAME: &str = "delete_property";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["property"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;
         let property = names::property(&properties, &self.property)?;
         let cleared = count_notes(context, property.id, Comparison::IsSet).await?;
         let deleted = context.store.delete_property(&context.writer(true), property.id).await?;
-        Ok(changed(deleted.change, json!({ "deleted": property.name, "values_removed": cleared })))
+        Ok(changed(deleted.change, DeletedProperty { deleted: property.name.clone(), values_removed: cleared }))
     }
 }
 
@@ -104,10 +131,12 @@ async fn count_notes(context: &ToolContext, property: PropertyId, comparison: Co
     Ok(context.store.list_notes(&context.actor, &filter, Page::latest(1)).await?.total)
 }
 
-async fn changed_property(context: &ToolContext, change: i64, id: PropertyId) -> Result<Outcome> {
+async fn changed_property(
+    context: &ToolContext,
+    change: i64,
+    id: PropertyId,
+) -> Result<Outcome<Changed<ChangedProperty>>> {
     let properties = context.store.properties(&context.actor).await?;
-    Ok(changed(
-        change,
-        json!({ "property": properties.iter().find(|property| property.id == id).map(summary::property) }),
-    ))
+    let property = properties.iter().find(|property| property.id == id).map(PropertyEntry::new);
+    Ok(changed(change, ChangedProperty { property }))
 }

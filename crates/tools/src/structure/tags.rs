@@ -1,9 +1,13 @@
 use domain::{Result, TAG_COLORS, text};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::changed};
+use crate::{
+    Outcome, Power, ToolContext, mistake, names,
+    registry::Tool,
+    results::{Changed, changed},
+    summary::TagEntry,
+};
 
 /// Rename, recolour or merge a tag.
 #[derive(Deserialize, JsonSchema)]
@@ -15,12 +19,19 @@ pub struct UpdateTag {
     merge_into: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ChangedTag {
+    /// As it is now, or the one that it was merged into. Null if it has gone since.
+    tag: Option<TagEntry>,
+}
+
 impl Tool for UpdateTag {
+    type Output = Changed<ChangedTag>;
     const NAME: &str = "update_tag";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["tag", "name", "color", "merge_into"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
         let tags = store.tags(actor).await?;
         let tag = &names::tag(&tags, &self.tag)?.0.name;
@@ -42,8 +53,7 @@ impl Tool for UpdateTag {
         };
         let now =
             store.tags(actor).await?.into_iter().find(|(tag, _)| text::name_key(&tag.name) == text::name_key(name));
-        let now = now.map(|(tag, count)| json!({ "name": tag.name, "color": tag.color, "count": count }));
-        Ok(changed(written.change, json!({ "tag": now })))
+        Ok(changed(written.change, ChangedTag { tag: now.map(TagEntry::new) }))
     }
 }
 
@@ -53,15 +63,21 @@ pub struct DeleteTag {
     tag: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct DeletedTag {
+    removed_from_notes: usize,
+}
+
 impl Tool for DeleteTag {
+    type Output = Changed<DeletedTag>;
     const NAME: &str = "delete_tag";
     const POWER: Power = Power::Alters;
     const ESSENTIALS: &[&str] = &["tag"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome> {
+    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let tags = context.store.tags(&context.actor).await?;
         let (tag, count) = names::tag(&tags, &self.tag)?;
         let deleted = context.store.delete_tag(&context.writer(true), &tag.name, None).await?;
-        Ok(changed(deleted.change, json!({ "removed_from_notes": count })))
+        Ok(changed(deleted.change, DeletedTag { removed_from_notes: *count }))
     }
 }

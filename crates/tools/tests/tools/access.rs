@@ -9,7 +9,7 @@ use store::{Actor, Role, testing::Fixture};
 use crate::{attach, client, everything, run};
 
 /// What calls are aimed at.
-struct Targets {
+pub struct Targets {
     /// It has a board, and is a card in To Do.
     note: NoteId,
     trashed: NoteId,
@@ -22,7 +22,7 @@ struct Targets {
 }
 
 /// One call of each tool, in an order in which all of them work.
-fn calls(Targets { note, trashed, plain, file, upload, change, word }: &Targets) -> Vec<(&'static str, Value)> {
+pub fn calls(Targets { note, trashed, plain, file, upload, change, word }: &Targets) -> Vec<(&'static str, Value)> {
     let calls = vec![
         ("get_board", json!({ "board": note })),
         ("list_notes", json!({ "tags": word })),
@@ -61,7 +61,7 @@ fn calls(Targets { note, trashed, plain, file, upload, change, word }: &Targets)
     calls
 }
 
-async fn build(it: &Fixture, word: &'static str) -> Targets {
+pub async fn build(it: &Fixture, word: &'static str) -> Targets {
     let (store, me) = (&it.store, &it.actor);
     let note = it.card(BoardRef::Workspace, "To Do", &format!("{word} project")).await;
     it.write(note, &format!("{word} project"), &format!("{word} login, see [[Fix login bug]]")).await;
@@ -79,7 +79,7 @@ async fn build(it: &Fixture, word: &'static str) -> Targets {
     Targets { note, trashed, plain, file, upload, change, word }
 }
 
-async fn workspace(pool: PgPool) -> Fixture {
+pub async fn workspace(pool: PgPool) -> Fixture {
     let it = Fixture::new(pool).await;
     it.store.create_property(&it.actor, "Size", domain::PropertyKind::Text, &[]).await.unwrap();
     it

@@ -1,12 +1,15 @@
 mod access;
 mod arguments;
+mod bulk;
 mod contract;
 mod get_board;
 mod get_notes;
 mod list_notes;
+mod outputs;
 mod people;
 mod reads;
 mod samples;
+mod screen;
 mod time;
 mod undo;
 mod view;
@@ -68,6 +71,7 @@ async fn everything(it: &Fixture) -> Vec<String> {
 async fn run(context: &ToolContext, tool: &str, arguments: Value) -> Value {
     let result = call(context, tool, arguments).await.unwrap().result;
     assert!(result.to_string().len() <= 24_000);
+    outputs::validate(tool, &result).unwrap();
     result
 }
 

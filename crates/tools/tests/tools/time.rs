@@ -1,9 +1,10 @@
-use domain::{PropertyKind, PropertyValue, parse_day};
+use domain::{Access, PropertyKind, PropertyValue, parse_day};
 use serde_json::json;
+use sidelong_tools::ToolContext;
 use sqlx::{AssertSqlSafe, PgPool};
 use store::testing::Fixture;
 
-use crate::{caller, listed, run};
+use crate::{caller, client, listed, refusal, run};
 
 /// `scripts/test` runs this under a far-off `TZ` as well.
 #[sqlx::test(migrations = false)]
@@ -72,5 +73,44 @@ async fn a_date_property_is_the_same_day_everywhere(pool: PgPool) {
         let arguments = json!({ "properties": [{ "name": "Due", "op": "is", "value": "today" }] });
         let result = run(&caller(&it, now, zone), "list_notes", arguments).await;
         assert_eq!(result["notes"][0]["properties"], json!({ "Due": "2026-07-01" }), "{zone}");
+    }
+}
+
+#[sqlx::test(migrations = false)]
+async fn dates_in_words_are_resolved_in_the_calls_time_zone(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    it.store.create_property(&it.actor, "Due", PropertyKind::Date, &[]).await.unwrap();
+    // Monday in UTC, and already Tuesday 10 March in Tokyo.
+    let clock = caller(&it, "2026-03-09T20:00:00Z", "UTC").clock;
+    let model = ToolContext { clock, ..client(&it, &it.actor, Access { may_write: true, sees_screen: false }).await };
+    let cases = [
+        ("today", None, "2026-03-09"),
+        ("Tuesday", None, "2026-03-10"),
+        ("today", Some("Asia/Tokyo"), "2026-03-10"),
+        ("tomorrow", Some("Asia/Tokyo"), "2026-03-11"),
+        ("Tuesday", Some("Asia/Tokyo"), "2026-03-17"),
+        ("in_30_days", Some("Asia/Tokyo"), "2026-04-09"),
+    ];
+    for (words, zone, day) in cases {
+        let due = json!({ "properties": { "name": "Due", "op": "is", "value": words } });
+        let draft = json!({ "title": "Due", "properties": { "Due": words } });
+        let calls = [
+            ("create_notes", json!({ "notes": draft, "time_zone": zone })),
+            ("update_notes", json!({ "where": due, "set_properties": { "Due": words }, "time_zone": zone })),
+            (
+                "update_notes",
+                json!({ "where": { "contains": "due", "time_zone": zone }, "set_properties": { "Due": words } }),
+            ),
+            ("move_cards", json!({ "where": due, "column": "Done", "time_zone": zone })),
+            ("list_notes", json!({ "properties": due["properties"], "time_zone": zone })),
+            ("trash_notes", json!({ "where": due, "time_zone": zone })),
+        ];
+        for (tool, arguments) in calls {
+            assert_eq!(run(&model, tool, arguments).await["notes"][0]["properties"]["Due"], day, "{tool} {words}");
+        }
+    }
+    for words in ["next_week", "in_-1_days", "in_99999999_days", "someday"] {
+        let arguments = json!({ "ids": "Fix login bug", "set_properties": { "Due": words } });
+        assert!(refusal(&model, "update_notes", arguments).await.contains("in_N_days"), "{words}");
     }
 }
