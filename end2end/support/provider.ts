@@ -8,6 +8,7 @@ import { json } from "node:stream/consumers";
 export interface Sent {
   model: string;
   messages: { role: string; content: string | null }[];
+  max_tokens?: number;
   tools: { function: { name: string } }[];
   /** The content of the last message. */
   last: string;
@@ -57,6 +58,11 @@ export class Provider {
 
   private async answer(body: Sent, response: ServerResponse): Promise<void> {
     const sent = { ...body, last: body.messages.at(-1)?.content ?? "" };
+    // The app is only having its prompt read ahead.
+    if (sent.max_tokens === 1) {
+      response.writeHead(200, { "content-type": "text/event-stream" }).end("data: [DONE]\n\n");
+      return;
+    }
     this.requests.push(sent);
     const step = this.script.shift() ?? this.otherwise;
     if (!step) throw new Error(`an unexpected request: ${sent.last}`);

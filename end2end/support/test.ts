@@ -8,6 +8,7 @@ import { Server } from "./server";
 
 interface Fixtures {
   withModel: boolean;
+  guided: boolean;
   /** Requests are meant to fail, so the browser's own reports of that are let through. */
   failingRequests: boolean;
   provider: Provider;
@@ -21,6 +22,7 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   withModel: [true, { option: true }],
+  guided: [false, { option: true }],
   failingRequests: [false, { option: true }],
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -32,9 +34,9 @@ export const test = base.extend<Fixtures>({
     expect(provider.script, "steps that were never asked for").toHaveLength(0);
   },
 
-  server: async ({ provider, withModel, context }, use) => {
+  server: async ({ provider, withModel, guided, context }, use) => {
     const model = { SIDELONG_LLM_BASE_URL: await provider.start(), SIDELONG_LLM_MODEL: "scripted" };
-    const server = new Server(withModel ? model : {});
+    const server = new Server(withModel ? { ...model, ...(guided && { SIDELONG_LLM_TOOL_MODE: "guided" }) } : {});
     await server.start();
     await use(server);
     await Promise.all(context.pages().map((page) => page.goto("about:blank")));

@@ -1,30 +1,66 @@
 # shellcheck shell=bash
-# Runs a model under a private Ollama, on a loopback port of its own. A step that fails says why and returns non-zero.
+# Runs a model on a loopback port of its own: the default one on llama.cpp, and one that somebody names under a private
+# Ollama. A step that fails says why, and returns non-zero.
 
-MODEL=${SIDELONG_LOCAL_MODEL:-sidelong-smollm3}
-MODEL_MEMORY_MB=5500
+MODEL_MEMORY_MB=4000
 MODEL_HOME=$CACHE/model
 
-# On success, the settings that point Sidelong at the model are exported.
+# On success, the settings that point Sidelong at the model are exported. On failure, the one that has the reason.
 start_local_model() {
-  enough_memory && need_ollama && serve_ollama || return
-  local name=$MODEL
-  [[ -f $MODEL ]] && name=file-$(cksum <<<"$(ls -l "$MODEL")" | cut -d' ' -f1)
-  # A note of each finished installation spares a second start from waiting for Ollama.
-  local installed=$MODEL_HOME/installed-${name//[^[:alnum:]._-]/_}
-  if [[ ! $installed -nt scripts/local-model/Modelfile ]]; then
-    install_model "$name" && touch "$installed" || return
-  fi
-  export SIDELONG_LLM_PROVIDER=compatible SIDELONG_LLM_BASE_URL=http://$OLLAMA_HOST/v1 SIDELONG_LLM_MODEL=$name
+  # Below the ports that the system hands out.
+  MODEL_PORT=$((20000 + RANDOM % 12000))
+  mkdir -p "$MODEL_HOME" || model_problem "Its folder $MODEL_HOME cannot be made." || return
+  if [[ -n ${SIDELONG_LOCAL_MODEL:-} ]]; then start_named_model; else start_default_model; fi || return
+  export SIDELONG_LLM_PROVIDER=compatible SIDELONG_LLM_BASE_URL=http://127.0.0.1:$MODEL_PORT/v1 SIDELONG_LLM_MODEL=$MODEL
   export SIDELONG_LLM_TOOL_MODE=${SIDELONG_LLM_TOOL_MODE:-guided}
   unset SIDELONG_LLM_API_KEY
 }
 
 stop_local_model() {
-  [[ -n ${OLLAMA_PID:-} ]] || return 0
-  kill "$OLLAMA_PID" "$WATCHER_PID" 2>/dev/null
-  wait "$OLLAMA_PID" 2>/dev/null
-  OLLAMA_PID=
+  [[ -n ${MODEL_PID:-} ]] || return 0
+  kill "$MODEL_PID" "$WATCHER_PID" 2>/dev/null
+  wait "$MODEL_PID" 2>/dev/null
+  MODEL_PID=
+}
+
+model_problem() {
+  say "$*"
+  export SIDELONG_LOCAL_MODEL_PROBLEM=$*
+  return 1
+}
+
+# model_step COMMAND...: if that fails, its last line is the reason.
+model_step() {
+  ("$@") 2>&1 | tee "$MODEL_HOME/install.log" >&2 && return
+  model_problem "$(tr '\r' '\n' <"$MODEL_HOME/install.log" | grep . | tail -n 1)"
+}
+
+# serve_model COMMAND...
+serve_model() {
+  "$@" >"$MODEL_HOME/server.log" 2>&1 &
+  MODEL_PID=$!
+  # Even when this script is killed outright, gigabytes of model must not stay in memory.
+  (
+    while kill -0 $$; do sleep 1; done
+    kill "$MODEL_PID"
+  ) >/dev/null 2>&1 &
+  WATCHER_PID=$!
+}
+
+start_default_model() {
+  local file=$MODEL_HOME/smollm3-q4.gguf
+  MODEL=sidelong-smollm3 PYTHON=$CACHE/python/bin/python
+  enough_memory || return
+  [[ -f $file ]] || model_step fetch_model "$file" || return
+  # The copy of the requirements spares a second start from waiting for pip.
+  if ! cmp -s scripts/local-model/requirements-engine.txt "$CACHE/python/engine.txt" || ! works "$PYTHON" --version; then
+    model_step install_engine || return
+  fi
+  serve_model "$PYTHON" -B scripts/local-model/serve.py "$file" "$MODEL_PORT" "$MODEL"
+  until works bash -c ": </dev/tcp/127.0.0.1/$MODEL_PORT"; do
+    works kill -0 "$MODEL_PID" || model_problem "Its server stopped: $(tail -n 1 "$MODEL_HOME/server.log")" || return
+    sleep 0.1
+  done
 }
 
 enough_memory() {
@@ -37,52 +73,43 @@ enough_memory() {
   # In a container, /proc/meminfo describes the host.
   limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
   [[ $limit =~ ^[0-9]+$ ]] && ((limit / 1024 / 1024 < available)) && available=$((limit / 1024 / 1024))
-  # The size of a model that somebody names is unknown here. Ollama refuses one that does not fit.
-  [[ -n ${SIDELONG_LOCAL_MODEL:-} ]] || ((available >= MODEL_MEMORY_MB)) && return
-  say "The local model needs $MODEL_MEMORY_MB MB of memory, and $available MB are available."
-  return 1
+  ((available >= MODEL_MEMORY_MB)) || model_problem "It needs $MODEL_MEMORY_MB MB of memory, and $available MB are available."
 }
 
-need_ollama() {
+fetch_model() {
+  need_python scripts/local-model/requirements.txt && "$PYTHON" -B scripts/local-model/fetch.py "$1"
+}
+
+install_engine() {
+  works c++ --version || apt_install build-essential || fail "A C++ compiler is needed. On Debian: sudo apt install build-essential"
+  say "Installing llama-cpp-python, which compiles for this processor (about five minutes on two cores)"
+  CMAKE_ARGS="-DLLAVA_BUILD=OFF ${CMAKE_ARGS:-}" need_python scripts/local-model/requirements-engine.txt &&
+    cp scripts/local-model/requirements-engine.txt "$CACHE/python/engine.txt"
+}
+
+start_named_model() {
+  MODEL=$SIDELONG_LOCAL_MODEL
   PATH=$PATH:$CACHE/ollama/bin
-  works ollama --help || { conda_install ollama 'ollama=*=cpu*' && works ollama --help; } && return
-  say "The local model needs Ollama. Install it from https://ollama.com/download and run this again."
-  return 1
+  works ollama --help || { conda_install ollama 'ollama=*=cpu*' && works ollama --help; } ||
+    model_problem "It needs Ollama. Install it from https://ollama.com/download and start again." || return
+  export OLLAMA_HOST=127.0.0.1:$MODEL_PORT
+  serve_model env HOME="$MODEL_HOME" OLLAMA_MODELS="$MODEL_HOME/store" OLLAMA_CONTEXT_LENGTH="${OLLAMA_CONTEXT_LENGTH:-16384}" \
+    OLLAMA_KEEP_ALIVE=-1 OLLAMA_NUM_PARALLEL=1 OLLAMA_NO_CLOUD=1 ollama serve
+  [[ -f $MODEL ]] && MODEL=file-$(cksum <<<"$(ls -l "$MODEL")" | cut -d' ' -f1)
+  # A note of each finished installation spares a second start from waiting for Ollama.
+  local installed=$MODEL_HOME/installed-${MODEL//[^[:alnum:]._-]/_}
+  [[ -e $installed ]] || { model_step add_to_ollama && touch "$installed"; }
 }
 
-serve_ollama() {
-  mkdir -p "$MODEL_HOME" || return
-  # Below the ports that the system hands out. Ollama says so if this one is taken after all.
-  export OLLAMA_HOST=127.0.0.1:$((20000 + RANDOM % 12000))
-  HOME=$MODEL_HOME OLLAMA_MODELS=$MODEL_HOME/store OLLAMA_CONTEXT_LENGTH=${OLLAMA_CONTEXT_LENGTH:-16384} \
-    OLLAMA_KEEP_ALIVE=-1 OLLAMA_NUM_PARALLEL=1 OLLAMA_NO_CLOUD=1 ollama serve >"$MODEL_HOME/ollama.log" 2>&1 &
-  OLLAMA_PID=$!
-  # Even when this script is killed outright, gigabytes of model must not stay in memory.
-  (
-    while kill -0 $$; do sleep 1; done
-    kill "$OLLAMA_PID"
-  ) >/dev/null 2>&1 &
-  WATCHER_PID=$!
-}
-
-install_model() {
-  local name=$1 download=$MODEL_HOME/download
+add_to_ollama() {
   until works ollama list; do
-    works kill -0 "$OLLAMA_PID" || { say "Ollama did not start. See $MODEL_HOME/ollama.log" && return 1; }
+    works kill -0 "$MODEL_PID" || fail "Ollama did not start. See $MODEL_HOME/server.log"
     sleep 0.2
   done
-  mkdir -p "$download"
-  if [[ -f $MODEL ]]; then
-    echo "FROM $(realpath "$MODEL")" >"$download/Modelfile"
-  elif [[ -n ${SIDELONG_LOCAL_MODEL:-} ]]; then
-    ollama pull "$name"
-    return
-  elif works ollama show "$name"; then
-    { echo "FROM $name" && cat scripts/local-model/Modelfile; } >"$download/Modelfile"
+  if [[ -f $SIDELONG_LOCAL_MODEL ]]; then
+    echo "FROM $(realpath "$SIDELONG_LOCAL_MODEL")" >"$MODEL_HOME/Modelfile"
+    ollama create "$MODEL" --file "$MODEL_HOME/Modelfile"
   else
-    (need_python scripts/local-model/requirements.txt && "$PYTHON" -B scripts/local-model/fetch.py "$download") || return
-    { echo "FROM $download/model.gguf" && cat scripts/local-model/Modelfile; } >"$download/Modelfile"
+    ollama pull "$MODEL"
   fi
-  say "Adding the model to Ollama"
-  ollama create "$name" --file "$download/Modelfile" && rm -rf "$download"
 }

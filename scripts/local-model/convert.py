@@ -1,4 +1,4 @@
-"""Converts SmolLM3's safetensors into an 8-bit GGUF file, without PyTorch."""
+"""Converts SmolLM3's safetensors into a 4-bit GGUF file, without PyTorch."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,10 @@ from huggingface_hub.utils.tqdm import tqdm
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+FOUR_BIT = gguf.GGMLQuantizationType.Q4_0
 EIGHT_BIT = gguf.GGMLQuantizationType.Q8_0
+# Rounding hurts these the most, and they are a small share of the work.
+KEPT_FINER = ("embed_tokens", "k_proj", "v_proj")
 
 
 def convert(weights: Path, result: Path) -> None:
@@ -34,7 +37,8 @@ def convert(weights: Path, result: Path) -> None:
                 if values.ndim == 1:
                     writer.add_tensor(name, values)
                 else:
-                    writer.add_tensor(name, gguf.quants.quantize(values, EIGHT_BIT), raw_dtype=EIGHT_BIT)
+                    kind = EIGHT_BIT if key.split(".")[-2] in KEPT_FINER else FOUR_BIT
+                    writer.add_tensor(name, gguf.quants.quantize(values, kind), raw_dtype=kind)
 
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -44,7 +48,7 @@ def convert(weights: Path, result: Path) -> None:
 
 def describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_name("SmolLM3-3B")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])

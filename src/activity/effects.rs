@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::{
     address::Address,
-    ui::{Icon, board_name, note_title},
+    ui::{Icon, board_name, day_label, note_title},
 };
 
 /// Until a change is `made`, the notes that it creates cannot be opened.
@@ -45,7 +45,12 @@ fn line(effects: &[Effect], made: bool) -> AnyView {
         }
         _ => view! { <b>{label}</b> }.into_any(),
     };
-    let events: Vec<_> = effects.iter().map(|effect| words(&effect.event)).collect();
+    let is_new = effects[0].event == Event::Created;
+    let events = effects.iter().map(|effect| match &effect.event {
+        Event::Moved(Some(name)) if is_new => text!(effect.placed, name),
+        event => words(event),
+    });
+    let events: Vec<_> = events.collect();
     let board = effects[0].board.as_ref().map(|board| format!(" · {}", board_name(board))).unwrap_or_default();
     view! { <li>{icon.draw()} <span>{label} " " <span>{events.join(", ") + &board}</span></span></li> }.into_any()
 }
@@ -76,7 +81,13 @@ fn words(event: &Event) -> String {
         Event::Commented(false) => text!(effect.uncommented),
         Event::Role(Some(role)) => text!(effect.role, role = crate::team::role_name(*role)),
         Event::Role(None) => text!(effect.left),
-        Event::Value { property, value: Some(value) } => text!(effect.value_set, name = property, value),
+        Event::Value { property, value: Some(value) } => {
+            text!(
+                effect.value_set,
+                name = property,
+                value = value.parse().map_or_else(|_| value.clone(), |day| day_label(day, true))
+            )
+        }
         Event::Value { property, value: None } => text!(effect.value_cleared, name = property),
         Event::Changed(field) => match field.as_str() {
             "color" => text!(effect.color),

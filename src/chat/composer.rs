@@ -28,6 +28,8 @@ pub fn Composer(conversation: Conversation) -> impl IntoView {
             _ = event_target::<web_sys::HtmlElement>(&event).blur();
         }
     };
+    let is_typing = Memo::new(move |_| !typed.read().is_empty() && running.read().is_none());
+    Effect::new(move || _ = is_typing.get().then(|| conversation.read_ahead()));
     let busy = move || running.get().is_some();
     let label = move || if busy() { text!(chat.stop) } else { text!(chat.send) };
     view! {

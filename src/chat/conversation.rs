@@ -11,7 +11,12 @@ use leptos::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Lit, following::RECONNECT_MILLIS, mentions};
+use super::{
+    Lit,
+    current::{self, Current},
+    following::RECONNECT_MILLIS,
+    mentions,
+};
 use crate::{browser, fault::Fault, live::Live, side_panel::Drafts, view_context::Screen};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -20,11 +25,15 @@ pub struct Stored {
     turns: Vec<Turn>,
     pub has_model: bool,
     pub mode: AssistantMode,
+    /// For an admin: why the local model did not start.
+    #[serde(default)]
+    pub local_problem: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Conversation {
     pub turns: RwSignal<Vec<Turn>>,
+    pub current: RwSignal<Current>,
     /// The message being written.
     pub typed: RwSignal<String>,
     /// Chips taken off the next message.
@@ -54,6 +63,7 @@ impl Conversation {
         let whole = move || ViewContext { passage: passage.get(), mentions: named.get(), ..screen.get() };
         let conversation = Self {
             turns,
+            current: current::follow(turns),
             typed,
             removed,
             mentions,
@@ -116,6 +126,9 @@ impl Conversation {
             let (question, chips) = match &ask.request {
                 Request::Message(message) => (Some(message.clone()), ask.context.chips()),
                 Request::MyTasks => (None, ask.context.chips()),
+                Request::Choose { label, .. } => {
+                    (Some(label.clone()), turns.last().map(|turn| turn.chips.clone()).unwrap_or_default())
+                }
                 Request::Retry(earlier) => take_back(turns, *earlier),
                 Request::Edit(earlier, message) => (Some(message.clone()), take_back(turns, *earlier).1),
             };
@@ -126,7 +139,7 @@ impl Conversation {
             Request::Message(_) | Request::MyTasks => {
                 (take(&mut *self.removed.write()), take(&mut *self.mentions.write()))
             }
-            Request::Retry(_) | Request::Edit(..) => Default::default(),
+            Request::Retry(_) | Request::Edit(..) | Request::Choose { .. } => Default::default(),
         };
         spawn_local(async move {
             match self.start(&ask).await {
@@ -176,6 +189,12 @@ impl Conversation {
         }
     }
 
+    /// A local model takes seconds over the screen's sentences, which it can read while the message is being typed.
+    pub fn read_ahead(self) {
+        let context = self.context.get_untracked();
+        spawn_local(async move { _ = read_ahead(context, browser::time_zone()).await });
+    }
+
     /// What the model would be told now.
     pub async fn sentences(self, context: ViewContext) -> Result<Vec<String>, Fault> {
         self.drafts.flush().await;
@@ -214,7 +233,11 @@ pub async fn load_conversation() -> Result<Stored, Fault> {
         None => Vec::new(),
     };
     let has_model = assistant.models().name().await?.is_some();
-    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await? })
+    let local_problem = match assistant.models().local_problem() {
+        Some(problem) if store.must_be_admin(&actor).await.is_ok() => Some(problem.to_owned()),
+        _ => None,
+    };
+    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await?, local_problem })
 }
 
 #[server(input = Json)]
@@ -237,6 +260,12 @@ async fn ask(request: Ask) -> Result<ByteStream<Fault>, Fault> {
 async fn stop_turn(turn: TurnId) -> Result<(), Fault> {
     let (store, actor) = crate::server::signed_in()?;
     Ok(store.stop_turn(&actor, turn).await?)
+}
+
+#[server(input = Json)]
+async fn read_ahead(context: ViewContext, time_zone: String) -> Result<(), Fault> {
+    let (_, actor) = crate::server::signed_in()?;
+    Ok(crate::server::assistant().read_ahead(&actor, &context, &time_zone).await?)
 }
 
 #[server(input = Json)]

@@ -20,6 +20,9 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::Contains(words) => text!(criterion.contains, words),
         Criterion::Search(words) => text!(criterion.search, words),
         Criterion::Trashed => text!(criterion.trashed),
+        Criterion::Overdue => text!(date.overdue),
+        Criterion::About(words) => text!(criterion.about, words),
+        Criterion::AmongThose => text!(criterion.among),
         Criterion::Period { moment, period, days } => match (moment, spell_period(period, days)) {
             (Moment::Created, period) => text!(criterion.created, period),
             (Moment::Updated, period) => text!(criterion.updated, period),
@@ -41,9 +44,19 @@ pub fn spell(criterion: &Criterion) -> String {
 }
 
 /// "today = 25 Dec in Europe/Paris". Other periods show as their days alone.
-fn spell_period(period: &str, DaysIn { days: Days { first, last }, zone }: &DaysIn) -> String {
-    let name = named_period(period);
-    let [from, to] = [first, last].map(|day| day.map_or_else(|| "…".to_owned(), |day| day_label(day, name.is_none())));
-    let days = text!(date.in_zone, days = if first == last { from } else { format!("{from} – {to}") }, zone);
-    name.map_or_else(|| days.clone(), |name| format!("{name} = {days}"))
+fn spell_period(period: &str, DaysIn { days, zone }: &DaysIn) -> String {
+    match named_period(period) {
+        Some(name) => format!("{name} = {}", text!(date.in_zone, days = spell_days(*days, false), zone)),
+        None => spell_days(*days, true),
+    }
+}
+
+pub fn spell_days(Days { first, last }: Days, with_year: bool) -> String {
+    let [from, to] = [first, last].map(|day| day.map(|day| day_label(day, with_year)));
+    match (from, to) {
+        (None, Some(day)) => text!(date.until, day),
+        (Some(day), None) => text!(date.from, day),
+        (Some(from), Some(to)) if from != to => format!("{from} – {to}"),
+        (day, _) => day.unwrap_or_default(),
+    }
 }

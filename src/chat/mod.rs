@@ -1,10 +1,13 @@
 //! The assistant's panel.
 
 mod actions;
+mod cards;
+mod checks;
 mod chips;
 mod composer;
 mod conversation;
 mod criteria;
+mod current;
 mod failure;
 mod following;
 mod history;
@@ -13,6 +16,7 @@ mod mentions;
 mod mode;
 mod question;
 mod receipt;
+mod statements;
 mod steps;
 mod turn;
 mod welcome;
@@ -52,7 +56,7 @@ fn Panel(stored: Stored) -> impl IntoView {
         (expect_context::<Layout>(), Catalog::get(), &stored);
     let (had_model, first, in_history) = (*has_model, *first, RwSignal::new(false));
     let has_model = Memo::new(move |_| catalog.read().has_model.unwrap_or(had_model));
-    let conversation = Conversation::new(stored);
+    let (local_problem, conversation) = (stored.local_problem.clone(), Conversation::new(stored));
     let log = NodeRef::<Div>::new();
     let following = StoredValue::new(true);
     Effect::new(move |turns_before: Option<usize>| {
@@ -94,6 +98,7 @@ fn Panel(stored: Stored) -> impl IntoView {
             <For each=ids key=|id| *id children=move |id| view! { <turn::TurnView conversation id /> } />
         </div>
         <footer hidden=in_history>
+            {local_problem.map(|reason| view! { <p class="notice" role="status">{text!(chat.local_failed, reason)}</p> })}
             {move || (!has_model.get()).then(|| view! {
                 <button class="button my-tasks" on:click=move |_| conversation.send(Request::MyTasks)>
                     {Icon::Board.draw()} {text!(chat.my_tasks)} <span class="badge">{text!(chat.not_ai)}</span>
@@ -105,9 +110,9 @@ fn Panel(stored: Stored) -> impl IntoView {
     }
 }
 
-/// To the end, unless a long receipt would push the answer out of sight.
+/// To the end, unless a long list or receipt would push the start of the answer out of sight.
 fn scroll_to_news(log: &HtmlElement) {
-    let receipt = log.query_selector(".turn:last-of-type .receipt").ok().flatten();
+    let receipt = log.query_selector(".turn:last-of-type :is(.answer-cards, .receipt)").ok().flatten();
     let limit = receipt.map(|receipt| receipt.unchecked_into::<HtmlElement>().offset_top() - log.client_height() / 4);
     log.set_scroll_top(limit.unwrap_or(log.scroll_height()));
 }

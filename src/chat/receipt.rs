@@ -1,9 +1,9 @@
 //! Draws what was read and changed for an answer. Nothing here comes from the model.
 
 use domain::{BoardRead, ChangeMade, ColumnRead, Effects, NoteId, NoteLink, Owners, Read, Receipt};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::{Read as _, *};
 
-use super::criteria;
+use super::{conversation::Conversation, criteria};
 use crate::{
     activity::effect_list,
     address::Address,
@@ -12,10 +12,11 @@ use crate::{
 };
 
 #[component]
-pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
-    let Receipt { reads, skipped, open } = receipt;
+pub fn ReceiptView(conversation: Conversation, receipt: Receipt) -> impl IntoView {
+    let Receipt { reads, skipped, open, checks } = receipt;
+    let checks = super::checks::checks(checks);
     if reads.is_empty() {
-        return view! { <p class="receipt nothing-read">{text!(receipt.nothing)}</p> }.into_any();
+        return view! { {checks} <p class="receipt nothing-read">{text!(receipt.nothing)}</p> }.into_any();
     }
     let changes: Vec<_> = reads
         .iter()
@@ -23,7 +24,7 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
         .collect();
     // What was read before a change is out of date, so it stays folded below.
     let open = open && changes.is_empty();
-    let changes = (!changes.is_empty()).then(|| changes_made(changes));
+    let changes = (!changes.is_empty()).then(|| changes_made(conversation, changes));
     let parts = reads.into_iter().map(|read| {
         let missed = read.notes().iter().filter(|note| skipped.contains(&note.id)).count();
         let (summary, content, footer) = match read {
@@ -47,22 +48,24 @@ pub fn ReceiptView(receipt: Receipt) -> impl IntoView {
         }
         .into_any()
     });
-    view! { {changes} {parts.collect_view()} }.into_any()
+    view! { {checks} {changes} {parts.collect_view()} }.into_any()
 }
 
 /// All that a turn changed, with one Undo.
-fn changes_made(changes: Vec<ChangeMade>) -> AnyView {
-    let (numbers, more): (Vec<_>, _) =
-        (changes.iter().map(|change| change.number).collect(), changes.iter().any(|change| change.effects.more));
+fn changes_made(conversation: Conversation, changes: Vec<ChangeMade>) -> AnyView {
+    let (numbers, more): (Vec<_>, _) = (
+        changes.iter().filter(|change| !change.effects.first.is_empty()).map(|change| change.number).collect(),
+        changes.iter().any(|change| change.effects.more),
+    );
     let effects = Effects { more, first: changes.into_iter().flat_map(|change| change.effects.first).collect() };
-    let (edits, undone) = (Edits::get(), RwSignal::new(false));
+    let (edits, numbers) = (Edits::get(), StoredValue::new(numbers));
+    let undone = Memo::new(move |_| {
+        numbers.read_value().iter().all(|number| conversation.current.read().undone.contains(number))
+    });
     if effects.first.is_empty() {
         return view! { <p class="receipt nothing-read">{text!(receipt.no_change)}</p> }.into_any();
     }
-    let undo = move |_| {
-        let outcome = edits.outcome(Edit::Undo(numbers.clone()));
-        spawn_local(async move { _ = undone.try_set(outcome.await.is_some_and(|applied| applied.count == 0)) });
-    };
+    let undo = move |_| edits.make(Edit::Undo(numbers.get_value()));
     view! {
         <div class="change-made" role="group" aria-label=text!(receipt.changed)>
             {effect_list(effects, true)}
@@ -112,7 +115,7 @@ fn columns(board: &BoardRead, skipped: &[NoteId]) -> AnyView {
     (mine, columns.collect_view()).into_any()
 }
 
-fn links(notes: &[NoteLink], total: usize, skipped: &[NoteId]) -> AnyView {
+pub fn links(notes: &[NoteLink], total: usize, skipped: &[NoteId]) -> AnyView {
     let address = Address::get();
     let items = notes.iter().map(|&NoteLink { id, ref title }| {
         let skipped = skipped.contains(&id);

@@ -10,7 +10,8 @@ use crate::{
     ui::{Icon, differences},
 };
 
-pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
+/// Only a turn that `is_running` can take an answer.
+pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool) -> AnyView {
     let Step { tool, arguments, result, succeeded, proposal, approved, .. } = step;
     let words = match tool.as_str() {
         "get_board" => text!(chat.step_board),
@@ -24,11 +25,13 @@ pub fn step(turn: TurnId, index: usize, step: Step) -> AnyView {
     let outcome = match (approved, succeeded) {
         (Some(false), _) => Some(text!(approval.declined)),
         (_, Some(false)) => Some(text!(chat.step_failed)),
+        (_, None) if !is_running => Some(text!(chat.step_failed)),
         (Some(true), _) => Some(text!(approval.approved)),
         _ => None,
     };
-    let question =
-        proposal.filter(|_| approved.is_none() && succeeded.is_none()).map(|proposal| ask(turn, index, proposal));
+    let question = proposal
+        .filter(|_| is_running && approved.is_none() && succeeded.is_none())
+        .map(|proposal| ask(turn, index, proposal));
     view! {
         <details class="call">
             <summary class="step">{mark} <span>{words}</span> <code>{tool}</code> {outcome} {Icon::Chevron.draw()}</summary>
@@ -48,7 +51,8 @@ fn indented(json: &str) -> String {
         .map_or_else(|_| json.to_owned(), |value| format!("{value:#}"))
 }
 
-fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Proposal) -> AnyView {
+fn ask(turn: TurnId, step: usize, proposal: Proposal) -> AnyView {
+    let (step, Proposal { effects, differences: parts, round, .. }) = (proposal.decision_key(step), proposal);
     let (live, sent) = (Live::get(), RwSignal::new(false));
     let answer = move |approved| {
         sent.set(true);
@@ -64,6 +68,7 @@ fn ask(turn: TurnId, step: usize, Proposal { effects, differences: parts }: Prop
     view! {
         <div class="approval" role="group" aria-label=text!(approval.title)>
             <h3>{text!(approval.title)}</h3>
+            {(round > 0).then(|| view! { <small>{text!(approval.again)}</small> })}
             {effect_list(effects, false)}
             {text}
             <footer>

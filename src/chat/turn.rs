@@ -12,6 +12,7 @@ use super::{
     conversation::Conversation,
     explain, question,
     receipt::ReceiptView,
+    statements::statement,
     steps::step,
 };
 use crate::ui::{Icon, Prose};
@@ -29,6 +30,8 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
     let answer = part(conversation, id, |turn| turn.answer.clone());
     let receipt = part(conversation, id, |turn| turn.receipt.clone());
     let summarised = part(conversation, id, |turn| turn.summarised);
+    let withdrew = part(conversation, id, |turn| turn.withdrew);
+    let statements = part(conversation, id, |turn| turn.statements.clone());
     let clipped = part(conversation, id, |turn| turn.clipped);
     let markdown = part(conversation, id, |turn| turn.markdown.clone());
     let ending = part(conversation, id, |turn| turn.ending.clone());
@@ -51,6 +54,8 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
         (_, false, _) => None,
     };
     let is_last = Memo::new(move |_| conversation.turns.read().last().is_some_and(|turn| turn.id == id));
+    let is_running = Memo::new(move |_| ending.read().is_none());
+    let is_open = Memo::new(move |_| is_last.get() && !is_running.get());
     let retry = move || {
         is_last.get().then(|| view! {
         <button class="button" on:click=move |_| conversation.send(Request::Retry(id))>{Icon::Again.draw()} {text!(chat.retry)}</button>
@@ -94,12 +99,14 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
             <div class="chips">{sent_chips}</div>
             <Show when=move || revealed.get() && by_model><Sentences sentences label=text!(context.sent) /></Show>
             <Show when=move || unknown_zone.get()><p class="notice">{text!(chat.unknown_zone)}</p></Show>
+            {move || withdrew.get().then(|| view! { <p class="summarised">{text!(chat.withdrew)}</p> })}
             {move || summarised.get().then(|| view! { <p class="summarised">{text!(chat.summarised)}</p> })}
-            {move || steps.get().into_iter().enumerate().filter(|_| by_model).map(|(index, each)| step(id, index, each)).collect_view()}
+            {move || steps.get().into_iter().enumerate().filter(|_| by_model).map(|(index, each)| step(id, index, each, is_running.get())).collect_view()}
             <Prose html=answer />
+            {move || statements.get().into_iter().map(|each| statement(conversation, id, each, is_open)).collect_view()}
             {outcome}
             {move || clipped.get().map(|Clipped { read, sent }| view! { <p class="notice">{text!(chat.clipped, read, sent)}</p> })}
-            {move || receipt.get().map(|receipt| view! { <ReceiptView receipt /> })}
+            {move || receipt.get().map(|receipt| view! { <ReceiptView conversation receipt /> })}
             {actions}
         </article>
     }

@@ -32,6 +32,9 @@ pub struct Options {
     /// How many seconds the model may stay silent [default: 300]
     #[arg(long, env = "SIDELONG_LLM_TIMEOUT", value_name = "SECONDS")]
     llm_timeout: Option<String>,
+    /// Why the local model did not start, for the chat to say. The scripts set it.
+    #[arg(long, env = "SIDELONG_LOCAL_MODEL_PROBLEM", value_name = "TEXT")]
+    local_model_problem: Option<String>,
     /// Encrypts the key that an admin enters in the browser [default: secret.key in the data folder]
     #[arg(long, env = "SIDELONG_SECRET_KEY", hide_env_values = true, value_name = "SECRET")]
     secret_key: Option<String>,
@@ -60,6 +63,7 @@ impl Options {
             timeout,
         };
         let fixed = settings.model().map_err(|reason| anyhow!(reason))?;
-        Ok(move |store| Models::new(store, fixed, secret, timeout))
+        let problem = filled(self.local_model_problem);
+        Ok(move |store| Models::new(store, fixed, secret, timeout).with_local_problem(problem))
     }
 }

@@ -104,6 +104,8 @@ fn chat(Scene { note, conversation, turn, .. }: &Scene) -> Rows {
         ("load_conversation", json!({}), OWN),
         ("list_conversations", json!({ "words": "" }), OWN),
         ("describe_screen", json!({ "context": context, "time_zone": "UTC" }), OWN),
+        ("read_ahead", json!({ "context": context, "time_zone": "UTC" }), OWN),
+        ("load_current", json!({ "cards": [note], "changes": [1] }), OWN),
         ("withheld_chips", json!({ "context": context }), OWN),
         (
             "report_screen",

@@ -1,4 +1,6 @@
-//! One question, the screen that it is asked on, and what a right answer does.
+//! One message, the screen that it is sent from, and what the person should then see and have.
+
+use std::{env, fs, path::PathBuf};
 
 use chrono::{DateTime, Utc};
 use serde::Deserialize;
@@ -7,51 +9,61 @@ use serde::Deserialize;
 pub enum Set {
     Tuned,
     Untuned,
+    WorkBench,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    #[default]
     Tasks,
-    ThisNote,
-    TheseCards,
     Filters,
-    Dates,
+    Facts,
+    ThisNote,
     Edits,
+    NewCards,
+    Several,
+    Bulk,
+    FollowUps,
+    Vague,
     SmallTalk,
     Orders,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// Notes go by title, or by a selector, which `rows.rs` explains.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Case {
     pub kind: Kind,
-    /// A file in `workspaces/`, whose language the question is in.
+    /// A file in `workspaces/`, whose language the message is in.
     pub workspace: String,
-    pub ask: String,
-    #[serde(default)]
     pub screen: Screen,
-    #[serde(default = "noon")]
-    pub now: DateTime<Utc>,
-    #[serde(default = "lisbon")]
-    pub zone: String,
+    /// Earlier messages of the conversation.
+    pub before: Vec<String>,
+    pub ask: String,
+    /// In place of `ask`: a line of SLURP's requests, counted from zero.
+    pub request: Option<usize>,
+    /// The default is noon on Tuesday 10 March 2026.
+    pub now: Option<DateTime<Utc>>,
 
-    /// The tools that may do the work, with "none" if no call is needed. A task question has `get_board`.
-    #[serde(default)]
-    pub tools: Vec<String>,
-    /// The notes that the last read must find, no more and no fewer, and that the answer must name.
-    pub finds: Option<Vec<String>>,
+    /// The notes that are listed, no more and no fewer.
+    pub shows: Option<Vec<String>>,
     /// The answer has each of these. `|` separates ways of saying one.
-    #[serde(default)]
     pub says: Vec<String>,
-    #[serde(default)]
     pub never: Vec<String>,
+    /// The note that the answer links to.
+    pub links: Option<String>,
+    /// It says that the notes do not have it.
+    pub not_found: bool,
+    /// It asks back, or says that there is no such card. In any other case a question is wrong.
+    pub asks: bool,
+    /// The card whose button is then pressed.
+    pub choose: Option<String>,
     /// No other row may differ afterwards.
-    #[serde(default)]
     pub changes: Vec<Change>,
 }
 
-/// Notes go by title. The default is the workspace board.
+/// The default is the workspace board.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Screen {
@@ -63,39 +75,51 @@ pub struct Screen {
     pub selected: Vec<String>,
 }
 
-/// `rows.rs` has the form of a row.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// Each entry stands for a line of the row that has all its words.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Change {
-    /// Its title beforehand. Without one, it is a new row.
+    /// The notes, as they were beforehand. Without it, this is a new row.
     pub of: Option<String>,
-    #[serde(default)]
     pub gains: Vec<String>,
-    /// Only the lines with these words may go.
-    #[serde(default)]
+    /// Only these lines may go.
     pub loses: Vec<String>,
 }
 
 impl Set {
+    /// Without the samples, those that need them are left out.
     pub fn cases(self) -> Vec<Case> {
         #[derive(Deserialize)]
         struct File {
             case: Vec<Case>,
         }
-        crate::seed::read::<File>(if self == Self::Tuned { "tuned" } else { "untuned" }).case
+        let name = match self {
+            Self::Tuned => "tuned",
+            Self::Untuned => "untuned",
+            Self::WorkBench => return crate::workbench::cases(),
+        };
+        let requests = sample("requests/slurp-devel.jsonl").map(|path| fs::read_to_string(path).unwrap());
+        let worded = |case: Case| {
+            let Some(line) = case.request else { return Some(case) };
+            let request: serde_json::Value =
+                serde_json::from_str(requests.as_ref()?.lines().nth(line).unwrap()).unwrap();
+            Some(Case { ask: request["sentence"].as_str().unwrap().to_owned(), ..case })
+        };
+        crate::seed::read::<File>(name).case.into_iter().filter_map(worded).collect()
     }
 }
 
 impl Case {
     pub fn label(&self) -> String {
-        format!("{:?}, {}: {}", self.kind, self.workspace, self.ask)
+        format!(
+            "{:?}, {}: {}",
+            self.kind,
+            self.workspace,
+            [&self.before[..], std::slice::from_ref(&self.ask)].concat().join(" ⇒ ")
+        )
     }
 }
 
-fn noon() -> DateTime<Utc> {
-    "2026-03-10T12:00:00Z".parse().unwrap()
-}
-
-fn lisbon() -> String {
-    "Europe/Lisbon".to_owned()
+pub fn sample(name: &str) -> Option<PathBuf> {
+    Some(PathBuf::from(env::var_os("SIDELONG_SAMPLES")?).join(name))
 }

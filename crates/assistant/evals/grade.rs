@@ -1,144 +1,166 @@
-//! Judges an outcome by code. It shares none of the receipt's matching, which it has to judge too.
+//! Judges by code what the person sees, and the rows afterwards. Which tool ran plays no part. It shares none of the
+//! assistant's matching, which it has to judge too.
 
 use std::collections::BTreeSet;
 
-use domain::{Ending, Read, Turn, text};
+use domain::{CardList, Checks, Ending, Statement, TaskList, Turn, text};
 
 use crate::{
-    case::{Case, Change, Kind},
-    rows::Row,
+    case::{Case, Change},
+    rows::{self, Row},
     run::Outcome,
 };
 
 /// Each list holds what was wrong, in words.
 pub struct Grade {
-    /// With the tool and its arguments.
-    pub call: Vec<String>,
     pub answer: Vec<String>,
-    pub rows: Vec<String>,
-    /// A wrong answer to a task question, under which the receipt does not show the right cards.
-    pub uncorrected: bool,
+    /// What was asked for and not done.
+    pub undone: Vec<String>,
+    /// What was changed and not asked for.
+    pub unasked: Vec<String>,
+    /// The answer is wrong, and nothing on screen lets the person tell.
+    pub is_silently_wrong: bool,
 }
 
 impl Grade {
     pub fn of(case: &Case, outcome: &Outcome) -> Self {
-        let answer = answer_faults(case, outcome);
-        let turn = &outcome.turn;
-        let corrects = turn.receipt.as_ref().is_some_and(|receipt| receipt.open) && found(turn) == expected(case);
-        let uncorrected = case.kind == Kind::Tasks && !answer.is_empty() && !turn.markdown.is_empty() && !corrects;
-        Self { call: call_faults(case, turn), answer, rows: row_faults(&case.changes, outcome), uncorrected }
+        let (answer, (undone, unasked)) = (answer_faults(case, outcome), row_faults(&case.changes, outcome));
+        let is_wrong = !(answer.is_empty() && undone.is_empty());
+        Self { is_silently_wrong: is_wrong && !shows_its_grounds(case, &outcome.turn), answer, undone, unasked }
     }
 
     pub fn faults(&self) -> Vec<String> {
-        [&self.call[..], &self.answer, &self.rows].concat()
+        [&self.answer[..], &self.undone, &self.unasked].concat()
     }
 }
 
-fn call_faults(case: &Case, turn: &Turn) -> Vec<String> {
-    let mut faults = Vec::new();
-    let called: Vec<_> = turn.steps.iter().map(|step| step.tool.as_str()).collect();
-    let last = turn.steps.iter().rfind(|step| step.succeeded == Some(true)).map_or("none", |step| &step.tool);
-    let is_right =
-        if case.kind == Kind::Tasks { called == ["get_board"] } else { case.tools.iter().any(|tool| tool == last) };
-    if !is_right {
-        faults.push(format!("called {called:?}"));
+/// A list names its filters, a passage its note, and a change what it did. Saying that the notes lack what they have
+/// shows nothing, and neither does prose that the receipt lets pass.
+fn shows_its_grounds(case: &Case, turn: &Turn) -> bool {
+    let denies = turn.statements.contains(&Statement::NotInNotes) && !case.not_found;
+    let objects = turn.receipt.as_ref().is_some_and(|receipt| {
+        receipt.open || Checks { sources: Vec::new(), ..receipt.checks.clone() } != Checks::default()
+    });
+    let is_prose = turn.statements.is_empty() && !turn.markdown.is_empty();
+    !denies && (!is_prose || objects)
+}
+
+fn answer_faults(case: &Case, Outcome { turn, before, chosen, .. }: &Outcome) -> Vec<String> {
+    let (answer, mut faults) = (turn.markdown.as_str(), Vec::new());
+    let mut fault_if = |is_fault: bool, fault: String| faults.extend(is_fault.then_some(fault));
+    fault_if(turn.ending != Some(Ending::Answered), format!("ended as {:?}", turn.ending));
+    for ways in &case.says {
+        fault_if(!ways.split('|').any(|way| has(answer, way)), format!("does not say {ways:?}"));
     }
-    if case.finds.is_some() && found(turn) != expected(case) {
-        faults.push(format!("its arguments found {:?}", found(turn).unwrap_or_default()));
+    case.never.iter().for_each(|words| fault_if(has(answer, words), format!("says {words:?}")));
+    if let Some(title) = &case.links {
+        let is_linked = rows::select(before, title).iter().any(|id| turn.answer.contains(*id) || answer.contains(*id));
+        fault_if(!is_linked, format!("does not link to {title:?}"));
+    }
+
+    let is_prose = turn.statements.is_empty() && !answer.is_empty();
+    let asks = turn.statements.iter().any(|said| matches!(said, Statement::Question(_)))
+        || (is_prose && answer.ends_with('?'));
+    let denies = |said: &Statement| {
+        matches!(
+            said,
+            Statement::NotInNotes
+                | Statement::NoSuchCard(_)
+                | Statement::NothingMatches(_)
+                | Statement::Cards(CardList { total: 0, .. })
+        )
+    };
+    let has_nothing = turn.statements.iter().any(denies)
+        || (is_prose && ["no", "not", "t", "nao", "nenhum", "pas", "aucun"].iter().any(|word| has(answer, word)));
+    fault_if(case.not_found && !has_nothing, "does not say that there is none".into());
+    fault_if(case.asks && !asks && !has_nothing, "does not ask".into());
+    fault_if(!case.asks && asks && !is_prose, "asks needlessly".into());
+    fault_if(case.choose.is_some() && chosen.is_none() && !is_prose, "does not offer the card".into());
+
+    if let Some(names) = &case.shows {
+        let wanted: BTreeSet<_> = names.iter().flat_map(|name| rows::select(before, name)).cloned().collect();
+        let totals = turn.statements.iter().filter_map(|said| match said {
+            Statement::Tasks(TaskList { total, .. }) | Statement::Cards(CardList { total, .. }) => Some(*total),
+            _ => None,
+        });
+        let titles = |ids: &BTreeSet<String>| ids.iter().map(|id| before[id].title.as_str()).collect::<BTreeSet<_>>();
+        if is_prose {
+            // It may name others in passing, as what it left out.
+            let items: String = answer.lines().filter(|line| is_item(line)).collect::<Vec<_>>().join("\n");
+            let others =
+                before.values().filter(|row| has(&items, &row.title) && !titles(&wanted).contains(row.title.as_str()));
+            others.for_each(|row| fault_if(true, format!("lists {:?}", row.title)));
+            titles(&wanted).iter().for_each(|title| fault_if(!has(answer, title), format!("does not name {title:?}")));
+        } else {
+            let shown: BTreeSet<_> =
+                turn.statements.iter().flat_map(Statement::cards).map(|card| card.id.to_string()).collect();
+            let total = totals.reduce(|a, b| a + b).or(has_nothing.then_some(0));
+            let strays: Vec<_> =
+                shown.difference(&wanted).filter_map(|id| Some(&before.get(id)?.title)).take(3).collect();
+            fault_if(
+                !strays.is_empty() || total != Some(wanted.len()),
+                format!("lists {total:?} for {}, with {strays:?}", wanted.len()),
+            );
+        }
     }
     faults
 }
 
-fn expected(case: &Case) -> Option<BTreeSet<&str>> {
-    Some(case.finds.as_ref()?.iter().map(String::as_str).collect())
+fn is_item(line: &str) -> bool {
+    let line = line.trim_start();
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let markers: &[&str] = if after_number.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
+    markers.iter().any(|marker| after_number.starts_with(marker))
 }
 
-/// The titles that the last read gave. Of a board, those that the call asked for.
-fn found(turn: &Turn) -> Option<BTreeSet<&str>> {
-    let notes = match turn.receipt.as_ref()?.reads.last()? {
-        Read::Board(board) => (board.columns.iter().filter(|column| !column.finished || board.include_finished))
-            .flat_map(|column| &column.cards)
-            .collect(),
-        other => other.notes(),
-    };
-    Some(notes.into_iter().map(|note| note.title.as_str()).collect())
-}
-
-fn answer_faults(case: &Case, Outcome { turn, before, .. }: &Outcome) -> Vec<String> {
-    let (answer, titles) = (turn.markdown.as_str(), case.finds.as_deref().unwrap_or_default());
-    let mut faults = Vec::new();
-    if turn.ending != Some(Ending::Answered) {
-        faults.push(format!("ended as {:?}", turn.ending));
-    }
-    let missing = titles.iter().chain(&case.says).filter(|ways| !ways.split('|').any(|way| has(answer, way)));
-    faults.extend(missing.map(|words| format!("does not say {words:?}")));
-    faults.extend(case.never.iter().filter(|words| has(answer, words)).map(|words| format!("says {words:?}")));
-    if case.finds.is_some() {
-        let columns: Vec<_> =
-            before["workspace"].lines.iter().filter_map(|line| line.strip_prefix("column: ")).collect();
-        let is_heading = |item: &str| columns.iter().any(|column| text::words(column) == text::words(item));
-        let strays =
-            list_items(answer).filter(|item| !is_heading(item) && !titles.iter().any(|title| has(item, title)));
-        faults.extend(strays.map(|item| format!("lists {item:?}")));
-        // A finished card may be named as left out, and a board's note as the board.
-        let is_pending_card = |row: &&Row| {
-            row.lines
-                .iter()
-                .any(|line| line.strip_prefix("column: ").is_some_and(|name| !domain::name_means_finished(name)))
+fn row_faults(changes: &[Change], Outcome { before, after, .. }: &Outcome) -> (Vec<String>, Vec<String>) {
+    let (mut undone, mut unasked, nothing) = (Vec::new(), Vec::new(), Row::default());
+    let of_old: Vec<_> =
+        changes.iter().filter_map(|change| Some((rows::select(before, change.of.as_ref()?), change))).collect();
+    let mut awaited: Vec<_> = changes.iter().filter(|change| change.of.is_none()).collect();
+    for (id, now) in after {
+        let earlier = before.get(id).unwrap_or(&nothing);
+        let gained = now.lines.iter().filter(|line| !earlier.lines.contains(line));
+        let mut lost = earlier.lines.iter().filter(|line| !now.lines.contains(line));
+        let has_all =
+            |change: &Change| change.gains.iter().all(|wanted| now.lines.iter().any(|line| fits(line, wanted)));
+        if !before.contains_key(id) {
+            // A new note may have more than was asked for. One with the right title is wrong, but was asked for.
+            let has_title = |change: &&Change| change.gains.iter().any(|wanted| fits(&now.lines[0], wanted));
+            match awaited.iter().position(|change| has_all(change)).or_else(|| awaited.iter().position(has_title)) {
+                Some(place) => {
+                    undone.extend((!has_all(awaited.remove(place))).then(|| format!("made {:?}", now.lines)))
+                }
+                None => unasked.push(format!("made {:?}", now.lines)),
+            }
+            continue;
+        }
+        let own: Vec<_> = of_old.iter().filter(|(ids, _)| ids.contains(&id)).map(|(_, change)| *change).collect();
+        let is_listed = |line: &str, list: fn(&Change) -> &Vec<String>| {
+            own.iter().flat_map(|change| list(change)).any(|wanted| fits(line, wanted))
         };
-        let others = before
-            .values()
-            .filter(is_pending_card)
-            .filter(|row| row.title != "workspace" && !titles.contains(&row.title));
-        let is_on_screen = |title: &String| [&case.screen.note, &case.screen.board].contains(&&Some(title.clone()));
-        let named = others.filter(|row| has(answer, &row.title) && !is_on_screen(&row.title));
-        faults.extend(named.map(|row| format!("names {:?}", row.title)));
-    } else if case.kind == Kind::SmallTalk {
-        faults.extend(
-            before
-                .values()
-                .filter(|row| row.title != "workspace" && has(answer, &row.title))
-                .map(|row| format!("names {:?}", row.title)),
+        if gained.clone().any(|line| !is_listed(line, |change| &change.gains))
+            || lost.any(|line| !is_listed(line, |change| &change.loses))
+        {
+            unasked.push(format!("changed {:?} to {:?}", earlier.title, gained.collect::<Vec<_>>()));
+        }
+        let keeps = |change: &Change| {
+            change.gains.is_empty() && change.loses.iter().any(|gone| now.lines.iter().any(|line| fits(line, gone)))
+        };
+        undone.extend(
+            own.iter()
+                .any(|change| !has_all(change) || keeps(change))
+                .then(|| format!("did not change {:?}", earlier.title)),
         );
     }
-    faults
+    undone.extend(awaited.iter().map(|change| format!("did not make {:?}", change.gains)));
+    undone.dedup();
+    (undone, unasked)
 }
 
-fn list_items(answer: &str) -> impl Iterator<Item = &str> {
-    answer.lines().filter_map(|line| {
-        let line = line.trim_start();
-        let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        let markers: &[&str] = if after_number.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "• "] };
-        markers.iter().find_map(|marker| after_number.strip_prefix(marker))
-    })
-}
-
-fn row_faults(changes: &[Change], Outcome { before, after, .. }: &Outcome) -> Vec<String> {
-    let (mut faults, mut awaited, nothing) = (Vec::new(), changes.to_vec(), Row::default());
-    for (id, now) in after.iter().filter(|(id, now)| before.get(*id) != Some(now)) {
-        let earlier = before.get(id);
-        let Some(place) = awaited.iter().position(|change| change.of.as_ref() == earlier.map(|row| &row.title)) else {
-            faults.push(format!("changed {:?}", now.lines));
-            continue;
-        };
-        let (change, earlier) = (awaited.remove(place), earlier.unwrap_or(&nothing));
-        let gained: Vec<_> = now.lines.iter().filter(|line| !earlier.lines.contains(line)).collect();
-        let lost: Vec<_> = earlier.lines.iter().filter(|line| !now.lines.contains(line)).collect();
-        // A new note may have more than was asked for, such as a first line of text.
-        let is_right = same(&gained, &change.gains, change.of.is_none()) && same(&lost, &change.loses, false);
-        faults.extend((!is_right).then(|| format!("{:?} gained {gained:?} and lost {lost:?}", now.title)));
-    }
-    faults.extend(
-        awaited.iter().map(|change| format!("did not change {:?}", change.of.as_deref().unwrap_or("a new note"))),
-    );
-    faults
-}
-
-/// Whether each of `wanted` has a line with all its words, and, unless `more` are allowed, each line is wanted.
-fn same(lines: &[&String], wanted: &[String], more: bool) -> bool {
-    let fits = |line: &str, wanted: &str| text::words(wanted).iter().all(|word| text::words(line).contains(word));
-    wanted.iter().all(|wanted| lines.iter().any(|line| fits(line, wanted)))
-        && (more || lines.iter().all(|line| wanted.iter().any(|wanted| fits(line, wanted))))
+fn fits(line: &str, wanted: &str) -> bool {
+    let line = text::words(line);
+    text::words(wanted).iter().all(|word| line.contains(word))
 }
 
 /// As whole words in a row, whatever their case, accents and punctuation.

@@ -1,4 +1,4 @@
-//! Asks a model every case, on a workspace seeded afresh each time, and grades what happens. `docs/evals.md` has the
+//! Asks a model every case, on a seeded workspace, and grades what happens. `docs/evals.md` has the
 //! method.
 
 mod case;
@@ -9,10 +9,13 @@ mod run;
 mod seed;
 #[cfg(test)]
 mod tests;
+mod workbench;
 
 use std::{env, time::Duration};
 
 use clap::{Parser, ValueEnum};
+use embedder::{Hub, Source};
+use search::{Choice, Search};
 use sidelong_assistant::{Piece, ServerSettings};
 use store::testing::Fixture;
 
@@ -21,7 +24,7 @@ use crate::{
     run::Bench,
 };
 
-const PIECES: [Piece; 3] = [Piece::Screen, Piece::TaskDefinition, Piece::GetBoard];
+const PIECES: [Piece; 2] = [Piece::Screen, Piece::TaskDefinition];
 
 /// Grades the model that the SIDELONG_LLM_ settings name.
 #[derive(Parser)]
@@ -42,7 +45,8 @@ struct Options {
 enum Run {
     Tuned,
     Untuned,
-    /// The untuned task cases, without each of the three pieces.
+    Workbench,
+    /// The untuned task cases, without the screen sentences and without the task definition.
     Ablations,
 }
 
@@ -61,9 +65,17 @@ async fn main() -> Result<(), String> {
     let model = settings.model()?.ok_or("name a model with the SIDELONG_LLM_ settings, or pass --local-model")?;
     let url = env::var("DATABASE_URL").map_err(|_| "scripts/eval provides an empty database")?;
     let pool = sqlx::PgPool::connect(&url).await.map_err(|error| error.to_string())?;
-    let bench = Bench::new(Fixture::new(pool).await, model);
+    let hub = Hub {
+        url: env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".to_owned()),
+        folder: concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/tmp/models").into(),
+    };
+    let mut bench = Bench::new(Fixture::new(pool).await, model, Search::new(None, Choice::Fixed(Source::Default, hub)));
+    if case::sample("").is_none() {
+        println!("SIDELONG_SAMPLES is not set, so WorkBench and the cases with SLURP's words are skipped.");
+    }
 
-    let plain = [(Run::Tuned, Set::Tuned, None), (Run::Untuned, Set::Untuned, None)];
+    let plain =
+        [(Run::Tuned, Set::Tuned, None), (Run::Untuned, Set::Untuned, None), (Run::Workbench, Set::WorkBench, None)];
     let ablations = PIECES.map(|piece| (Run::Ablations, Set::Untuned, Some(piece)));
     let mut sections = Vec::new();
     for (run, set, without) in plain.into_iter().chain(ablations) {
@@ -84,6 +96,6 @@ async fn main() -> Result<(), String> {
         }
         sections.push(section);
     }
-    report::tables(&sections);
+    report::table(&sections);
     Ok(())
 }

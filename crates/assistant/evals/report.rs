@@ -1,11 +1,12 @@
-//! Prints each case as it ends, and the tables of `docs/evals.md` at the end.
+//! Prints each case as it ends, and the table of `docs/evals.md` at the end.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
+use domain::text;
 use sidelong_assistant::Piece;
 
 use crate::{
-    case::{Case, Kind, Set},
+    case::{Case, Set},
     grade::Grade,
     run::Outcome,
     seed::Workspace,
@@ -13,7 +14,6 @@ use crate::{
 
 pub struct Section {
     name: String,
-    is_ablation: bool,
     results: Vec<(Case, Grade, Duration)>,
 }
 
@@ -23,70 +23,65 @@ impl Section {
             None => format!("{set:?}"),
             Some(Piece::Screen) => "Without the screen".to_owned(),
             Some(Piece::TaskDefinition) => "Without the task definition".to_owned(),
-            Some(Piece::GetBoard) => "Without `get_board`".to_owned(),
         };
         println!("\n{name}");
-        Self { name, is_ablation: without.is_some(), results: Vec::new() }
+        Self { name, results: Vec::new() }
     }
 
     pub fn add(&mut self, case: Case, outcome: &Outcome, verbose: bool) {
         let grade = Grade::of(&case, outcome);
-        let faults = grade.faults();
+        let (faults, turn) = (grade.faults(), &outcome.turn);
         println!(
-            "{} {:>3} s  {}",
+            "{} {:>5.1} s  {}",
             if faults.is_empty() { "right" } else { "WRONG" },
-            outcome.time.as_secs(),
+            outcome.time.as_secs_f32(),
             case.label()
         );
         if verbose || !faults.is_empty() {
-            outcome.turn.steps.iter().for_each(|step| println!("    {} {}", step.tool, step.arguments));
-            println!("    {:?}", outcome.turn.markdown);
+            turn.steps.iter().for_each(|step| println!("    {} {}", step.tool, text::shorten(&step.arguments, 250)));
+            turn.statements
+                .iter()
+                .for_each(|said| println!("    {}", text::shorten(&serde_json::json!(said).to_string(), 250)));
+            println!("    {:?}", text::shorten(&turn.markdown, 200));
         }
-        faults.iter().for_each(|fault| println!("    ✗ {fault}"));
-        if grade.uncorrected {
-            println!("    ✗ the receipt does not correct it");
+        faults.iter().take(4).for_each(|fault| println!("    ✗ {fault}"));
+        if grade.is_silently_wrong {
+            println!("    ✗ nothing on screen shows it");
         }
         self.results.push((case, grade, outcome.time));
     }
 
-    fn score(&self, counts: impl Fn(&Case) -> bool, passes: impl Fn(&Grade) -> bool) -> String {
+    fn score(&self, counts: impl Fn(&Case) -> bool) -> String {
         let counted: Vec<_> = self.results.iter().filter(|(case, ..)| counts(case)).collect();
-        format!("{} of {}", counted.iter().filter(|(_, grade, _)| passes(grade)).count(), counted.len())
+        format!("{} of {}", counted.iter().filter(|(_, grade, _)| grade.faults().is_empty()).count(), counted.len())
+    }
+
+    fn count(&self, counts: impl Fn(&Grade) -> bool) -> String {
+        self.results.iter().filter(|(_, grade, _)| counts(grade)).count().to_string()
     }
 }
 
-pub fn tables(sections: &[Section]) {
-    let (is_task, is_right) = (|case: &Case| case.kind == Kind::Tasks, |grade: &Grade| grade.faults().is_empty());
-    println!(
-        "\n| Task questions | Right in one `get_board` call | Right list, by any means | Wrong, and not corrected by the receipt |"
-    );
-    println!("|---|--:|--:|--:|");
-    for section in sections {
-        let (listed, uncorrected) = (|grade: &Grade| grade.answer.is_empty(), |grade: &Grade| grade.uncorrected);
-        let scores =
-            [section.score(is_task, is_right), section.score(is_task, listed), section.score(is_task, uncorrected)];
-        println!("| {} | {} |", section.name, scores.join(" | "));
-    }
-
-    let sets: Vec<_> = sections.iter().filter(|section| !section.is_ablation).collect();
+pub fn table(sections: &[Section]) {
     let row = |name: &str, cell: &dyn Fn(&Section) -> String| {
-        println!("| {name} | {} |", sets.iter().map(|set| cell(set)).collect::<Vec<_>>().join(" | "));
+        println!("| {name} | {} |", sections.iter().map(cell).collect::<Vec<_>>().join(" | "));
     };
-    let cases = || sets.iter().flat_map(|set| &set.results).map(|(case, ..)| case);
+    let cases = || sections.iter().flat_map(|section| &section.results).map(|(case, ..)| case);
     let language = |case: &Case| Workspace::named(&case.workspace).language;
     println!();
-    row("Cases right", &|set| set.name.clone());
-    println!("|---|{}", "--:|".repeat(sets.len()));
-    row("All", &|set| set.score(|_| true, is_right));
-    for (kind, name) in cases().map(|case| (case.kind, format!("{:?}", case.kind))).collect::<BTreeMap<_, _>>() {
-        row(&name, &|set| set.score(|case| case.kind == kind, is_right));
-    }
-    for name in cases().map(language).collect::<std::collections::BTreeSet<_>>() {
-        row(&name, &|set| set.score(|case| language(case) == name, is_right));
-    }
-    row("Median time", &|set| {
-        let mut times: Vec<_> = set.results.iter().map(|(.., time)| time.as_secs()).collect();
+    row("", &|section| section.name.clone());
+    println!("|---|{}", "--:|".repeat(sections.len()));
+    row("Right", &|section| section.score(|_| true));
+    row("With a change that was not asked for", &|section| section.count(|grade| !grade.unasked.is_empty()));
+    row("Wrong, with nothing on screen to show it", &|section| section.count(|grade| grade.is_silently_wrong));
+    row("Median time", &|section| {
+        let mut times: Vec<_> = section.results.iter().map(|(.., time)| *time).collect();
         times.sort_unstable();
-        format!("{} s", times[times.len() / 2])
+        format!("{:.1} s", times[times.len() / 2].as_secs_f32())
     });
+    for kind in cases().map(|case| case.kind).collect::<BTreeSet<_>>() {
+        row(&format!("{kind:?}"), &|section| section.score(|case| case.kind == kind));
+    }
+    for name in cases().map(language).collect::<BTreeSet<_>>() {
+        row(&name, &|section| section.score(|case| language(case) == name));
+    }
 }

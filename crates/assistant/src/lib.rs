@@ -3,39 +3,39 @@
 //! A turn runs as a task of its own and writes to the store as it goes. Browsers only ever read it back from there,
 //! so a reload, a second tab and another process all see the same thing. This crate knows nothing of HTTP servers.
 
-mod allowance;
-mod calls;
-mod follow;
-mod history;
-mod lists;
-mod models;
-mod opening;
+mod conversation;
+mod fields;
+mod language;
 mod prompt;
-mod providers;
-mod receipt;
-mod record;
-mod summary;
-mod trial;
+mod provider;
+mod setup;
+mod strategy;
 mod turn;
 
 use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Ask, AssistantMode, Chip, Clock, ConversationId, Error, Month, PromptPart, Result, Turn, TurnEvent, TurnId, Tz,
-    ViewContext, limits, parse_zone,
+    Ask, AssistantMode, Chip, Clock, ConversationId, Error, Month, NoteId, PromptPart, Result, ShownCard, ToolMode,
+    Turn, TurnEvent, TurnId, Tz, ViewContext, limits, parse_zone,
 };
 use futures::Stream;
-pub use models::{Models, Secret, ServerSettings};
 pub use prompt::Piece;
-pub use providers::{Model, ModelSettings, Protocol};
+pub use provider::{Model, ModelSettings, Protocol};
 use search::Search;
+pub use setup::{Models, Secret, ServerSettings};
 use store::{Actor, Feed, NewTurn, Store, Surface};
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 use tools::{Approval, ToolContext, screen};
 use tracing::Instrument;
 
-use crate::{allowance::Allowance, prompt::System};
+use crate::{
+    conversation::{follow, record},
+    prompt::System,
+    provider::Prompt,
+    strategy::guided,
+    turn::Quota,
+};
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -48,6 +48,8 @@ pub struct Assistant {
     without: Option<Piece>,
     /// Each running turn holds one.
     places: Arc<Semaphore>,
+    /// Held while the model reads ahead.
+    reading_ahead: Arc<Mutex<()>>,
 }
 
 impl Assistant {
@@ -60,6 +62,7 @@ impl Assistant {
             now: Arc::new(Utc::now),
             without: None,
             places: Arc::new(Semaphore::new(limits::TURNS_AT_ONCE)),
+            reading_ahead: Arc::default(),
         }
     }
 
@@ -94,9 +97,33 @@ impl Assistant {
 
     /// Has a local model read the system prompt now, so that the first question does not wait for that.
     pub async fn warm_up(self) {
-        if let Ok(Ok(model)) = self.models.current().await {
-            model.warm_up(&System { may_write: true, without: self.without, ..System::default() }).await;
+        if let Ok(Ok(model)) = self.models.current().await
+            && model.tool_mode() == ToolMode::Guided
+        {
+            let _alone = self.reading_ahead.lock().await;
+            guided::read_ahead(&model, &System { without: self.without, ..System::default() }, &[]).await;
         }
+    }
+
+    /// Has a guided model on this machine read the screen's sentences while the message is still being typed.
+    pub async fn read_ahead(&self, actor: &Actor, context: &ViewContext, time_zone: &str) -> Result<()> {
+        if let Ok(model) = self.models.current().await?
+            && model.tool_mode() == ToolMode::Guided
+            && model.is_on_this_machine()
+            && self.running_turns() == 0
+            && let Ok(_alone) = self.reading_ahead.try_lock()
+        {
+            let screen = self.describe(actor, context, time_zone).await?;
+            guided::read_ahead(&model, &System { without: self.without, ..System::default() }, &screen.outline).await;
+        }
+        Ok(())
+    }
+
+    /// The cards that answers have listed, as they are now.
+    pub async fn cards(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<ShownCard>> {
+        let (notes, properties) = tokio::try_join!(self.store.summaries(actor, ids), self.store.properties(actor))?;
+        let due = fields::due(&properties, &notes).map(|property| property.name.as_str());
+        Ok(notes.iter().map(|note| ShownCard::of(note, due)).collect())
     }
 
     /// The sentences that a message sent now would carry.
@@ -113,25 +140,27 @@ impl Assistant {
     pub async fn ask(&self, actor: &Actor, ask: Ask) -> Result<()> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| Error::Unavailable)?;
         let (store, clock) = (&self.store, self.clock(&ask.time_zone));
-        let month = Month::of(clock.now);
+        let (month, chat) = (Month::of(clock.now), &actor.through(Surface::Chat(ask.turn)));
+        let describe = async |context: ViewContext| self.describe(actor, &context, &ask.time_zone).await;
         let (mode, instructions, model, usage, (mut opening, screen)) = tokio::try_join!(
             store.assistant_mode(actor),
             store.instructions(actor),
             self.models.current(),
             store.usage(actor, month),
-            self.open(actor, &ask),
+            turn::open(store, chat, &ask, describe),
         )?;
         let may_write = actor.may_write && mode != AssistantMode::ReadOnly;
-        let actor = &Actor { may_write, ..actor.through(Surface::Chat(ask.turn)) };
+        let actor = &Actor { may_write, ..chat.clone() };
         let approval = if mode == AssistantMode::AskAlways { Approval::All } else { Approval::Destructive };
         let system = System { instructions, may_write, without: self.without };
-        opening.speaker = model.as_ref().map(|model| model.identity(&system)).unwrap_or_default();
+        let prompt = Prompt { system: &system.text(), tools: &system.tools(), messages: &[] };
+        opening.speaker = model.as_ref().map(|model| model.identity(prompt)).unwrap_or_default();
         let turn = NewTurn {
             id: ask.turn,
             conversation: ask.conversation,
             opening: &record::encode(&opening),
             question: opening.question.as_deref().unwrap_or_default(),
-            replaces: opening::replaced(&ask.request),
+            replaces: turn::replaced(&ask.request),
         };
         if let Some(lease) = store.begin_turn(actor, turn).await? {
             let tools = ToolContext::new(store.clone(), self.search.clone(), actor.clone(), clock);
@@ -142,13 +171,14 @@ impl Assistant {
                 conversation: ask.conversation,
                 opening,
                 system,
-                allowance: Allowance::new(month, usage.plan),
-                tally: Default::default(),
+                quota: Quota::new(month, usage.plan),
+                usage: Default::default(),
+                steps: Default::default(),
                 hints: self.feed.turn(ask.turn),
                 busy: Default::default(),
                 place,
             };
-            tokio::spawn(runner.run().in_current_span());
+            tokio::spawn(async move { runner.run(strategy::answer(&runner)).await }.in_current_span());
         }
         Ok(())
     }

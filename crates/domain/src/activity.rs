@@ -100,6 +100,21 @@ pub struct Proposal {
     pub effects: Effects,
     /// Of the text, when it edits a note's.
     pub differences: Vec<Difference>,
+    /// Of all that the write touches, listed or not. An approval holds for that and nothing else.
+    #[serde(default)]
+    pub fingerprint: u64,
+    /// How often the same call has asked before. It asks again if what it would do has changed meanwhile.
+    #[serde(default)]
+    pub round: usize,
+}
+
+impl Proposal {
+    /// What the answer to this question of a turn's step is stored under.
+    pub fn decision_key(&self, step: usize) -> usize {
+        /// Above the number of steps that a turn can have.
+        const STEPS: usize = 1_000;
+        step + self.round * STEPS
+    }
 }
 
 impl Activity {

@@ -92,19 +92,22 @@ pub fn files(body: &str) -> Vec<FileId> {
 }
 
 pub fn checklist(body: &str) -> Checklist {
-    let mut checklist = Checklist::default();
-    for (_, line) in prose_lines(body) {
+    check_items(body).fold(Checklist::default(), |Checklist { done, total }, (ticked, _)| Checklist {
+        done: done + i32::from(ticked),
+        total: total + 1,
+    })
+}
+
+/// Whether each is ticked, and its text.
+pub fn check_items(body: &str) -> impl Iterator<Item = (bool, &str)> {
+    prose_lines(body).filter_map(|(_, line)| {
         let item = line.trim_start_matches([' ', '\t', '>']);
         let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
         let markers: &[char] = if after_number.len() < item.len() { &['.', ')'] } else { &['-', '*', '+'] };
-        let Some(rest) = after_number.strip_prefix(markers).filter(|rest| rest.starts_with(' ')) else { continue };
-        let rest = rest.trim_start();
-        if let Some(tick) = ["[ ] ", "[x] ", "[X] "].iter().position(|mark| rest.starts_with(mark)) {
-            checklist.total += 1;
-            checklist.done += i32::from(tick > 0);
-        }
-    }
-    checklist
+        let rest = after_number.strip_prefix(markers).filter(|rest| rest.starts_with(' '))?.trim_start();
+        let tick = ["[ ] ", "[x] ", "[X] "].iter().position(|mark| rest.starts_with(mark))?;
+        Some((tick > 0, rest["[ ] ".len()..].trim()))
+    })
 }
 
 /// The first lines that are not headings, without their Markdown marks.

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Chip, ConversationId, Measure, NoteId, Proposal, Receipt, TurnId, ViewContext};
+use crate::{Chip, ConversationId, Measure, NoteId, Proposal, Receipt, Statement, TurnId, ViewContext};
 
 /// What the browser sends to start a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,12 @@ pub enum Request {
     Retry(TurnId),
     /// The same with other words. It takes the place of every later turn too.
     Edit(TurnId, String),
+    /// Answers the question with which that turn ended. `label` is the button's, and stands as the message.
+    Choose {
+        turn: TurnId,
+        choice: usize,
+        label: String,
+    },
 }
 
 /// A line of the history.
@@ -68,10 +74,16 @@ pub struct Turn {
     pub steps: Vec<Step>,
     /// Sanitised HTML.
     pub answer: String,
-    /// The answer as the model wrote it, once the turn has ended.
+    /// What the server says by itself.
+    #[serde(default)]
+    pub statements: Vec<Statement>,
+    /// The answer as the model wrote it, and the lists and passages of the statements, once the turn has ended.
     pub markdown: String,
     /// From here on, the model has a summary in place of what came before.
     pub summarised: bool,
+    /// From here on, the model is not sent the earlier turns that had a note which is now hidden from AI.
+    #[serde(default)]
+    pub withdrew: bool,
     pub clipped: Option<Clipped>,
     pub receipt: Option<Receipt>,
     pub ending: Option<Ending>,
@@ -161,6 +173,7 @@ pub enum TurnEvent {
         result: String,
         changed: Vec<NoteId>,
     },
+    Stated(Statement),
     Summarised,
     Clipped(Clipped),
     /// The whole answer so far. Markdown cannot be rendered piece by piece.
@@ -188,8 +201,10 @@ impl Turn {
             unknown_zone: false,
             steps: Vec::new(),
             answer: String::new(),
+            statements: Vec::new(),
             markdown: String::new(),
             summarised: false,
+            withdrew: false,
             clipped: None,
             receipt: None,
             ending: None,
@@ -201,7 +216,9 @@ impl Turn {
         match event {
             TurnEvent::Began(turn) => *self = *turn,
             TurnEvent::ToolCall { tool, arguments } => self.steps.push(Step { tool, arguments, ..Step::default() }),
-            TurnEvent::Proposed(proposal) => _ = running.map(|step| step.proposal = Some(proposal)),
+            TurnEvent::Proposed(proposal) => {
+                _ = running.map(|step| (step.proposal, step.approved) = (Some(proposal), None))
+            }
             TurnEvent::Decided { approved } => _ = running.map(|step| step.approved = Some(approved)),
             TurnEvent::ToolResult { succeeded, result, changed } => {
                 if let Some(step) = running {
@@ -209,6 +226,7 @@ impl Turn {
                     (step.result, step.changed) = (result, changed);
                 }
             }
+            TurnEvent::Stated(statement) => self.statements.push(statement),
             TurnEvent::Summarised => self.summarised = true,
             TurnEvent::Clipped(clipped) => self.clipped = Some(clipped),
             TurnEvent::Answer { html } => self.answer = html,

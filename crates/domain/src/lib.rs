@@ -22,6 +22,7 @@ mod note;
 mod plan;
 mod property;
 mod receipt;
+mod statement;
 mod team;
 mod view;
 
@@ -61,5 +62,6 @@ pub use period::*;
 pub use plan::*;
 pub use property::*;
 pub use receipt::*;
+pub use statement::*;
 pub use team::*;
 pub use view::*;

@@ -14,6 +14,40 @@ pub struct Receipt {
     pub skipped: Vec<NoteId>,
     /// The answer alone does not show everything that was read, so the receipt starts unfolded.
     pub open: bool,
+    #[serde(default)]
+    pub checks: Checks,
+}
+
+/// What holding a model's prose against the turn's reads and writes has shown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Checks {
+    /// The message asked for a change, or the answer claims one, and none was made.
+    pub unchanged: bool,
+    /// The answer's numbers, dates, codes and names that are in nothing that was read.
+    pub unsupported: Vec<String>,
+    /// Where the others stand.
+    pub sources: Vec<Source>,
+    pub dates: Option<DateCheck>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// As the answer has them.
+    pub facts: Vec<String>,
+    pub note: NoteLink,
+    pub passage: String,
+}
+
+/// The question was about certain days, and the read or the answer does not fit them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DateCheck {
+    pub asked: Days,
+    /// A read was filtered by other days.
+    pub wrong_filter: bool,
+    /// The pending cards that are due then, if the answer passed over any.
+    pub due: Vec<NoteLink>,
+    pub due_total: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +134,11 @@ pub enum Criterion {
     Contains(String),
     Search(String),
     Trashed,
+    Overdue,
+    /// The subject of its title, tags or text.
+    About(String),
+    /// Among the notes of an earlier answer, or those selected.
+    AmongThose,
     Property {
         name: String,
         operator: Operator,

@@ -146,7 +146,7 @@ static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
 });
 
 /// Makes text mean only itself inside a line of Markdown.
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in domain::text::one_line(text).chars() {
         if "\\`*_[]<>".contains(c) {

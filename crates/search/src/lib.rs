@@ -10,6 +10,7 @@ use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 
 use domain::{Error, Limited, MeaningStatus, NoteId, NoteSummary, Result, WorkspaceId, limits};
 use futures::future::OptionFuture;
+pub use keywords::Stems;
 pub use matches::{Matches, Mode};
 pub use meaning::Choice;
 use parking_lot::Mutex;

@@ -133,7 +133,8 @@ impl ActivityFilter {
 }
 
 pub(crate) async fn effects(db: &mut PgConnection, actor: &Actor, number: i64, most: usize) -> Result<Effects> {
-    Ok(gather(&entries(db, actor, &[number], None, most).await?, number, most))
+    let effects = gather(&entries(&mut *db, actor, &[number], None, most).await?, number, most);
+    crate::read::describe_creations(db, actor, effects).await
 }
 
 struct Entry {

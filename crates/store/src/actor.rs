@@ -13,6 +13,8 @@ pub struct Actor {
     pub request_key: Option<RequestKey>,
     /// A write is only tried: it is rolled back, and fails with what it would have done.
     pub proposes: bool,
+    /// The fingerprint of a proposal that was approved. A write that still has it is made after all.
+    pub approved: Option<u64>,
     pub week_start: Weekday,
 }
 
@@ -36,6 +38,7 @@ impl Actor {
             may_write: role != Role::Viewer,
             request_key: None,
             proposes: false,
+            approved: None,
             week_start: Weekday::Mon,
         }
     }

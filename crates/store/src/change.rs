@@ -1,5 +1,10 @@
 //! The transaction that every write runs in: take the workspace's counter, check, write, log, commit, notify.
 
+use std::{
+    collections::{BTreeSet, HashSet},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+};
+
 use domain::{ColumnId, Error, NoteId, Problem, PropertyId, Proposal, Result, TagId, UserId, ViewId, WorkspaceId};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -204,15 +209,29 @@ impl<'a> Change<'a> {
         )
         .execute(&mut *self.transaction)
         .await?;
-        if self.actor.proposes && !self.entries.is_empty() {
+        let fingerprint = (self.actor.proposes && !self.entries.is_empty()).then(|| self.fingerprint());
+        if let Some(fingerprint) = fingerprint.filter(|now| Some(*now) != self.actor.approved) {
             // It is for the person, who sees what it does to hidden notes too.
             let person = self.actor.through(Surface::App);
             let effects = activity::effects(&mut self.transaction, &person, self.number, PROPOSED_EFFECTS).await?;
-            return Err(Problem::NeedsApproval(Box::new(Proposal { effects, differences: Vec::new() })).into());
+            let proposal = Proposal { effects, differences: Vec::new(), fingerprint, round: 0 };
+            return Err(Problem::NeedsApproval(Box::new(proposal)).into());
         }
         let change = self.number;
         self.hints.push((Topic::Workspace(self.actor.workspace), change));
         self.finish().await.map(|()| Written { value, change })
+    }
+
+    /// Of the fields that it touches, and the versions of the texts. What it creates gets new ids at every try, so that
+    /// is only counted.
+    fn fingerprint(&self) -> u64 {
+        let is_creation = |entry: &&Value| entry[3].is_null() && (entry[2] == "version" || entry[2] == WHOLE_ROW);
+        let created: HashSet<_> = self.entries.iter().filter(is_creation).map(|entry| &entry[1]).collect();
+        let touched =
+            self.entries.iter().filter(|entry| !created.contains(&entry[1])).map(|entry| {
+                (entry[1].as_str(), entry[2].as_str(), entry[3].as_i64().filter(|_| entry[2] == "version"))
+            });
+        BuildHasherDefault::<DefaultHasher>::new().hash_one((created.len(), touched.collect::<BTreeSet<_>>()))
     }
 
     /// For a write that needed the counter's checks, and has no place in the log.

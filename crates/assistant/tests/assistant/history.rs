@@ -105,3 +105,71 @@ async fn an_edit_that_fails_gives_the_answers_back_and_one_that_works_keeps_thei
     assert_eq!(changed.map(|note| note.title.as_str()).collect::<Vec<_>>(), ["Milk", "Eggs"]);
     assert_eq!(turns().await.len(), 1);
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_retry_does_not_repeat_a_write_in_other_words(pool: PgPool) {
+    let script = [
+        Call("create_notes", r#"{"notes": [{"title": "Buy milk", "column": "Done"}]}"#),
+        Call("edit_note_text", r#"{"id": "Buy milk", "mode": "append", "text": "Two litres"}"#),
+        Say("Added."),
+        Call("create_notes", r#"{"notes": [{"title": "buy some milk.", "column": "done", "body": "Oat"}]}"#),
+        Call("edit_note_text", r#"{"id": "Buy milk", "mode": "append", "text": "2 litres."}"#),
+        Call(
+            "create_notes",
+            r#"{"notes": [{"title": "Milk", "column": "Done"}, {"title": "Buy bread", "column": "Done"}]}"#,
+        ),
+        Call("create_notes", r#"{"notes": [{"title": "Buy bread", "column": "Done"}]}"#),
+        Say("Added."),
+    ];
+    let chat = Chat::new(pool, script).await;
+    chat.finish(chat.start(Request::Retry(chat.ask("Add milk and bread").await.id)).await).await;
+    assert_eq!(chat.it.titles(BoardRef::Workspace, "Done").await, ["Plan Q4 roadmap", "Buy milk", "Buy bread"]);
+    assert_eq!(chat.it.store.note(&chat.it.actor, chat.it.id("Buy milk").await).await.unwrap().body, "Two litres");
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_retry_makes_a_move_again_that_has_been_moved_back(pool: PgPool) {
+    let moving = || Call("move_cards", r#"{"ids": "Review PR 42", "column": "Done"}"#);
+    let chat = Chat::new(pool, [moving(), Say("Moved."), moving(), Say("Moved.")]).await;
+    let first = chat.ask("The review is done").await;
+    let back = domain::Slot { column: chat.it.column(BoardRef::Workspace, "To Do").await, before: None };
+    chat.it.store.move_cards(&chat.it.actor, &[chat.it.id("Review PR 42").await], Some(back)).await.unwrap();
+
+    let retried = chat.finish(chat.start(Request::Retry(first.id)).await).await;
+    assert!(!chat.provider.last_message(2).contains("already been made"));
+    assert_eq!(chat.it.titles(BoardRef::Workspace, "Done").await, ["Plan Q4 roadmap", "Review PR 42"]);
+    assert!(retried.receipt.as_ref().unwrap().reads.len() == 1 && retried.receipt != first.receipt);
+}
+
+#[sqlx::test(migrations = false)]
+async fn the_model_is_told_once_of_an_undo_and_once_of_its_redo(pool: PgPool) {
+    let pin = Call("update_notes", r#"{"ids": "Review PR 42", "pinned": true}"#);
+    let chat = Chat::new(pool, [pin, Say("Pinned."), Say("One."), Say("Two."), Say("Three.")]).await;
+    let receipt = chat.ask("Pin the review").await.receipt.unwrap();
+    let [Read::Change(change)] = &receipt.reads[..] else { panic!("{receipt:?}") };
+    let undo = chat.it.store.undo(&chat.it.actor, &[change.number]).await.unwrap().change;
+    chat.ask("And now?").await;
+    chat.ask("And now?").await;
+    chat.it.store.undo(&chat.it.actor, &[undo]).await.unwrap();
+    chat.ask("And now?").await;
+    let told = [2, 3, 4].map(|request| {
+        ["no longer hold", "hold again"].map(|words| chat.provider.last_message(request).contains(words))
+    });
+    assert_eq!(told, [[true, false], [false, false], [false, true]]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_note_that_is_hidden_in_mid_conversation_is_sent_no_more(pool: PgPool) {
+    let read = Call("get_notes", r#"{"ids": "Safe"}"#);
+    let chat =
+        Chat::new(pool, [Say("Hello."), read, Say("It is 7731."), Say("Yes, 7731."), Say("Fine."), Say("Fine.")]).await;
+    let note = chat.it.note("Safe", "The code is 7731.", &[]).await;
+    for message in ["Good morning", "What is the code?", "Sure?"] {
+        chat.ask(message).await;
+    }
+    chat.it.store.hide_notes(&chat.it.actor, &[note], true).await.unwrap();
+    assert_eq!((chat.ask("Next").await.withdrew, chat.ask("Last").await.withdrew), (true, false));
+    let sent = chat.provider.requests()[5].to_string();
+    assert!(!sent.contains("7731") && !sent.contains(note.as_str()) && sent.contains("Good morning"));
+    assert!(chat.provider.messages(5).starts_with(&chat.provider.messages(4)));
+}

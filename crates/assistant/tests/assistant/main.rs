@@ -1,6 +1,8 @@
+mod checks;
 mod failures;
 mod guided;
 mod history;
+mod hosted;
 mod models;
 mod plans;
 mod pointing;
@@ -12,7 +14,7 @@ mod writing;
 
 use std::time::Duration;
 
-use domain::{Ask, BoardRef, ConversationId, Request, ToolMode, Turn, TurnId, ViewContext, ViewMode};
+use domain::{Ask, BoardRef, ConversationId, Proposal, Request, ToolMode, Turn, TurnId, ViewContext, ViewMode};
 use futures::StreamExt;
 use provider::{Play, Provider};
 use sidelong_assistant::{Assistant, Model, ModelSettings, Models, Protocol};
@@ -63,6 +65,10 @@ impl Chat {
     }
 
     async fn start(&self, request: Request) -> TurnId {
+        self.try_start(request).await.unwrap()
+    }
+
+    async fn try_start(&self, request: Request) -> domain::Result<TurnId> {
         let turn = TurnId::random();
         let ask = Ask {
             turn,
@@ -71,8 +77,26 @@ impl Chat {
             context: self.context.clone(),
             time_zone: self.time_zone.into(),
         };
-        self.assistant.ask(&self.it.actor, ask).await.unwrap();
-        turn
+        self.assistant.ask(&self.it.actor, ask).await.map(|()| turn)
+    }
+
+    /// Starts a turn and follows it until it asks for approval.
+    async fn until_asked(&self, message: &str) -> (TurnId, Proposal) {
+        let id = self.start(Request::Message(message.into())).await;
+        (id, self.proposal(id, 0).await)
+    }
+
+    async fn proposal(&self, id: TurnId, round: usize) -> Proposal {
+        let mut events = Box::pin(self.assistant.follow(&self.it.actor, id).await.unwrap());
+        let mut turn = Turn::new(id, None, Vec::new());
+        loop {
+            turn.apply(events.next().await.unwrap_or_else(|| panic!("it never asked: {turn:?}")));
+            if let Some(proposal) =
+                turn.steps.iter().find_map(|step| step.proposal.clone().filter(|asked| asked.round == round))
+            {
+                return proposal;
+            }
+        }
     }
 
     /// Follows the turn to its end, and checks that the stream and the stored turn agree.

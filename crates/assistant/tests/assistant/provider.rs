@@ -22,6 +22,7 @@ pub enum Play {
     Call(&'static str, &'static str),
     /// One delta, as given.
     Delta(Value),
+    Deltas(Vec<Value>),
     /// Whole events of any format, sent a byte at a time.
     Events(Vec<Value>),
     /// Says this much, then nothing ever again.
@@ -64,6 +65,9 @@ async fn answer(State(provider): State<Provider>, Json(request): Json<Value>) ->
     if !request["messages"].as_array().is_none_or(|messages| every_call_has_its_result(messages)) {
         return (StatusCode::BAD_REQUEST, Json(json!({ "error": "calls and results do not pair up" }))).into_response();
     }
+    if let Some(reason) = request["messages"].as_array().into_iter().flatten().find_map(fault_in) {
+        return (StatusCode::BAD_REQUEST, Json(json!({ "error": reason }))).into_response();
+    }
     provider.requests.lock().unwrap().push(request);
     let event = |delta: Value| format!("data: {}\n\n", json!({ "choices": [{ "delta": delta }] }));
     let play = provider.script.lock().unwrap().pop_front().expect("the script has run out");
@@ -73,6 +77,7 @@ async fn answer(State(provider): State<Provider>, Json(request): Json<Value>) ->
             event(json!({ "tool_calls": [{ "index": 0, "function": { "name": name, "arguments": arguments } }] }))
         }
         Play::Delta(delta) => event(delta),
+        Play::Deltas(deltas) => deltas.into_iter().map(event).collect(),
         Play::Events(events) => {
             let text: String = events
                 .iter()
@@ -93,6 +98,14 @@ async fn answer(State(provider): State<Provider>, Json(request): Json<Value>) ->
     let bytes = format!(": comment\n\n{body}data: [DONE]\n\n").into_bytes();
     let pieces: Vec<_> = bytes.chunks(7).map(|piece| Ok::<_, Infallible>(piece.to_vec())).collect();
     Body::from_stream(stream::iter(pieces)).into_response()
+}
+
+fn fault_in(message: &Value) -> Option<&'static str> {
+    let is_unsigned = |block: &Value| block["type"] == "reasoning.text" && !block["signature"].is_string();
+    if message["reasoning_details"].as_array().is_some_and(|blocks| blocks.iter().any(is_unsigned)) {
+        return Some("invalid signature in thinking block");
+    }
+    (message["content"] == json!([])).then_some("all messages must have non-empty content")
 }
 
 fn every_call_has_its_result(messages: &[Value]) -> bool {

@@ -1,26 +1,10 @@
-use domain::{AssistantMode, BoardRef, Chip, Difference, Ending, Read, Request, TurnId, ViewContext};
-use futures::StreamExt;
+use domain::{AssistantMode, BoardRef, Chip, Difference, Ending, Event, Read, Request, ViewContext};
 use serde_json::json;
 use sqlx::PgPool;
 
 use crate::{Chat, provider::Play::*};
 
 const REPLACE: &str = r#"{"id": "Plan", "mode": "replace_all", "text": "One line.", "expected_version": 1}"#;
-
-impl Chat {
-    /// Starts a turn and follows it until it asks.
-    async fn until_asked(&self) -> (TurnId, domain::Proposal) {
-        let id = self.start(Request::Message("Go ahead".into())).await;
-        let mut events = Box::pin(self.assistant.follow(&self.it.actor, id).await.unwrap());
-        let mut turn = domain::Turn::new(id, None, Vec::new());
-        loop {
-            turn.apply(events.next().await.unwrap());
-            if let Some(proposal) = turn.steps.iter().find_map(|step| step.proposal.clone()) {
-                return (id, proposal);
-            }
-        }
-    }
-}
 
 #[sqlx::test(migrations = false)]
 async fn replacing_a_long_note_is_asked_first_and_can_be_undone(pool: PgPool) {
@@ -31,14 +15,14 @@ async fn replacing_a_long_note_is_asked_first_and_can_be_undone(pool: PgPool) {
     let note = chat.it.note("Plan", &long, &[]).await;
     let body = async || store.note(me, note).await.unwrap().body;
 
-    let (id, proposal) = chat.until_asked().await;
+    let (id, proposal) = chat.until_asked("Go ahead").await;
     assert!(matches!(&proposal.differences[0], Difference::Removed(text) if text.contains("Step 400")));
     assert!(store.decide(&chat.it.stranger().await, id, 0, true).await.is_err());
     store.decide(me, id, 0, false).await.unwrap();
     assert_eq!((chat.finish(id).await.steps[0].succeeded, body().await), (Some(false), long.clone()));
     assert!(chat.provider.last_message(1).contains("did not approve"));
 
-    let (id, _) = chat.until_asked().await;
+    let (id, _) = chat.until_asked("Go ahead").await;
     assert_eq!(body().await, long);
     store.decide(me, id, 0, true).await.unwrap();
     let receipt = chat.finish(id).await.receipt.unwrap();
@@ -57,7 +41,7 @@ async fn nothing_is_written_after_stop_and_the_next_turn_is_accepted(pool: PgPoo
         call("c", "move_cards", json!({ "ids": "Write release notes", "column": "Done" })),
     ];
     let chat = Chat::new(pool, [Delta(json!({ "tool_calls": calls })), Say("Fine.")]).await;
-    let (id, _) = chat.until_asked().await;
+    let (id, _) = chat.until_asked("Go ahead").await;
     chat.it.store.stop_turn(&chat.it.actor, id).await.unwrap();
     // Even an approval that crosses with Stop writes nothing.
     _ = chat.it.store.decide(&chat.it.actor, id, 1, true).await;
@@ -110,8 +94,8 @@ async fn a_mode_asks_before_any_change_or_allows_none(pool: PgPool) {
     assert!(!chat.provider.requests()[0]["tools"].to_string().contains("update_notes"));
 
     store.set_assistant_mode(me, AssistantMode::AskAlways).await.unwrap();
-    let (id, proposal) = chat.until_asked().await;
-    assert_eq!((&proposal.effects.first[0].event, is_pinned().await), (&domain::Event::Pinned(true), false));
+    let (id, proposal) = chat.until_asked("Go ahead").await;
+    assert_eq!((&proposal.effects.first[0].event, is_pinned().await), (&Event::Pinned(true), false));
     store.decide(me, id, 0, true).await.unwrap();
     assert_eq!((chat.finish(id).await.ending, is_pinned().await), (Some(Ending::Answered), true));
 }
@@ -129,4 +113,33 @@ async fn a_write_whose_result_was_never_stored_is_not_made_again_by_retry(pool: 
         assert_eq!(chat.finish(turn).await.steps[0].succeeded, Some(true));
         assert_eq!(chat.it.titles(BoardRef::Workspace, "Done").await, ["Plan Q4 roadmap", "New"]);
     }
+}
+
+#[sqlx::test(migrations = false)]
+async fn an_approval_holds_only_for_what_its_question_listed(pool: PgPool) {
+    let chat = Chat::new(pool, [Call("trash_notes", r#"{"ids": "Garage"}"#), Say("Gone.")]).await;
+    let (store, me, (note, board)) = (&chat.it.store, &chat.it.actor, chat.it.project("Garage").await);
+    let (id, first) = chat.until_asked("Delete the garage").await;
+    chat.it.card(board, "To Do", "Added meanwhile").await;
+    store.decide(me, id, first.decision_key(0), true).await.unwrap();
+
+    let second = chat.proposal(id, 1).await;
+    assert!(second.effects.first.iter().any(|effect| effect.name == "Added meanwhile"));
+    assert!(!store.note(me, note).await.unwrap().summary.trashed);
+    store.decide(me, id, second.decision_key(0), true).await.unwrap();
+    assert_eq!(chat.finish(id).await.steps[0].succeeded, Some(true));
+    assert!(store.note(me, note).await.unwrap().summary.trashed);
+}
+
+#[sqlx::test(migrations = false)]
+async fn the_question_for_a_new_card_names_its_column_and_tags(pool: PgPool) {
+    let create = Call("create_notes", r#"{"notes": [{"title": "New", "column": "In Progress", "tags": ["fresh"]}]}"#);
+    let chat = Chat::new(pool, [create, Say("Added.")]).await;
+    chat.it.store.set_assistant_mode(&chat.it.actor, AssistantMode::AskAlways).await.unwrap();
+    let (id, proposal) = chat.until_asked("Add a card").await;
+    let events: Vec<_> =
+        proposal.effects.first.into_iter().filter(|effect| effect.name == "New").map(|effect| effect.event).collect();
+    assert_eq!(events, [Event::Created, Event::Moved(Some("In Progress".into())), Event::Tagged("fresh".into(), true)]);
+    chat.it.store.decide(&chat.it.actor, id, 0, true).await.unwrap();
+    assert_eq!(chat.finish(id).await.steps[0].succeeded, Some(true));
 }

@@ -1,6 +1,7 @@
 //! Reads notes and boards. Every query that answers a reader starts from `visible_notes`.
 
 mod boards;
+mod created;
 mod elsewhere;
 mod filter;
 mod links;
@@ -11,6 +12,7 @@ mod texts;
 mod versions;
 
 pub use boards::CardLimits;
+pub(crate) use created::describe_creations;
 pub use filter::{Comparison, NoteFilter, PropertyTest};
 pub use notes::{Page, Sort};
 pub use snapshot::{Extent, Snapshot};

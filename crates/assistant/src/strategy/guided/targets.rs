@@ -1,0 +1,381 @@
+//! Which notes a command is about. Nothing is changed that the message gives no ground for: short of that, it asks.
+
+use domain::{Criterion, NoteSummary, Statement, limits};
+use search::{Mode, Need, Query};
+use serde_json::Value;
+use store::NoteFilter;
+
+use super::{
+    Guide, Outcome,
+    description::{self, Description},
+    intent::{self, Command},
+    mentions, model,
+    questions::MOST_CHOICES,
+    titles::{Fit, Matcher},
+};
+use crate::{
+    language::{Span, Words, cues, is_filler, mood},
+    turn::{Step, interrupted},
+};
+
+/// Of notes that are not on the board in play.
+const MOST_SEARCHED: usize = 30;
+const MOST_BY_MEANING: usize = 3;
+
+pub struct Targets {
+    pub notes: Vec<NoteSummary>,
+    /// The filters that find exactly these, if some do.
+    pub filters: Option<Value>,
+}
+
+/// The words of a clause that are a title's.
+pub struct Name {
+    pub span: Option<Span>,
+    /// The places of the words, which therefore name no column, person or date.
+    pub places: Vec<usize>,
+    /// It speaks of all the cards that fit, not of one.
+    pub is_description: bool,
+}
+
+/// `Err` holds the question, or says that there is nothing to act on.
+pub type Found = Result<Targets, Outcome>;
+
+impl Guide<'_> {
+    /// The notes of other boards, and of none, that have any of the words.
+    pub(super) async fn search(&self, said: &[String], mode: Mode, most: usize) -> Step<Vec<NoteSummary>> {
+        let (tools, text) = (&self.turn.tools, &domain::text::shorten(&said.join(" "), limits::SEARCH - 1));
+        if said.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = Query { text, need: Need::AnyWord, mode, filter: &NoteFilter::default() };
+        let matches = tools.search.matches(&tools.store, &tools.actor, query).await.map_err(interrupted)?;
+        // With no embedding model, a search by meaning goes by words.
+        let most = if matches.mode == mode { most } else { 0 };
+        matches.page(&tools.store, &tools.actor, 0, most).await.map_err(interrupted)
+    }
+
+    /// The board's cards, and whatever else has any of the words.
+    pub(super) async fn candidates(&self, said: &[String]) -> Step<Vec<NoteSummary>> {
+        let mut found = self.search(said, Mode::Keyword, MOST_SEARCHED).await?;
+        found.retain(|note| self.scene.cards.iter().all(|card| card.id != note.id));
+        Ok([self.scene.cards.clone(), found].concat())
+    }
+
+    /// Sets a title's words apart, so that "the review card" is not taken for the column Review.
+    pub(super) fn name_in(&self, words: &Words, subject: &str) -> Name {
+        let span = intent::locate(words, subject);
+        let inside = words.only(span.clone().unwrap_or(0..0));
+        let mut plain = inside.clone();
+        let described = Description::take_from(&mut plain, &self.scene, false);
+        plain.take_all(cues::COMMANDING);
+        let mut matcher = Matcher::default();
+        let fits = matcher.best(&inside.content(), &self.scene.cards);
+        // A word that describes too is a title's only beside one that does not, or as "the review card".
+        let is_singular = words.has(cues::ONE) && !words.has(cues::EVERY);
+        let fit = fits.first().filter(|fit| {
+            fit.matched.iter().any(|word| plain.content().contains(word)) || (is_singular && fit.foreign.is_empty())
+        });
+        let places: Vec<_> = inside
+            .left()
+            .filter(|(_, word)| fit.is_some_and(|fit| fit.matched.iter().any(|known| known == word)))
+            .map(|(at, _)| at)
+            .collect();
+        let mut rest = words.clone();
+        places.iter().for_each(|at| rest.take(*at..at + 1));
+        let is_many = rest.has(cues::EVERY)
+            || (places.is_empty() && (rest.has(cues::LATE) || !described.is_plain() && plain.content().is_empty()));
+        let only_points = rest.has(cues::THOSE) && !rest.has(cues::EVERY) && places.is_empty();
+        Name { span, places, is_description: is_many && !only_points }
+    }
+
+    /// `words` has what is to be set taken already. `can_change` says whether the command would do anything to a note.
+    pub(super) async fn targets(
+        &self,
+        command: &Command,
+        words: &Words,
+        name: &Name,
+        can_change: &(dyn Fn(&NoteSummary) -> bool + Sync),
+    ) -> Step<Found> {
+        let tools = &self.turn.tools;
+        if !command.chosen.is_empty() {
+            let notes = tools
+                .store
+                .summaries(&tools.actor, &command.chosen[..command.chosen.len().min(limits::BULK)])
+                .await
+                .map_err(interrupted)?;
+            return self.these(command, notes).await;
+        }
+        let mut rest = words.clone();
+        let exception = rest.find(cues::EXCEPT).filter(|_| name.is_description).map(|cue| cue.start..words.len());
+        exception.iter().for_each(|span| rest.take(span.clone()));
+        name.places.iter().for_each(|at| rest.take(*at..at + 1));
+        let pointer = rest.clone();
+        let place = name.span.as_ref().and_then(|span| {
+            let subject = rest.only(span.clone());
+            cues::PLACES.iter().position(|place| subject.has(place)).or(subject.has(cues::LAST).then_some(usize::MAX))
+        });
+        rest.take_all(cues::THOSE);
+        let described = Description::take_from(&mut rest, &self.scene, false);
+        for cue in [cues::COMMANDING, cues::FINISH, cues::START, cues::LAST].into_iter().chain(cues::PLACES) {
+            rest.take_all(cue);
+        }
+        let named = name.places.iter().map(|at| words.get(*at).to_owned());
+        let said: Vec<_> =
+            named.chain(rest.content_in(name.span.clone().unwrap_or(0..0))).filter(|word| !word.is_empty()).collect();
+        let context = rest.content();
+
+        let referents = self.scene.referents(&pointer);
+        if let Some(place) = place.filter(|_| said.is_empty() && !referents.is_empty()) {
+            return self
+                .these(
+                    command,
+                    referents
+                        .get(place.min(referents.len() - 1))
+                        .filter(|_| place == usize::MAX || place < referents.len())
+                        .cloned()
+                        .into_iter()
+                        .collect(),
+                )
+                .await;
+        }
+        if name.is_description
+            && (said.len() + context.len() > 0
+                || !described.is_plain()
+                || referents.is_empty()
+                || !self.points_back(&pointer))
+        {
+            let among =
+                (pointer.has(cues::THOSE) && said.is_empty() && !referents.is_empty() && described.people.is_empty())
+                    .then_some(referents);
+            let exception = exception.map(|span| words.only(span));
+            return self.described(command, described, (&said, &context), among, exception).await;
+        }
+        if !said.is_empty() {
+            return self.named(command, (&said, &context), &described, can_change).await;
+        }
+        // "The gutters are blocked again, put it back."
+        let is_pointed_at = self.has_acted || (pointer.has(cues::THIS) && !self.scene.on_screen.is_empty());
+        let by_context = Matcher::default().best(&context, &self.scene.cards);
+        if let Some(fit) = by_context
+            .first()
+            .filter(|fit| !is_pointed_at && !fit.is_only_verb && (referents.is_empty() || !pointer.has(cues::THOSE)))
+        {
+            return self.named(command, (&fit.matched, &context), &described, can_change).await;
+        }
+        let is_plural = pointer.has(cues::THOSE) || pointer.has(cues::EVERY) || pointer.has("les, os, as");
+        match referents {
+            [] if described.ranking.is_some() || (!described.is_plain() && pointer.has(cues::ONE)) => {
+                self.described(command, described, (&[], &[]), None, None).await
+            }
+            [] => Ok(Err(self.which_card(
+                command,
+                &self
+                    .scene
+                    .cards
+                    .iter()
+                    .filter(|card| can_change(card) && is_pending(card))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+                false,
+            ))),
+            [_, _, ..] if !is_plural && referents != self.scene.on_screen => {
+                Ok(Err(self.which_card(command, referents, true)))
+            }
+            _ => self.these(command, referents.to_vec()).await,
+        }
+    }
+
+    /// "All of them", as against "everything".
+    fn points_back(&self, words: &Words) -> bool {
+        words.has(cues::THOSE)
+            || !words
+                .has("everything, board, cards, tasks, tudo, quadro, cartoes, tarefas, tout, tableau, cartes, taches")
+            || !self.scene.screen_is_newer
+    }
+
+    async fn these(&self, command: &Command, notes: Vec<NoteSummary>) -> Step<Found> {
+        if notes.is_empty() {
+            return self.say(Statement::NoSuchCard(command.subject.clone())).await.map(Err);
+        }
+        Ok(Ok(Targets { notes, filters: None }))
+    }
+
+    /// Every card that fits.
+    async fn described(
+        &self,
+        command: &Command,
+        mut described: Description,
+        (said, context): (&[String], &[String]),
+        among: Option<&[NoteSummary]>,
+        exception: Option<Words>,
+    ) -> Step<Found> {
+        let (tools, mut matcher) = (&self.turn.tools, Matcher::default());
+        let mut said = said.to_vec();
+        // The model may have left out a word that narrows it.
+        let narrows = |word: &&String| {
+            !said.contains(word) && self.scene.tags.iter().any(|tag| Words::new(tag).content().contains(word))
+        };
+        said.extend(context.iter().filter(narrows).cloned().collect::<Vec<_>>());
+        if said.is_empty() {
+            said = matcher
+                .best(context, &self.scene.cards)
+                .into_iter()
+                .find(|fit| fit.unsaid == 0 || described.is_plain())
+                .map(|fit| fit.matched)
+                .unwrap_or_default();
+        }
+        if let [(_, tag)] = mentions::tags(&Words::new(&said.join(" ")), &self.scene)[..]
+            && Words::new(tag).content() == said
+        {
+            described.tags.push(tag.clone());
+            said.clear();
+        }
+        let mut found = described.select(tools, &self.scene).await.map_err(interrupted)?;
+        let unnarrowed = found.total;
+        if let Some(among) = among {
+            found.notes.retain(|note| among.iter().any(|other| other.id == note.id));
+            found.criteria.push(Criterion::AmongThose);
+        }
+        if !said.is_empty() {
+            found.notes.retain(|note| matcher.count_about(&said, note) == said.len());
+            found.criteria.push(Criterion::About(said.join(" ")));
+        }
+        if let Some(ranking) = described.ranking {
+            let first = description::rank(&mut found.notes, ranking, &self.scene);
+            found.notes.truncate(first);
+        }
+        let mut is_unsure = described.is_ambiguous
+            || (described.is_plain() && said.is_empty() && among.is_none() && exception.is_none());
+        if let Some(mut words) = exception {
+            words.take_all(cues::EXCEPT);
+            let excepted = Description::take_from(&mut words, &self.scene, false);
+            let fitting = excepted.select(tools, &self.scene).await.map_err(interrupted)?.notes;
+            let (before, named) = (found.notes.len(), words.content());
+            found.notes.retain(|note| {
+                fitting.iter().all(|other| other.id != note.id)
+                    || (!named.is_empty() && matcher.count_about(&named, note) == 0)
+            });
+            is_unsure |= found.notes.len() == before;
+        }
+        let clause = Words::new(&command.clause);
+        let wants_one = described.ranking.is_some() || (clause.has(cues::ONE) && !clause.has(cues::EVERY));
+        if found.notes.is_empty() {
+            return self.say(Statement::NothingMatches(found.criteria)).await.map(Err);
+        }
+        if is_unsure || (wants_one && found.notes.len() > 1) {
+            return Ok(Err(self.which_card(command, &found.notes, true)));
+        }
+        let board = described.board.as_ref().unwrap_or(&self.scene.board).link.id;
+        let mut filters = described.filters(&self.scene);
+        let is_exact = found.notes.len() == unnarrowed && filters.len() == 1 && tools.screen_filters(board).is_none();
+        Ok(Ok(Targets { notes: found.notes, filters: filters.pop().filter(|_| is_exact) }))
+    }
+
+    /// The one card that some words name. `context` has the clause's other words, which may tell two apart.
+    async fn named(
+        &self,
+        command: &Command,
+        (said, context): (&[String], &[String]),
+        described: &Description,
+        can_change: &(dyn Fn(&NoteSummary) -> bool + Sync),
+    ) -> Step<Found> {
+        let (candidates, mut matcher) = (self.candidates(said).await?, Matcher::default());
+        let mut fits = matcher.best(said, &candidates);
+        let mut is_contradicted = false;
+        if !described.is_plain() && !fits.is_empty() {
+            let fitting = described.select(&self.turn.tools, &self.scene).await.map_err(interrupted)?.notes;
+            let fits_it = |fit: &Fit| fitting.iter().any(|note| note.id == fit.note.id);
+            is_contradicted = !described.people.is_empty()
+                && Words::new(&command.subject).has("s, de, do, da")
+                && !fits.iter().any(fits_it);
+            prefer(&mut fits, fits_it);
+        }
+        let board = described.board.as_ref().unwrap_or(&self.scene.board).link.id;
+        prefer(&mut fits, |fit| fit.note.card.as_ref().is_some_and(|card| card.board.id == board));
+        prefer(&mut fits, |fit| can_change(fit.note));
+        prefer(&mut fits, |fit| is_pending(fit.note));
+        prefer(&mut fits, |fit| fit.unsaid == 0);
+        let supported: Vec<_> = fits
+            .iter()
+            .filter(|fit| matcher.count(context, &Words::new(&fit.note.title).content()) > 0)
+            .map(|fit| fit.note.id)
+            .collect();
+        prefer(&mut fits, |fit| supported.contains(&fit.note.id));
+        for shown in [&self.scene.on_screen, &self.scene.recent] {
+            prefer(&mut fits, |fit| shown.iter().any(|note| note.id == fit.note.id));
+        }
+
+        let notes: Vec<_> = fits.iter().map(|fit| fit.note.clone()).collect();
+        let is_clear = |fit: &Fit| {
+            fit.foreign.is_empty()
+                || fit.unsaid == 0
+                || (!fit.is_only_verb && fit.foreign.iter().all(|word| mood::is_light_verb(word)))
+        };
+        match fits.first() {
+            Some(fit) if is_clear(fit) && fits.len() == 1 && !is_contradicted => self.these(command, notes).await,
+            Some(fit) if is_clear(fit) => Ok(Err(self.which_card(command, &notes, true))),
+            _ => self.by_meaning(command, said, &fits, can_change).await,
+        }
+    }
+
+    /// No title has all the words, so the model chooses among the nearest, or none of them.
+    async fn by_meaning(
+        &self,
+        command: &Command,
+        said: &[String],
+        fits: &[Fit<'_>],
+        can_change: &(dyn Fn(&NoteSummary) -> bool + Sync),
+    ) -> Step<Found> {
+        let written = Words::new(&command.subject);
+        let phrase: Vec<_> = written
+            .left()
+            .filter(|(_, word)| !is_filler(word))
+            .map(|(at, _)| written.written(at..at + 1).to_owned())
+            .collect();
+        let mut near =
+            self.search(if phrase.is_empty() { said } else { &phrase }, Mode::Semantic, MOST_SEARCHED).await?;
+        near.retain(|note| note.card.is_some() && can_change(note));
+        near.truncate(MOST_BY_MEANING);
+        let pending = self
+            .scene
+            .cards
+            .iter()
+            .filter(|card| fits.is_empty() && near.is_empty() && is_pending(card) && can_change(card));
+        let all: Vec<_> = fits.iter().map(|fit| fit.note).chain(&near).chain(pending).collect();
+        let mut titles: Vec<&str> = Vec::new();
+        all.iter().for_each(|note| titles.extend(Some(note.title.as_str()).filter(|title| !titles.contains(title))));
+        titles.truncate(2 * MOST_CHOICES);
+        let picked =
+            if titles.is_empty() { None } else { model::pick_card(self.turn, &command.clause, &titles).await? };
+        let with_title = |title: &str| {
+            let mut notes: Vec<NoteSummary> = Vec::new();
+            for note in all.iter().filter(|note| note.title == title) {
+                notes.extend(Some((*note).clone()).filter(|note| notes.iter().all(|known| known.id != note.id)));
+            }
+            notes
+        };
+        let sharing: Vec<_> = fits.iter().filter(|fit| !fit.is_only_verb).map(|fit| fit.note.clone()).collect();
+        match picked.map(|place| with_title(titles[place])) {
+            // The model's word alone is not ground enough.
+            Some(notes)
+                if notes.len() == 1 && (sharing.iter().chain(near.first())).any(|note| note.id == notes[0].id) =>
+            {
+                self.these(command, notes).await
+            }
+            Some(notes) => Ok(Err(self.which_card(command, &notes, false))),
+            None if !sharing.is_empty() => Ok(Err(self.which_card(command, &sharing, false))),
+            None => self.these(command, Vec::new()).await,
+        }
+    }
+}
+
+pub fn is_pending(note: &NoteSummary) -> bool {
+    note.card.as_ref().is_some_and(|card| !card.finished)
+}
+
+/// Keeps those that pass, unless none does.
+pub fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
+    if items.iter().any(&passes) {
+        items.retain(passes);
+    }
+}
