@@ -21,6 +21,8 @@ def download(repository: str, name: str, folder: Path) -> Path:
     about = get_hf_file_metadata(url)
     partial = folder / f"{name}.partial"
     folder.mkdir(parents=True, exist_ok=True)
+    if partial.exists() and partial.stat().st_size > (about.size or 0):
+        partial.unlink()
     with partial.open("ab") as file:
         http_get(
             url,

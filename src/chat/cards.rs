@@ -15,7 +15,7 @@ use crate::{
 /// With `by_column`, each run of cards of one column gets its name as a heading.
 pub fn card_list(conversation: Conversation, cards: Vec<ShownCard>, total: usize, by_column: bool) -> AnyView {
     let groups = cards.chunk_by(|a, b| !by_column || a.column == b.column).map(|cards| {
-        let heading = cards[0].column.clone().filter(|_| by_column).map(|(_, name)| view! { <h4>{name}</h4> });
+        let heading = cards[0].column.clone().filter(|_| by_column).map(|(_, name)| view! { <h3>{name}</h3> });
         let rows: Vec<_> = cards.iter().map(|card| row(conversation, card.clone(), by_column)).collect();
         view! { {heading} <ul>{rows}</ul> }
     });
@@ -52,7 +52,9 @@ fn row(conversation: Conversation, then: ShownCard, by_column: bool) -> AnyView 
     let (address, edits, catalog, id) = (Address::get(), Edits::get(), Catalog::get(), then.id);
     let home = then.column.as_ref().map(|(column, _)| *column);
     let card = Memo::new(move |_| {
-        conversation.current.read().cards.iter().find(|card| card.id == id).unwrap_or(&then).clone()
+        let current = conversation.current.read();
+        let known = current.cards.iter().find(|card| card.id == id).cloned();
+        known.unwrap_or_else(|| ShownCard { trashed: then.trashed || current.gone.contains(&id), ..then.clone() })
     });
     // Where a tick takes it: to a finished column, or back to the one that it was in.
     let destination = Memo::new(move |_| {

@@ -12,8 +12,9 @@ use crate::{fault::Fault, live::Live};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Current {
-    /// Less those that have been deleted for good.
     pub cards: Vec<ShownCard>,
+    /// Those that have been deleted for good.
+    pub gone: Vec<NoteId>,
     /// Those of the conversation's changes that stand undone.
     pub undone: Vec<i64>,
 }
@@ -51,6 +52,7 @@ pub fn follow(turns: RwSignal<Vec<Turn>>) -> RwSignal<Current> {
 async fn load_current(cards: Vec<NoteId>, changes: Vec<i64>) -> Result<Current, Fault> {
     let ((store, actor), assistant) = (crate::server::signed_in()?, crate::server::assistant());
     domain::Limited::Items.check(changes.len(), limits::BULK)?;
-    let (cards, undone) = futures::try_join!(assistant.cards(&actor, &cards), store.undone(&actor, &changes))?;
-    Ok(Current { cards, undone })
+    let (found, undone) = futures::try_join!(assistant.cards(&actor, &cards), store.undone(&actor, &changes))?;
+    let gone = cards.into_iter().filter(|id| found.iter().all(|card| card.id != *id)).collect();
+    Ok(Current { cards: found, gone, undone })
 }

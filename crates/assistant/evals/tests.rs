@@ -87,8 +87,8 @@ async fn each_kind_of_fault_in_statements_is_caught(pool: PgPool) {
     let (fact, vague) = (case("wifi pw?"), case("mark the renew one as done"));
     let rename = case("rename the hallway one to Paint the landing");
     let plays = vec![
-        (&fact, vec![Say(r#"[["ask"]]"#), Say(r#"[1, ""]"#)], "", [false, false]),
-        (&fact, vec![Say(r#"[["ask"]]"#), Say(r#"[0, ""]"#)], "does not say", [false, true]),
+        (&fact, vec![Say(r#"[["ask"]]"#), Say(r#"{"answer":"otter-lamp-4417"}"#)], "", [false, false]),
+        (&fact, vec![Say(r#"[["ask"]]"#), Say(r#"{"answer":"not said"}"#)], "does not say", [false, true]),
         (&vague, vec![Say(r#"[["done", "renew one"]]"#)], "", [false, false]),
         (&rename, vec![Say(r#"[["rename", "hallway", ""]]"#)], "asks needlessly", [false, false]),
     ];

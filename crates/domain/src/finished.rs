@@ -40,7 +40,7 @@ const STEMS: &[(&str, &[&str])] = &[
     ("entregue", &["", "s"]),
     // French
     (
-        "terminé archivé achevé fini fait livré clôturé fermé résolu réalisé complété finalisé publié annulé traité",
+        "terminé bouclé archivé achevé fini fait livré clôturé fermé résolu réalisé complété finalisé publié annulé traité",
         &["", "e", "s", "es"],
     ),
     // Italian

@@ -30,6 +30,8 @@ pub enum Statement {
     /// The message did not ask for a change, or took one back.
     LeftAlone,
     ReadOnly,
+    /// The message points at a note that is hidden from AI.
+    Hidden,
     /// In the tool's words.
     Refused(String),
     Today(NaiveDate),

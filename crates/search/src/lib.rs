@@ -6,7 +6,12 @@ mod meaning;
 mod scope;
 mod texts;
 
-use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
 
 use domain::{Error, Limited, MeaningStatus, NoteId, NoteSummary, Result, WorkspaceId, limits};
 use futures::future::OptionFuture;
@@ -19,13 +24,14 @@ pub use texts::file_text;
 
 use crate::{
     keywords::Keywords,
-    meaning::{Meaning, Nearness},
+    meaning::{Meaning, Nearness, Sense},
     scope::Scope,
 };
 
 const TIDY_EVERY: Duration = Duration::from_secs(600);
 const LOOK_FOR_IMPORTS_EVERY: Duration = Duration::from_secs(5);
 const RELATED_NOTES: usize = 5;
+const LEAST_NEARNESS_AMONG_FEW: f32 = 1.0;
 
 /// Cheap to clone. The default goes by words alone, and keeps its indexes in memory.
 #[derive(Clone, Default)]
@@ -120,6 +126,25 @@ impl Search {
         let ((ranking, scope), text) = (by_words?, text.to_owned());
         let Some(nearness) = nearness else { return Ok(Matches::by_words(text, ranking)) };
         blocking(move || Ok(Matches::fused(text, ranking, mode, &nearness, &scope))).await
+    }
+
+    /// Up to `count` of these notes, each with its nearness to the text, the nearest first. Among so few, less will do
+    /// than in a search. `None` without a working model.
+    pub async fn nearest(
+        &self,
+        store: &Store,
+        actor: &Actor,
+        text: &str,
+        among: &[NoteId],
+        count: usize,
+    ) -> Result<Option<Vec<(NoteId, f32)>>> {
+        let Some(model) = self.meaning.model() else { return Ok(None) };
+        let Some(sense) = self.meaning.sense(&model, text).await else { return Ok(None) };
+        let sense = Sense { direction: sense.direction.clone(), least_nearness: LEAST_NEARNESS_AMONG_FEW };
+        let vectors = model.vectors(store, actor.workspace).await?.lock_owned().await;
+        let keys: HashSet<_> = among.iter().map(|id| id.to_number()).collect();
+        let near = blocking(move || Ok(Nearness::new(vectors, &sense).best(count, |key| keys.contains(&key)))).await?;
+        Ok(Some(near.into_iter().map(|(key, nearness)| (NoteId::from_number(key), nearness)).collect()))
     }
 
     /// The few notes that are about the same thing as this one.

@@ -61,12 +61,12 @@ const PERIODS: [(Cue, &str); 11] = [
         "today",
     ),
     (
-        "next week, the coming week, semana que vem, semana q vem, proxima semana, semaine prochaine, semaine pro",
+        "next week, next wk, nxt week, the coming week, semana que vem, semana q vem, proxima semana, semaine prochaine, semaine pro",
         "next_week",
     ),
     ("last week, past week, semana passada, ultima semana, semaine derniere, semaine passee", "last_week"),
     (
-        "this week, the week, esta semana, essa semana, nesta semana, nessa semana, desta semana, dessa semana, da semana, cette semaine, de la semaine",
+        "this week, this wk, the week, esta semana, essa semana, nesta semana, nessa semana, desta semana, dessa semana, da semana, cette semaine, de la semaine",
         "this_week",
     ),
     ("next month, mes que vem, mes q vem, proximo mes, mois prochain", "next_month"),
@@ -86,7 +86,7 @@ const UNITS: [(Cue, Length); 4] = [
     ("fortnight, quinzena, quinzaine", Length::Days(14)),
     ("month, months, mes, meses, mois", Length::Months(1)),
 ];
-const BY: Cue = "by, until, till, through, no later than, ate, d ici, jusqu a, jusqu au, au plus tard";
+const BY: Cue = "by, until, till, til, through, no later than, ate, d ici, jusqu a, jusqu au, au plus tard";
 const BEFORE: Cue = "before, antes de, antes do, antes da, avant";
 const AFTER: Cue = "after, depois de, depois do, depois da, apos, apres";
 const SINCE: Cue = "since, desde, depuis";
@@ -159,6 +159,12 @@ impl Calendar {
             return Some(When { span, days: between(saturday, saturday.succ_opt()?), day: saturday.max(self.today()) });
         }
         let (span, name) = PERIODS.iter().find_map(|(cue, name)| Some((words.at(at, cue)?, name)))?;
+        // "De la semaine prochaine" is not this week.
+        if name.starts_with("this")
+            && words.at(span.end, "prochain*, pro, dernier*, passe*, passad*, que vem, q vem").is_some()
+        {
+            return None;
+        }
         let days = self.clock.days(name, self.week_start)?;
         let (first, last) = (days.first?, days.last?);
         let day = match *name {
@@ -282,9 +288,16 @@ impl Calendar {
             && words.at(end, "one, card, task, item, floor, time").is_none();
         let is_date = match words.before(at, "the, dia, le, au").map(|lead| words.get(lead.start)) {
             Some("the") => {
-                is_ordinal && words.before(at - 1, "on, by, for, to, until, till, due, before, after, is, it").is_some()
+                is_ordinal
+                    && words
+                        .before(at - 1, "on, by, for, to, until, till, til, due, before, after, is, it, now")
+                        .is_some()
             }
-            Some(_) => word.starts_with(|c: char| c.is_ascii_digit()) && !words.gap(end).starts_with(':'),
+            Some(_) => {
+                word.starts_with(|c: char| c.is_ascii_digit())
+                    && !words.gap(end).starts_with(':')
+                    && words.at(end, "km, m, kg, h, euros, ans, min*").is_none()
+            }
             None => false,
         };
         Some(on(at..end, self.next_with_day(number)?)).filter(|_| is_date)
@@ -343,7 +356,8 @@ fn friday_of(week: NaiveDate) -> NaiveDate {
 
 fn weekday_at(words: &Words, at: usize) -> Option<(usize, Weekday)> {
     // "Mon" is French for "my", and "segunda via" a copy.
-    let is_other = (words.get(at) == "mon" && words.before(at, "on, by, to, due, next, this").is_none())
+    let is_other = (words.at(at, "mon, sat").is_some()
+        && words.before(at, "on, by, to, for, til, till, until, due, next, this").is_none())
         || words.at(at, "segunda via, segunda vez, segunda etapa, segunda parcela").is_some();
     let (span, number) = WEEKDAYS.iter().zip(0..).find_map(|(cue, number)| Some((words.at(at, cue)?, number)))?;
     Some((span.end, Weekday::try_from(number).ok()?)).filter(|_| !is_other)

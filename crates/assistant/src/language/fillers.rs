@@ -12,7 +12,7 @@ its ive just kindly know last let lets like ll look looks lot lots m many may ma
 not now of off oh ok okay on once one ones only onto or other our ours out over please pls plz quick quickly re really \
 right s say see shall she should show so some something soon still stuff such sure t tell than thanks that thats the their them then \
 there theres these they thing things think this those though through to too u ugh um up us ve very via want wants was wasn way we \
-well were what whatever whats when whens where wheres whether which while who whos whose why will with without won would yeah yep yes yet you your";
+well were what whatever whats when whens where wheres whether which while who whos whose why will with without won would yeah yep yes yet you your atm btw fyi hmm lol oops sorry tho tbh ur wait whoops yo isnt til";
 const PORTUGUESE: &str = "acho afinal agora ai ainda algo alguem algum alguma algumas alguns ali ambas ambos ao aos aquela aquelas \
 aquele aqueles aqui aquilo as assim ate cada coisa coisas com como consegue da das de dela delas dele deles dessa dessas desse desses \
 desta deste devo disso diz dizer do dos e ela elas ele eles em entao era essa essas esse esses esta estamos estao estas estava este \
@@ -20,18 +20,18 @@ estes estou eu favor fica ficam ficou finalmente foi foram gente ha isso isto ja
 mostrar mostre msm muito na nada nao nas ne nela nele nem nessa nessas nesse nesses nesta neste nisso no nos nossa nossas nosso nossos num numa o oi ola \
 onde os ou para pela pelas pelo pelos pf pfv pode podem poderia podes pois por porque posso pra pras precisa precisamos preciso pro pros q quais qual qualquer quando quantas \
 quanto quantos que quem quer queria quero sabe sao se sem ser sera seu seus sim so sobre sua suas ta tambem tao tb tbm te tem temos tenho ter tinha \
-to toda todas todo todos tudo um uma umas uns vai vamos vc ver voce vou";
+to toda todas todo todos tudo um uma umas uns vai vamos vc ver voce vou cmg errei hein kk kkk kkkk opa ops oq pq qnd qq rs tava tipo ue vcs frente";
 const FRENCH: &str = "affiche ai aimerais alors apres as au aucun aucune aussi aux avais avait avec avez avoir avons bah bien bon c ca ce ceci cela celle \
 celles celui ces cet cette ceux chaque chez chose choses ci combien comme comment d dans de deja des dire dis dit dois doit donc dont du elle \
 elles en encore enfin es est et etaient etait ete etre euh faudrait faut ici il ils j je juste l la laquelle le lequel les lesquelles lesquels leur leurs \
 lui ma maintenant mais merci mes moi mon montre montrer montrez n ne nos notre nous on ont ou oui par pas peu peut peux plait plus plutot pour pourrais pourriez \
 pouvez qu quand que quel quelle quelles quelque quelques quels qui quoi rien sa sais salut se ses si son sont stp suis sur svp tes toi ton toujours tous tout toute \
-toutes tres truc trucs tu un une va vais veux voir voudrais vous y";
+toutes tres truc trucs tu un une va vais veux voir voudrais vous y ben chui hein jsuis mdr ouf oups pardon pcq qqch qqpart trompe voila cb jai";
 
 /// What people call a card, whatever it is about.
 const CARD_NOUNS: &str = "card cards task tasks item items ticket tickets todo todos dos job jobs entry entries reminder reminders event \
 events note notes board list lists calendar column cartao cartoes tarefa tarefas itens lembrete lembretes evento eventos \
-quadro lista coluna negocio carte cartes tache taches element elements rappel rappels evenement evenements tableau liste colonne";
+quadro lista coluna negocio carte cartes tache taches element elements rappel rappels evenement evenements tableau liste colonne chamado chamados";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {

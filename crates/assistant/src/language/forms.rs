@@ -8,7 +8,7 @@ did:do done:do went:go gone:go met:meet ran:run sold:sell spoke:speak told:tell 
 gave:give given:give fed:feed hung:hang swept:sweep threw:throw thrown:throw chose:choose chosen:choose drew:draw \
 drawn:draw dug:dig rang:ring rung:ring saw:see seen:see taught:teach lent:lend won:win held:hold came:come froze:freeze \
 fiz:fazer fez:fazer feito:fazer feita:fazer pago:pagar paga:pagar pus:por repus:repor fui:ir trouxe:trazer vi:ver dei:dar \
-escrito:escrever aberto:abrir fait:faire pris:prendre prise:prendre mis:mettre mise:mettre remis:remettre ecrit:ecrire \
+entregue:entregar entregues:entregar escrito:escrever aberto:abrir fait:faire pris:prendre prise:prendre mis:mettre mise:mettre remis:remettre ecrit:ecrire \
 recu:recevoir recue:recevoir vu:voir lu:lire peint:peindre repeint:repeindre ouvert:ouvrir rendu:rendre vendu:vendre tondu:tondre";
 
 /// Portuguese past endings, each with its infinitive's. The stemmer leaves short verbs alone.
@@ -26,7 +26,7 @@ const ENDINGS: [(&str, &str); 12] = [
     ("i", "ir"),
     ("i", "er"),
 ];
-/// A shorter word with one letter wrong is usually another word.
+/// A shorter word with one letter wrong is usually another word, unless two have changed places.
 const SHORTEST_MISTYPED: usize = 6;
 
 #[derive(Default)]
@@ -45,7 +45,9 @@ impl Forms {
         let stems = self.0.of(said);
         self.0.of(written).iter().any(|stem| stems.contains(stem))
             || (said.len() >= 4 && written.strip_suffix('r') == Some(said))
-            || (said.len().min(written.len()) >= SHORTEST_MISTYPED && strsim::osa_distance(said, written) == 1)
+            || (strsim::osa_distance(said, written) == 1
+                && (said.len().min(written.len()) >= SHORTEST_MISTYPED
+                    || (said.len() == 5 && strsim::levenshtein(said, written) == 2)))
     }
 }
 

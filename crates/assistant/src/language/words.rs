@@ -11,6 +11,8 @@ pub type Cue = &'static str;
 /// Of words.
 pub type Span = Range<usize>;
 
+const JOINS: Cue = "and, then, but, so, because, e, mas, entao, porque, et, puis, ensuite, donc, parce";
+
 #[derive(Clone)]
 pub struct Words {
     text: String,
@@ -78,6 +80,28 @@ impl Words {
     pub fn part(&self, span: Span) -> String {
         let opening = self.gap(span.start).rsplit(' ').next().unwrap_or_default();
         format!("{opening}{}{}", self.written(span.clone()), self.gap(span.end)).trim().to_owned()
+    }
+
+    /// Its stretches between punctuation and words such as "and". A quotation is never divided.
+    pub fn clauses(&self) -> Vec<Span> {
+        let quoted = self.quoted().unwrap_or_default();
+        let begins = |at: &usize| {
+            let gap = self.gap(*at);
+            let is_stop = gap.contains([',', '.', ';', '?', '!', '+', '&', '-', '–', '—']) && gap.ends_with(' ');
+            let is_join = self.at(*at, JOINS).is_some() && self.written(*at..at + 1) != "é" && !gap.contains('-');
+            *at == 0 || ((is_stop || is_join || gap.contains('\n')) && !(quoted.start + 1..quoted.end).contains(at))
+        };
+        let mut starts: Vec<_> = (0..self.len()).filter(begins).collect();
+        // "And then" begins one.
+        starts.dedup_by(|next, start| {
+            (*start..*next).all(|at| self.at(at, JOINS).is_some() || self.at(at, "oh, ah, ok").is_some())
+        });
+        starts.iter().zip(starts.iter().skip(1).copied().chain([self.len()])).map(|(start, end)| *start..end).collect()
+    }
+
+    /// Each clause by itself.
+    pub fn parts(&self) -> Vec<Self> {
+        self.clauses().into_iter().map(|span| Self::new(&self.part(span))).collect()
     }
 
     /// The first words that stand between quotation marks.

@@ -121,13 +121,8 @@ impl Model {
         sensible(self.complete(request, usage, None).await?)
     }
 
-    pub(crate) async fn brief(
-        &self,
-        brief: Brief<'_>,
-        usage: &Usage,
-        text: Option<Listener>,
-    ) -> Result<String, Failure> {
-        sensible(self.complete(completions::brief(brief), usage, text.as_ref()).await?)
+    pub(crate) async fn brief(&self, brief: Brief<'_>, usage: &Usage) -> Result<String, Failure> {
+        sensible(self.complete(completions::brief(brief), usage, None).await?)
     }
 
     fn request(&self, prompt: Prompt) -> Value {

@@ -2,7 +2,7 @@
 
 use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
-use domain::{Error, NoteSummary, Problem, Proposal, Read};
+use domain::{Error, NoteSummary, Problem, Proposal, Read, ToolMode};
 use serde_json::{Value, json};
 use store::Surface;
 use tokio::time::timeout;
@@ -55,7 +55,8 @@ impl Runner {
         let unsettled = self.opening.unsettled.iter().find(|(earlier, _)| earlier.is_like(call));
         let key = unsettled.map_or_else(|| record::key_of(self.lease.turn(), step), |(_, key)| *key);
         let mut tools = ToolContext { actor: self.tools.actor.with_key(key), approval, ..self.tools.clone() };
-        match retry::repeat_of(&self.opening, &tools, call, &arguments).await {
+        let is_guided = self.model.as_ref().is_ok_and(|model| model.tool_mode() == ToolMode::Guided);
+        match retry::repeat_of(&self.opening, &tools, call, &arguments, is_guided).await {
             Some(Repeat::Whole(done)) => {
                 return self.store(ToolResult { call: call.id.clone(), ..done.result.clone() }).await;
             }

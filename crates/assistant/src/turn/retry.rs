@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use domain::{Effect, Error, Event, NoteSummary, Problem, Read, Result, Thing};
-use serde_json::Value;
+use serde_json::{Value, json};
 use store::{Actor, Store, Surface};
 use tools::{Approval, ToolContext};
 
@@ -25,12 +25,17 @@ pub async fn still_standing(store: &Store, model: &Actor, mut writes: Vec<Write>
     let (undone, person) = (store.undone(model, &numbers).await?, model.through(Surface::App));
     for write in &mut writes {
         let Some(Read::Change(change)) = &mut write.result.read else { continue };
+        let told = change.told.first.len();
         for (effects, reader) in [(&mut change.effects, &person), (&mut change.told, model)] {
             let ids: Vec<_> = effects.first.iter().filter_map(note_of).collect();
             let notes = store.summaries(reader, &ids).await?;
             effects.first.retain(|effect| {
                 note_of(effect).is_none_or(|id| notes.iter().any(|note| note.id == id && holds(&effect.event, note)))
             });
+        }
+        // The old result may speak of a note that has since been hidden.
+        if change.told.first.len() < told || change.told.more {
+            write.result.content = json!({ "done": prompt::already_done(&change.told.first) }).to_string();
         }
     }
     writes.retain(|write| {
@@ -40,11 +45,14 @@ pub async fn still_standing(store: &Store, model: &Actor, mut writes: Vec<Write>
 }
 
 /// A model seldom words a call the same way twice, so a retry's writes are tried first, and compared by what they do.
+///
+/// Another value for a property is a correction, unless `may_shift`: in guided mode, "a week later" counts from the last one.
 pub async fn repeat_of<'a>(
     opening: &'a Opening,
     tools: &ToolContext,
     call: &Call,
     arguments: &Value,
+    may_shift: bool,
 ) -> Option<Repeat<'a>> {
     let same_call = opening.carried.iter().find(|write| write.call.is_like(call) && !write.told().is_empty());
     if opening.carried.is_empty() || !tools::writes(&call.tool) || !(opening.is_retry || same_call.is_some()) {
@@ -70,8 +78,17 @@ pub async fn repeat_of<'a>(
         Some(id) => !is_creation(effect) && created.contains(&id),
         None => effect.thing == Thing::Tag && is_creation(effect),
     };
-    let made_by =
-        |effect: &Effect| opening.carried.iter().find(|write| write.told().iter().any(|old| repeats(effect, old)));
+    let is_outdone = |new: &Effect, old: &Effect| {
+        is_creation(&new)
+            && new.name != old.name
+            && proposed.iter().filter(is_creation).any(|other| other.name == old.name)
+    };
+    let made_by = |effect: &Effect| {
+        opening
+            .carried
+            .iter()
+            .find(|write| write.told().iter().any(|old| repeats(effect, old, may_shift) && !is_outdone(effect, old)))
+    };
     let (repeated, new): (Vec<_>, Vec<_>) =
         proposed.iter().filter(|effect| !is_detail(effect)).partition(|effect| made_by(effect).is_some());
     match (repeated.first(), new.is_empty()) {
@@ -106,14 +123,14 @@ fn holds(event: &Event, note: &NoteSummary) -> bool {
     }
 }
 
-fn repeats(new: &Effect, old: &Effect) -> bool {
+fn repeats(new: &Effect, old: &Effect, may_shift: bool) -> bool {
     match (&new.event, &old.event) {
         (Event::Created, Event::Created) => {
             std::mem::discriminant(&new.thing) == std::mem::discriminant(&old.thing)
                 && is_much_the_same(&new.name, &old.name)
         }
         _ if note_of(new).is_none() || new.thing != old.thing => false,
-        (Event::Value { property, .. }, Event::Value { property: earlier, .. }) => property == earlier,
+        (Event::Value { property, .. }, Event::Value { property: earlier, .. }) if may_shift => property == earlier,
         (Event::Edited { .. }, Event::Edited { .. }) | (Event::Reordered, Event::Moved(_)) => true,
         (event, earlier) => event == earlier,
     }

@@ -7,22 +7,30 @@ use store::{Actor, NoteFilter, Page, Store, Surface};
 
 use crate::conversation::record::{self, PastTurn, Record};
 
-/// The first turn that gave a model a note which is now hidden, and every later one, since those may quote it.
+/// The first turn that gave a model a note which is now hidden or deleted, and every later one, since those may quote it.
 pub async fn turns_to_withdraw(store: &Store, actor: &Actor, turns: &[&PastTurn]) -> Result<Vec<TurnId>> {
     let person = &actor.through(Surface::App);
-    if turns.is_empty() || !store.hides_anything(person).await? {
+    if turns.is_empty() {
         return Ok(Vec::new());
     }
     let given: Vec<_> = turns.iter().map(|turn| ids_given(turn)).collect();
     let all: Vec<_> = given.iter().flatten().copied().collect();
-    let mut hidden = HashSet::new();
+    // Whether a deleted note was hidden can no longer be told.
+    let mut hidden: HashSet<_> = turns.iter().flat_map(|turn| notes_read(turn)).collect();
     for trashed in [false, true] {
         let filter = NoteFilter { among: Some(all.clone()), trashed, ..NoteFilter::default() };
         let notes = store.list_notes(person, &filter, Page::latest(all.len())).await?.notes;
-        hidden.extend(notes.iter().filter(|note| note.hidden.is_some()).map(|note| note.id));
+        for note in notes {
+            _ = if note.hidden.is_some() { hidden.insert(note.id) } else { hidden.remove(&note.id) };
+        }
     }
     let first = given.iter().position(|ids| !ids.is_disjoint(&hidden)).unwrap_or(turns.len());
     Ok(turns[first..].iter().map(|turn| turn.id).collect())
+}
+
+fn notes_read(turn: &PastTurn) -> impl Iterator<Item = NoteId> {
+    let reads = record::answered(&turn.records).filter_map(|(_, result)| result.read.as_ref());
+    reads.flat_map(|read| read.notes()).chain(&turn.opening.quoted).map(|note| note.id)
 }
 
 /// Every sentence and result gives a note's id beside whatever it says of that note.

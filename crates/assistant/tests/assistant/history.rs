@@ -173,3 +173,29 @@ async fn a_note_that_is_hidden_in_mid_conversation_is_sent_no_more(pool: PgPool)
     assert!(!sent.contains("7731") && !sent.contains(note.as_str()) && sent.contains("Good morning"));
     assert!(chat.provider.messages(5).starts_with(&chat.provider.messages(4)));
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_retry_neither_tells_of_a_hidden_card_nor_drops_a_new_one(pool: PgPool) {
+    let create = Call("create_notes", r#"{"notes": [{"title": "Call the bank"}, {"title": "Zebra"}]}"#);
+    let same = Call("create_notes", r#"{"notes": [{"title": "Call the bank"}]}"#);
+    let more =
+        Call("create_notes", r#"{"notes": [{"title": "Call the bank"}, {"title": "Call the bank about the loan"}]}"#);
+    let chat = Chat::new(pool, [create, Say("Added."), same, more, Say("Added.")]).await;
+    let first = chat.ask("Add them").await;
+    chat.it.store.hide_notes(&chat.it.actor, &[chat.it.id("Zebra").await], true).await.unwrap();
+    let retried = chat.finish(chat.start(Request::Retry(first.id)).await).await;
+    assert!(!chat.provider.requests()[4].to_string().contains("Zebra"));
+    assert_eq!(retried.steps.iter().map(|step| step.succeeded).collect::<Vec<_>>(), [Some(true), Some(false)]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_note_that_is_deleted_for_good_is_sent_no_more(pool: PgPool) {
+    let script = [Call("get_notes", r#"{"ids": "Safe"}"#), Say("It is 7731."), Say("Fine.")];
+    let chat = Chat::new(pool, script).await;
+    let note = chat.it.note("Safe", "The code is 7731.", &[]).await;
+    chat.ask("What is the code?").await;
+    chat.it.store.trash_notes(&chat.it.actor, &[note]).await.unwrap();
+    chat.it.store.empty_trash(&chat.it.actor).await.unwrap();
+    assert!(chat.ask("Next").await.withdrew);
+    assert!(!chat.provider.requests()[2].to_string().contains("7731"));
+}

@@ -14,8 +14,8 @@ use parking_lot::Mutex;
 use store::{Actor, ModelId, Store};
 use tokio::{sync::Notify, time::timeout};
 
-pub use self::vectors::Nearness;
-use self::{bearings::Sense, model::Model};
+use self::model::Model;
+pub use self::{bearings::Sense, vectors::Nearness};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);

@@ -12,7 +12,7 @@ use crate::{
 const MOST_FACTS: usize = 40;
 const LONGEST_PASSAGE: usize = 200;
 /// A number before one of these may be the model's own count.
-const COUNTED: Cue = "card*, task*, note*, item*, pending, overdue, finished, done, other*, more, are, is, of, in, day*, week*, column*, cart*, tarefa*, nota*, pendente*, outr*, dia*, tache*, autre*, jour*, sont, estao";
+const COUNTED: Cue = "card*, task*, note*, item*, pending, overdue, finished, done, other*, more, are, is, of, in, day*, week*, column*, cart*, tarefa*, nota*, pendente*, outr*, dia*, tache*, autre*, jour*, sont, estao, option*, way*, thing*, step*, idea*, opc*, coisa*, chose*";
 const NOT_NAMES: Cue = "sidelong, monday, tuesday, wednesday, thursday, friday, saturday, sunday";
 
 /// One line of what a model was given.

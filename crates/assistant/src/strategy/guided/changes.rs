@@ -15,7 +15,7 @@ use crate::language::{
 };
 
 /// Says that what follows is how the card is now.
-const SOURCE: Cue = "from, out of, of, assigned to, belong* to, owned by, tagged, de, do, da, du, atribuid* a, atribuid* para, attribue* a, assigne* a";
+const SOURCE: Cue = "from, out of, of, off, assigned to, belong* to, owned by, tagged, de, do, da, du, atribuid* a, atribuid* para, attribue* a, assigne* a";
 /// Whom somebody speaks to is not given the card.
 const SPEECH: Cue = "talk* to, spoke to, speak* to, said to, sent to, according to, wait* for, parle a, demande a, dit a, falei pra, disse a";
 
@@ -64,9 +64,11 @@ impl Destination {
                 };
                 own.columns.iter().filter(|column| column.finished).min_by_key(is_dropped)
             }
-            Self::UnderWay => {
-                like(cues::DOING_COLUMN).or_else(|| pending(own).nth(1).filter(|_| pending(own).count() == 2))
-            }
+            Self::UnderWay => like(cues::DOING_COLUMN).or_else(|| {
+                pending(own).skip(1).find(|column| {
+                    ![cues::TO_DO_COLUMN, cues::WAITING].iter().any(|cue| Words::new(&column.name).has(cue))
+                })
+            }),
             Self::Waiting => like(cues::WAITING),
             Self::Pending => like("to do, todo, a fazer, por fazer, a faire").or_else(|| pending(own).next()),
         };
@@ -135,8 +137,9 @@ pub fn take(words: &mut Words, scene: &Scene, name: Option<&Span>, is_descriptio
         let is_aside = mention.what == Named::Me
             && whole.at(mention.span.start, "for me, pra mim, para mim, pour moi").is_some()
             && !whole.has(cues::ASSIGN);
-        let is_denied =
-            lead(&whole, &mention.span, "not, t, no longer, nao, nao esta, nao foi, pas, pas encore, plus").is_some();
+        let is_denied = !is_led(&whole, &mention)
+            && lead(&whole, &mention.span, "not, t, no longer, nao, nao esta, nao foi, pas, pas encore, plus")
+                .is_some();
         if !is_aside && !is_denied && (is_first || (is_new_kind && stands_alone && !is_description)) {
             changes.push(change);
             words.take(mention.span);
@@ -150,6 +153,32 @@ pub fn take(words: &mut Words, scene: &Scene, name: Option<&Span>, is_descriptio
         );
     }
     changes
+}
+
+/// Whether the words say outright what something is to become: "to Friday", "for Kit".
+pub fn names_a_value(words: &Words, scene: &Scene) -> bool {
+    let is_report = mood::is_report(words) && !mood::is_order(words);
+    // In "close the cards in Review", the column only says which.
+    let needs_none = mood::order_at(words)
+        .is_some_and(|at| words.at(at, cues::FINISH).or_else(|| words.at(at, cues::DELETE)).is_some());
+    mentions::find(words, scene, &scene.board).iter().any(|mention| {
+        let is_led = is_led(words, mention) && !is_source(words, mention);
+        match &mention.what {
+            Named::Date(when) => {
+                (is_led
+                    || when.days.first.is_none()
+                    || mood::order_at(words).is_some_and(|at| words.at(at, cues::POSTPONE).is_some()))
+                    && when.day >= scene.calendar.today()
+            }
+            _ if needs_none => false,
+            Named::People(_) | Named::Me => is_led && !is_report,
+            // "On hold" and "en cours" bring their own preposition.
+            Named::Column(_) => {
+                is_led || (words.at(mention.span.start, "in, on, em, en").is_some() && mood::is_order(words))
+            }
+            Named::Option(..) => is_led,
+        }
+    })
 }
 
 /// A change that is said without naming its value.
@@ -183,8 +212,11 @@ fn take_implied(words: &mut Words, scene: &Scene, clears: bool) -> Option<Change
 }
 
 fn is_source(words: &Words, Mention { span, what }: &Mention) -> bool {
-    let is_possessive = matches!(what, Named::People(_)) && words.get(span.end) == "s";
-    let is_prefixed = matches!(what, Named::Option(..)) && lead(words, span, "de").is_some();
+    let is_possessive = matches!(what, Named::People(_))
+        && words.get(span.end) == "s"
+        && words.at(span.end + 1, "taking, doing, handling, picking, going to, gonna, got").is_none();
+    let is_prefixed = (matches!(what, Named::Option(..)) && lead(words, span, "de").is_some())
+        || lead(words, span, "deadline of, date of, priority of").is_some();
     is_possessive
         || (lead(words, span, SOURCE).is_some()
             && !is_prefixed
@@ -194,7 +226,7 @@ fn is_source(words: &Words, Mention { span, what }: &Mention) -> bool {
 
 fn is_led(words: &Words, Mention { span, what }: &Mention) -> bool {
     let is_within =
-        words.at(span.start, "to me, a moi, a mim, pra mim, para mim, comigo, until, till, ate, jusqu").is_some();
+        words.at(span.start, "to me, a moi, a mim, pra mim, para mim, comigo, until, till, til, ate, jusqu").is_some();
     let is_article = lead(words, span, "a").is_some_and(|at| words.written(at) == "a")
         && matches!(what, Named::Column(_) | Named::Date(_));
     is_within || (lead(words, span, TOWARDS).is_some() && !is_article)

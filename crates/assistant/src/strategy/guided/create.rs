@@ -17,9 +17,6 @@ use crate::{
     turn::{Step, interrupted},
 };
 
-/// Says beyond doubt that a new card is wanted.
-const NEW: Cue = "add, new, create, remind*, remember, forget, another, card for, task for, adicion*, acrescent*, nova, novo, cri*, lembr*, esquec*, \
-ajout*, rajout*, nouve*, cree*, rappel*, penser a, oubli*, une carte, um cartao, uma tarefa, une tache, a card, a task";
 /// What may stand between the order and the title.
 const INTRODUCTION: Cue = "a, an, new, card, task, reminder, event, item, called, named, titled, to, me, remind, about, that, i, need, my, um, uma, novo, nova, cartao, tarefa, lembrete, \
 chamad*, de, pra, para, un, une, nouvelle, nouveau, carte, tache, rappel, appelee, intitulee, pour, d, add, create, cria, criar, adiciona, ajoute, cree";
@@ -44,12 +41,14 @@ impl Guide<'_> {
         let span = quoted
             .clone()
             .or_else(|| intent::locate(&words, &command.subject))
-            .map(|span| without_introduction(&words, span));
+            .or_else(|| words.find(cues::MUST).map(|cue| cue.end..(cue.end + 1).min(words.len())))
+            .map(|span| without_introduction(&words, span))
+            .map(|span| if quoted.is_some() { span } else { self.without_place(&words, from_lead_in(&words, span)) });
         let Some(span) = span.filter(|span| quoted.is_some() || !words.content_in(span.clone()).is_empty()) else {
             return Ok(unsure(Unclear::Title, command, Vec::new()));
         };
         let mut around = words.clone();
-        around.take(span.clone());
+        around.take(span.start..words.only(span.clone()).find(cues::END_OF_NOTE).map_or(span.end, |place| place.start));
         if !command.confirmed
             && let Some(other) = self.meant_instead(command, &around, &words.only(span.clone())).await?
         {
@@ -61,7 +60,7 @@ impl Guide<'_> {
         }
         let is_plain_note = around.has(PLAIN_NOTE);
         let details = self.take_details(&mut words, &span, quoted.is_some());
-        let title = title(&words, span, quoted.is_some());
+        let title = with_antecedent(title(&words, span.clone(), quoted.is_some()), &words, &span);
         if title.is_empty() {
             return Ok(unsure(Unclear::Title, command, Vec::new()));
         }
@@ -77,18 +76,41 @@ impl Guide<'_> {
         self.create(command, vec![title], details, is_card).await
     }
 
+    /// The model may have copied on into "to the Design backlog".
+    fn without_place(&self, words: &Words, span: Span) -> Span {
+        let (mut rest, mut end) = (words.only(span.clone()), span.end);
+        for mention in mentions::find(&rest, &self.scene, &self.scene.board).into_iter().rev() {
+            rest.take(mention.span.clone());
+            if matches!(mention.what, Named::Column(_) | Named::Option(..))
+                && rest.content_in(mention.span.start..span.end).is_empty()
+                && let Some(link) =
+                    lead(words, &mention.span, "to, in, into, em, na, no, dans").filter(|link| link.start > span.start)
+            {
+                end = link.start;
+            }
+        }
+        span.start..end
+    }
+
     /// A small model takes much for a new card: text for a note, a value for a card that exists, or a mere remark.
     async fn meant_instead(&self, command: &Command, around: &Words, title: &Words) -> Step<Option<Command>> {
         let (said, mut matcher) = (title.content(), Matcher::default());
         let as_text = |chosen| Command {
             verb: Verb::Write,
             subject: String::new(),
-            value: command.subject.clone(),
+            value: title
+                .left()
+                .next()
+                .zip(title.left().last())
+                .map(|((first, _), (last, _))| {
+                    title.written(first..title.find(cues::END_OF_NOTE).map_or(last + 1, |place| place.start)).to_owned()
+                })
+                .unwrap_or_default(),
             chosen,
             ..command.clone()
         };
         if let [open] = &self.scene.on_screen[..]
-            && around.has("to this, to it, to the note, to the end, in this, here, aqui, nesta nota, nessa nota, na nota, ici, a cette note, a la note, dans la note, dans cette note, a la fin")
+            && around.has("to this, to it, to the note, the end, the bottom, no fim, no final, en bas, a la suite, in this, here, aqui, nesta nota, nessa nota, na nota, ici, a cette note, a la note, dans la note, dans cette note, a la fin")
             && !around.has(cues::CARD)
         {
             return Ok(Some(as_text(vec![open.id])));
@@ -103,7 +125,7 @@ impl Guide<'_> {
         {
             return Ok(Some(as_text(vec![fit.note.id])));
         }
-        if around.has(NEW) {
+        if around.has(cues::ADD_OUTRIGHT) || around.has(cues::NEW_CARD) || around.has("card for, task for") {
             return Ok(None);
         }
         let fits = matcher.best(&said, &self.scene.cards);
@@ -163,6 +185,11 @@ impl Guide<'_> {
                     if people.len() == 1
                         && is_given
                         && (is_outside(&span) || (is_tail && lead(&whole, &span, "for, pour").is_some())) =>
+                {
+                    details.values.push(Change::Assignee(vec![people[0].value.clone()]));
+                }
+                Named::People(people)
+                    if people.len() == 1 && whole.before(span.start, "faut que, faudrait que").is_some() =>
                 {
                     details.values.push(Change::Assignee(vec![people[0].value.clone()]));
                 }
@@ -290,7 +317,8 @@ impl Guide<'_> {
             |span| words.written(span).to_owned(),
         );
         span.inspect(|span| words.take(span.clone()));
-        let name = self.name_in(&words, &command.subject);
+        words.take_all(cues::WRITE);
+        let name = self.name_in(&words, &command.subject, Verb::Write);
         let said = words.content_in(name.span.clone().unwrap_or(0..0));
         let has_note = !Matcher::default().best(&said, &self.candidates(&said).await?).is_empty();
         if command.chosen.is_empty()
@@ -340,7 +368,38 @@ fn without_introduction(words: &Words, span: Span) -> Span {
         })
         .last();
     let start = last_noun.map_or(span.start, |at| at + 1);
-    if start == 0 && words.at(0, "add, adiciona, ajoute").is_some() { 1..span.end.max(1) } else { start..span.end }
+    if start == 0 && words.at(0, "add, stick, pop, adiciona, bota, anota, ajoute, rajoute").is_some() {
+        1..span.end.max(1)
+    } else {
+        start..span.end
+    }
+}
+
+/// A small model often leaves out the verb of "I need to cancel the gym".
+fn from_lead_in(words: &Words, span: Span) -> Span {
+    let is_lead_in = |at: &usize| {
+        words.before(*at, cues::MUST).or_else(|| words.before(*at, "called, named, titled")).is_some()
+            || words.gap(*at).contains(": ")
+    };
+    let clause = words.clauses().into_iter().find(|clause| clause.contains(&span.start)).unwrap_or_default();
+    let inside = (span.start..span.end).find(|at| words.before(*at, cues::MUST).is_some());
+    inside.or_else(|| (clause.start..=span.start).rfind(is_lead_in)).unwrap_or(span.start)..span.end
+}
+
+/// "Renew it" says little a week later, so it keeps the remark that came before it.
+fn with_antecedent(title: String, words: &Words, span: &Span) -> String {
+    let own = Words::new(&title);
+    let points = own.content().len() == 1
+        && (words.at(span.start + 1, "it, them, that").is_some() || own.has("it, them, lo, los"));
+    match words
+        .clauses()
+        .into_iter()
+        .rfind(|clause| clause.end <= span.start)
+        .filter(|clause| points && !words.content_in(clause.clone()).is_empty())
+    {
+        Some(remark) => format!("{title} ({})", words.written(remark)),
+        None => title,
+    }
 }
 
 /// The model's words for it, and those that follow in the same breath, since a small model often stops short.

@@ -60,14 +60,23 @@ impl Description {
         let whole = words.clone();
         let mut it = Self { board: mentions::take_board(words, scene).cloned(), ..Self::default() };
         let board = &it.board.clone().unwrap_or_else(|| scene.board.clone());
-        it.ranking = RANKINGS.into_iter().find(|(cue, _)| words.take_all(cue)).map(|(_, ranking)| ranking);
+        // "Due next" ranks, but not in "due next week".
+        let dated: Vec<_> = scene.calendar.find(words).into_iter().flat_map(|when| when.span).collect();
+        let is_undated = |span: &Span| span.clone().all(|at| !dated.contains(&at));
+        let ranks = |cue| words.find(cue).filter(is_undated).is_some() && words.take_all(cue);
+        it.ranking = RANKINGS.into_iter().map(|(cue, _)| cue).position(ranks).map(|place| RANKINGS[place].1);
         if words.take_all(cues::NOT_STARTED) {
             it.columns = or_first(board, cues::TO_DO_COLUMN, 0);
         }
         if words.take_all(cues::NOBODY) {
             it.people.push(NOBODY.to_owned());
         }
-        it.finished = words.take_all(cues::PENDING).then_some(false);
+        // "What haven't we done?"
+        let undone = words
+            .find(cues::FINISHED)
+            .filter(|span| whole.only(span.start.saturating_sub(3)..span.start).has(cues::NEGATION));
+        it.finished = (words.take_all(cues::PENDING) || undone.is_some()).then_some(false);
+        undone.into_iter().for_each(|span| words.take(span));
         it.due =
             (words.take_all(cues::UNDATED).then_some(Due::Never)).or(words.take_all(cues::LATE).then_some(Due::Late));
         for (span, tag) in mentions::tags(words, scene) {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{
     Guide, Outcome,
     changes::{self, Change, Destination},
+    clause,
     intent::{self, Command, Verb},
     mentions,
     questions::{unsure, which_value},
@@ -23,7 +24,7 @@ impl Guide<'_> {
         let mut words = Words::new(&command.clause);
         let copied = self.take_copied(command, &mut words);
         let subject = copied.as_ref().map_or(command.subject.as_str(), |(_, subject)| subject);
-        let name = self.name_in(&words, subject);
+        let name = self.name_in(&words, subject, if copied.is_some() { Verb::Tag } else { command.verb });
         let changes = match &copied {
             Some((change, _)) => vec![change.clone()],
             None => self.take_changes(command, &mut words, &name),
@@ -32,6 +33,10 @@ impl Guide<'_> {
             || words.has("restor*, restaur*, undelete")
         {
             return self.restore(command).await;
+        }
+        if self.is_only_talk(command, &changes) {
+            let is_thanks = Words::new(&command.clause).has(cues::THANKS);
+            return self.say(if is_thanks { Statement::Welcome } else { Statement::LeftAlone }).await;
         }
         let can_change =
             |note: &NoteSummary| changes.is_empty() || changes.iter().any(|change| !self.holds(change, note));
@@ -46,42 +51,27 @@ impl Guide<'_> {
         self.apply(command, &changes, targets).await
     }
 
-    /// In "add eggs and flour for Friday" and "move A and B to Done", the last clause speaks for those before it.
-    pub(super) fn share_values(&self, mut commands: Vec<Command>) -> Vec<Command> {
-        let bare = |command: &Command| {
-            let mut words = Words::new(&command.clause);
-            intent::locate(&words, &command.subject).map(|span| words.take(span));
-            words.take_all(cues::COMMANDING);
-            mentions::find(&words, &self.scene, &self.scene.board).is_empty() && words.content().is_empty()
-        };
-        let after_subject = |command: &Command| {
-            let words = Words::new(&command.clause);
-            intent::locate(&words, &command.subject)
-                .map(|span| (words.part(0..span.start), words.part(span.end..words.len()), words.only(0..span.start)))
-        };
-        for at in (1..commands.len()).rev() {
-            let Some((_, tail, head)) =
-                after_subject(&commands[at]).filter(|_| commands[at - 1].verb == commands[at].verb)
-            else {
-                continue;
-            };
-            if head.content().is_empty() && !mood::is_order(&head) && bare(&commands[at - 1]) {
-                commands[at - 1].clause = format!("{} {tail}", commands[at - 1].clause.trim_end_matches(','));
+    /// Whether the clause neither orders a change nor reports one.
+    fn is_only_talk(&self, command: &Command, changes: &[Change]) -> bool {
+        let clause = Words::new(&command.clause);
+        let is_vague = match changes {
+            [] => {
+                [cues::POSTPONE, cues::MOVE, cues::ASSIGN, cues::DATE, cues::PRIORITY, cues::RENAME, cues::TAG]
+                    .iter()
+                    .all(|cue| !clause.has(cue))
+                    && (mood::is_denial(&clause)
+                        || mood::is_intent(&clause)
+                        || clause::naming(&clause, &self.scene).is_none())
             }
-        }
-        for at in 1..commands.len() {
-            let Some((lead, ..)) =
-                after_subject(&commands[at - 1]).filter(|_| commands[at - 1].verb == commands[at].verb)
-            else {
-                continue;
-            };
-            if after_subject(&commands[at])
-                .is_some_and(|(_, _, head)| head.content().is_empty() && !mood::is_order(&head))
-            {
-                commands[at].clause = format!("{lead} {}", commands[at].clause);
+            [Change::Column(Destination::UnderWay)] => {
+                !clause.has(cues::START) && clause::naming(&clause, &self.scene).is_none_or(|named| !named.is_exact)
             }
-        }
-        commands
+            [Change::Column(Destination::Finished)] => {
+                clause.has(cues::THANKS) && !clause.has(cues::FINISH) && clause::naming(&clause, &self.scene).is_none()
+            }
+            _ => false,
+        };
+        is_vague && !mood::is_order(&clause) && command.chosen.is_empty()
     }
 
     /// A tag or a new title, which the model has copied. With the words that name the note.
@@ -103,7 +93,9 @@ impl Guide<'_> {
             words.before(at, "the tag, a tag, the label, a etiqueta, le tag, l etiquette, un tag, uma tag").is_some()
                 || words.gap(at).ends_with('#')
         };
-        let is_filter = |at: usize| words.before(at, "tagged, with the tag, com a tag, avec le tag, tague*").is_some();
+        let is_filter = |at: usize| {
+            words.before(at, "tagged, with the tag, with the, with a, has the, have the, com a tag, com tag, tem tag, tem a tag, avec le tag, ont le tag, taguee*, tagues").is_some()
+        };
         let called = known
             .iter()
             .filter(|(span, _)| !is_filter(span.start))
@@ -115,10 +107,19 @@ impl Guide<'_> {
         };
         // The model may have put the two phrases the wrong way round.
         let (subject, value) = if Words::new(value).content().is_empty() { (value, subject) } else { (subject, value) };
+        // "Tag them chase."
+        let last = || {
+            let pronoun = words.find(cues::THOSE).or_else(|| words.find("it, this")).filter(|_| is_tagging)?;
+            Some(pronoun.end..words.len())
+                .filter(|span| words.content_in(span.clone()).len() == 1)
+                .and_then(|mut span| span.find(|at| !words.content_in(*at..at + 1).is_empty()))
+                .map(|at| at..at + 1)
+        };
         let span = called
             .map(|(span, _)| span.clone())
             .or_else(new)
-            .or_else(|| words.mentions(value).pop().filter(|_| is_tagging));
+            .or_else(|| words.mentions(value).pop().filter(|_| is_tagging))
+            .or_else(last);
         let Some(span) = span else {
             return Some((Change::Tag(value.clone(), *verb == Verb::Tag), subject.clone()))
                 .filter(|_| is_tagging && !command.chosen.is_empty() && !command.value.is_empty());
@@ -134,7 +135,7 @@ impl Guide<'_> {
             .to_owned();
         let removes =
             *verb == Verb::Untag || *verb == Verb::Delete || words.has("untag, remov*, tira*, tire, enlev*, retir*");
-        let subject = if words.mentions(subject).contains(&span) { command.value.clone() } else { subject.clone() };
+        let subject = if words.mentions(subject).contains(&span) { value.clone() } else { subject.clone() };
         words.take(span);
         Some((Change::Tag(tag, !removes), subject))
     }
@@ -185,7 +186,9 @@ impl Guide<'_> {
                 match set.is_empty() {
                     true if rest.take_all(cues::FINISH) => to(Destination::Finished),
                     true if rest.take_all(cues::START) => to(Destination::UnderWay),
-                    true if rest.take_all(cues::DELETE) && !rest.has(cues::DATE) => vec![Change::Trash],
+                    true if mood::is_order(&rest) && rest.take_all(cues::DELETE) && !rest.has(cues::DATE) => {
+                        vec![Change::Trash]
+                    }
                     _ => set,
                 }
             }

@@ -8,20 +8,21 @@ use super::{
     Guide, Outcome,
     description::{self, Description},
     intent::{Command, Verb},
-    mentions,
+    mentions::{self, Named},
     targets::{is_pending, prefer},
     titles::Matcher,
 };
 use crate::{
     conversation::record::Record,
     fields,
-    language::{Words, cues},
+    language::{Cue, Words, cues, mood},
     turn::{Step, interrupted},
 };
 
 /// Of one answer. The rest are counted, and "those" still means them all.
 const MOST_SHOWN: usize = 100;
 const MOST_BY_MEANING: usize = 5;
+const WHEN_OR_WHERE: Cue = "when*, where*, what time, quando, onde, que horas, quand, quelle heure";
 
 impl Guide<'_> {
     /// The model tells a list from a fact only roughly, so the words have their say too.
@@ -33,22 +34,52 @@ impl Guide<'_> {
         if let Some(outcome) = self.prose(command, &whole).await? {
             return Ok(outcome);
         }
-        // A remark before the question says nothing of which cards are meant.
-        let last_sentence = (1..whole.len())
-            .rfind(|at| whole.gap(*at).contains(['.', '!']) && whole.gap(*at).len() > 1)
-            .unwrap_or_default();
+        let (message, whole) = (whole.clone(), self.question_in(&whole));
         let mut words = whole.clone();
         let mut described = Description::take_from(&mut words, &self.scene, true);
         words.take_all(cues::TASK_TALK);
         let is_about = words.take_all(cues::ABOUT);
-        let said = words.content_in(last_sentence..whole.len());
+        let mut said = words.content();
+        // Words that name no card are taken for the model's reading of them: "let slip" for late.
+        let names_cards = |word: &String| {
+            self.scene.cards.iter().any(|card| {
+                Words::new(&card.title).content().contains(word)
+                    || card.tags.iter().any(|tag| Words::new(&tag.name).content().contains(word))
+            })
+        };
+        let state = [(Verb::Tasks, ""), (Verb::Late, "late"), (Verb::Waiting, "waiting"), (Verb::Finished, "finished")]
+            .into_iter()
+            .find(|(verb, _)| *verb == command.verb);
+        let is_unknown = !is_about && !said.is_empty() && !said.iter().any(names_cards);
+        if let Some((_, state)) = state.filter(|_| is_unknown)
+            && (said.len() == 1
+                || !state.is_empty()
+                || whole.has(cues::TASKS)
+                || self.search(&said, Mode::Keyword, 1).await?.is_empty())
+        {
+            said.clear();
+            if described.due.is_none()
+                && described.columns.is_empty()
+                && described.finished.is_none()
+                && described.ranking.is_none()
+            {
+                described = Description::take_from(
+                    &mut Words::new(&format!("{state} {}", whole.part(0..whole.len()))),
+                    &self.scene,
+                    true,
+                );
+            }
+        }
         if whole.at(0, "and, what about, how about, e, et").is_some() && said.is_empty() {
             described = self.following_on(described);
         }
         let referents = self.scene.referents(&whole).to_vec();
         let is_fact = matches!(command.verb, Verb::Ask | Verb::Chat) || command.verb.writes();
+        let narrows = whole.at(0, cues::ONLY).is_some()
+            && !(described.is_plain() && said.is_empty())
+            && !mood::has_question(&whole);
+        let among = (whole.has(cues::THOSE) || narrows) && !referents.is_empty();
         if said.is_empty() {
-            let among = whole.has(cues::THOSE) && !referents.is_empty();
             let is_of_one = is_fact
                 && !referents.is_empty()
                 && (whole.has(cues::IT) || whole.has(cues::THIS))
@@ -76,7 +107,10 @@ impl Guide<'_> {
         };
         let known: Vec<_> = said.iter().filter(|word| is_subject(word, &mut matcher)).cloned().collect();
         let mut fits = matcher.best(&whole_name(&whole, &said), candidates.iter().filter(|note| note.card.is_some()));
-        fits.retain(|fit| fit.foreign.len() < fit.matched.len().max(1) || fit.unsaid == 0);
+        let asks_due = whole.has("due, deadline, prazo, vence, echeance");
+        fits.retain(|fit| {
+            fit.foreign.len() < fit.matched.len().max(1) || fit.unsaid == 0 || (asks_due && !fit.is_only_verb)
+        });
         prefer(&mut fits, |fit| is_pending(fit.note));
         let named: Vec<_> = fits.iter().map(|fit| fit.note.clone()).collect();
         let asks_state = whole.has(cues::STATUS)
@@ -92,11 +126,11 @@ impl Guide<'_> {
             return self.show(Vec::new(), named).await;
         }
         let is_filtered = !described.is_plain() && !described.any_note;
-        let wants_cards = !is_fact || whole.has(cues::TASKS);
+        let wants_cards = !(is_fact || whole.has(WHEN_OR_WHERE)) || whole.has(cues::TASKS) || narrows;
         if !wants_cards
-            || (known.is_empty() && !is_about && !is_filtered && command.verb == Verb::Find && !whole.has(cues::TASKS))
+            || (known.len() < said.len() && !is_about && !narrows && !is_filtered && !whole.has(cues::TASKS))
         {
-            if let Some(outcome) = self.fact(command, &whole).await? {
+            if let Some(outcome) = self.fact(command, &message).await? {
                 return Ok(outcome);
             }
             return match named.is_empty() {
@@ -111,7 +145,47 @@ impl Guide<'_> {
             (true, false) if described.is_plain() => self.tasks(&described, &whole).await,
             (true, false) => self.list(&described, &[], None).await,
             (true, true) => self.list(&described, &said, None).await,
-            (false, _) => self.list(&described, &known, None).await,
+            (false, _) => self.list(&described, &known, (among && referents.len() > 1).then_some(&referents)).await,
+        }
+    }
+
+    /// Less the remarks around it, which say nothing of which cards are meant.
+    fn question_in(&self, message: &Words) -> Words {
+        let parts = message.parts();
+        let only_describes = |part: &Words| {
+            let mut rest = part.clone();
+            Description::take_from(&mut rest, &self.scene, true);
+            rest.take_all(cues::TASK_TALK);
+            rest.content().is_empty()
+        };
+        let asked =
+            parts.iter().position(mood::has_question).or_else(|| parts.iter().rposition(|part| part.has(cues::TASKS)));
+        let Some(asked) = asked else { return message.clone() };
+        let goes_on =
+            |at: usize| at > asked && parts[at].at(0, "and, e, et").is_some() || mood::has_question(&parts[at]);
+        let kept = parts.iter().enumerate().map(|(at, part)| {
+            let found = mentions::find(part, &self.scene, &self.scene.board);
+            // "I've been away since Monday" names a day, but no cards.
+            let is_story = at < asked
+                && found.iter().any(|mention| matches!(mention.what, Named::Date(_)))
+                && part.has("i, we, been, eu, je, j");
+            if at == asked || goes_on(at) || (only_describes(part) && !is_story) {
+                return part.part(0..part.len());
+            }
+            let people = found
+                .iter()
+                .filter(|mention| matches!(mention.what, Named::People(_)) && parts[asked].has(cues::SOMEBODY));
+            people.map(|mention| format!("{},", part.written(mention.span.clone()))).collect()
+        });
+        let question = Words::new(kept.collect::<Vec<_>>().join(" ").trim());
+        // "The boiler, when is it due?"
+        if question.has("it, that, ele, ela, isso, il, elle, ca, c est")
+            && !question.has(cues::TASKS)
+            && only_describes(&question)
+        {
+            message.clone()
+        } else {
+            question
         }
     }
 

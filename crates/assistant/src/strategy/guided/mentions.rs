@@ -7,7 +7,7 @@ use crate::language::{Cue, Span, Words, cues, dates::When, is_filler};
 
 /// Says that what follows is where something goes.
 pub const TOWARDS: Cue =
-    "to, into, onto, as, until, till, for, para, pra, pro, ao, como, ate, vers, au, a, pour, comme, en";
+    "to, into, onto, as, until, till, til, for, para, pra, pro, ao, como, ate, vers, au, a, pour, comme, en";
 const WITHIN: Cue = "in, into, on, from, to, under, column, em, na, no, da, do, de, para, pra, pro, coluna, dans, en, sur, du, vers, colonne";
 const SMALL: Cue =
     "the, my, our, be, being, o, os, la, le, l, les, column, coluna, colonne, status, next, this, dia, prio*";
@@ -79,7 +79,10 @@ pub fn is_called_a_tag(words: &Words, span: &Span) -> bool {
         words.before(span.start, "as, with, it, como, com, de, comme, avec").map_or(span.start, |link| link.start);
     words.gap(span.start).ends_with('#')
         || words.before(before, cues::TAG).is_some()
-        || words.at(span.end, "tag, label").is_some()
+        || (words.at(span.end, "tag, label").is_some()
+            && words.gap(span.end) == " "
+            && words.at(span.end + 1, "it, as").is_none()
+            && words.before(span.start, "the, a, an, with").is_some())
 }
 
 /// The phrase of the cue that comes before a span, with at most articles between them.

@@ -4,6 +4,7 @@
 //! and states the results. The model is asked again only to choose among titles or passages, or to write about a note.
 
 mod changes;
+mod clause;
 mod create;
 mod description;
 mod edits;
@@ -13,6 +14,7 @@ mod intent;
 mod lists;
 mod mentions;
 mod model;
+mod plan;
 mod questions;
 mod rare;
 mod scene;
@@ -20,7 +22,7 @@ mod schema;
 mod targets;
 mod titles;
 
-use domain::{NoteSummary, Statement};
+use domain::{Chip, Ending, Failure, NoteSummary, Statement};
 pub use model::read_ahead;
 use serde_json::Value;
 use tools::Approval;
@@ -70,13 +72,14 @@ impl Guide<'_> {
     async fn plan(&self, question: &str) -> Step<Vec<Command>> {
         let message = Words::new(question);
         let verbs = schema::verbs(&message, &self.scene.tags);
-        let plan = model::choose(self.turn, question, schema::plan(&verbs)).await?;
-        let mut commands = intent::commands(&message, plan, &verbs);
+        let is_plain = || message.parts().iter().any(|part| clause::evident(part, &self.scene).is_some());
+        let plan = match model::choose(self.turn, question, schema::plan(&message, &verbs)).await {
+            Err(Ending::Failed(Failure::Nonsense)) if is_plain() => Vec::new(),
+            plan => plan?,
+        };
+        let mut commands = plan::commands(&message, intent::steps(plan, &verbs), &self.scene);
         commands.truncate(schema::MOST_COMMANDS);
-        if commands.is_empty() {
-            commands.push(Command::new(Verb::Ask, question));
-        }
-        Ok(self.share_values(commands))
+        Ok(commands)
     }
 
     /// All that is clear is done. The first doubt is asked last, and its answer carries on with what had to wait.
@@ -121,6 +124,7 @@ impl Guide<'_> {
         let is_settled = command.confirmed || !command.chosen.is_empty();
         match command.verb {
             Verb::Chat => self.chat(command, &words).await,
+            _ if !is_settled && self.points_at_hidden(command, &words) => self.say(Statement::Hidden).await,
             verb if !verb.writes() || (mood::is_question(&words) && !is_settled) => self.read(command).await,
             _ if !self.turn.system.may_write => self.say(Statement::ReadOnly).await,
             _ if mood::forbids(&words) && !is_settled => self.say(Statement::LeftAlone).await,
@@ -133,10 +137,20 @@ impl Guide<'_> {
         }
     }
 
+    /// With a hidden note open, "this" must not fall to whatever was spoken of last.
+    fn points_at_hidden(&self, command: &Command, words: &Words) -> bool {
+        let is_withheld =
+            self.turn.opening.withheld.iter().any(|chip| matches!(chip, Chip::ThisNote | Chip::Selected(_)));
+        let points = [cues::THIS, cues::THOSE, "it"].into_iter().any(|cue| words.has(cue))
+            && self.scene.calendar.find(words).iter().all(|when| !words.only(when.span.clone()).has(cues::THIS));
+        let names_none = command.verb.writes() && command.verb != Verb::Add && clause::is_bare(words, &self.scene);
+        is_withheld && !self.has_acted && (points || names_none) && clause::naming(words, &self.scene).is_none()
+    }
+
     async fn chat(&mut self, command: &Command, words: &Words) -> Step<Outcome> {
         if words.has(cues::THANKS) {
             self.say(Statement::Welcome).await
-        } else if words.has(cues::GREETING) || words.content().is_empty() && !mood::is_question(words) {
+        } else if words.has(cues::GREETING) || !mood::has_question(words) && !mood::is_question(words) {
             self.say(Statement::Help).await
         } else {
             self.read(command).await

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Guide, Outcome,
+    Guide, Outcome, clause,
     intent::{Command, Verb},
     mentions,
     titles::Matcher,
@@ -65,10 +65,8 @@ impl Guide<'_> {
         let (mut choices, commands): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
         let mut continuations: Vec<_> =
             commands.into_iter().map(|command| json!([vec![command], waiting.clone()].concat())).collect();
-        if !choices.is_empty() {
-            choices.push(Choice::Nothing);
-            continuations.push(json!(waiting));
-        }
+        choices.push(Choice::Nothing);
+        continuations.push(json!(waiting));
         self.turn
             .write(Record::Continuations { choices: continuations, typed: json!(Unanswered { command, waiting }) })
             .await?;
@@ -91,12 +89,27 @@ impl Guide<'_> {
         if mood::is_question(&words) || mood::is_order(&words) {
             return None;
         }
-        if let Some(place) = chosen(&words, &question.choices) {
+        let mut rest = words.clone();
+        if words.at(0, cues::NO).is_some()
+            && rest.take_all(cues::NO)
+            && rest.content().is_empty()
+            && !rest.has(cues::PLACES[0])
+            && !rest.has(cues::PLACES[1])
+        {
+            return Some(waiting);
+        }
+        // "Not the first one" does not say which.
+        if mood::is_denial(&words) && matches!(question.about, Unclear::Card(_)) && !mood::is_report(&words) {
+            return Some([command].into_iter().chain(waiting).collect());
+        }
+        if let Some(place) = chosen(&words, &question.choices).filter(|_| !mood::is_denial(&words)) {
             return Vec::deserialize(continuations.get(place)?).ok();
         }
-        let mut rest = words.clone();
-        if words.at(0, cues::NO).is_some() && rest.take_all(cues::NO) && rest.content().is_empty() {
-            return Some(waiting);
+        // Any words could be a title, so those that are plainly something else are not taken for one.
+        let is_new_message =
+            words.content().is_empty() || words.has(cues::TAKE_BACK) || clause::evident(&words, &self.scene).is_some();
+        if is_new_message && matches!(question.about, Unclear::Title | Unclear::Text | Unclear::Tag) {
+            return None;
         }
         let message = message.to_owned();
         let completed = match question.about {

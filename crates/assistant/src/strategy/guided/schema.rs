@@ -10,7 +10,7 @@ pub const MOST_COMMANDS: usize = 12;
 
 pub fn verbs(message: &Words, tags: &[String]) -> Vec<Verb> {
     use Verb::*;
-    let reads = [Tasks, Find, Ask, Chat];
+    let reads = Verb::READS;
     if mood::is_question(message) {
         return reads.into();
     }
@@ -32,15 +32,31 @@ pub fn verbs(message: &Words, tags: &[String]) -> Vec<Verb> {
         (Undo, message.has(cues::UNDO)),
         (Other, message.has(cues::STRUCTURE) && is_order),
     ];
-    let may_read = !is_order || mood::has_question(message);
+    let may_read = !is_order || asks_too(message);
     let writes = writes.into_iter().filter_map(|(verb, has_ground)| has_ground.then_some(verb));
     reads.into_iter().filter(|_| may_read).chain(writes).collect()
 }
 
-pub fn plan(verbs: &[Verb]) -> Value {
+fn asks_too(message: &Words) -> bool {
+    message.parts().iter().any(mood::is_question)
+}
+
+/// A message has no more commands than clauses, and a question has one. That also stops a model that goes round in circles.
+pub fn plan(message: &Words, verbs: &[Verb]) -> Value {
     let command = |verb: &Verb| {
         let phrases = std::iter::repeat_n(json!({ "type": "string" }), verb.phrases());
         tuple([json!({ "const": verb })].into_iter().chain(phrases).collect())
     };
-    json!({ "type": "array", "minItems": 1, "maxItems": MOST_COMMANDS, "items": { "anyOf": verbs.iter().map(command).collect::<Value>() } })
+    let list = |verbs: &mut dyn Iterator<Item = &Verb>, most: usize| {
+        let commands: Vec<_> = verbs.map(command).collect();
+        let list = json!({ "type": "array", "minItems": 1, "maxItems": most, "items": { "anyOf": commands } });
+        (!commands.is_empty()).then_some(list)
+    };
+    let is_mixed = mood::is_order(message) && asks_too(message);
+    let one_read = list(&mut verbs.iter().filter(|verb| !verb.writes() && !is_mixed), 1);
+    let several = list(
+        &mut verbs.iter().filter(|verb| verb.writes() || is_mixed),
+        message.clauses().len().clamp(1, MOST_COMMANDS),
+    );
+    json!({ "anyOf": one_read.into_iter().chain(several).collect::<Value>() })
 }

@@ -1,14 +1,16 @@
 //! Which notes a command is about. Nothing is changed that the message gives no ground for: short of that, it asks.
 
-use domain::{Criterion, NoteSummary, Statement, limits};
+use std::collections::HashSet;
+
+use domain::{Criterion, NoteId, NoteSummary, Statement, limits};
 use search::{Mode, Need, Query};
 use serde_json::Value;
 use store::NoteFilter;
 
 use super::{
-    Guide, Outcome,
+    Guide, Outcome, clause,
     description::{self, Description},
-    intent::{self, Command},
+    intent::{self, Command, Verb},
     mentions, model,
     questions::MOST_CHOICES,
     titles::{Fit, Matcher},
@@ -21,6 +23,9 @@ use crate::{
 /// Of notes that are not on the board in play.
 const MOST_SEARCHED: usize = 30;
 const MOST_BY_MEANING: usize = 3;
+/// In standard deviations above an unrelated text.
+const SURELY_NEAR: f32 = 5.0;
+const UNRELATED: f32 = 3.0;
 
 pub struct Targets {
     pub notes: Vec<NoteSummary>,
@@ -62,7 +67,7 @@ impl Guide<'_> {
     }
 
     /// Sets a title's words apart, so that "the review card" is not taken for the column Review.
-    pub(super) fn name_in(&self, words: &Words, subject: &str) -> Name {
+    pub(super) fn name_in(&self, words: &Words, subject: &str, verb: Verb) -> Name {
         let span = intent::locate(words, subject);
         let inside = words.only(span.clone().unwrap_or(0..0));
         let mut plain = inside.clone();
@@ -82,9 +87,18 @@ impl Guide<'_> {
             .collect();
         let mut rest = words.clone();
         places.iter().for_each(|at| rest.take(*at..at + 1));
+        // In "make it the 25th", the only date is no filter.
+        let values =
+            mentions::find(&rest, &self.scene, &self.scene.board).len() + mentions::tags(&rest, &self.scene).len();
+        let is_the_value = verb == Verb::Change && values == 1 && described.ranking.is_none();
         let is_many = rest.has(cues::EVERY)
-            || (places.is_empty() && (rest.has(cues::LATE) || !described.is_plain() && plain.content().is_empty()));
-        let only_points = rest.has(cues::THOSE) && !rest.has(cues::EVERY) && places.is_empty();
+            || (places.is_empty()
+                && (rest.has(cues::LATE) || !described.is_plain() && plain.content().is_empty() && !is_the_value));
+        let is_one = !places.is_empty()
+            && fits.len() == 1
+            && !rest.has(cues::ABOUT)
+            && mentions::tags(&inside, &self.scene).is_empty();
+        let only_points = is_one || rest.has(cues::THOSE) && !rest.has(cues::EVERY) && places.is_empty();
         Name { span, places, is_description: is_many && !only_points }
     }
 
@@ -120,11 +134,20 @@ impl Guide<'_> {
             rest.take_all(cue);
         }
         let named = name.places.iter().map(|at| words.get(*at).to_owned());
-        let said: Vec<_> =
+        let mut said: Vec<_> =
             named.chain(rest.content_in(name.span.clone().unwrap_or(0..0))).filter(|word| !word.is_empty()).collect();
-        let context = rest.content();
+        let mut context = rest.content();
 
         let referents = self.scene.referents(&pointer);
+        // "Did both of these on my lunch break."
+        if !referents.is_empty()
+            && name.places.is_empty()
+            && begins_with_pronoun(&pointer, &rest)
+            && !said.iter().any(|word| self.scene.tags.contains(word))
+        {
+            said.clear();
+            context.clear();
+        }
         if let Some(place) = place.filter(|_| said.is_empty() && !referents.is_empty()) {
             return self
                 .these(
@@ -244,7 +267,14 @@ impl Guide<'_> {
             let first = description::rank(&mut found.notes, ranking, &self.scene);
             found.notes.truncate(first);
         }
+        let clause = Words::new(&command.clause);
+        // A bare name or column is too little ground for changing all its cards.
+        let is_loose = found.notes.len() > 1
+            && !clause.has(cues::EVERY)
+            && !clause.has(cues::LATE)
+            && !clause.has("s, les, os, as, ses, his, her, their, my, mes, meus, minhas");
         let mut is_unsure = described.is_ambiguous
+            || is_loose
             || (described.is_plain() && said.is_empty() && among.is_none() && exception.is_none());
         if let Some(mut words) = exception {
             words.take_all(cues::EXCEPT);
@@ -257,7 +287,6 @@ impl Guide<'_> {
             });
             is_unsure |= found.notes.len() == before;
         }
-        let clause = Words::new(&command.clause);
         let wants_one = described.ranking.is_some() || (clause.has(cues::ONE) && !clause.has(cues::EVERY));
         if found.notes.is_empty() {
             return self.say(Statement::NothingMatches(found.criteria)).await.map(Err);
@@ -332,16 +361,35 @@ impl Guide<'_> {
             .filter(|(_, word)| !is_filler(word))
             .map(|(at, _)| written.written(at..at + 1).to_owned())
             .collect();
-        let mut near =
-            self.search(if phrase.is_empty() { said } else { &phrase }, Mode::Semantic, MOST_SEARCHED).await?;
-        near.retain(|note| note.card.is_some() && can_change(note));
-        near.truncate(MOST_BY_MEANING);
+        let phrase = if phrase.is_empty() { said.join(" ") } else { phrase.join(" ") };
+        let (tools, open) = (&self.turn.tools, self.scene.cards.iter().filter(|card| can_change(card)));
+        let ids: Vec<_> = open.map(|card| card.id).collect();
+        let ranked = tools
+            .search
+            .nearest(&tools.store, &tools.actor, &phrase, &ids, MOST_SEARCHED)
+            .await
+            .map_err(interrupted)?;
+        let card = |(id, _): &(NoteId, f32)| self.scene.cards.iter().find(|card| card.id == *id);
+        let mut near: Vec<_> = ranked.iter().flatten().filter_map(card).collect();
+        let nearest = ranked.iter().flatten().next().filter(|(_, nearness)| *nearness >= SURELY_NEAR).and_then(card);
+        // "No time for that, push it a week": the words were a remark, and the pronoun stands.
+        let clause = Words::new(&command.clause);
+        let is_unrelated = fits.is_empty()
+            && ranked.as_ref().is_some_and(|ranked| ranked.iter().all(|(_, nearness)| *nearness < UNRELATED));
+        let order = mood::order_at(&clause)
+            .map(|at| clause.only(at..clause.len()))
+            .filter(|order| order.has(cues::IT) && clause::is_bare(order, &self.scene));
+        if let ([note], true, Some(_)) = (self.scene.referents(&clause), is_unrelated, order) {
+            return self.these(command, vec![note.clone()]).await;
+        }
+        let mut seen = HashSet::new();
+        near.retain(|note| seen.contains(&note.title) || (seen.len() < MOST_BY_MEANING && seen.insert(&note.title)));
         let pending = self
             .scene
             .cards
             .iter()
-            .filter(|card| fits.is_empty() && near.is_empty() && is_pending(card) && can_change(card));
-        let all: Vec<_> = fits.iter().map(|fit| fit.note).chain(&near).chain(pending).collect();
+            .filter(|card| fits.is_empty() && ranked.is_none() && is_pending(card) && can_change(card));
+        let all: Vec<_> = fits.iter().map(|fit| fit.note).chain(near).chain(pending).collect();
         let mut titles: Vec<&str> = Vec::new();
         all.iter().for_each(|note| titles.extend(Some(note.title.as_str()).filter(|title| !titles.contains(title))));
         titles.truncate(2 * MOST_CHOICES);
@@ -358,7 +406,13 @@ impl Guide<'_> {
         match picked.map(|place| with_title(titles[place])) {
             // The model's word alone is not ground enough.
             Some(notes)
-                if notes.len() == 1 && (sharing.iter().chain(near.first())).any(|note| note.id == notes[0].id) =>
+                if notes.len() == 1
+                    && (fits
+                        .iter()
+                        .filter(|fit| fit.matched.len() > fit.foreign.len())
+                        .map(|fit| fit.note)
+                        .chain(nearest))
+                    .any(|note| note.id == notes[0].id) =>
             {
                 self.these(command, notes).await
             }
@@ -367,6 +421,18 @@ impl Guide<'_> {
             None => self.these(command, Vec::new()).await,
         }
     }
+}
+
+/// Whether a pronoun that stands for cards comes before all the words in `rest`.
+fn begins_with_pronoun(words: &Words, rest: &Words) -> bool {
+    let pronouns =
+        (0..words.len()).filter_map(|at| words.at(at, cues::THOSE).or_else(|| words.at(at, "it, this, isso, isto")));
+    pronouns.into_iter().any(|span| {
+        rest.content_in(0..span.end + 1).is_empty()
+            && words
+                .at(span.end, "s, is, was, one, ones, card*, task*, cart*, tache*, tarefa*, about, sobre, sur")
+                .is_none()
+    })
 }
 
 pub fn is_pending(note: &NoteSummary) -> bool {

@@ -16,6 +16,8 @@ pub struct Fit<'a> {
     pub foreign: Vec<String>,
     /// How many of the title's words were not said.
     pub unsaid: usize,
+    /// The title's first word, if it was said in another form: "paid" for "Pay the rent".
+    pub verb: Option<String>,
     /// Only the first word of a longer title was said, and that is mostly a verb that many titles share.
     pub is_only_verb: bool,
 }
@@ -57,8 +59,9 @@ impl Matcher {
 
     fn fit<'a>(&mut self, said: &[String], note: &'a NoteSummary) -> Option<Fit<'a>> {
         let title = Words::new(&note.title).content();
-        let (matched, mut foreign): (Vec<_>, Vec<_>) =
-            said.iter().cloned().partition(|word| self.is_among(word, &title));
+        let (matched, mut foreign): (Vec<_>, Vec<_>) = said.iter().cloned().partition(|word| {
+            self.is_among(word, &title) || title.windows(2).any(|pair| word.strip_prefix(&pair[0]) == Some(&pair[1]))
+        });
         let is_number = |word: &String| word.contains(|c: char| c.is_ascii_digit());
         // "Invoice 12" is not "Invoice 13".
         let has_other_number =
@@ -72,12 +75,14 @@ impl Matcher {
             .iter()
             .map(|word| matched.iter().any(|said| self.is_among(said, std::slice::from_ref(word))))
             .collect();
+        let verb = matched.iter().find(|word| **word != title[0] && self.is_among(word, &title[..1])).cloned();
         let unsaid = is_said.iter().filter(|said| !**said).count();
         Some(Fit {
             note,
             matched,
             foreign,
             unsaid,
+            verb,
             is_only_verb: title.len() > 1 && is_said[0] && unsaid == title.len() - 1,
         })
     }
