@@ -83,12 +83,15 @@ need_build() {
 
 node_is_ready() { works node -e 'process.exit(process.features.require_module ? 0 : 1)' && works npm --version; }
 
+# need_node [--with-tests]: the packages that build the site, or those of the lints and tests too.
 need_node() {
   node_is_ready || { conda_install node 'nodejs=22' && node_is_ready; } ||
     fail "Node.js 20.19 or newer is needed, with npm: https://nodejs.org"
-  [[ node_modules/.package-lock.json -nt package-lock.json ]] && return
+  local packages=--omit=dev wanted=node_modules/esbuild
+  [[ ${1:-} != --with-tests ]] || packages=--include=dev wanted=node_modules/@playwright/test
+  [[ node_modules/.package-lock.json -nt package-lock.json && -d $wanted ]] && return
   say "Installing npm packages"
-  npm ci --no-audit --no-fund >&2
+  npm ci --no-audit --no-fund "$packages" >&2
 }
 
 # The MCP conformance suite needs a newer Node.js than anything else here. Sets SIDELONG_NEW_NODE.
