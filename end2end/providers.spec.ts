@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { LLMock } from "@copilotkit/aimock";
 import { Ajv2020 } from "ajv/dist/2020.js";
+import { sample } from "./support/samples";
 import { expect, test } from "./support/test";
 
 const FORMATS = [
@@ -21,10 +21,8 @@ const FORMATS = [
   { provider: "anthropic", path: "/v1/messages", header: "x-api-key" },
 ];
 
-/** Without the samples there is no schema to hold a request against. */
-function faultsOf(body: unknown, schema?: string): unknown[] {
-  if (!schema || !process.env.SIDELONG_SAMPLES) return [];
-  const schemas = JSON.parse(readFileSync(join(process.env.SIDELONG_SAMPLES, "openai/schemas.json"), "utf8")) as object;
+function faultsOf(body: unknown, schema: string): unknown[] {
+  const schemas = JSON.parse(readFileSync(sample("openai/schemas.json"), "utf8")) as object;
   const ajv = new Ajv2020({ strict: false, validateFormats: false, validateSchema: false }).addSchema(
     schemas,
     "openai",
@@ -74,6 +72,6 @@ for (const { provider, path, header, schema } of FORMATS) {
       await mock.stop();
     }
     expect(sent).toMatchObject(Array(4).fill({ url: path, key: expect.stringContaining("key-for-tests") }));
-    expect(sent.flatMap(({ body }) => faultsOf(body, schema))).toEqual([]);
+    if (schema) expect(sent.flatMap(({ body }) => faultsOf(body, schema))).toEqual([]);
   });
 }

@@ -1,4 +1,4 @@
-// Behind a real nginx with nothing set but `proxy_pass`. It buffers, and gives up after 60 seconds of silence.
+// Behind a real nginx that buffers, as it does by default, and gives up on a silent server sooner than it would.
 
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -7,18 +7,20 @@ import { behindNginx } from "./support/nginx";
 import { freePort } from "./support/ports";
 import { expect, test } from "./support/test";
 
-const SILENCE = 120_000;
+const READ_TIMEOUT = 10_000;
+const SILENCE = 2 * READ_TIMEOUT;
 
 // Such an nginx passes no WebSockets.
 test.use({ failingRequests: true });
 
-test("one stream outlasts two silent minutes, and words arrive one by one", async ({ page, server, provider }) => {
+test("one stream outlasts a silent model, and words arrive one by one", async ({ page, server, provider }) => {
   test.setTimeout(SILENCE + 90_000);
   const [port, folder] = [await freePort(), join(server.dataDir, "nginx")];
   await server.stop();
   server.settings.SIDELONG_PUBLIC_URL = `http://127.0.0.1:${port}`;
   await server.start();
-  const site = `server { listen 127.0.0.1:${port}; location / { proxy_pass ${server.url}; } }`;
+  const proxy = `proxy_pass ${server.url}; proxy_read_timeout ${READ_TIMEOUT}ms;`;
+  const site = `server { listen 127.0.0.1:${port}; location / { ${proxy} } }`;
   await behindNginx(folder, port, site, async () => {
     const app = new App(page);
     await app.setUp(server.printed);

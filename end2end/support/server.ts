@@ -1,6 +1,6 @@
 // The real binary, with a private PostgreSQL in a folder of its own.
 
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -40,6 +40,11 @@ export class Server {
   get memory(): number[] {
     const status = readFileSync(`/proc/${this.process?.pid}/status`, "utf8");
     return [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((line) => Math.round(Number(line.exec(status)?.[1]) / 1024));
+  }
+
+  /** Takes the data of a stopped server, with its owners. That is quicker than `initdb` and every migration. */
+  copy(other: Server): void {
+    execFileSync("cp", ["-Rp", `${other.dataDir}/.`, this.dataDir]);
   }
 
   /** A later start keeps the port of the first. */

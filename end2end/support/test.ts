@@ -20,7 +20,19 @@ interface Fixtures {
   quietConsole: (context: BrowserContext) => void;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { template: Server }>({
+  template: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const template = new Server({});
+      await template.start();
+      await template.stop();
+      await use(template);
+      await template.remove();
+    },
+    { scope: "worker" },
+  ],
+
   withModel: [true, { option: true }],
   guided: [false, { option: true }],
   failingRequests: [false, { option: true }],
@@ -34,9 +46,10 @@ export const test = base.extend<Fixtures>({
     expect(provider.script, "steps that were never asked for").toHaveLength(0);
   },
 
-  server: async ({ provider, withModel, guided, context }, use) => {
+  server: async ({ provider, withModel, guided, context, template }, use) => {
     const model = { SIDELONG_LLM_BASE_URL: await provider.start(), SIDELONG_LLM_MODEL: "scripted" };
     const server = new Server(withModel ? { ...model, ...(guided && { SIDELONG_LLM_TOOL_MODE: "guided" }) } : {});
+    server.copy(template);
     await server.start();
     await use(server);
     await Promise.all(context.pages().map((page) => page.goto("about:blank")));
