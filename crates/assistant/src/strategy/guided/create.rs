@@ -1,6 +1,6 @@
-//! New cards, from a message or from a note's checklist, and new text in a note.
+//! New cards, and the details that a clause gives them.
 
-use domain::{Board, Choice, ME, NoteSummary, Statement, Unclear, body, limits};
+use domain::{Board, Choice, ME, Statement, Unclear, limits};
 use serde_json::{Value, json};
 
 use super::{
@@ -8,26 +8,21 @@ use super::{
     changes::{self, Change},
     intent::{self, Command, Verb},
     mentions::{self, Mention, Named, TOWARDS, lead},
+    new_title::{from_lead_in, title, with_antecedent, without_introduction},
     questions::unsure,
-    targets::{is_pending, prefer},
+    targets::is_pending,
     titles::Matcher,
 };
 use crate::{
     language::{Cue, Span, Words, cues, is_filler, mood},
-    turn::{Step, interrupted},
+    turn::Step,
 };
 
-/// What may stand between the order and the title.
-const INTRODUCTION: Cue = "a, an, new, card, task, reminder, event, item, called, named, titled, to, me, remind, about, that, i, need, my, um, uma, novo, nova, cartao, tarefa, lembrete, \
-chamad*, de, pra, para, un, une, nouvelle, nouveau, carte, tache, rappel, appelee, intitulee, pour, d, add, create, cria, criar, adiciona, ajoute, cree";
-/// Between a title and a detail, they belong to neither.
-const LINKS: Cue = "on, at, by, for, to, in, into, due, and, it, s, is, with, the, as, assign*, tag*, label*, prio*, deadline, column, backlog, list, my, give, make, set, put, \
-na, no, em, pra, para, pro, ate, com, e, a, o, prazo, etiqueta, coluna, vence*, atribu*, le, la, pour, dans, en, avec, et, au, echeance, etiquette, colonne, attribu*";
 const PLAIN_NOTE: Cue = "a note, new note, uma nota, nova nota, une note, nouvelle note";
 
 /// What a clause says of a new card besides its title.
 #[derive(Default)]
-struct Details {
+pub struct Details {
     board: Option<Board>,
     column: Option<String>,
     tags: Vec<String>,
@@ -140,7 +135,7 @@ impl Guide<'_> {
     }
 
     /// Inside the title, only a date counts, and what ends it after "in" or "for".
-    fn take_details(&self, words: &mut Words, title: &Span, is_quoted: bool) -> Details {
+    pub(super) fn take_details(&self, words: &mut Words, title: &Span, is_quoted: bool) -> Details {
         let whole = words.clone();
         let mut outside = words.clone();
         outside.take(title.clone());
@@ -216,7 +211,7 @@ impl Guide<'_> {
         details
     }
 
-    async fn create(
+    pub(super) async fn create(
         &mut self,
         command: &Command,
         titles: Vec<String>,
@@ -250,180 +245,4 @@ impl Guide<'_> {
         }
         Ok(Outcome::About(made))
     }
-
-    pub(super) async fn is_about_checklist(&self, command: &Command) -> Step<bool> {
-        let words = Words::new(&command.clause);
-        let wants_cards = matches!(command.verb, Verb::Add | Verb::Change | Verb::Write) && words.has(cues::CARDS_FROM);
-        Ok(command.verb == Verb::Checklist
-            || (wants_cards && self.checklists(command).await?.iter().any(|note| note.checklist.total > 0)))
-    }
-
-    /// The notes that the clause may mean: by title, or else those on screen.
-    async fn checklists(&self, command: &Command) -> Step<Vec<NoteSummary>> {
-        let tools = &self.turn.tools;
-        if !command.chosen.is_empty() {
-            return tools.store.summaries(&tools.actor, &command.chosen).await.map_err(interrupted);
-        }
-        let mut words = Words::new(&command.clause);
-        let referents = self.scene.referents(&words).to_vec();
-        for cue in [cues::CHECKLIST, cues::COMMANDING, cues::PENDING] {
-            words.take_all(cue);
-        }
-        let candidates = self.candidates(&words.content()).await?;
-        let named =
-            Matcher::default().best(&words.content(), candidates.iter().filter(|note| note.checklist.total > 0));
-        let mut notes: Vec<_> = named.iter().map(|fit| fit.note.clone()).chain(referents.clone()).collect();
-        prefer(&mut notes, |note| {
-            if words.has(cues::THIS) {
-                referents.contains(note)
-            } else {
-                named.iter().any(|fit| fit.note.id == note.id)
-            }
-        });
-        notes.dedup();
-        Ok(notes)
-    }
-
-    pub(super) async fn cards_from_checklist(&mut self, command: &Command) -> Step<Outcome> {
-        let command = &Command { verb: Verb::Checklist, ..command.clone() };
-        let notes = self.checklists(command).await?;
-        let [note] = &notes[..] else { return Ok(self.which_card(command, &notes, false)) };
-        let text = self.turn.tools.store.note(&self.turn.tools.actor, note.id).await.map_err(interrupted)?.body;
-        let mut titles: Vec<_> =
-            body::check_items(&text).filter(|(ticked, _)| !ticked).map(|(_, item)| body::without_marks(item)).collect();
-        titles.retain(|title| !title.is_empty());
-        if titles.is_empty() {
-            return self.say(Statement::NoChecklist(note.into())).await;
-        }
-        let existing: Vec<_> =
-            self.scene.cards.iter().filter(|card| is_pending(card) && titles.contains(&card.title)).cloned().collect();
-        titles.retain(|title| existing.iter().all(|card| card.title != *title));
-        if !existing.is_empty() {
-            self.say(Statement::AlreadySo(existing.iter().take(3).map(Into::into).collect())).await?;
-        }
-        let mut words = Words::new(&command.clause);
-        words.mentions(&note.title).into_iter().for_each(|span| words.take(span));
-        let details = self.take_details(&mut words, &(0..0), false);
-        self.create(command, titles, details, true).await
-    }
-
-    /// Appends a line to a note, or comments on it.
-    pub(super) async fn write(&mut self, command: &Command) -> Step<Outcome> {
-        let mut words = Words::new(&command.clause);
-        let after_colon = (1..words.len()).find(|at| words.gap(*at).contains(": ")).map(|at| at..words.len());
-        let span = words.quoted().or(after_colon).or_else(|| intent::locate(&words, &command.value));
-        let text = span.clone().map_or_else(
-            || if command.chosen.is_empty() { String::new() } else { command.value.clone() },
-            |span| words.written(span).to_owned(),
-        );
-        span.inspect(|span| words.take(span.clone()));
-        words.take_all(cues::WRITE);
-        let name = self.name_in(&words, &command.subject, Verb::Write);
-        let said = words.content_in(name.span.clone().unwrap_or(0..0));
-        let has_note = !Matcher::default().best(&said, &self.candidates(&said).await?).is_empty();
-        if command.chosen.is_empty()
-            && !has_note
-            && (self.scene.referents(&words).is_empty() || words.has(cues::CARD))
-            && !words.has(cues::COMMENT)
-        {
-            let title = if text.is_empty() { command.subject.clone() } else { text };
-            return self.add(&Command { verb: Verb::Add, subject: title, confirmed: true, ..command.clone() }).await;
-        }
-        let notes = match self.targets(command, &words, &name, &|_| true).await? {
-            Ok(targets) => targets.notes,
-            Err(outcome) => return Ok(outcome),
-        };
-        let [note] = &notes[..] else { return Ok(self.which_card(command, &notes, false)) };
-        if text.is_empty() {
-            return Ok(unsure(Unclear::Text, &Command { chosen: vec![note.id], ..command.clone() }, Vec::new()));
-        }
-        let body = self.turn.tools.store.note(&self.turn.tools.actor, note.id).await.map_err(interrupted)?.body;
-        let last = body.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-        let marker = if body::check_items(last).count() > 0 {
-            "- [ ] "
-        } else {
-            ["- ", "* "].into_iter().find(|marker| last.starts_with(marker)).unwrap_or_default()
-        };
-        let called = match words.has(cues::COMMENT) {
-            true => self.call("update_notes", &json!({ "ids": [note.id], "comment": text })).await?,
-            false => {
-                self.call(
-                    "edit_note_text",
-                    &json!({ "id": note.id, "mode": "append", "text": format!("{marker}{text}") }),
-                )
-                .await?
-            }
-        };
-        Ok(called.map_or_else(|outcome| outcome, |_| Outcome::About(notes.clone())))
-    }
-}
-
-fn without_introduction(words: &Words, span: Span) -> Span {
-    // Only up to a noun for a card: "Add login page" can be a title too.
-    let run = span.clone().take_while(|at| words.at(*at, INTRODUCTION).is_some());
-    let last_noun = run
-        .filter(|at| {
-            words.at(*at, cues::CARD).is_some()
-                || words.at(*at, "called, named, titled, chamad*, appelee, remind, me, to").is_some()
-        })
-        .last();
-    let start = last_noun.map_or(span.start, |at| at + 1);
-    if start == 0 && words.at(0, "add, stick, pop, adiciona, bota, anota, ajoute, rajoute").is_some() {
-        1..span.end.max(1)
-    } else {
-        start..span.end
-    }
-}
-
-/// A small model often leaves out the verb of "I need to cancel the gym".
-fn from_lead_in(words: &Words, span: Span) -> Span {
-    let is_lead_in = |at: &usize| {
-        words.before(*at, cues::MUST).or_else(|| words.before(*at, "called, named, titled")).is_some()
-            || words.gap(*at).contains(": ")
-    };
-    let clause = words.clauses().into_iter().find(|clause| clause.contains(&span.start)).unwrap_or_default();
-    let inside = (span.start..span.end).find(|at| words.before(*at, cues::MUST).is_some());
-    inside.or_else(|| (clause.start..=span.start).rfind(is_lead_in)).unwrap_or(span.start)..span.end
-}
-
-/// "Renew it" says little a week later, so it keeps the remark that came before it.
-fn with_antecedent(title: String, words: &Words, span: &Span) -> String {
-    let own = Words::new(&title);
-    let points = own.content().len() == 1
-        && (words.at(span.start + 1, "it, them, that").is_some() || own.has("it, them, lo, los"));
-    match words
-        .clauses()
-        .into_iter()
-        .rfind(|clause| clause.end <= span.start)
-        .filter(|clause| points && !words.content_in(clause.clone()).is_empty())
-    {
-        Some(remark) => format!("{title} ({})", words.written(remark)),
-        None => title,
-    }
-}
-
-/// The model's words for it, and those that follow in the same breath, since a small model often stops short.
-fn title(words: &Words, span: Span, is_quoted: bool) -> String {
-    let is_break =
-        |at: &usize| words.gap(*at).contains([',', '.', ';', '?', '!', '\n', '(']) && words.gap(*at).len() > 1;
-    let stop = |at: &usize| {
-        is_break(at) || words.at(*at, "and assign*, and tag*, and give, and make, and put, and set, because, so, please, porque, por favor, parce, stp, svp").is_some()
-    };
-    let reach = (span.end..words.len()).find(stop).unwrap_or(words.len());
-    let says_something = |at: &usize| {
-        !words.content_in(*at..at + 1).is_empty()
-            && words.at(*at, LINKS).is_none()
-            && words.at(*at, cues::COMMANDING).is_none()
-    };
-    let end = (span.end..reach).rfind(says_something).filter(|_| !is_quoted).map_or(span.end, |last| last + 1);
-    let places: Vec<_> = (span.start..end).collect();
-    let runs = places.split(|at| words.get(*at).is_empty()).filter_map(|run| {
-        let is_last = run.last().is_some_and(|last| last + 1 == end);
-        let length = if is_last { run.len() } else { run.iter().rposition(|at| words.at(*at, LINKS).is_none())? + 1 };
-        Some(words.written(*run.first()?..run[0] + length))
-    });
-    let mut title = runs.collect::<Vec<_>>().join(" ");
-    title.extend(words.gap(end).chars().take_while(|c| matches!(c, ')' | '%' | '+' | '€')));
-    let mut letters = title.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

@@ -3,7 +3,11 @@
 //! The model turns the message into a few commands. The server finds their cards, dates and columns, calls the tools,
 //! and states the results. The model is asked again only to choose among titles or passages, or to write about a note.
 
+mod append;
+mod apply;
+mod by_name;
 mod changes;
+mod checklist;
 mod clause;
 mod create;
 mod description;
@@ -14,6 +18,7 @@ mod intent;
 mod lists;
 mod mentions;
 mod model;
+mod new_title;
 mod plan;
 mod questions;
 mod rare;
@@ -21,6 +26,7 @@ mod scene;
 mod schema;
 mod targets;
 mod titles;
+mod verbs;
 
 use domain::{Chip, Ending, Failure, NoteSummary, Statement};
 pub use model::read_ahead;
