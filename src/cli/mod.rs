@@ -20,6 +20,9 @@ use std::{io::Write, time::Duration};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// As much as the main thread has. An unoptimised build needs more than Tokio's 2 MiB.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A self-hosted notes and kanban app whose assistant sees what you see.
 #[derive(Parser)]
 #[command(name = "sidelong", version)]
@@ -64,7 +67,8 @@ impl Cli {
             Command::Doctor(options) => options.logs.begin(false)?,
             _ => logs::Options::default().begin(false)?,
         }
-        let runtime = tokio::runtime::Runtime::new()?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
         let database = self.database;
         let outcome = runtime.block_on(async {
             match self.command {

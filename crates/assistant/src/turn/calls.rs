@@ -38,7 +38,8 @@ impl Runner {
     pub async fn call_tool(&self, tool: &str, arguments: &Value, approval: Approval) -> Step<Called> {
         let call = Call::new(tool, arguments);
         self.write(Record::Reply(Reply { calls: vec![call.clone()], ..Reply::default() })).await?;
-        self.call(&call, approval).await
+        // Boxed, or each of the many callers would hold this large future on its stack.
+        Box::pin(self.call(&call, approval)).await
     }
 
     /// A call of the last stored reply. A mistake that the model can correct is a result like any other.
@@ -96,7 +97,7 @@ impl Runner {
     async fn attempt(&self, tools: &ToolContext, call: &Call, arguments: Value) -> Step<Result<Called, Box<Proposal>>> {
         let writes = tools::writes(&call.tool);
         let _busy = if writes { Some(self.busy.lock().await) } else { None };
-        let (result, notes) = match tools::call(tools, &call.tool, arguments).await {
+        let (result, notes) = match Box::pin(tools::call(tools, &call.tool, arguments)).await {
             Ok(mut outcome) => {
                 if let Read::Change(change) = &mut outcome.read {
                     let seen_by = async |actor| {
