@@ -10,7 +10,7 @@ noter, mets, rappel*, pense*, oubli*, faut, faudra*, dois, doit, tache, carte, p
 /// These leave no doubt that something new is wanted.
 pub const ADD_OUTRIGHT: Cue = "add, new, create, remind*, remember, forget, another, adicion*, acrescent*, nova, novo, cri*, lembr*, esquec*, \
 ajout*, rajout*, nouve*, cree*, rappelle moi, penser a, oubli*";
-pub const NEW_CARD: Cue = "a card, a task, a ticket, a todo, a reminder, new card, new task, new ticket, new todo, remind me to, um cartao, um card, uma tarefa, um chamado, \
+pub const NEW_CARD: Cue = "a card, a task, a ticket, a todo, a reminder, new card, new task, new ticket, new todo, remind me to, mark my calendar, mark the calendar, save the date, um cartao, um card, uma tarefa, um chamado, \
 um lembrete, novo cartao, novo card, nova tarefa, me lembra de, une carte, une tache, un ticket, un rappel, nouvelle carte, nouvelle tache, rappelle moi de";
 /// What follows is still to be done.
 pub const MUST: Cue = "need to, have to, got to, gotta, i must, we must, i should, we should, remind me to, remember to, forget to, preciso, precisamos, tenho que, tenho de, \
@@ -114,8 +114,8 @@ sans date, sans echeance, pas de date, pas d echeance";
 pub const FINISHED: Cue = "done, finish*, complet*, closed, ticked, accomplish*, achieved, wrapped, feitos, feitas, feito, feita, fiz, fizemos, conclu*, finaliz*, termin*, \
 pront*, fechad*, acabei, fini*, ai fait, a fait, avons fait, deja fait*, ete fait*, est fait, faites, boucle*, clotur*, accompli*";
 pub const PENDING: Cue = "pending, open, unfinished, incomplete, outstanding, remaining, left, undone, not done, not finished, not complete*, not yet done, \
-not yet finished, t done, t finished, t been done, t complete*, get done, be done, to finish, to complete, pendente*, pendencia*, abert*, falta*, resta*, sobr*, nao feit*, nao conclu*, nao termin*, nao finaliz*, nao fiz, \
-nao foi feit*, nao foram feit*, reste*, ouvert*, pas fait*, pas fini*, pas termin*, pas encore fait*, pas encore fini*, pas encore termin*, non termin*, a finir, a terminer, havent done, havent finished, havent complet*, isnt done, arent done, needs doing, need doing";
+not yet finished, t done, t finished, t been done, t complete*, get done, be done, to finish, to complete, pendente*, pendencia*, abert*, falta*, resta*, sobr*, por conclu*, por termin*, por acabar, por finaliz*, por fechar, a concluir, pra concluir, para concluir, pra terminar, para terminar, nao feit*, nao conclu*, nao termin*, nao finaliz*, nao fiz, \
+nao foi feit*, nao foram feit*, reste*, ouvert*, pas fait*, pas fini*, pas termin*, pas encore fait*, pas encore fini*, pas encore termin*, non termin*, a finir, a terminer, a boucler, havent done, havent finished, havent complet*, isnt done, arent done, needs doing, need doing";
 pub const NOT_STARTED: Cue = "not started, not yet started, not been started, t started, t been started, t yet started, t begun, t touched, havent started, hasnt started, unstarted, \
 nao comec*, nao inici*, nao foram inici*, nao foi inici*, pas commenc*, pas encore commenc*, non commenc*, pas demarr*";
 pub const UNDER_WAY: Cue = "in progress, underway, under way, ongoing, working on, started, wip, in flight, em andamento, em curso, em progresso, trabalhando, fazendo, en cours, commence*";
@@ -133,7 +133,7 @@ pub const NEGATION: Cue = "not, t, never, havent, hasnt, didnt, dont, isnt, cant
 
 // In which order.
 pub const MOST_URGENT: Cue = "most urgent, most important, most pressing, most critical, highest prio*, top prio*, biggest prio*, do first, tackle first, start with, \
-work on first, mais urgente*, mais important*, maior prioridade, mais prioritari*, fazer primeiro, plus urgent*, plus important*, plus prioritaire*, plus press*, en premier, en priorite";
+work on first, mais urgente*, mais important*, maior prioridade, mais prioritari*, fazer primeiro, plus urgent*, plus important*, plus prioritaire*, plus press*, en premier, faire en priorite, fais en priorite, quoi en priorite, traiter en priorite";
 pub const EARLIEST: Cue = "earliest, soonest, nearest, closest, due first, due next, due the soonest, next deadline, next due, first deadline, comes first, most overdue, \
 furthest past, longest overdue, overdue the longest, most late, most behind, next event, next appointment, next reminder, vence primeiro, vence antes, mais proxim*, \
 proximo prazo, proximo vencimento, proxima entrega, mais atrasad*, mais cedo, plus proche, plus tot, prochaine echeance, premiere echeance, plus en retard, arrive en premier, tombe en premier, oldest deadline, oldest due, plus de retard, plus urgente en date, prazo mais antigo, prazo mais curto";

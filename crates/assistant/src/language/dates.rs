@@ -77,6 +77,8 @@ const PERIODS: [(Cue, &str); 11] = [
     ),
     ("recently, lately, recentemente, ultimamente, recemment", "last_7_days"),
 ];
+const AND_THE_NEXT: Cue = "or next, and next, or the next, and the next, ou na proxima, e na proxima, ou no proximo, e no proximo, \
+ou la prochaine, et la prochaine, ou le prochain, et le prochain";
 const WEEKEND: Cue = "weekend, week end, fim de semana, final de semana, fds";
 const END_OF: Cue = "end of the, end of, last day of the, last day of, fim de, fim do, fim da, fim, final de, final do, final da, final, ultimo dia de, ultimo dia do, ultimo dia, \
 fin de la, fin de, fin du, fin d, fin, dernier jour de, dernier jour du";
@@ -173,6 +175,14 @@ impl Calendar {
             "this_month" => last,
             _ => first,
         };
+        // "This week or next".
+        if let (Some(unit), Some(more)) = (name.strip_prefix("this"), words.at(span.end, AND_THE_NEXT))
+            && self.at(words, more.end - 1).is_none()
+            && weekday_at(words, more.end).is_none()
+        {
+            let last = self.clock.days(&format!("next{unit}"), self.week_start)?.last?;
+            return Some(When { span: at..more.end, days: between(first, last), day });
+        }
         // "Next week on Friday".
         let after = words.at(span.end, "on, na, no, le").map_or(span.end, |link| link.end);
         match weekday_at(words, after).filter(|_| name.ends_with("week")) {
@@ -458,6 +468,7 @@ mod tests {
         assert_eq!(ends("by friday"), Some([None, Some(13)]));
         assert_eq!(ends("avant vendredi"), Some([None, Some(12)]));
         assert_eq!(ends("after this week"), Some([Some(16), None]));
+        assert_eq!(ends("this week or next"), Some([Some(9), Some(22)]));
         assert_eq!(ends("in the next 3 days"), Some([Some(10), Some(13)]));
     }
 }

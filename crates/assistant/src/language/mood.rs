@@ -6,9 +6,9 @@ use super::{Cue, Words, cues, forms};
 const OPENERS: Cue = "ok, okay, so, and, but, also, oh, hey, hi, hello, please, pls, well, um, ugh, wait, btw, actually, now, then, just, e, mas, entao, oi, ola, \
 ah, ei, por favor, agora, et, mais, alors, bon, salut, dis, du coup, au fait, stp, ja, yeah, right, sorry, oops, bah, ben";
 const QUESTION: Cue = "what*, which, when*, where*, who*, why, how*, is, are, was, were, do i, do we, do you, does, did i, did we, did you, did the, have i, have we, have you, has, am i, \
-should i, shall i, any, anything, show, list the, list my, list all, list out, tell me, give me a list, remind me what, remind me when, remind me where, remind me which, remind me how, remind me who, \
-o que, o q, oq, qual, quais, quando, onde, quem, quant*, por que, cade, sera que, tem algum*, tem algo, mostr*, me mostr*, me diz, me fala, \
-qu est, quel*, quand, ou est, ou sont, ou en, qui, combien, pourquoi, comment, est ce, c est quoi, c quoi, y a, ai je, montre*, affiche moi, dis moi, que";
+should i, shall i, any, anything, show, list the, list my, list all, list out, read me, read my, read out, read back, tell me, give me a list, remind me what, remind me when, remind me where, remind me which, remind me how, remind me who, \
+o que, o q, oq, qual, quais, quando, onde, quem, quant*, por que, cade, sera que, tem algum*, tem algo, mostr*, me mostr*, me diz, me fala, me le, le pra mim, le para mim, \
+qu est, quel*, quand, ou est, ou sont, ou en, qui, combien, pourquoi, comment, est ce, c est quoi, c quoi, y a, ai je, montre*, affiche moi, lis moi, dis moi, que";
 /// These ask after a remark too.
 const ASIDE_QUESTION: Cue = "what*, which, where*, who*, when s, whens, when is, when are, how*, do i, do we, is there, are there, anything, show, list, o que, oq, onde, quem, cade, \
 mostra, me mostra, tem algo, qu est, ou est, ou sont, est ce, y a, montre*";

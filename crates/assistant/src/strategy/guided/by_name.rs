@@ -54,9 +54,12 @@ impl Guide<'_> {
             .map(|fit| fit.note.id)
             .collect();
         prefer(&mut fits, |fit| supported.contains(&fit.note.id));
-        for shown in [&self.scene.on_screen, &self.scene.recent] {
-            prefer(&mut fits, |fit| shown.iter().any(|note| note.id == fit.note.id));
-        }
+        let is_among = |shown: &[NoteSummary], fit: &Fit| shown.iter().any(|note| note.id == fit.note.id);
+        prefer(&mut fits, |fit| is_among(&self.scene.on_screen, fit));
+        // A card of the last answer does not win over one whose title is nearer, unless the words point at it.
+        let nearest = fits.iter().map(|fit| fit.unsaid).min();
+        let points = Words::new(&command.clause).has("one, that, this, esse, essa, aquele, aquela, celle, celui");
+        prefer(&mut fits, |fit| is_among(&self.scene.recent, fit) && (points || Some(fit.unsaid) == nearest));
 
         let notes: Vec<_> = fits.iter().map(|fit| fit.note.clone()).collect();
         let is_clear = |fit: &Fit| {

@@ -18,6 +18,8 @@ use crate::language::{
 const SOURCE: Cue = "from, out of, of, off, assigned to, belong* to, owned by, tagged, de, do, da, du, atribuid* a, atribuid* para, attribue* a, assigne* a";
 /// Whom somebody speaks to is not given the card.
 const SPEECH: Cue = "talk* to, spoke to, speak* to, said to, sent to, according to, wait* for, parle a, demande a, dit a, falei pra, disse a";
+/// Follows the name of whoever is given the card.
+const TAKES_OVER: Cue = "s doing, s taking, s handling, is doing, is taking, is handling, takes, will do, will take, fica com, assume, s en occupe, s en charge";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -133,6 +135,7 @@ pub fn take(words: &mut Words, scene: &Scene, name: Option<&Span>, is_descriptio
         let is_new_kind = changes.iter().all(|known| std::mem::discriminant(known) != std::mem::discriminant(&change));
         let stands_alone = is_led(&whole, &mention)
             || matches!(mention.what, Named::Option(..))
+            || (matches!(mention.what, Named::People(_)) && whole.at(mention.span.end, TAKES_OVER).is_some())
             || lead(&whole, &mention.span, "in, due, on, by, em, dans, prazo, echeance").is_some();
         let is_aside = mention.what == Named::Me
             && whole.at(mention.span.start, "for me, pra mim, para mim, pour moi").is_some()
@@ -174,7 +177,7 @@ pub fn names_a_value(words: &Words, scene: &Scene) -> bool {
             Named::People(_) | Named::Me => is_led && !is_report,
             // "On hold" and "en cours" bring their own preposition.
             Named::Column(_) => {
-                is_led || (words.at(mention.span.start, "in, on, em, en").is_some() && mood::is_order(words))
+                is_led || (words.at(mention.span.start, "in, on, em, en, a faire").is_some() && mood::is_order(words))
             }
             Named::Option(..) => is_led,
         }

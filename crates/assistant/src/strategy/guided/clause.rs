@@ -14,6 +14,8 @@ use crate::language::{Cue, Span, Words, cues, dates, mood};
 
 const OF: Cue = "of, for, de, do, da, dos, das, du, d, des";
 const ADDS: Cue = "add, create, remind me to, cria, adiciona, me lembr*, ajoute, rajoute, cree, rappelle moi de";
+const STARTS: Cue = "start, start on, begin, comeca, comeca a, inicia, inicia a, demarre";
+const IS_DUE: Cue = "is due, are due, s due, is now due, vence, vencem";
 
 /// The words of a clause that name cards of the board in play.
 pub struct Naming {
@@ -91,7 +93,12 @@ pub fn evident(words: &Words, scene: &Scene) -> Option<Command> {
     let verb = named.and_then(|named| named.verb).filter(|_| is_sure && order.is_none());
     let mut around = words.clone();
     around.take(span.clone());
-    if changes::names_a_value(&around, scene) {
+    let ends_with_day = |cue: Span| {
+        let dates = scene.calendar.find(words);
+        dates.iter().any(|when| when.span.start <= cue.end + 1 && when.span.end == words.len())
+    };
+    let is_said_due = is_sure && order.is_none() && words.at(span.end, IS_DUE).is_some_and(ends_with_day);
+    if is_said_due || changes::names_a_value(&around, scene) {
         command(Verb::Change, span)
     } else if verb.is_some_and(|at| mood::is_report(&words.only(at..at + 1))) && !around.has(cues::START) {
         command(Verb::Done, span)
@@ -99,7 +106,7 @@ pub fn evident(words: &Words, scene: &Scene) -> Option<Command> {
         command(Verb::Start, span)
     } else if order.is_some_and(|at| around.at(at, cues::DELETE).is_some()) && !around.has(cues::DATE) {
         command(Verb::Delete, span).filter(|_| is_sure && !around.has(cues::PRIORITY))
-    } else if is_sure && around.has(cues::STARTED) {
+    } else if is_sure && (around.has(cues::STARTED) || mentions::lead(&around, &span, STARTS).is_some()) {
         command(Verb::Start, span)
     } else {
         command(Verb::Done, span).filter(|_| is_sure && around.has(cues::FINISH))

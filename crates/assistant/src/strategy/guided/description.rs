@@ -96,8 +96,9 @@ impl Description {
                 }
                 // "List them for me" is only polite.
                 Named::Me
-                    if words.at(span.start, "for me, pra mim, para mim, pour moi").is_some()
-                        && !is_shared_out(scene) => {}
+                    if (words.at(span.start, "for me, pra mim, para mim, pour moi").is_some()
+                        && !is_shared_out(scene))
+                        || (words.at(span.start, "to me").is_some() && whole.has("read")) => {}
                 Named::Me => it.people.push(ME.to_owned()),
                 Named::Option(property, option) => it.options.push((property, option)),
                 Named::Date(when) => dates.push(when.days),

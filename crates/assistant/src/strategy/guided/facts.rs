@@ -34,10 +34,16 @@ impl Guide<'_> {
     /// Searches, and answers from a passage. `None` if the notes do not have it.
     pub(super) async fn fact(&self, command: &Command, words: &Words) -> Step<Option<Outcome>> {
         let query = text::shorten(&command.clause.replace(['"', '-'], " "), 300);
-        let found = match self.call("search_notes", &json!({ "query": query, "limit": NOTES_SEARCHED })).await? {
+        let mut found = match self.call("search_notes", &json!({ "query": query, "limit": NOTES_SEARCHED })).await? {
             Ok(called) => called.notes,
             Err(outcome) => return Ok(Some(outcome)),
         };
+        if found.is_empty() && Language::of(words) == Language::French {
+            // "Véto" and "proprio" are the beginnings of longer words, with an "o" put on.
+            let beginnings = words.content().into_iter().filter_map(|word| Some(word.strip_suffix('o')?.to_owned()));
+            let beginnings: Vec<_> = beginnings.filter(|beginning| beginning.len() > 2).collect();
+            found = self.search(&beginnings, search::Mode::Keyword, NOTES_SEARCHED).await?;
+        }
         let referents = self.scene.referents(words);
         let mut notes: Vec<_> = referents.iter().take(2).collect();
         notes.extend(found.iter().filter(|note| referents.iter().take(2).all(|known| known.id != note.id)));

@@ -104,7 +104,9 @@ fn columns<'a>(words: &'a Words, board: &'a Board) -> impl Iterator<Item = Menti
             || name.has("a fazer, por fazer, a faire, today, week, hoje, semana, aujourd, semaine");
         let is_meant = move |span: &Span| {
             let is_the_list = words.at(span.end, "list").is_some();
+            let is_put_back = span.end == words.len() && words.has("remets, remettre, repasse, repasser");
             !is_everyday
+                || is_put_back
                 || words.at(span.end, "column").is_some()
                 || (lead(words, span, WITHIN).is_some() && !is_the_list)
         };

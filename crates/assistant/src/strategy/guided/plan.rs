@@ -183,7 +183,22 @@ fn without_remarks(mut command: Command, scene: &Scene) -> Command {
         let described = part.find(cues::EVERY_CARD).map(|every| every.start..part.len());
         Some((part, described.or_else(|| Some(naming(part, scene)?.span))?))
     });
-    let Some((main, span)) = own_subject else { return command };
+    let has_value =
+        parts.iter().any(|part| acts(part) && !changes::take(&mut part.clone(), scene, None, false).is_empty());
+    let Some((main, span)) = own_subject else {
+        // "The wind tore everything off the shed, put the card back in To do": the remark only names the card.
+        let (orders, remarks): (Vec<_>, Vec<_>) = parts.iter().partition(|part| acts(part));
+        let names: Vec<_> = remarks.iter().filter_map(|part| Some((part, naming(part, scene)?))).collect();
+        if let ([order], [(remark, name)]) = (&orders[..], &names[..])
+            && has_value
+            && name.is_exact
+            && order.has("the card, the task, o cartao, a tarefa, la carte, la tache")
+        {
+            command.subject = remark.written(name.span.clone()).to_owned();
+            command.clause = format!("{}, {}", command.subject, order.part(0..order.len()));
+        }
+        return command;
+    };
     if !parts.iter().any(|part| acts(part) && locate(part, &command.subject).is_some()) {
         // A title may have an "and" in it, and a description may come first.
         let subject = Words::new(&command.subject);
@@ -193,12 +208,15 @@ fn without_remarks(mut command: Command, scene: &Scene) -> Command {
         }
         command.subject = main.written(span).to_owned();
     }
-    let has_value =
-        parts.iter().any(|part| acts(part) && !changes::take(&mut part.clone(), scene, None, false).is_empty());
+    let own_cards = naming(main, scene).map(|named| named.notes);
     let kept = parts.iter().map(|part| {
         let found = mentions::find(part, scene, &scene.board);
         let goes_on = part.at(0, "and, e, et, but, mas, mais").is_some() && clause::naming(part, scene).is_some();
-        let is_needed = command.verb == Verb::Change && !has_value;
+        // What is said of another card is no value for this one.
+        let is_of_another = naming(part, scene)
+            .zip(own_cards.as_ref())
+            .is_some_and(|(named, own)| named.is_exact && named.notes.iter().all(|id| !own.contains(id)));
+        let is_needed = command.verb == Verb::Change && !has_value && !is_of_another;
         if acts(part)
             || is_bare(part, scene)
             || goes_on

@@ -170,8 +170,11 @@ impl Guide<'_> {
             return self.named(command, (&said, &context), &described, can_change).await;
         }
         // "The gutters are blocked again, put it back."
-        let is_pointed_at = self.has_acted || (pointer.has(cues::THIS) && !self.scene.on_screen.is_empty());
         let by_context = Matcher::default().best(&context, &self.scene.cards);
+        let names_another = by_context.first().is_some_and(|fit| fit.foreign.is_empty())
+            && !pointer.has("it, ele, ela, isso, nele, nela, lui");
+        let is_pointed_at =
+            (self.has_acted && !names_another) || (pointer.has(cues::THIS) && !self.scene.on_screen.is_empty());
         if let Some(fit) = by_context
             .first()
             .filter(|fit| !is_pointed_at && !fit.is_only_verb && (referents.is_empty() || !pointer.has(cues::THOSE)))
