@@ -129,7 +129,7 @@ impl Guide<'_> {
         Ok(if mood::is_denial(around) && !mood::is_intent(around) {
             Some(Command::new(Verb::Chat, ""))
         } else {
-            ((is_existing && sets_something) || (is_existing && mood::is_report(around)))
+            (is_existing && (sets_something || mood::is_report(around)))
                 .then(|| Command { verb: Verb::Change, ..command.clone() })
         })
     }
@@ -149,7 +149,7 @@ impl Guide<'_> {
         let is_outside = |span: &Span| !title.contains(&span.start);
         let new_tags = (0..whole.len())
             .map(|at| at..at + 1)
-            .filter(|span| !is_filler(whole.get(span.start)) && !whole.at(span.start, cues::TAG).is_some());
+            .filter(|span| !is_filler(whole.get(span.start)) && whole.at(span.start, cues::TAG).is_none());
         for span in mentions::tags(&whole, &self.scene).into_iter().map(|(span, _)| span).chain(new_tags) {
             if mentions::is_called_a_tag(&whole, &span)
                 && !words.get(span.start).is_empty()
