@@ -177,7 +177,9 @@ pub fn names_a_value(words: &Words, scene: &Scene) -> bool {
             Named::People(_) | Named::Me => is_led && !is_report,
             // "On hold" and "en cours" bring their own preposition.
             Named::Column(_) => {
-                is_led || (words.at(mention.span.start, "in, on, em, en, a faire").is_some() && mood::is_order(words))
+                is_led
+                    || lead(words, &mention.span, "back in, back on").is_some()
+                    || (words.at(mention.span.start, "in, on, em, en, a faire").is_some() && mood::is_order(words))
             }
             Named::Option(..) => is_led,
         }

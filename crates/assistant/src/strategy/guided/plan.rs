@@ -203,7 +203,7 @@ fn without_remarks(mut command: Command, scene: &Scene) -> Command {
         // A title may have an "and" in it, and a description may come first.
         let subject = Words::new(&command.subject);
         let points_back = is_bare(main, scene) && !main.has(cues::SOMEBODY);
-        if (subject.clauses().len() > 1 || points_back) && naming(&subject, scene).is_some() {
+        if naming(&subject, scene).is_some_and(|named| points_back || (subject.clauses().len() > 1 && named.is_exact)) {
             return command;
         }
         command.subject = main.written(span).to_owned();
