@@ -199,7 +199,10 @@ fn without_remarks(mut command: Command, scene: &Scene) -> Command {
         }
         return command;
     };
-    if !parts.iter().any(|part| acts(part) && locate(part, &command.subject).is_some()) {
+    // A subject in the model's own words may reach into the remark.
+    let reach = |words: &Words| locate(words, &command.subject).map(|span| span.len());
+    let in_whole = reach(&Words::new(&command.clause));
+    if !parts.iter().any(|part| acts(part) && in_whole.is_some() && reach(part) == in_whole) {
         // A title may have an "and" in it, and a description may come first.
         let subject = Words::new(&command.subject);
         let points_back = is_bare(main, scene) && !main.has(cues::SOMEBODY);
