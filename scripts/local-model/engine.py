@@ -3,6 +3,8 @@
 Reading that prompt takes minutes on two cores. Ollama would do it again at every start.
 """
 
+from __future__ import annotations
+
 import codecs
 import ctypes
 import json
@@ -57,11 +59,12 @@ class Engine:
 
     def write(self, schema: dict[str, Any] | None) -> Iterator[str]:
         """The likeliest reply, a token at a time. With a schema it is JSON that fits it."""
-        grammar = schema and llama.llama_sampler_init_grammar(
-            self.vocabulary, json_schema_to_gbnf(json.dumps(schema)).encode(), b"root"
-        )
-        if schema and not grammar:
-            raise ValueError("The schema cannot be followed.")
+        grammar = None
+        if schema:
+            rules = json_schema_to_gbnf(json.dumps(schema)).encode()
+            grammar = llama.llama_sampler_init_grammar(self.vocabulary, rules, b"root")
+            if not grammar:
+                raise ValueError("The schema cannot be followed.")
         decoder, text = codecs.getincrementaldecoder("utf-8")("replace"), ""
         try:
             while self.model.n_tokens < CONTEXT:
@@ -78,7 +81,7 @@ class Engine:
             if grammar:
                 llama.llama_sampler_free(grammar)
 
-    def likeliest(self, grammar: Any) -> int:
+    def likeliest(self, grammar: llama.llama_sampler_p | None) -> int:
         logits = np.ctypeslib.as_array(llama.llama_get_logits_ith(self.model.ctx, -1), (self.model.n_vocab(),))
         best = int(logits.argmax())
         if not grammar:
@@ -122,7 +125,7 @@ class Engine:
         return tokens
 
 
-def allows(grammar: Any, token: int) -> bool:
+def allows(grammar: llama.llama_sampler_p, token: int) -> bool:
     candidate = llama.llama_token_data(id=token, logit=0.0, p=0.0)
     candidates = llama.llama_token_data_array(data=ctypes.pointer(candidate), size=1, selected=-1, sorted=False)
     llama.llama_sampler_apply(grammar, ctypes.byref(candidates))

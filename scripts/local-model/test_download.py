@@ -6,6 +6,7 @@ import threading
 import unittest
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from typing import ClassVar
 from unittest import mock
 
 import download
@@ -14,7 +15,7 @@ WEIGHTS = bytes(range(256)) * 400
 
 
 class Hub(BaseHTTPRequestHandler):
-    ranges = []
+    ranges: ClassVar = []
 
     def do_HEAD(self):
         self.begin(200, len(WEIGHTS))
@@ -42,7 +43,9 @@ class DownloadTest(unittest.TestCase):
         hub = HTTPServer(("127.0.0.1", 0), Hub)
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         folder = tempfile.TemporaryDirectory()
-        address = mock.patch.object(download, "hf_hub_url", lambda _, name: f"http://127.0.0.1:{hub.server_port}/{name}")
+        address = mock.patch.object(
+            download, "hf_hub_url", lambda _, name: f"http://127.0.0.1:{hub.server_port}/{name}"
+        )
         address.start()
         for clean_up in (hub.server_close, hub.shutdown, folder.cleanup, address.stop):
             self.addCleanup(clean_up)
