@@ -6,9 +6,9 @@ use super::{Cue, Words, cues, forms};
 const OPENERS: Cue = "ok, okay, so, and, but, also, oh, hey, hi, hello, please, pls, well, um, ugh, wait, btw, actually, now, then, just, e, mas, entao, oi, ola, \
 ah, ei, por favor, agora, et, mais, alors, bon, salut, dis, du coup, au fait, stp, ja, yeah, right, sorry, oops, bah, ben";
 const QUESTION: Cue = "what*, which, when*, where*, who*, why, how*, is, are, was, were, do i, do we, do you, does, did i, did we, did you, did the, have i, have we, have you, has, am i, \
-should i, shall i, any, anything, show, list the, list my, list all, list out, read me, read my, read out, read back, tell me, give me a list, remind me what, remind me when, remind me where, remind me which, remind me how, remind me who, \
-o que, o q, oq, qual, quais, quando, onde, quem, quant*, por que, cade, sera que, tem algum*, tem algo, mostr*, me mostr*, me diz, me fala, me le, le pra mim, le para mim, \
-qu est, quel*, quand, ou est, ou sont, ou en, qui, combien, pourquoi, comment, est ce, c est quoi, c quoi, y a, ai je, montre*, affiche moi, lis moi, dis moi, que";
+should i, shall i, any, anything, show, list the, list my, list all, list out, read me, read my, read out, read back, pull up, bring up every*, bring up all, bring up my, look up, look for, search for, find me, display, let me see, tell me, give me a list, remind me what, remind me when, remind me where, remind me which, remind me how, remind me who, \
+o que, o q, oq, qual, quais, quando, onde, quem, quant*, por que, cade, sera que, tem algum*, tem algo, mostr*, me mostr*, me diz, me fala, me le, lista as, lista os, lista tudo, le pra mim, le para mim, \
+qu est, quel*, quand, ou est, ou sont, ou en, qui, combien, pourquoi, comment, est ce, c est quoi, c quoi, y a, ai je, montre*, affiche, liste les, liste moi, sors moi, lis moi, dis moi, que";
 /// These ask after a remark too.
 const ASIDE_QUESTION: Cue = "what*, which, where*, who*, when s, whens, when is, when are, how*, do i, do we, is there, are there, anything, show, list, o que, oq, onde, quem, cade, \
 mostra, me mostra, tem algo, qu est, ou est, ou sont, est ce, y a, montre*";
@@ -108,7 +108,7 @@ pub fn is_denial(words: &Words) -> bool {
 fn orders(words: &Words, start: usize) -> bool {
     let is_told = clauses(words, start).any(|at| is_imperative(words, at));
     let is_asked = clauses(words, start).find_map(|at| words.at(at, POLITE)).or_else(|| words.find("can you, could you, please, pls, por favor, tu peux")).is_some_and(|polite| {
-        let reads = "tell, show, list, give me, check, see, find, look, read, summar*, explain, remind me what, me dizer, me mostrar, dizer, mostrar, listar, ver, resum*, \
+        let reads = "tell, show, list, give me, check, see, find, look, pull up, read, summar*, explain, remind me what, me dizer, me mostrar, dizer, mostrar, listar, ver, resum*, \
                      explic*, me dire, me montrer, montrer, lister, me donner, me resumer, m expliquer, expliquer, trouver";
         let next = after_openers(words, polite.end);
         words.at(after_openers(words, start), QUESTION).is_none_or(|question| words.at(question.start, "est ce, sera que, how about, why").is_some())
@@ -140,7 +140,7 @@ fn clauses(words: &Words, start: usize) -> impl Iterator<Item = usize> {
 fn is_imperative(words: &Words, at: usize) -> bool {
     words.at(at, IMPERATIVE).is_some()
         && words.at(at, QUESTION).is_none()
-        && words.at(at, "give me, send me, make a suggestion, make a summary, make a plan, make me a list, write a summary, write me, donne moi, passa a lista, manda a lista, manda ai, update me, bring up, pull up, file the, file my").is_none()
+        && words.at(at, "give me, send me, make a suggestion, make a summary, make a plan, make me a list, write a summary, write me, donne moi, passa a lista, manda a lista, manda ai, update me, bring up, file the, file my").is_none()
 }
 
 fn after_openers(words: &Words, mut at: usize) -> usize {
@@ -163,6 +163,8 @@ mod tests {
             "já paguei a luz?",
             "c'est quoi le code",
             "can you show the late ones?",
+            "pull up everything tagged writing",
+            "affiche les cartes en retard",
         ];
         let others = [
             "can you move the sofa to Done?",

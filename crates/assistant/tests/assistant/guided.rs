@@ -106,6 +106,21 @@ async fn a_wrong_choice_of_the_model_changes_nothing(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn a_request_to_see_tagged_cards_tags_none(pool: PgPool) {
+    let script = [r#"[["find"]]"#, r#"[["tag","everything tagged ops","dig out"]]"#];
+    let mut chat = Chat::guided(pool, script.map(Say)).await;
+    let column = chat.it.column(BoardRef::Workspace, "To Do").await;
+    let card = NewNote { tags: vec!["ops".into()], ..NewNote::card("Restart", column) };
+    chat.it.store.create_notes(&chat.it.actor, vec![card]).await.unwrap();
+    let before = chat.it.board(BoardRef::Workspace).await;
+    for message in ["pull up everything tagged ops", "dig out everything tagged ops"] {
+        chat.conversation = domain::ConversationId::random();
+        assert_eq!(shown(&chat.ask(message).await), ["Restart"], "{message}");
+        assert_eq!(chat.it.board(BoardRef::Workspace).await, before, "{message}");
+    }
+}
+
+#[sqlx::test(migrations = false)]
 async fn two_cards_that_fit_are_buttons_and_a_missing_day_can_be_typed(pool: PgPool) {
     let chat = Chat::guided(pool, [Say(r#"[["done","the bug"]]"#), Say(r#"[["change","release notes"]]"#)]).await;
     chat.it.card(BoardRef::Workspace, "To Do", "Fix export bug").await;

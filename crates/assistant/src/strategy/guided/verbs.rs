@@ -7,7 +7,7 @@ use super::{
     mentions,
     scene::Scene,
 };
-use crate::language::{Words, cues, mood};
+use crate::language::{Span, Words, cues, mood};
 
 pub fn with_right_verb(command: Command, scene: &Scene) -> Command {
     use Verb::*;
@@ -67,6 +67,7 @@ pub fn with_right_verb(command: Command, scene: &Scene) -> Command {
         {
             Change
         }
+        (Tag, _) if filters_by_tag(&words, &command.value, scene) => Find,
         (Change, Some(own)) if own.verb == Add => Add,
         (Add, _) if words.has(cues::NEW_CARD) || words.has(cues::ADD_OUTRIGHT) => Add,
         (Add, Some(own)) if is_known => return Command { verb: own.verb, subject: subject(own), ..command },
@@ -116,4 +117,12 @@ fn only_describes(words: &Words, scene: &Scene) -> bool {
         || words.has("ones, celles, ceux")
         || (words.at(0, cues::ONLY).is_some() && words.has("the, os, as, les"));
     lists && is_bare(words, scene) && !mood::is_order(words) && !changes::names_a_value(words, scene)
+}
+
+/// "Dig out everything tagged outbound" is a search too, whatever the model took for a new tag.
+fn filters_by_tag(words: &Words, value: &str, scene: &Scene) -> bool {
+    let is_filter = |(span, _): &(Span, _)| words.before(span.start, "tagged, labelled, labeled").is_some();
+    mentions::tags(words, scene).iter().any(is_filter)
+        && mentions::tags(&Words::new(value), scene).is_empty()
+        && !mood::is_order(words)
 }
