@@ -77,7 +77,7 @@ tire, apag*, limp*, sem, ninguem, nao, desatribu*, enlev*, retir*, supprim*, eff
 
 // Which cards.
 pub const EVERY: Cue = "all, every, everything, each, any, anything, whatever, both, cards, tasks, items, tickets, ones, things, stuff, jobs, tudo, tod*, cada, \
-cartoes, tarefas, itens, ambos, ambas, os dois, as duas, o que, tout, tous, toutes, chaque, cartes, taches, les deux, ce qui, ceux, celles";
+cartoes, tarefas, itens, ambos, ambas, os dois, as duas, o que, os que, as que, tout, tous, toutes, chaque, cartes, taches, les deux, ce qui, ceux, celles";
 /// Of those, the ones that never speak of a single card.
 pub const EVERY_CARD: Cue = "all the, all of, all my, all our, all his, all her, all their, all cards, all tasks, every, everything, anything, whatever, any of, cards, tasks, tickets, \
 tudo, todos, todas, cartoes, tarefas, tout ce, tous, toutes, cartes, taches";
@@ -89,6 +89,8 @@ pub const THIS: Cue =
 pub const IT: Cue = "it, that, its, ele, ela, esse, essa, isso, nele, nela, nesse, nessa, desse, dessa, dele, dela, lo, ca, cela, le, la, l, celle, celui";
 pub const THOSE: Cue = "those, these, them, they, both, the two, all three, the lot, selected, selection, the rest, eles, elas, esses, essas, estes, estas, nesses, nessas, neles, nelas, desses, dessas, \
 deles, delas, ambos, ambas, os dois, as duas, selecionad*, los, ces, ceux ci, ceux la, celles ci, celles la, les deux, selectionne*, lesquel*, parmi, leur, em all, these two, those two, esses dois, essas duas, estes dois, ces deux";
+pub const AMONG_THOSE: Cue =
+    "of those, of these, among those, desses, dessas, destes, destas, parmi ceux, parmi celles";
 pub const SOMEBODY: Cue =
     "he, she, him, her, his, hers, they, them, their, ele, ela, dele, dela, seus, suas, il, elle, lui, ses, son, sa";
 /// Narrows the last answer.

@@ -121,6 +121,38 @@ async fn a_request_to_see_tagged_cards_tags_none(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn a_card_that_is_excepted_from_those_stays_as_it_is(pool: PgPool) {
+    let cases = [
+        ("move them to friday, except the login bug", r#"[["change","them"]]"#, "2026-03-13"),
+        (
+            "move all of them except the login bug to monday",
+            r#"[["change","all of them except the login bug"]]"#,
+            "2026-03-16",
+        ),
+        ("passe-les à samedi, sauf le login", r#"[["change","le login"]]"#, "2026-03-14"),
+    ];
+    let script: Vec<_> = cases.iter().flat_map(|(_, plan, _)| [Say(r#"[["find"]]"#), Say(plan)]).collect();
+    let chat = Chat::guided(pool, script).await;
+    for (message, _, day) in cases {
+        assert_eq!(shown(&chat.ask("what is in To Do?").await), ["Fix login bug", "Write release notes"]);
+        let turn = chat.ask(message).await;
+        assert_eq!(chat.deadline("Write release notes").await.as_deref(), Some(day), "{turn:?}");
+        assert_eq!(chat.deadline("Fix login bug").await.as_deref(), Some("2026-03-04"), "{message}");
+        assert_eq!(chat.deadline("Review PR 42").await, None, "{message}");
+    }
+}
+
+#[sqlx::test(migrations = false)]
+async fn of_those_reaches_no_other_card(pool: PgPool) {
+    let chat = Chat::guided(pool, [Say(r#"[["late"]]"#), Say(r#"[["change","a partir de agora"]]"#)]).await;
+    chat.it.card(BoardRef::Workspace, "To Do", "Telhas partidas").await;
+    chat.ask("o que está atrasado?").await;
+    let turn = chat.ask("desses, os que faltam passam para sexta a partir de agora").await;
+    assert_eq!(chat.deadline("Telhas partidas").await, None);
+    assert_eq!(chat.deadline("Fix login bug").await.as_deref(), Some("2026-03-13"), "{turn:?}");
+}
+
+#[sqlx::test(migrations = false)]
 async fn two_cards_that_fit_are_buttons_and_a_missing_day_can_be_typed(pool: PgPool) {
     let chat = Chat::guided(pool, [Say(r#"[["done","the bug"]]"#), Say(r#"[["change","release notes"]]"#)]).await;
     chat.it.card(BoardRef::Workspace, "To Do", "Fix export bug").await;

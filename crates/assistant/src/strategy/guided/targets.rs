@@ -62,7 +62,10 @@ impl Guide<'_> {
     /// Sets a title's words apart, so that "the review card" is not taken for the column Review.
     pub(super) fn name_in(&self, words: &Words, subject: &str, verb: Verb) -> Name {
         let span = intent::locate(words, subject);
-        let inside = words.only(span.clone().unwrap_or(0..0));
+        let mut inside = words.only(span.clone().unwrap_or(0..0));
+        // The card in "move them, except the roof" is the one not to change.
+        let exception = words.find(cues::EXCEPT).filter(|cue| points_at_several(&words.only(0..cue.start)));
+        exception.iter().for_each(|cue| inside.take(cue.start..words.len()));
         let mut plain = inside.clone();
         let described = Description::take_from(&mut plain, &self.scene, false);
         plain.take_all(cues::COMMANDING);
@@ -73,6 +76,10 @@ impl Guide<'_> {
         let fit = fits.first().filter(|fit| {
             fit.matched.iter().any(|word| plain.content().contains(word)) || (is_singular && fit.foreign.is_empty())
         });
+        // After "of those", a word that only happens to be in another card's title names nothing.
+        let referents = self.scene.referents(words);
+        let is_among_those = !referents.is_empty() && words.has(cues::AMONG_THOSE);
+        let fit = fit.filter(|fit| !is_among_those || referents.iter().any(|note| note.id == fit.note.id));
         let places: Vec<_> = inside
             .left()
             .filter(|(_, word)| fit.is_some_and(|fit| fit.matched.iter().any(|known| known == word)))
@@ -92,7 +99,7 @@ impl Guide<'_> {
             && !rest.has(cues::ABOUT)
             && mentions::tags(&inside, &self.scene).is_empty();
         let only_points = is_one || rest.has(cues::THOSE) && !rest.has(cues::EVERY) && places.is_empty();
-        Name { span, places, is_description: is_many && !only_points }
+        Name { span, places, is_description: (is_many && !only_points) || exception.is_some() }
     }
 
     /// `words` has what is to be set taken already. `can_change` says whether the command would do anything to a note.
@@ -157,12 +164,16 @@ impl Guide<'_> {
         if name.is_description
             && (said.len() + context.len() > 0
                 || !described.is_plain()
+                || described.finished.is_some()
+                || exception.is_some()
                 || referents.is_empty()
                 || !self.points_back(&pointer))
         {
-            let among =
-                (pointer.has(cues::THOSE) && said.is_empty() && !referents.is_empty() && described.people.is_empty())
-                    .then_some(referents);
+            let among = (points_at_several(&pointer)
+                && said.is_empty()
+                && !referents.is_empty()
+                && described.people.is_empty())
+            .then_some(referents);
             let exception = exception.map(|span| words.only(span));
             return self.described(command, described, (&said, &context), among, exception).await;
         }
@@ -266,12 +277,16 @@ impl Guide<'_> {
         let clause = Words::new(&command.clause);
         // A bare name or column is too little ground for changing all its cards.
         let is_loose = found.notes.len() > 1
+            && among.is_none()
             && !clause.has(cues::EVERY)
             && !clause.has(cues::LATE)
             && !clause.has("s, les, os, as, ses, his, her, their, my, mes, meus, minhas");
         let mut is_unsure = described.is_ambiguous
             || is_loose
-            || (described.is_plain() && said.is_empty() && among.is_none() && exception.is_none());
+            || (described.is_plain()
+                && said.is_empty()
+                && among.is_none()
+                && (exception.is_none() || points_at_several(&clause)));
         if let Some(mut words) = exception {
             words.take_all(cues::EXCEPT);
             let excepted = Description::take_from(&mut words, &self.scene, false);
@@ -295,6 +310,11 @@ impl Guide<'_> {
         let is_exact = found.notes.len() == unnarrowed && filters.len() == 1 && tools.screen_filters(board).is_none();
         Ok(Ok(Targets { notes: found.notes, filters: filters.pop().filter(|_| is_exact) }))
     }
+}
+
+/// "Them", or the pronoun of "passe-les" and "adia-os".
+fn points_at_several(words: &Words) -> bool {
+    words.has(cues::THOSE) || (0..words.len()).any(|at| words.gap(at) == "-" && words.at(at, "les, os, as").is_some())
 }
 
 /// Whether a pronoun that stands for cards comes before all the words in `rest`.
