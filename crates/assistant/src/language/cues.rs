@@ -69,7 +69,7 @@ mova, mover, marca, marcar, marque, coloca, colocar, coloque, poe, bota, botar, 
 adie, atribu*, apaga, apagar, apague, exclui, excluir, tira, tirar, renome*, fecha, cria, criar, adiciona*, etiqueta, prazo, data, prioridade, volta, voltar, taca, \
 mete, empurra, vira, transfere, repassa, delega, \
 deplace, deplacer, mets, met, mettre, remets, passe, passer, repasse, marquer, decale, decaler, repousse, repousser, reporte, reporter, attribu*, assigne, \
-donne, donner, supprim*, enleve, enlever, retire, retirer, renomm*, ajoute, ajouter, rajoute, cree, crees, fais, bascule, echeance, priorite, etiquette, tague, \
+donne, donner, supprim*, enleve, enlever, retire, retirer, renomm*, ajoute, ajouter, rajoute, cree, crees, fais, bascul*, echeance, priorite, etiquette, tague, \
 file le, file la, file les, file lui, refile, colle, balance, fous, vire, confie, take, falls, tombe, tombent, vence, vencem";
 /// Takes a value away.
 pub const CLEAR: Cue = "remov*, clear*, delet*, drop, unset, no, none, without, off, unassign*, untag*, nobody, no one, no longer, not, isn t, tira*, \
@@ -89,6 +89,7 @@ pub const THIS: Cue =
 pub const IT: Cue = "it, that, its, ele, ela, esse, essa, isso, nele, nela, nesse, nessa, desse, dessa, dele, dela, lo, ca, cela, le, la, l, celle, celui";
 pub const THOSE: Cue = "those, these, them, they, both, the two, all three, the lot, selected, selection, the rest, eles, elas, esses, essas, estes, estas, nesses, nessas, neles, nelas, desses, dessas, \
 deles, delas, ambos, ambas, os dois, as duas, selecionad*, los, ces, ceux ci, ceux la, celles ci, celles la, les deux, selectionne*, lesquel*, parmi, leur, em all, these two, those two, esses dois, essas duas, estes dois, ces deux";
+pub const THE_ONES: Cue = "the ones, os que, as que, ceux, celles";
 pub const AMONG_THOSE: Cue =
     "of those, of these, among those, desses, dessas, destes, destas, parmi ceux, parmi celles";
 pub const SOMEBODY: Cue =

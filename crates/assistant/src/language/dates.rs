@@ -270,7 +270,9 @@ impl Calendar {
         } else if let Some(month) = month_at(words, at) {
             let number = words.at(at + 1, "the").map_or(at + 1, |link| link.end);
             let Some((end, day)) = ordinal_at(words, number) else {
-                let days = self.month(month).filter(|_| words.before(at, "in, during, for, em, en").is_some())?;
+                let days = self
+                    .month(month)
+                    .filter(|_| words.before(at, "in, during, for, em, en, celles de, ceux de").is_some())?;
                 return Some(When { span: at..at + 1, days, day: days.first?.max(self.today()) });
             };
             (end, day, month)

@@ -45,6 +45,15 @@ impl Guide<'_> {
         }
         let board = described.board.as_ref().unwrap_or(&self.scene.board).link.id;
         prefer(&mut fits, |fit| fit.note.card.as_ref().is_some_and(|card| card.board.id == board));
+        // "I've started the two reviews, so move those."
+        let is_listed =
+            |fit: &Fit| fit.foreign.is_empty() && self.scene.recent.iter().any(|note| note.id == fit.note.id);
+        if Words::new(&command.clause).has("those, both, the two, os dois, as duas, les deux")
+            && fits.len() == 2
+            && fits.iter().all(is_listed)
+        {
+            return self.these(command, fits.iter().map(|fit| fit.note.clone()).collect()).await;
+        }
         prefer(&mut fits, |fit| can_change(fit.note));
         prefer(&mut fits, |fit| is_pending(fit.note));
         prefer(&mut fits, |fit| fit.unsaid == 0);

@@ -81,6 +81,9 @@ impl Guide<'_> {
         let is_plain = || message.parts().iter().any(|part| clause::evident(part, &self.scene).is_some());
         let plan = match model::choose(self.turn, question, schema::plan(&message, &verbs)).await {
             Err(Ending::Failed(Failure::Nonsense)) if is_plain() => Vec::new(),
+            Err(Ending::Failed(Failure::Nonsense)) if mood::is_order(&message) && message.has(cues::THOSE) => {
+                vec![vec!["change".to_owned()]]
+            }
             plan => plan?,
         };
         let mut commands = plan::commands(&message, intent::steps(plan, &verbs), &self.scene);

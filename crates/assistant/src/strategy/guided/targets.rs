@@ -169,7 +169,9 @@ impl Guide<'_> {
                 || referents.is_empty()
                 || !self.points_back(&pointer))
         {
-            let among = (points_at_several(&pointer)
+            // After a list, "the ones due in March" are some of that list.
+            let picks = self.scene.recent.len() > 1 && pointer.has(cues::THE_ONES) && !pointer.has(cues::EVERY_CARD);
+            let among = ((picks || points_at_several(&pointer))
                 && said.is_empty()
                 && !referents.is_empty()
                 && described.people.is_empty())
@@ -208,6 +210,12 @@ impl Guide<'_> {
                     .collect::<Vec<_>>(),
                 false,
             ))),
+            [_, _, ..] if !is_plural && !described.is_plain() && referents != self.scene.on_screen => {
+                match self.described(command, described, (&[], &[]), Some(referents), None).await? {
+                    Ok(found) if found.notes.len() > 1 => Ok(Err(self.which_card(command, &found.notes, true))),
+                    found => Ok(found),
+                }
+            }
             [_, _, ..] if !is_plural && referents != self.scene.on_screen => {
                 Ok(Err(self.which_card(command, referents, true)))
             }
