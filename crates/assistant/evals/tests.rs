@@ -1,5 +1,6 @@
 //! The labels, and the grader against a scripted model whose faults are known.
 
+// Shared with the assistant's tests, which use more of it.
 #[allow(dead_code)]
 #[path = "../tests/assistant/provider.rs"]
 mod provider;

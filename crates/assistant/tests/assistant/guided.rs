@@ -153,6 +153,26 @@ async fn of_those_reaches_no_other_card(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn the_ones_after_a_list_are_of_that_list_and_those_needs_no_plan(pool: PgPool) {
+    let list = r#"[["find"]]"#;
+    let chat = Chat::guided(pool, [list, r#"[["change","the ones due in March"]]"#, list, "Hm"].map(Say)).await;
+    let (store, me) = (&chat.it.store, &chat.it.actor);
+    let due = store.properties(me).await.unwrap().iter().find(|property| property.name == "Deadline").unwrap().id;
+    let day = Some(PropertyValue::Date("2026-03-20".parse().unwrap()));
+    store.set_property(me, chat.it.id("Review PR 42").await, due, day).await.unwrap();
+    for (message, day) in
+        [("move the ones due in March to friday", "2026-03-13"), ("move those to monday", "2026-03-16")]
+    {
+        assert_eq!(shown(&chat.ask("what is in To Do?").await), ["Fix login bug", "Write release notes"]);
+        let turn = chat.ask(message).await;
+        for title in ["Fix login bug", "Write release notes"] {
+            assert_eq!(chat.deadline(title).await.as_deref(), Some(day), "{turn:?}");
+        }
+        assert_eq!(chat.deadline("Review PR 42").await.as_deref(), Some("2026-03-20"), "{message}");
+    }
+}
+
+#[sqlx::test(migrations = false)]
 async fn two_cards_that_fit_are_buttons_and_a_missing_day_can_be_typed(pool: PgPool) {
     let chat = Chat::guided(pool, [Say(r#"[["done","the bug"]]"#), Say(r#"[["change","release notes"]]"#)]).await;
     chat.it.card(BoardRef::Workspace, "To Do", "Fix export bug").await;
