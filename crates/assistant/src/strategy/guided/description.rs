@@ -282,7 +282,7 @@ pub fn rank(notes: &mut Vec<NoteSummary>, ranking: Ranking, scene: &Scene) -> us
         Ranking::Newest => Some((-note.created_at.timestamp_micros(), 0)),
     };
     notes.retain(|note| key(note).is_some());
-    notes.sort_by_cached_key(key);
+    notes.sort_by_cached_key(|note| (key(note), note.title.clone()));
     notes.iter().take_while(|note| key(note) == key(&notes[0])).count()
 }
 

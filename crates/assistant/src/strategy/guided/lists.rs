@@ -294,7 +294,7 @@ impl Guide<'_> {
         Ok(notes)
     }
 
-    /// By due date if the question was about that, and else by column.
+    /// By due date if the question was about that, and else by column. Titles order the cards that were made together.
     fn sort(&self, notes: &mut [NoteSummary], described: &Description) {
         let due = self.scene.due();
         notes.sort_by_cached_key(|note| {
@@ -305,7 +305,7 @@ impl Guide<'_> {
                 .iter()
                 .position(|column| note.card.as_ref().is_some_and(|card| card.column == column.id));
             let day = due.and_then(|due| fields::value(note, due)).map(ToString::to_string);
-            (column.filter(|_| described.due.is_none()), day.is_none(), day, note.created_at)
+            (column.filter(|_| described.due.is_none()), day.is_none(), day, note.created_at, note.title.clone())
         });
     }
 
