@@ -114,6 +114,6 @@ test("selected text is a chip, and suggestions follow the screen", async ({ app,
 test("a card that the assistant touches lights up for a while", async ({ app, page, provider }) => {
   provider.play(() => [{ tool: "move_cards", arguments: { ids: ["Review PR 42"], column: "Done" } }], say("Moved."));
   await app.send("The review is done");
-  await expect(app.column("Done").locator(".card.lit .card-title")).toHaveText(["Review PR 42"]);
-  await expect(page.locator(".card.lit")).toHaveCount(0);
+  await expect(app.column("Done").locator(".card.just-changed .card-title")).toHaveText(["Review PR 42"]);
+  await expect(page.locator(".card.just-changed")).toHaveCount(0);
 });

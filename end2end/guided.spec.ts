@@ -81,6 +81,6 @@ test.describe("after a restart", () => {
     server.settings = { SIDELONG_LOCAL_MODEL_PROBLEM: "It needs 9 GB of disk." };
     await server.start();
     await app.reload();
-    await expect(app.chat).toContainText("The local model did not start. It needs 9 GB of disk.");
+    await expect(app.chat).toContainText("The local model is not running. It needs 9 GB of disk.");
   });
 });

@@ -4,6 +4,7 @@
 
 MODEL_MEMORY_MB=4000
 MODEL_HOME=$CACHE/model
+MODEL_FILE=$MODEL_HOME/smollm3-q4.gguf
 
 # On success, the settings that point Sidelong at the model are exported. On failure, the one that has the reason.
 start_local_model() {
@@ -31,9 +32,10 @@ model_problem() {
 
 # model_step COMMAND...: if that fails, its last line is the reason.
 model_step() {
-  ("$@") 2>&1 | tee "$MODEL_HOME/install.log" >&2 && return
-  model_problem "$(tr '\r' '\n' <"$MODEL_HOME/install.log" | grep . | tail -n 1)"
+  ("$@") 2>&1 | tee "$MODEL_HOME/install.log" >&2 || install_problem
 }
+
+install_problem() { model_problem "$(tr '\r' '\n' <"$MODEL_HOME/install.log" | grep . | tail -n 1)"; }
 
 # serve_model COMMAND...
 serve_model() {
@@ -47,16 +49,25 @@ serve_model() {
   WATCHER_PID=$!
 }
 
+engine_is_installed() {
+  # The copy of the requirements spares a second start from waiting for pip.
+  cmp -s scripts/local-model/requirements-engine.txt "$CACHE/python/engine.txt" && works "$CACHE/python/bin/python" --version
+}
+
+default_model_is_installed() { [[ -f $MODEL_FILE ]] && engine_is_installed; }
+
+# Whether the default model is wanted and can be installed here, but has not been yet.
+default_model_awaits_install() {
+  [[ -z ${SIDELONG_LOCAL_MODEL:-} ]] && ! default_model_is_installed && works mkdir -p "$MODEL_HOME" && (works enough_memory)
+}
+
+install_default_model() { { [[ -f $MODEL_FILE ]] || fetch_model; } && { engine_is_installed || install_engine; }; }
+
 start_default_model() {
-  local file=$MODEL_HOME/smollm3-q4.gguf
   MODEL=sidelong-smollm3 PYTHON=$CACHE/python/bin/python
   enough_memory || return
-  [[ -f $file ]] || model_step fetch_model "$file" || return
-  # The copy of the requirements spares a second start from waiting for pip.
-  if ! cmp -s scripts/local-model/requirements-engine.txt "$CACHE/python/engine.txt" || ! works "$PYTHON" --version; then
-    model_step install_engine || return
-  fi
-  serve_model "$PYTHON" -B scripts/local-model/serve.py "$file" "$MODEL_PORT" "$MODEL"
+  default_model_is_installed || model_step install_default_model || return
+  serve_model "$PYTHON" -B scripts/local-model/serve.py "$MODEL_FILE" "$MODEL_PORT" "$MODEL"
   until works bash -c ": </dev/tcp/127.0.0.1/$MODEL_PORT"; do
     works kill -0 "$MODEL_PID" || model_problem "Its server stopped: $(tail -n 1 "$MODEL_HOME/server.log")" || return
     sleep 0.1
@@ -77,7 +88,7 @@ enough_memory() {
 }
 
 fetch_model() {
-  need_python scripts/local-model/requirements.txt && "$PYTHON" -B scripts/local-model/fetch.py "$1"
+  need_python scripts/local-model/requirements.txt && "$PYTHON" -B scripts/local-model/fetch.py "$MODEL_FILE"
 }
 
 install_engine() {

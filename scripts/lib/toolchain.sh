@@ -4,7 +4,9 @@
 
 export INVOKED_FROM=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
-export CARGO_TARGET_DIR=$PWD/target
+# By its real path, since Cargo compiles dependencies again when that changes and CI keeps the folder elsewhere.
+CARGO_TARGET_DIR=$(realpath target 2>/dev/null || echo "$PWD/target")
+export CARGO_TARGET_DIR
 
 # PostgreSQL will not run as root, and the user it runs as instead cannot enter root's home.
 if [[ $EUID == 0 ]]; then
@@ -62,24 +64,14 @@ need_rust() {
   rustup toolchain install stable --target wasm32-unknown-unknown && rustup default stable"
 }
 
-# The program must be of the very version that Cargo.lock has for the library.
-need_wasm_bindgen() {
-  local version
-  version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] && return
-  say "Installing wasm-bindgen $version (a few minutes)"
-  env -u CARGO_TARGET_DIR cargo install --debug --force --root "$CACHE/tools" --bin wasm-bindgen "wasm-bindgen-cli@$version"
-  hash -r
+# is_built PROFILE: whether no source has changed since that server was built.
+is_built() {
+  local built=target/$1/sidelong.built
+  local sources=(Cargo.toml Cargo.lock Leptos.toml build.rs package-lock.json .cargo .sqlx crates editor locales migrations public src style)
+  [[ -x target/$1/sidelong && -e $built && -z $(find "${sources[@]}" -newer "$built" -print -quit) ]]
 }
 
-# Builds the release, unless no source has changed since it was built.
-need_build() {
-  local built=target/release/sidelong.built
-  local sources=(Cargo.toml Cargo.lock Leptos.toml build.rs package-lock.json .cargo .sqlx crates editor locales migrations public src style)
-  if [[ ! -x target/release/sidelong || ! -e $built || -n $(find "${sources[@]}" -newer "$built" -print -quit) ]]; then
-    scripts/build
-  fi
-}
+need_build() { is_built release || scripts/build; }
 
 node_is_ready() { works node -e 'process.exit(process.features.require_module ? 0 : 1)' && works npm --version; }
 
@@ -144,6 +136,12 @@ need_linters() {
   PATH=$PATH:$CACHE/shellcheck/bin
   works shellcheck --version || conda_install shellcheck shellcheck || apt_install shellcheck ||
     fail "ShellCheck is needed. On Debian: sudo apt install shellcheck"
+}
+
+need_leptosfmt() {
+  local version=0.1.33
+  [[ $(leptosfmt --version 2>/dev/null) == "leptosfmt $version" ]] ||
+    env -u CARGO_TARGET_DIR cargo install --quiet --debug --locked --force --root "$CACHE/tools" "leptosfmt@$version"
 }
 
 need_cargo_deny() {

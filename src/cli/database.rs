@@ -7,7 +7,7 @@ use clap::Args;
 use cluster::Cluster;
 use store::Store;
 
-use super::filled;
+use super::settings::non_empty;
 
 #[derive(Args)]
 #[group(skip)]
@@ -37,11 +37,11 @@ pub struct Server {
 
 impl Options {
     pub fn data_dir(&self) -> Result<PathBuf> {
-        filled(self.data_dir.clone()).map_or_else(default_data_dir, |folder| Ok(folder.into()))
+        non_empty(self.data_dir.clone()).map_or_else(default_data_dir, |folder| Ok(folder.into()))
     }
 
     pub fn is_private(&self) -> bool {
-        filled(self.database_url.clone()).is_none()
+        non_empty(self.database_url.clone()).is_none()
     }
 
     /// The data folder, if the private database is wanted and has not been made there yet.
@@ -50,7 +50,7 @@ impl Options {
     }
 
     pub fn pg_bin(&self) -> Result<Option<PathBuf>> {
-        Ok(filled(self.pg_bin.clone()).map(std::path::absolute).transpose()?)
+        Ok(non_empty(self.pg_bin.clone()).map(std::path::absolute).transpose()?)
     }
 
     /// Migrates it, after backing up a private one.
@@ -67,7 +67,7 @@ impl Options {
 
     /// Leaves the database as it is.
     pub fn server(self) -> Result<Server> {
-        if let Some(url) = filled(self.database_url.clone()) {
+        if let Some(url) = non_empty(self.database_url.clone()) {
             return Ok(Server { url, private: None });
         }
         let data_dir = self.data_dir()?;
@@ -106,7 +106,7 @@ fn default_data_dir() -> Result<PathBuf> {
     if cluster::is_root() {
         return Ok("/var/lib/sidelong".into());
     }
-    let shared = filled(env::var("XDG_DATA_HOME").ok())
+    let shared = non_empty(env::var("XDG_DATA_HOME").ok())
         .map(PathBuf::from)
         .or_else(|| Some(env::home_dir()?.join(".local/share")));
     Ok(shared.context("there is no home folder; set SIDELONG_DATA_DIR")?.join("sidelong"))

@@ -8,7 +8,7 @@ use embedder::{Endpoint, Hub, Source};
 use search::Choice;
 use url::Url;
 
-use super::filled;
+use super::settings::non_empty;
 
 #[derive(Args)]
 #[group(skip)]
@@ -30,9 +30,9 @@ pub struct Options {
 impl Options {
     /// Models are downloaded into `data_dir`.
     pub fn check(self, data_dir: Option<&Path>) -> Result<Choice> {
-        let url = filled(self.model_hub).unwrap_or_else(|| "https://huggingface.co".to_owned());
+        let url = non_empty(self.model_hub).unwrap_or_else(|| "https://huggingface.co".to_owned());
         let hub = Hub { url, folder: data_dir.map(|folder| folder.join("models")).unwrap_or_default() };
-        let source = match (filled(self.embedding_model).as_deref(), filled(self.embedding_base_url)) {
+        let source = match (non_empty(self.embedding_model).as_deref(), non_empty(self.embedding_base_url)) {
             (Some("off"), _) => return Ok(Choice::Off),
             (None, None) => return Ok(if data_dir.is_some() { Choice::Switch(hub) } else { Choice::Off }),
             (None | Some("default"), Some(_)) => {
@@ -44,7 +44,7 @@ impl Options {
                 Source::Endpoint(Endpoint {
                     base_url,
                     model: model.to_owned(),
-                    api_key: filled(self.embedding_api_key),
+                    api_key: non_empty(self.embedding_api_key),
                 })
             }
             (Some("default"), None) => Source::Default,

@@ -7,7 +7,7 @@ use api::{Hosting, IpNet, Provider};
 use clap::Args;
 use url::Url;
 
-use super::filled;
+use super::settings::non_empty;
 
 #[derive(Args)]
 #[group(skip)]
@@ -51,10 +51,10 @@ impl Options {
                 format!("SIDELONG_TRUSTED_PROXIES has {proxy}, which is no address or range such as 10.0.0.0/8")
             })
         });
-        let provider = match (filled(self.oidc_issuer), filled(self.oidc_client_id)) {
+        let provider = match (non_empty(self.oidc_issuer), non_empty(self.oidc_client_id)) {
             (None, None) => None,
             (Some(issuer), Some(id)) => {
-                let provider = Provider::new(filled(self.oidc_name), issuer, id, filled(self.oidc_client_secret));
+                let provider = Provider::new(non_empty(self.oidc_name), issuer, id, non_empty(self.oidc_client_secret));
                 Some(provider.context("SIDELONG_OIDC_ISSUER is not an address")?)
             }
             _ => bail!("single sign-on needs both SIDELONG_OIDC_ISSUER and SIDELONG_OIDC_CLIENT_ID"),
@@ -76,12 +76,12 @@ impl Site {
     }
 
     fn listen(&self) -> String {
-        filled(self.listen.clone()).unwrap_or_else(|| "127.0.0.1:3000".to_owned())
+        non_empty(self.listen.clone()).unwrap_or_else(|| "127.0.0.1:3000".to_owned())
     }
 
     fn public_url(&self) -> Result<Option<Url>> {
         let parse = |url: String| Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        filled(self.public_url.clone())
+        non_empty(self.public_url.clone())
             .map(|url| parse(url).context("SIDELONG_PUBLIC_URL must start with http:// or https://"))
             .transpose()
     }

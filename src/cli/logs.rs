@@ -7,7 +7,7 @@ use clap::Args;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
-use super::filled;
+use super::settings::non_empty;
 
 #[derive(Args, Default)]
 #[group(skip)]
@@ -24,12 +24,12 @@ impl Options {
     /// Only the server's log is likely to be read by a program.
     pub fn begin(&self, is_server: bool) -> Result<()> {
         let for_program = is_server && !stderr().is_terminal();
-        let level = match filled(self.log_level.clone()) {
+        let level = match non_empty(self.log_level.clone()) {
             Some(level) => level.parse().ok().context("SIDELONG_LOG_LEVEL must be error, warn or info")?,
             None if for_program => LevelFilter::INFO,
             None => LevelFilter::WARN,
         };
-        let as_json = match filled(self.log_format.clone()).map(|format| format.to_lowercase()).as_deref() {
+        let as_json = match non_empty(self.log_format.clone()).map(|format| format.to_lowercase()).as_deref() {
             None => for_program,
             Some("json") => true,
             Some("text") => false,

@@ -9,6 +9,7 @@ mod import;
 mod logs;
 mod model;
 mod serve;
+mod settings;
 mod signals;
 #[cfg(test)]
 mod tests;
@@ -91,9 +92,4 @@ impl Cli {
         runtime.shutdown_timeout(Duration::from_secs(1));
         outcome
     }
-}
-
-/// A setting that is present but empty, as in an unfilled environment file, counts as unset.
-fn filled(setting: Option<String>) -> Option<String> {
-    setting.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }

@@ -7,7 +7,7 @@ use assistant::{Models, Secret, ServerSettings};
 use clap::Args;
 use store::Store;
 
-use super::filled;
+use super::settings::non_empty;
 
 const SHORTEST_SECRET: usize = 16;
 
@@ -43,9 +43,9 @@ pub struct Options {
 impl Options {
     /// `data_dir` keeps the secret, unless one is given.
     pub fn check(self, data_dir: Option<PathBuf>) -> Result<impl FnOnce(Store) -> Models> {
-        let seconds = filled(self.llm_timeout).map_or(Some(300), |seconds| seconds.parse().ok());
+        let seconds = non_empty(self.llm_timeout).map_or(Some(300), |seconds| seconds.parse().ok());
         let Some(seconds @ 1..=86_400) = seconds else { bail!("SIDELONG_LLM_TIMEOUT must be from 1 to 86400 seconds") };
-        let secret = match (filled(self.secret_key), data_dir) {
+        let secret = match (non_empty(self.secret_key), data_dir) {
             (Some(secret), _) if secret.chars().count() < SHORTEST_SECRET => {
                 bail!("SIDELONG_SECRET_KEY needs at least {SHORTEST_SECRET} characters")
             }
@@ -55,15 +55,15 @@ impl Options {
         };
         let timeout = Duration::from_secs(seconds);
         let settings = ServerSettings {
-            provider: filled(self.llm_provider),
-            base_url: filled(self.llm_base_url),
-            model: filled(self.llm_model),
-            api_key: filled(self.llm_api_key),
-            tool_mode: filled(self.llm_tool_mode),
+            provider: non_empty(self.llm_provider),
+            base_url: non_empty(self.llm_base_url),
+            model: non_empty(self.llm_model),
+            api_key: non_empty(self.llm_api_key),
+            tool_mode: non_empty(self.llm_tool_mode),
             timeout,
         };
         let fixed = settings.model().map_err(|reason| anyhow!(reason))?;
-        let problem = filled(self.local_model_problem);
+        let problem = non_empty(self.local_model_problem);
         Ok(move |store| Models::new(store, fixed, secret, timeout).with_local_problem(problem))
     }
 }

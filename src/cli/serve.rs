@@ -14,7 +14,8 @@ use tokio::{
 };
 
 use super::{
-    database, embedding, filled, hosting, logs, model,
+    database, embedding, hosting, logs, model,
+    settings::non_empty,
     signals::{HURRY, Signals},
 };
 
@@ -46,7 +47,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     // Caught from here on, so that a Ctrl-C during the start still stops PostgreSQL.
     let mut signals = Signals::catch()?;
     let listener = bind(&listen, "SIDELONG_LISTEN").await?;
-    let metrics = match filled(options.metrics_listen) {
+    let metrics = match non_empty(options.metrics_listen) {
         Some(address) => Some(bind(&address, "SIDELONG_METRICS_LISTEN").await?),
         None => None,
     };
@@ -56,10 +57,11 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     }
 
     let database = database.open().await?;
-    let (store, feed, generation) = (database.store.clone(), database.store.feed(), database.store.generation().await?);
+    let (store, notifications, generation) =
+        (database.store.clone(), database.store.notifications(), database.store.generation().await?);
     let search = search::Search::new(data_dir.map(|folder| folder.join("index")).as_deref(), embedding);
     let indexing = tokio::spawn(search.clone().work(store.clone()));
-    let assistant = Assistant::new(store.clone(), feed.clone(), search.clone(), models(store.clone()));
+    let assistant = Assistant::new(store.clone(), notifications.clone(), search.clone(), models(store.clone()));
     tokio::spawn(assistant.clone().warm_up());
     if let Some(listener) = metrics {
         let assistant = assistant.clone();
@@ -68,7 +70,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
         );
     }
     let address = hosting::address(hosting.public_url.as_ref(), &listener.local_addr()?.to_string());
-    let api = Api { store: store.clone(), feed, search, hosting: hosting.into() };
+    let api = Api { store: store.clone(), notifications, search, hosting: hosting.into() };
     let router = server::router(api, assistant.clone(), &server::fingerprint()?)?;
     match store.issue_setup_code().await? {
         Some(code) => println!("Sidelong is ready. Create the first account at {address}/setup?code={code}"),

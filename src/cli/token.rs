@@ -1,6 +1,6 @@
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
-use domain::{Access, ConnectionId};
+use domain::{ConnectionId, Permissions};
 
 use super::{account::actor, database};
 
@@ -51,7 +51,7 @@ pub async fn run(command: Command, database: database::Options) -> Result<()> {
     let store = &database.store;
     match command {
         Command::Create { account, name, read_only, screen, expires_in, workspace } => {
-            let access = Access { may_write: !read_only, sees_screen: screen };
+            let access = Permissions { may_write: !read_only, sees_screen: screen };
             let actor = actor(store, &account.email, workspace.as_deref()).await?;
             println!("{}", store.create_token(&actor, &name, access, expires_in).await?);
         }

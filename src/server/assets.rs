@@ -12,13 +12,13 @@ use axum::{
 };
 use rust_embed::Embed;
 
+/// With the ending of the files that `scripts/build` packs so, the smallest first.
+const ENCODINGS: [(&str, &str); 2] = [("br", "br"), ("gzip", "gz")];
+
 #[derive(Embed)]
 #[folder = "target/site"]
 #[allow_missing = true]
 struct Site;
-
-/// With the ending of the files that `scripts/build` packs so, the smallest first.
-const ENCODINGS: [(&str, &str); 2] = [("br", "br"), ("gzip", "gz")];
 
 pub fn router(folder: &str, fingerprint: &str) -> Router {
     Router::new().route(&format!("/{folder}/{{fingerprint}}/{{*name}}"), get(file)).with_state(fingerprint.to_owned())

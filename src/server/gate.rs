@@ -11,6 +11,8 @@ use axum::{
 };
 use domain::{Error, Limited, Problem, limits};
 
+use crate::platform::request;
+
 /// JSON can take six bytes for each byte of a note.
 const LARGEST_REQUEST: usize = 7 * limits::BODY_BYTES;
 const LARGEST_PUBLIC_REQUEST: usize = 32 * 1024;
@@ -30,7 +32,7 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-/// Somebody who is signed in has no use for these.
+/// The sign-in pages. Somebody who is signed in is sent on to the board.
 const ENTRANCES: [&str; 3] = ["/login", "/setup", "/signup"];
 /// The pages under these are for anybody.
 const OPEN: [&str; 4] = ["/join/", "/reset/", "/shared/", "/sso/"];
@@ -62,7 +64,7 @@ pub fn allow_own_scripts() {
     let Some(nonce) = leptos::nonce::use_nonce() else { return };
     let policy =
         format!("{POLICY}; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; style-src 'self' 'nonce-{nonce}'");
-    _ = policy.parse().map(|policy| super::set_header(header::CONTENT_SECURITY_POLICY, policy));
+    _ = policy.parse().map(|policy| request::set_header(header::CONTENT_SECURITY_POLICY, policy));
 }
 
 /// Server functions read a body of any size, and answer 500 to every error.

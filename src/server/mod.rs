@@ -2,7 +2,6 @@
 
 mod assets;
 mod gate;
-mod request;
 
 use api::Api;
 pub use assets::fingerprint;
@@ -12,16 +11,17 @@ use leptos::{config::get_config_from_str, prelude::*};
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_async_with_context};
 use leptos_i18n::Locale as _;
 use leptos_meta::MetaTags;
-pub(crate) use request::*;
 use tower_http::compression::{
     CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::NotForContentType,
 };
 
 use crate::{
     app::App,
-    here::{self, Here},
-    language,
-    preferences::Preference,
+    platform::{
+        language,
+        preferences::Preference,
+        session::{self, Session},
+    },
 };
 
 /// `fingerprint` is that of the site's files.
@@ -62,13 +62,21 @@ fn document(options: LeptosOptions) -> impl IntoView {
     let [style, icon, home_icon, manifest] =
         ["sidelong.css", "icon.svg", "icon-192.png", "manifest.webmanifest"].map(file);
     gate::allow_own_scripts();
-    let here = Here::get().and_then(|here| serde_json::to_string(&here).ok());
+    let session = Session::get().and_then(|session| serde_json::to_string(&session).ok());
     view! {
         <!DOCTYPE html>
-        <html lang=language::current().as_str() data-here=here data-read-only=!here::may_write() data-theme=Preference::Theme.chosen()>
+        <html
+            lang=language::current().as_str()
+            data-session=session
+            data-read-only=!session::may_write()
+            data-theme=Preference::Theme.chosen()
+        >
             <head>
                 <meta charset="utf-8" />
-                <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
+                <meta
+                    name="viewport"
+                    content="width=device-width, initial-scale=1, interactive-widget=resizes-content"
+                />
                 <meta name="color-scheme" content="light dark" />
                 <link rel="stylesheet" href=style />
                 <link rel="icon" href=icon />

@@ -5,6 +5,8 @@ use std::time::Duration;
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
 use leptos::prelude::*;
 
+use crate::platform::browser;
+
 const LOOK_EVERY: Duration = Duration::from_secs(20);
 
 /// The browser's date, which moves on at midnight.
@@ -17,7 +19,7 @@ impl Today {
         Effect::new(move || {
             let look = move || _ = day.try_set(local_day(&js_sys::Date::new_0()));
             look();
-            crate::browser::repeat(LOOK_EVERY, look);
+            browser::repeat(LOOK_EVERY, look);
         });
         provide_context(Self(Memo::new(move |_| day.get())));
     }

@@ -1,3 +1,5 @@
+//! The icons, drawn inline.
+
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +61,12 @@ pub enum Icon {
 
 impl Icon {
     pub fn draw(self) -> AnyView {
-        view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=self.path() /></svg> }.into_any()
+        view! {
+            <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+                <path d=self.path() />
+            </svg>
+        }
+        .into_any()
     }
 
     fn path(self) -> &'static str {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::{ev::KeyboardEvent, prelude::*};
 
-use super::{Icon, Overlay};
-use crate::browser;
+use super::{icon::Icon, overlay::Overlay};
+use crate::platform::{browser, keyboard};
 
 const SEARCHED_FROM: usize = 13;
 const MOST_SHOWN: usize = 100;
@@ -109,7 +109,7 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
         item.run();
     };
     let key = move |event: KeyboardEvent| {
-        let (count, pressed) = (items.read().len().max(1), |key| browser::pressed(&event, key));
+        let (count, pressed) = (items.read().len().max(1), |key| keyboard::pressed(&event, key));
         if pressed("ArrowDown") || pressed("ArrowUp") {
             active.update(|active| *active = (*active + if pressed("ArrowUp") { count - 1 } else { 1 }) % count);
             browser::reveal(&format!("#choice-{}", active.get()));
@@ -177,10 +177,38 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
             >
                 {move || items.get().into_iter().enumerate().map(draw).collect_view()}
             </ul>
-            {move || items.read().is_empty().then(|| view! {
-                <p class="list-end">{if typed.read().is_empty() && searched { text!(common.type_a_name) } else { text!(filter.no_matches) }}</p>
-            })}
+            {move || {
+                items
+                    .read()
+                    .is_empty()
+                    .then(|| {
+                        view! {
+                            <p class="list-end">
+                                {if typed.read().is_empty() && searched {
+                                    text!(common.type_a_name)
+                                } else {
+                                    text!(filter.no_matches)
+                                }}
+                            </p>
+                        }
+                    })
+            }}
         </div>
     }
     .into_any()
+}
+
+/// Three dots. Whatever `open` opens appears beside them.
+#[component]
+pub fn MenuButton(label: String, open: impl Fn() + 'static) -> impl IntoView {
+    let overlay = Overlay::get();
+    let click = move |event: leptos::ev::MouseEvent| {
+        overlay.at(&event);
+        open();
+    };
+    view! {
+        <button type="button" class="icon-button more" aria-haspopup="menu" aria-label=label on:click=click>
+            {Icon::More.draw()}
+        </button>
+    }
 }

@@ -6,8 +6,19 @@ use std::sync::Arc;
 use leptos::{ev, html::Dialog, prelude::*};
 use web_sys::Element;
 
-use super::SheetHeader;
-use crate::{address::Address, browser};
+use super::{icon::Icon, icon_button::IconButton};
+use crate::platform::{browser, keyboard, url_state::UrlState};
+
+#[component]
+pub fn SheetHeader(title: String) -> impl IntoView {
+    let overlay = Overlay::get();
+    view! {
+        <header>
+            <h2>{title}</h2>
+            <IconButton icon=Icon::Close label=text!(common.close) on:click=move |_| overlay.close() />
+        </header>
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Overlay {
@@ -40,7 +51,7 @@ impl Overlay {
         expect_context()
     }
 
-    /// Beside the control that was used.
+    /// Opens the next layer beside the control that the event came from.
     pub fn at(self, event: &web_sys::Event) -> Self {
         let target: Element = event_target(event);
         self.beside(&target.closest("button").ok().flatten().unwrap_or(target))
@@ -69,10 +80,16 @@ impl Overlay {
         self.layer.set(Some(Layer { number: self.opened.get_value(), class, label, view: Arc::new(view) }));
     }
 
-    /// A middling one, under a heading.
+    /// Opens a dialog of medium size, with a heading.
     pub fn sheet(self, title: String, content: impl Fn() -> AnyView + Send + Sync + 'static) {
         self.centred().open("sheet", title.clone(), move || {
-            view! { <div><SheetHeader title=title.clone() /> {content()}</div> }.into_any()
+            view! {
+                <div>
+                    <SheetHeader title=title.clone() />
+                    {content()}
+                </div>
+            }
+            .into_any()
         });
     }
 
@@ -91,12 +108,12 @@ impl Overlay {
 
 #[component]
 pub fn OverlayHost() -> impl IntoView {
-    let (overlay, address) = (Overlay::get(), Address::get());
+    let (overlay, url_state) = (Overlay::get(), UrlState::get());
     let dialog = overlay.dialog;
     // What a layer acts on may go with the page or the note.
     Effect::new(move || {
-        address.path.track();
-        address.note.track();
+        url_state.path.track();
+        url_state.note.track();
         overlay.close();
     });
     let draw = move |Layer { class, label, view, .. }| {
@@ -112,7 +129,7 @@ pub fn OverlayHost() -> impl IntoView {
         view()
     };
     let escape = move |event: ev::KeyboardEvent| {
-        if browser::pressed(&event, "Escape") {
+        if keyboard::pressed(&event, "Escape") {
             event.prevent_default();
             overlay.close();
         }
@@ -125,8 +142,16 @@ pub fn OverlayHost() -> impl IntoView {
             node_ref=dialog
             on:keydown=escape
             on:pointerdown=move |event| pressed_outside.set_value(is_outside(&event))
-            on:click=move |event| if pressed_outside.get_value() && is_outside(&event) { overlay.close() }
-            on:close=move |_| if dialog.get().is_some_and(|dialog| !dialog.open()) { overlay.close() }
+            on:click=move |event| {
+                if pressed_outside.get_value() && is_outside(&event) {
+                    overlay.close()
+                }
+            }
+            on:close=move |_| {
+                if dialog.get().is_some_and(|dialog| !dialog.open()) {
+                    overlay.close()
+                }
+            }
         >
             <For each=move || overlay.layer.get() key=|layer| layer.number children=draw />
         </dialog>

@@ -2,8 +2,8 @@
 
 use leptos::{ev::KeyboardEvent, html::Textarea, prelude::*};
 
-use super::Icon;
-use crate::browser;
+use super::icon::Icon;
+use crate::platform::keyboard;
 
 /// In bytes. Past this it is a sentence, not a name.
 const LONGEST_QUERY: usize = 60;
@@ -41,7 +41,7 @@ impl Picker {
         Self { field, typed, at, words, settled, choices, active, accept }
     }
 
-    /// After the text or the cursor has moved.
+    /// Opens, updates or closes the list. Call it after the text or the cursor has moved.
     pub fn look(self) {
         let Some(field) = self.field.get_untracked() else { return };
         let cursor = field.selection_start().ok().flatten().unwrap_or_default();
@@ -59,7 +59,7 @@ impl Picker {
 
     /// Whether the key was for the list.
     pub fn take_key(self, event: &KeyboardEvent) -> bool {
-        let (count, pressed) = (self.choices.read().len(), |key| browser::pressed(event, key));
+        let (count, pressed) = (self.choices.read().len(), |key| keyboard::pressed(event, key));
         if count == 0 {
             return false;
         } else if pressed("ArrowDown") || pressed("ArrowUp") {
@@ -106,12 +106,21 @@ impl Picker {
                     on:mousedown=|event| event.prevent_default()
                     on:click=move |_| _ = self.choose(index)
                 >
-                    {icon.draw()} <span class="choice">{name}</span> <small>{hint}</small>
+                    {icon.draw()}
+                    <span class="choice">{name}</span>
+                    <small>{hint}</small>
                 </li>
             }
         });
         (!self.choices.read().is_empty()).then(|| {
-            view! { <div class="menu mentions"><ul id="mentions" role="listbox" aria-label=label>{items.collect_view()}</ul></div> }.into_any()
+            view! {
+                <div class="menu mentions">
+                    <ul id="mentions" role="listbox" aria-label=label>
+                        {items.collect_view()}
+                    </ul>
+                </div>
+            }
+            .into_any()
         })
     }
 }
@@ -121,4 +130,20 @@ fn query_at_end(text: &str) -> Option<(usize, &str)> {
     let (before, words) = text.rsplit_once('@')?;
     let is_name = words.len() <= LONGEST_QUERY && !words.starts_with(' ') && !words.contains('\n');
     (is_name && !before.ends_with(char::is_alphanumeric)).then_some((before.len(), words))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_at_sign_that_begins_a_name_opens_the_list() {
+        assert_eq!(query_at_end("@"), Some((0, "")));
+        assert_eq!(query_at_end("é @Road map"), Some((3, "Road map")));
+        for text in
+            ["owner@example", "meet @ noon", "@one\ntwo", "none", &format!("@{}", "a".repeat(LONGEST_QUERY + 1))]
+        {
+            assert_eq!(query_at_end(text), None, "{text}");
+        }
+    }
 }

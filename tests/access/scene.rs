@@ -59,7 +59,7 @@ impl Scene {
         store.rename_workspace(owner, OF_MEMBERS).await.unwrap();
         store.set_workspace_instructions(owner, OF_MEMBERS).await.unwrap();
         store.set_own_instructions(owner, OF_OWNER).await.unwrap();
-        store.create_token(owner, OF_OWNER, Access::default(), None).await.unwrap();
+        store.create_token(owner, OF_OWNER, Permissions::default(), None).await.unwrap();
         let mut upload = store.begin_upload(owner, note, "plan.txt").await.unwrap();
         upload.write(OF_MEMBERS.as_bytes()).await.unwrap();
         let file = store.finish_upload(owner, note, &mut upload).await.unwrap().id;
@@ -86,10 +86,10 @@ impl Scene {
         before.retain(|(_, row)| !row.contains(viewer.user.as_str()) || row.contains(owner.workspace.as_str()));
 
         let assistant =
-            Assistant::new(store.clone(), store.feed(), Default::default(), Models::only(store.clone(), None));
+            Assistant::new(store.clone(), store.notifications(), Default::default(), Models::only(store.clone(), None));
         let api = api::Api {
             store: store.clone(),
-            feed: store.feed(),
+            notifications: store.notifications(),
             search: Default::default(),
             hosting: Default::default(),
         };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use axum::{Router, serve::ListenerExt};
-use domain::{Access, BoardRef};
+use domain::{BoardRef, Permissions};
 use serde_json::{Value, json};
 use sidelong_api::Api;
 use store::{CardLimits, NewNote, NoteFilter, testing::Fixture};
@@ -15,8 +15,12 @@ const WARM_UP: usize = 50;
 async fn main() {
     let url = std::env::var("DATABASE_URL").expect("scripts/bench provides an empty database");
     let it = Fixture::new(sqlx::PgPool::connect(&url).await.unwrap()).await;
-    let api =
-        Api { store: it.store.clone(), feed: it.store.feed(), search: Default::default(), hosting: Default::default() };
+    let api = Api {
+        store: it.store.clone(),
+        notifications: it.store.notifications(),
+        search: Default::default(),
+        hosting: Default::default(),
+    };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}/mcp", listener.local_addr().unwrap());
     tokio::spawn(
@@ -38,7 +42,7 @@ async fn main() {
         present = cards;
         sqlx::query("analyze").execute(&it.pool).await.unwrap();
         // A new token each time stays within the rate limit.
-        let token = it.store.create_token(&it.actor, "Benchmark", Access::default(), None).await.unwrap();
+        let token = it.store.create_token(&it.actor, "Benchmark", Permissions::default(), None).await.unwrap();
         let actor = it.store.bearer(&token, &endpoint).await.unwrap().workspaces.remove(0).actor;
         let (mut direct, mut over_mcp) = (Vec::new(), Vec::new());
         for _ in 0..WARM_UP + ROUNDS {

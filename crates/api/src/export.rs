@@ -23,7 +23,7 @@ static EXPORTS: Semaphore = Semaphore::const_new(2);
 const PIECE_BYTES: u64 = 256 * 1024;
 
 #[derive(Deserialize)]
-pub struct Wanted {
+pub struct WorkspaceHints {
     #[serde(default)]
     format: Format,
     /// `workspace`, or the id of a note with or without a board. Without it, all notes.
@@ -46,7 +46,7 @@ enum Format {
 pub async fn download(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
-    Query(wanted): Query<Wanted>,
+    Query(wanted): Query<WorkspaceHints>,
 ) -> Result<impl IntoResponse, Refusal> {
     let actor = caller.actor()?;
     let board = wanted
@@ -83,7 +83,7 @@ pub async fn download(
 
 /// A list is searched, where a board only looks for the words.
 async fn listed(api: &Api, actor: &Actor, clock: Clock, view: View, is_board: bool) -> Result<(NoteFilter, Page)> {
-    let (mut filter, _) = tools::view_filter(&api.store, actor, clock, &view.filters).await?;
+    let (mut filter, _) = api.store.view_filter(actor, clock, &view.filters).await?;
     if !is_board && !std::mem::take(&mut filter.contains).is_empty() {
         let matches =
             api.search.matches(&api.store, actor, search::Query::typed(&view.filters.search, &filter)).await?;

@@ -35,13 +35,13 @@ pub use metrics::metrics;
 pub use oauth::Authorization;
 use search::Search;
 pub use sign_on::Provider;
-use store::{Feed, Store};
+use store::{Notifications, Store};
 use url::Url;
 
 #[derive(Clone)]
 pub struct Api {
     pub store: Store,
-    pub feed: Feed,
+    pub notifications: Notifications,
     pub search: Search,
     pub hosting: Arc<Hosting>,
 }

@@ -45,7 +45,7 @@ pub async fn connect(
 ) -> Result<Response, Refusal> {
     let actor = caller.actor()?;
     let Ok(_place) = TABS.try_acquire() else { return Ok(admission::busy()) };
-    let (changes, personal) = (api.feed.changes(&actor).await?, api.feed.person(&actor));
+    let (changes, personal) = (api.notifications.changes(&actor).await?, api.notifications.person(&actor));
     let listener =
         Listener { _place, store: api.store, token: caller.token, workspace: actor.workspace, changes, personal };
     Ok(upgrade

@@ -9,7 +9,7 @@ use axum::{
 };
 use cookie::{Cookie, SameSite, time::Duration};
 use domain::{Error, Result, WORKSPACE_COOKIE, WorkspaceId};
-use store::{Actor, Login, Store, Visitor, Wanted};
+use store::{Actor, Login, Store, Visitor, WorkspaceHints};
 use url::form_urlencoded;
 
 use crate::Api;
@@ -55,17 +55,17 @@ pub async fn identify(
 
 /// Not found, unless the person is a member.
 pub(crate) async fn login_in(store: &Store, token: &str, workspace: WorkspaceId) -> Result<Login> {
-    let login = store.login(token, Wanted { workspace: Some(workspace), ..Wanted::default() }).await?;
+    let login = store.login(token, WorkspaceHints { workspace: Some(workspace), ..WorkspaceHints::default() }).await?;
     if login.actor.workspace == workspace { Ok(login) } else { Err(Error::NotFound) }
 }
 
-fn wanted(uri: &Uri, headers: &HeaderMap) -> Wanted {
+fn wanted(uri: &Uri, headers: &HeaderMap) -> WorkspaceHints {
     let parameter = |name| {
         let mut all = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         all.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
     };
     let under = |folder| uri.path().strip_prefix(folder)?.split('/').next().map(str::to_owned);
-    Wanted {
+    WorkspaceHints {
         note: under("/board/").or_else(|| parameter("note")).and_then(|id| id.parse().ok()),
         file: under("/files/").and_then(|id| id.parse().ok()),
         workspace: parameter("workspace")

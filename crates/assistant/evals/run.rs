@@ -40,7 +40,7 @@ impl Bench {
         tokio::spawn(search.clone().work(it.store.clone()));
         let models = Models::only(it.store.clone(), Some(model));
         Self {
-            assistant: Assistant::new(it.store.clone(), it.store.feed(), search.clone(), models),
+            assistant: Assistant::new(it.store.clone(), it.store.notifications(), search.clone(), models),
             search,
             it,
             seeded: None,

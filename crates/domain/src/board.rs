@@ -69,6 +69,12 @@ pub struct ColumnEdit {
     pub place: Option<ColumnPlace>,
 }
 
+impl ColumnEdit {
+    pub fn named(name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ColumnPlace {
     Before(ColumnId),

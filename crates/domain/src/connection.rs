@@ -25,7 +25,7 @@ pub struct Connection {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Access {
+pub struct Permissions {
     pub may_write: bool,
     pub sees_screen: bool,
 }

@@ -9,5 +9,5 @@ pub fn text(bytes: &[u8]) -> Result<String, &'static str> {
     }
     let text = encoding::decode(bytes);
     let is_binary = text.chars().take(8_000).any(|c| matches!(c, '\0'..='\u{6}' | '\u{10}'..='\u{19}'));
-    if is_binary { Err("It is neither a text file nor a PDF.") } else { Ok(text.into_owned()) }
+    if is_binary { Err("It is neither a text file nor a PDF.") } else { Ok(text) }
 }

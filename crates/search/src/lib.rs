@@ -155,7 +155,7 @@ impl Search {
         let (scope, key) = (Scope::from(store.scope(actor, &NoteFilter::default()).await?), note.to_number());
         let vectors = vectors.lock_owned().await;
         let near = blocking(move || {
-            let Some(sense) = vectors.mean(key).map(|mean| model.bearings.of_note(&mean)) else {
+            let Some(sense) = vectors.mean(key).map(|mean| model.calibration.of_note(&mean)) else {
                 return Ok(Vec::new());
             };
             Ok(Nearness::new(vectors, &sense).best(RELATED_NOTES, |other| other != key && scope.has(other)))

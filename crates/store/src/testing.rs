@@ -1,9 +1,15 @@
 //! A fresh database with a signed-up person and the example board, for tests.
 
-use domain::{Board, BoardRef, ColumnId, NoteId};
+use domain::{Board, BoardRef, ColumnId, NoteId, Role};
 use sqlx::{PgPool, postgres::PgConnectOptions};
 
-use crate::{Actor, CardLimits, NewNote, NoteFilter, Role, Saving, Store, Visitor};
+use crate::{
+    auth::rate_limit::Visitor,
+    change::Actor,
+    db::Store,
+    read::{CardLimits, NoteFilter},
+    rows::{new_notes::NewNote, texts::Saving},
+};
 
 pub const PASSWORD: &str = "correct horse";
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use store::UPLOAD_MINUTES;
 
 use crate::{
-    Client, Outcome, Power, ToolContext, mistake, names,
+    Access, Client, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, changed, plain},
 };
@@ -33,8 +33,8 @@ pub struct Upload {
 impl Tool for CreateUpload {
     type Output = Upload;
     const NAME: &str = "create_upload";
-    const POWER: Power = Power::Adds;
-    const ESSENTIALS: &[&str] = &["filename"];
+    const ACCESS: Access = Access::Adds;
+    const CORE_ARGUMENTS: &[&str] = &["filename"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let path = self.filename.trim();
@@ -83,8 +83,8 @@ pub struct AttachedFile {
 impl Tool for AttachUpload {
     type Output = Changed<AttachedFile>;
     const NAME: &str = "attach_upload";
-    const POWER: Power = Power::Adds;
-    const ESSENTIALS: &[&str] = &["upload_id", "note"];
+    const ACCESS: Access = Access::Adds;
+    const CORE_ARGUMENTS: &[&str] = &["upload_id", "note"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let note = names::note(context, &self.note).await?;
@@ -126,8 +126,8 @@ struct WorkspaceEntry {
 impl Tool for ListWorkspaces {
     type Output = WorkspaceList;
     const NAME: &str = "list_workspaces";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[];
     const NEEDS_WORKSPACE: bool = false;
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {

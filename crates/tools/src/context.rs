@@ -42,8 +42,8 @@ impl ToolContext {
 
     /// Who to write as. A write is destructive if it removes more than a person would shrug at.
     pub(crate) fn writer(&self, destructive: bool) -> Actor {
-        let proposes = self.approval == Approval::All || (destructive && self.approval == Approval::Destructive);
-        Actor { proposes, ..self.actor.clone() }
+        let dry_run = self.approval == Approval::All || (destructive && self.approval == Approval::Destructive);
+        Actor { dry_run, ..self.actor.clone() }
     }
 
     /// The board on screen, or else the workspace board.

@@ -6,12 +6,11 @@
 mod arguments;
 mod client;
 mod context;
-mod filters;
 mod names;
 mod notes;
 mod output_schema;
-mod people;
 mod pointed;
+mod property_filter;
 mod read;
 mod registry;
 mod results;
@@ -20,16 +19,15 @@ mod selection;
 mod structure;
 mod summary;
 mod values;
-mod view;
 mod withheld;
 
 pub use context::{Approval, Client, ToolContext};
-use domain::{Error, Instructions, Problem};
+use domain::Instructions;
 pub use names::board_id;
-pub use registry::{Outcome, Power, Surfaces, ToolSpec, call, catalogue, offered, writes};
+pub use registry::{Access, Outcome, Surfaces, ToolSpec, call, catalogue, offered, writes};
 pub use selection::{Selection, select, select_on_screen};
+use store::query::{names::mistake, people};
 pub use summary::effect;
-pub use view::view_filter;
 pub use withheld::withhold;
 
 /// Given word for word to every model, on every surface.
@@ -49,9 +47,4 @@ pub fn standing_instructions(Instructions { own, workspace }: &Instructions) -> 
     .filter(|(_, text)| !text.is_empty())
     .map(|(heading, text)| format!("\n\n{heading}\n{text}"))
     .collect()
-}
-
-/// A mistake that the model can correct.
-fn mistake(message: impl Into<String>) -> Error {
-    Problem::Argument(message.into()).into()
 }

@@ -1,56 +1,15 @@
 //! Finds what a model named. A name that is unknown or ambiguous is an error that lists the choices.
 
-use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Property, Result, Tag, text};
+use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Result, text};
 use search::{Mode, Need, Query};
 use serde_json::json;
-use store::{Actor, NoteFilter, Page, Store};
+pub use store::query::names::{columns, option, pick, property, tag, tags, unknown};
+use store::{NoteFilter, Page};
 
 use crate::{ToolContext, mistake};
 
-const MAX_CHOICES: usize = 60;
-
-pub fn unknown<'a>(kind: &str, name: &str, choices: impl IntoIterator<Item = &'a str>) -> Error {
-    let mut distinct: Vec<String> = Vec::new();
-    for choice in choices.into_iter().map(|choice| text::shorten(choice, 80)) {
-        if distinct.len() <= MAX_CHOICES && !distinct.contains(&choice) {
-            distinct.push(choice);
-        }
-    }
-    let more = if distinct.len() > MAX_CHOICES { " and more" } else { "" };
-    distinct.truncate(MAX_CHOICES);
-    let name = json!(text::shorten(name, 80));
-    if distinct.is_empty() {
-        return mistake(format!("There is no {kind} {name}, nor any other."));
-    }
-    mistake(format!("There is no {kind} {name}. Choose from {}{more}.", json!(distinct)))
-}
-
-/// The item whose name is `wanted`, in any case.
-pub fn pick<'a, T>(kind: &str, wanted: &str, items: &'a [T], name: impl Fn(&T) -> &str) -> Result<&'a T> {
-    let key = text::name_key(wanted);
-    items
-        .iter()
-        .find(|item| text::name_key(name(item)) == key)
-        .ok_or_else(|| unknown(kind, wanted, items.iter().map(name)))
-}
-
 pub fn nothing_to_change(arguments: &str) -> Error {
     mistake(format!("There is nothing to change. Give {arguments}."))
-}
-
-pub fn tag<'a>(tags: &'a [(Tag, usize)], wanted: &str) -> Result<&'a (Tag, usize)> {
-    pick_tag(tags, wanted, |(tag, _)| &tag.name)
-}
-
-fn pick_tag<'a, T>(tags: &'a [T], wanted: &str, name_of: fn(&T) -> &str) -> Result<&'a T> {
-    let pick = |name| pick("tag", name, tags, name_of);
-    pick(wanted).or_else(|_| pick(wanted.trim_start_matches('#')))
-}
-
-/// The names of existing tags, as they are stored.
-pub async fn tags(store: &Store, actor: &Actor, wanted: &[String]) -> Result<Vec<String>> {
-    let tags = if wanted.is_empty() { Vec::new() } else { store.tag_names(actor).await? };
-    wanted.iter().map(|name| pick_tag(&tags, name, String::as_str).cloned()).collect()
 }
 
 /// Models write "#work" for the tag "work".
@@ -59,20 +18,6 @@ pub fn new_tags(names: &[String]) -> Vec<String> {
         name.strip_prefix('#').filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(name).to_owned()
     };
     names.iter().map(bare).collect()
-}
-
-pub fn property<'a>(properties: &'a [Property], wanted: &str) -> Result<&'a Property> {
-    pick("property", wanted, properties, |property| &property.name)
-}
-
-pub fn option<'a>(property: &'a Property, wanted: &str) -> Result<&'a String> {
-    if property.options.is_empty() {
-        return Err(mistake(format!(
-            "{} has no options yet. update_property takes `add_options`.",
-            json!(property.name)
-        )));
-    }
-    pick(&format!("{} option", json!(property.name)), wanted, &property.options, String::as_str)
 }
 
 /// How tools name a board, in results and in arguments.
@@ -115,14 +60,6 @@ pub fn column<'a>(board: &'a Board, wanted: &str) -> Result<&'a Column> {
 pub fn column_or_first<'a>(board: &'a Board, wanted: Option<&str>) -> Result<&'a Column> {
     let first = board.columns.iter().find(|column| !column.finished).or(board.columns.first());
     wanted.map_or_else(|| first.ok_or(Error::NotFound), |name| column(board, name))
-}
-
-/// The columns with these names, on any of these boards.
-pub fn columns<'a>(boards: &'a [Board], wanted: &[String]) -> Result<Vec<&'a Column>> {
-    let all: Vec<_> = boards.iter().flat_map(|board| &board.columns).collect();
-    let keys = wanted.iter().map(|name| Ok(text::name_key(&pick("column", name, &all, |column| &column.name)?.name)));
-    let keys = keys.collect::<Result<Vec<_>>>()?;
-    Ok(all.into_iter().filter(|column| keys.contains(&text::name_key(&column.name))).collect())
 }
 
 /// A note by id, or by its exact title.

@@ -19,8 +19,8 @@ pub struct ToolSpec {
     /// A JSON Schema, inlined too, that every successful result satisfies. Chat models are not sent it.
     pub output: Value,
     /// The arguments that matter most, for models too small to read them all.
-    pub essentials: &'static [&'static str],
-    pub power: Power,
+    pub core_arguments: &'static [&'static str],
+    pub access: Access,
     /// Calling it again with the same arguments changes nothing more.
     pub idempotent: bool,
     pub surfaces: Surfaces,
@@ -30,7 +30,7 @@ pub struct ToolSpec {
 
 /// The most that a tool can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Power {
+pub enum Access {
     Reads,
     Adds,
     /// It can overwrite or remove something.
@@ -63,9 +63,9 @@ impl<T> Outcome<T> {
 pub(crate) trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     type Output: Serialize + JsonSchema;
     const NAME: &str;
-    const POWER: Power;
-    const ESSENTIALS: &[&str];
-    const IDEMPOTENT: bool = !matches!(Self::POWER, Power::Adds);
+    const ACCESS: Access;
+    const CORE_ARGUMENTS: &[&str];
+    const IDEMPOTENT: bool = !matches!(Self::ACCESS, Access::Adds);
     /// False for a tool that is about the connection, whichever workspaces that reaches.
     const NEEDS_WORKSPACE: bool = true;
 
@@ -114,8 +114,9 @@ pub fn catalogue() -> &'static [ToolSpec] {
 
 /// What one caller is told of. One who may only read is told of no tool that writes.
 pub fn offered(over_mcp: bool, may_write: bool) -> impl Iterator<Item = &'static ToolSpec> + Clone {
-    (catalogue().iter())
-        .filter(move |tool| (over_mcp || tool.surfaces == Surfaces::Both) && (may_write || tool.power == Power::Reads))
+    (catalogue().iter()).filter(move |tool| {
+        (over_mcp || tool.surfaces == Surfaces::Both) && (may_write || tool.access == Access::Reads)
+    })
 }
 
 pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result<Outcome> {
@@ -128,7 +129,7 @@ pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result
         None if !tool.needs_workspace => context,
         wanted => &context.in_workspace(wanted).await?,
     };
-    if tool.power != Power::Reads && !context.actor.may_write {
+    if tool.access != Access::Reads && !context.actor.may_write {
         return Err(Error::Forbidden);
     }
     let outcome = (tool.run)(context, arguments).await;
@@ -144,7 +145,7 @@ pub async fn call(context: &ToolContext, name: &str, arguments: Value) -> Result
 
 /// False for a name that no tool has.
 pub fn writes(name: &str) -> bool {
-    catalogue().iter().any(|tool| tool.name == name && tool.power != Power::Reads)
+    catalogue().iter().any(|tool| tool.name == name && tool.access != Access::Reads)
 }
 
 fn spec<T: Tool>() -> ToolSpec {
@@ -154,8 +155,8 @@ fn spec<T: Tool>() -> ToolSpec {
         description: text::one_line(&description),
         parameters,
         output: output_schema::of::<T::Output>(),
-        essentials: T::ESSENTIALS,
-        power: T::POWER,
+        core_arguments: T::CORE_ARGUMENTS,
+        access: T::ACCESS,
         idempotent: T::IDEMPOTENT,
         surfaces: Surfaces::Both,
         needs_workspace: T::NEEDS_WORKSPACE,

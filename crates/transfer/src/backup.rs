@@ -91,17 +91,17 @@ impl Backup {
 
     /// Replaces all that the database has, in one transaction, and migrates it.
     pub async fn restore(mut self, database: &mut Database) -> Result<()> {
-        let mut refill = database.refill(self.manifest.schema).await?;
-        ensure!(refill.tables() == self.manifest.tables, "its tables are not those of its version");
+        let mut restore = database.begin_restore(self.manifest.schema).await?;
+        ensure!(restore.tables() == self.manifest.tables, "its tables are not those of its version");
         let mut piece = vec![0; PIECE_BYTES];
         for table in &self.manifest.tables {
-            let (mut file, mut rows) = (self.zip.by_name(&entry(table))?, refill.rows(table).await?);
+            let (mut file, mut rows) = (self.zip.by_name(&entry(table))?, restore.rows(table).await?);
             while let count @ 1.. = file.read(&mut piece)? {
                 rows.send(&piece[..count]).await?;
             }
             rows.finish().await?;
         }
-        Ok(refill.commit().await?)
+        Ok(restore.commit().await?)
     }
 }
 

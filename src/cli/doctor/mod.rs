@@ -1,19 +1,14 @@
 //! Checks what `serve` would need. It upgrades no database, downloads no model, and spends no tokens.
 
+mod finding;
 mod models;
 mod site;
 mod storage;
 
 use anyhow::{Result, ensure};
 
+use self::finding::Finding;
 use super::{database, serve};
-
-enum Finding {
-    Fine(String),
-    /// What was found, and how to fix it.
-    Doubtful(String, String),
-    Wrong(String, String),
-}
 
 pub async fn run(options: serve::Options, database: database::Options) -> Result<()> {
     let mut wrong = 0;

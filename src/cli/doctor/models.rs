@@ -6,7 +6,7 @@ use embedder::{Embedder, Source};
 use search::Choice;
 use store::Store;
 
-use super::Finding::{self, *};
+use super::finding::Finding::{self, *};
 use crate::cli::{embedding, model};
 
 pub async fn chat(options: model::Options, data_dir: Option<PathBuf>, store: Option<&Store>) -> Result<Finding> {

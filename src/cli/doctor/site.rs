@@ -3,7 +3,7 @@ use std::{io, net::SocketAddr, time::Duration};
 use anyhow::Result;
 use reqwest::{Client, StatusCode};
 
-use super::Finding::{self, *};
+use super::finding::Finding::{self, *};
 use crate::cli::{hosting, serve};
 
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -8,7 +8,7 @@ use nix::{
 };
 use store::{Database, Store};
 
-use super::Finding::{self, *};
+use super::finding::Finding::{self, *};
 use crate::cli::database::{Options, Server};
 
 const LITTLE_ROOM_MB: u64 = 2_000;

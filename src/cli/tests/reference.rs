@@ -2,7 +2,7 @@ use std::fs;
 
 use clap::Arg;
 use serde_json::Value;
-use tools::{Power, Surfaces};
+use tools::{Access, Surfaces};
 
 use super::{arguments, commands};
 
@@ -49,10 +49,10 @@ fn the_reference_of_tools_is_current() {
          `workspace`. [Tools](../tools.md) has the results, and the rules for all.\n"
     );
     for tool in tools::catalogue() {
-        let power = match tool.power {
-            Power::Reads => "Only reads",
-            Power::Adds => "Adds",
-            Power::Alters => "Can overwrite or remove",
+        let power = match tool.access {
+            Access::Reads => "Only reads",
+            Access::Adds => "Adds",
+            Access::Alters => "Can overwrite or remove",
         };
         let surfaces = if tool.surfaces == Surfaces::McpOnly { "; MCP only" } else { "" };
         page += &format!("\n## `{}`\n\n*{power}{surfaces}.* {}\n", tool.name, tool.description);

@@ -14,7 +14,7 @@ use rmcp::{
 use search::Search;
 use serde_json::Value;
 use store::Store;
-use tools::{Client, Power, TASK_DEFINITION, ToolContext, ToolSpec};
+use tools::{Access, Client, TASK_DEFINITION, ToolContext, ToolSpec};
 use tracing::{Instrument, Span};
 
 use super::{Trouble, retries};
@@ -121,8 +121,8 @@ fn structured(value: Value) -> CallToolResult {
 
 fn describe(tool: &ToolSpec) -> Tool {
     let annotations = ToolAnnotations::new()
-        .read_only(tool.power == Power::Reads)
-        .destructive(tool.power == Power::Alters)
+        .read_only(tool.access == Access::Reads)
+        .destructive(tool.access == Access::Alters)
         .idempotent(tool.idempotent)
         .open_world(false);
     let schema = tool.parameters.as_object().cloned().unwrap_or_default();

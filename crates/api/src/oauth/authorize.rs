@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use domain::{Access, Error, Problem, Result, WorkspaceId};
+use domain::{Error, Permissions, Problem, Result, WorkspaceId};
 use store::{Actor, Client, Consent, Store};
 use url::{Url, form_urlencoded};
 
@@ -75,12 +75,12 @@ impl Authorization {
         self,
         store: &Store,
         actor: &Actor,
-        access: Access,
+        access: Permissions,
         workspaces: &[WorkspaceId],
     ) -> Result<String> {
         let consent = Consent {
             client: &self.client,
-            access: Access { may_write: access.may_write && self.wants_to_write, ..access },
+            access: Permissions { may_write: access.may_write && self.wants_to_write, ..access },
             workspaces,
             resource: &resource(&self.site),
             redirect_uri: &self.redirect_uri,

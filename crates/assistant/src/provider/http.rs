@@ -7,10 +7,8 @@ use parking_lot::Mutex;
 use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, header::HeaderValue, redirect};
 use serde_json::{Value, json};
 
-use super::{ModelSettings, Protocol, errors, messages};
+use super::{ModelSettings, Protocol, backoff, errors, messages};
 
-pub const ATTEMPTS: u32 = 3;
-const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 const MAX_ERROR_BYTES: usize = 64 * 1024;
 const MAX_LIST_BYTES: usize = 16 * 1024 * 1024;
 /// Fields of a Chat Completions request that we can do without, and that some server refuses.
@@ -96,19 +94,15 @@ impl Endpoint {
     }
 
     async fn send(&self, request: impl Fn() -> RequestBuilder) -> Result<Response, Failure> {
-        let mut attempt = 0;
+        let mut pauses = backoff::pauses();
         loop {
-            attempt += 1;
             let (failure, pause) = match self.send_once(request()).await {
                 Ok(response) => return Ok(response),
-                Err((failure, Retry::Never)) => return Err(failure),
-                Err((failure, Retry::After(pause))) => (failure, pause),
-                Err((failure, Retry::Soon)) => (failure, pause_after(attempt)),
+                Err((failure, Retry::Never)) => (failure, None),
+                Err((failure, Retry::After(asked))) => (failure, pauses.next().map(|_| asked)),
+                Err((failure, Retry::Soon)) => (failure, pauses.next()),
             };
-            if attempt == ATTEMPTS || pause > LONGEST_PAUSE {
-                return Err(failure);
-            }
-            tokio::time::sleep(pause).await;
+            tokio::time::sleep(pause.filter(|pause| *pause <= backoff::LONGEST_PAUSE).ok_or(failure)?).await;
         }
     }
 
@@ -171,11 +165,6 @@ impl Endpoint {
     pub fn explain(&self, body: &Value) -> Failure {
         errors::explain(body, self.settings.api_key.as_deref())
     }
-}
-
-/// Before the try that follows this one.
-pub fn pause_after(attempt: u32) -> Duration {
-    Duration::from_millis(rand::random_range(200..400) << attempt)
 }
 
 fn own_path(protocol: Protocol) -> &'static str {

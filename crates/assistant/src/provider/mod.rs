@@ -1,5 +1,6 @@
 //! Talking to a model, in three wire formats. Nothing here knows the store or what the tools do.
 
+mod backoff;
 mod completions;
 mod degenerate_output;
 mod errors;

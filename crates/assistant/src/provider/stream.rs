@@ -6,10 +6,7 @@ use futures::StreamExt;
 use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
 
-use super::{
-    Listener, Reply, Usage, degenerate_output, errors,
-    http::{ATTEMPTS, Endpoint, pause_after},
-};
+use super::{Listener, Reply, Usage, backoff, degenerate_output, errors, http::Endpoint};
 
 /// On the wire, where each word comes wrapped in a few hundred bytes.
 const MAX_RESPONSE_BYTES: usize = 32 * 1024 * 1024;
@@ -39,16 +36,13 @@ pub async fn complete<A: Assemble>(
 ) -> Result<Reply, Failure> {
     body["model"] = endpoint.settings.model.as_str().into();
     body["stream"] = true.into();
-    let mut attempt = 1;
+    let mut pauses = backoff::pauses();
     loop {
         let mut may_pass = false;
         let outcome = complete_once::<A>(endpoint, usage, &mut body, listener, &mut may_pass).await;
-        if !may_pass || attempt == ATTEMPTS {
-            return outcome;
-        }
+        let Some(pause) = pauses.next().filter(|_| may_pass) else { return outcome };
         usage.refused();
-        tokio::time::sleep(pause_after(attempt)).await;
-        attempt += 1;
+        tokio::time::sleep(pause).await;
     }
 }
 

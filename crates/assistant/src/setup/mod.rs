@@ -1,9 +1,8 @@
-//! Which model answers, its key, and the test of it.
+//! Which model answers, and its key.
 
 mod models;
 mod secret;
 mod server_settings;
-mod trial;
 
 pub use models::Models;
 pub use secret::Secret;

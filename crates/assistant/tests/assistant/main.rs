@@ -35,7 +35,7 @@ struct Chat {
 }
 
 fn assistant(it: &Fixture, models: Models) -> Assistant {
-    Assistant::new(it.store.clone(), it.store.feed(), Default::default(), models)
+    Assistant::new(it.store.clone(), it.store.notifications(), Default::default(), models)
 }
 
 impl Chat {

@@ -91,8 +91,14 @@ async fn only_an_admin_manages_plans(pool: PgPool) {
         store.all_usage(other, month).await.map(drop),
     ];
     assert!(refusals.iter().all(|refusal| *refusal == Err(domain::Error::Forbidden)), "{refusals:?}");
-    assert!(store.save_plan(me, &Plan { tokens: Some(-1), ..plan.clone() }).await.is_err());
-    assert!(store.save_plan(me, &Plan { id: PlanId::random(), name: "SMALL".into(), ..plan.clone() }).await.is_err());
+    assert_eq!(
+        store.save_plan(me, &Plan { tokens: Some(-1), ..plan.clone() }).await,
+        Err(domain::Problem::BadLimit.into())
+    );
+    assert_eq!(
+        store.save_plan(me, &Plan { id: PlanId::random(), name: "SMALL".into(), ..plan.clone() }).await,
+        Err(domain::Problem::NameTaken("SMALL".into()).into())
+    );
     assert_eq!(store.usage(other, month).await.unwrap().plan, None);
     store.delete_plan(me, plan.id).await.unwrap();
     assert_eq!(store.usage(me, month).await.unwrap().plan, None);

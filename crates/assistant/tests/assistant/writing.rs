@@ -17,7 +17,7 @@ async fn replacing_a_long_note_is_asked_first_and_can_be_undone(pool: PgPool) {
 
     let (id, proposal) = chat.until_asked("Go ahead").await;
     assert!(matches!(&proposal.differences[0], Difference::Removed(text) if text.contains("Step 400")));
-    assert!(store.decide(&chat.it.stranger().await, id, 0, true).await.is_err());
+    assert_eq!(store.decide(&chat.it.stranger().await, id, 0, true).await, Err(domain::Error::NotFound));
     store.decide(me, id, 0, false).await.unwrap();
     assert_eq!((chat.finish(id).await.steps[0].succeeded, body().await), (Some(false), long.clone()));
     assert!(chat.provider.last_message(1).contains("did not approve"));

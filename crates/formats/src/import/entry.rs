@@ -103,7 +103,12 @@ impl Entry {
     pub fn beginning(&self) -> Result<String> {
         let mut bytes = Vec::new();
         self.copy_up_to(BEGINNING_BYTES, &mut bytes)?;
-        Ok(encoding::decode(&bytes).into_owned())
+        // A cut in the middle of a character would make UTF-8 look like another encoding. UTF-16 is cut in pairs.
+        let is_cut = bytes.len() as u64 >= BEGINNING_BYTES;
+        while is_cut && bytes.len() > 2 && !bytes[bytes.len() - 1].is_ascii() {
+            bytes.truncate(bytes.len() - 2);
+        }
+        Ok(encoding::decode(&bytes))
     }
 
     /// For reading back and forth.

@@ -2,7 +2,7 @@
 
 use domain::{ImportedBoard, ImportedColumn, ImportedNote, PropertyKind, body, limits, parse_day};
 
-use super::{Result, draft::Draft, entry::Entry, note::inline_tags};
+use super::{Result, builder::ImportBuilder, entry::Entry, note::inline_tags};
 
 const SETTINGS: &str = "%% kanban:settings";
 /// The line with which the plugin marks a column as finished, in its languages.
@@ -17,8 +17,8 @@ struct Card<'a> {
 }
 
 /// Takes the columns out of the text of `owner`, which keeps whatever is neither a column nor a card.
-pub fn read(draft: &mut Draft, entry: &Entry, owner: usize) -> Result<()> {
-    let text = std::mem::take(&mut draft.records.notes[owner].body);
+pub fn read(builder: &mut ImportBuilder, entry: &Entry, owner: usize) -> Result<()> {
+    let text = std::mem::take(&mut builder.records.notes[owner].body);
     let (mut columns, mut cards, mut rest) = (Vec::<ImportedColumn>::new(), Vec::<Card>::new(), Vec::new());
     let (mut in_archive, mut in_card) = (false, false);
     for line in text.lines().take_while(|line| !line.starts_with(SETTINGS)) {
@@ -38,20 +38,20 @@ pub fn read(draft: &mut Draft, entry: &Entry, owner: usize) -> Result<()> {
             _ => rest.push(line),
         }
     }
-    draft.records.notes[owner].body = rest.join("\n").trim().to_owned();
+    builder.records.notes[owner].body = rest.join("\n").trim().to_owned();
     for card in cards {
-        let note = add(draft, entry, &card)?;
+        let note = add(builder, entry, &card)?;
         let Some(column) = card.column.map(|index| &mut columns[index]) else {
-            draft.tag(note, "archived", "gray");
+            builder.tag(note, "archived", "gray");
             continue;
         };
         column.cards.push(note);
         if card.is_checked && !column.finished.unwrap_or_else(|| domain::name_means_finished(&column.name)) {
-            let field = draft.fields.declare("Marked complete", PropertyKind::Checkbox, &[]);
-            draft.fields.put(field, note, true.to_string().into());
+            let field = builder.fields.declare("Marked complete", PropertyKind::Checkbox, &[]);
+            builder.fields.put(field, note, true.to_string().into());
         }
     }
-    draft.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
+    builder.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
     Ok(())
 }
 
@@ -71,7 +71,7 @@ fn card(item: &str, column: Option<usize>) -> Card<'_> {
     Card { column, is_checked: tick.eq_ignore_ascii_case("x"), first_line: first_line.trim(), more: Vec::new() }
 }
 
-fn add(draft: &mut Draft, entry: &Entry, card: &Card) -> Result<usize> {
+fn add(builder: &mut ImportBuilder, entry: &Entry, card: &Card) -> Result<usize> {
     let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let least = card.more.iter().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or_default();
     let more = card.more.iter().map(|line| &line[least.min(indent(line))..]);
@@ -87,14 +87,14 @@ fn add(draft: &mut Draft, entry: &Entry, card: &Card) -> Result<usize> {
         true => (body::without_marks(&title), whole),
         false => (if title.is_empty() { first.to_owned() } else { title }, more),
     };
-    let origin = draft.origin([&entry.path, whole]);
-    let note =
-        draft.add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(origin, title, text.to_owned()) })?;
-    draft.addresses.push((format!("{}/", entry.folder()), note));
-    inline_tags(whole).for_each(|tag| draft.tag(note, tag, ""));
+    let origin = builder.origin([&entry.path, whole]);
+    let note = builder
+        .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(origin, title, text.to_owned()) })?;
+    builder.addresses.push((format!("{}/", entry.folder()), note));
+    inline_tags(whole).for_each(|tag| builder.tag(note, tag, ""));
     if let Some(day) = first.split_whitespace().find_map(due) {
-        let field = draft.fields.declare("Due", PropertyKind::Date, &[]);
-        draft.fields.put(field, note, day.to_string().into());
+        let field = builder.fields.declare("Due", PropertyKind::Date, &[]);
+        builder.fields.put(field, note, day.to_string().into());
     }
     Ok(note)
 }

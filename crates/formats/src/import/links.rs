@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{
     Result,
-    draft::{Draft, brief},
+    builder::{ImportBuilder, brief},
     entry::Kind,
     notion,
 };
@@ -40,11 +40,11 @@ struct Source<'a> {
 }
 
 impl Links {
-    pub fn new(draft: &Draft, is_own: bool) -> Self {
-        let notes = draft.addresses.iter().map(|(path, note)| (path.as_str(), Target::Note(*note)));
+    pub fn new(builder: &ImportBuilder, is_own: bool) -> Self {
+        let notes = builder.addresses.iter().map(|(path, note)| (path.as_str(), Target::Note(*note)));
         // Obsidian's bases are queries, of no use as attachments.
         let is_file = |path: &str| !path.ends_with(".base") && (is_own || Kind::of(path) != Kind::Markdown);
-        let files = draft.entries.iter().enumerate().filter(|(_, entry)| is_file(&entry.path));
+        let files = builder.entries.iter().enumerate().filter(|(_, entry)| is_file(&entry.path));
         let all: Vec<_> = notes.chain(files.map(|(index, entry)| (entry.path.as_str(), Target::File(index)))).collect();
         let ends = all
             .iter()
@@ -58,29 +58,29 @@ impl Links {
         Self { targets, is_own }
     }
 
-    pub fn follow(&self, draft: &mut Draft) -> Result<()> {
-        let mut addresses = std::mem::take(&mut draft.addresses);
+    pub fn follow(&self, builder: &mut ImportBuilder) -> Result<()> {
+        let mut addresses = std::mem::take(&mut builder.addresses);
         addresses.sort_by_key(|(_, note)| *note);
         addresses.dedup_by_key(|(_, note)| *note);
         for (path, note) in addresses {
-            let text = std::mem::take(&mut draft.records.notes[note].body);
+            let text = std::mem::take(&mut builder.records.notes[note].body);
             let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
             let (mut source, mut edits) = (Source { note, folder, text: &text, bound: HashMap::new() }, Vec::new());
             for target in body::links(&text) {
-                edits.extend(self.wiki_link(draft, &mut source, target)?);
+                edits.extend(self.wiki_link(builder, &mut source, target)?);
             }
             for (label, destination) in body::destinations(&text) {
-                edits.extend(self.markdown_link(draft, &mut source, label, destination)?);
+                edits.extend(self.markdown_link(builder, &mut source, label, destination)?);
             }
             let pictures = text.split("<img ").skip(1).filter_map(|tag| tag.split_once("src=\"")?.1.split('"').next());
             let pictures =
                 pictures.filter(|_| !self.is_own).map(|path| percent_decode_str(path).decode_utf8_lossy().into_owned());
-            for path in pictures.chain(draft.mentions.remove(&note).unwrap_or_default()) {
+            for path in pictures.chain(builder.mentions.remove(&note).unwrap_or_default()) {
                 if let Some(Target::File(entry)) = self.find(&source, &path) {
-                    source.attach(draft, entry)?;
+                    source.attach(builder, entry)?;
                 }
             }
-            let note = &mut draft.records.notes[note];
+            let note = &mut builder.records.notes[note];
             // A file that came alone before is not the same note as it is with its attachments.
             if Kind::of(&path) == Kind::Markdown
                 && !self.is_own
@@ -108,19 +108,19 @@ impl Links {
         paths.into_iter().find_map(|path| self.targets.get(&name_key(path)).copied()).filter(|_| !path.is_empty())
     }
 
-    fn wiki_link(&self, draft: &mut Draft, source: &mut Source, range: Range<usize>) -> Result<Option<Edit>> {
+    fn wiki_link(&self, builder: &mut ImportBuilder, source: &mut Source, range: Range<usize>) -> Result<Option<Edit>> {
         let (text, written) = (source.text, source.text[range.clone()].trim());
         let end = range.end + text[range.end..].find("]]").unwrap_or_default();
         let (path, heading) = written.split_at(written.find('#').unwrap_or(written.len()));
         Ok(match self.find(source, path) {
             Some(Target::Note(note)) => {
-                let (name, rest) = (source.name_for(draft, note, heading), &text[range.end..end]);
+                let (name, rest) = (source.name_for(builder, note, heading), &text[range.end..end]);
                 let label = rest.trim_start_matches(['\\', '|']);
                 match () {
                     () if name_key(&name) == name_key(written) => None,
                     () if name_key(&name) == name_key(label) => Some((range.start..end, label.to_owned())),
                     () if rest.is_empty() => {
-                        Some((range.start - 2..end + 2, source.link(draft, note, heading, "", end)))
+                        Some((range.start - 2..end + 2, source.link(builder, note, heading, "", end)))
                     }
                     () => Some((range, name)),
                 }
@@ -130,17 +130,17 @@ impl Links {
                 let is_shown = is_embedded && PICTURES.iter().any(|ending| path.to_lowercase().ends_with(ending));
                 let markdown = |file: Attachment| format!("{}{}", if is_shown { "!" } else { "" }, file.markdown());
                 source
-                    .attach(draft, entry)?
+                    .attach(builder, entry)?
                     .map(|file| (range.start - 2 - usize::from(is_embedded)..end + 2, markdown(file)))
             }
-            None if PICTURES.iter().any(|ending| path.to_lowercase().ends_with(ending)) => source.miss(draft, path),
+            None if PICTURES.iter().any(|ending| path.to_lowercase().ends_with(ending)) => source.miss(builder, path),
             _ => None,
         })
     }
 
     fn markdown_link(
         &self,
-        draft: &mut Draft,
+        builder: &mut ImportBuilder,
         source: &mut Source,
         label: Range<usize>,
         to: Range<usize>,
@@ -153,10 +153,10 @@ impl Links {
             Some(Target::Note(note)) if !self.is_own && !source.text[label.clone()].contains("](") => {
                 // Notion's index shows the names of files.
                 let shown = Some(&source.text[label.clone()]).filter(|label| notion::page_id(label).is_none());
-                Some((label.start - 1..to.end + 1, source.link(draft, note, "", shown.unwrap_or_default(), to.end)))
+                Some((label.start - 1..to.end + 1, source.link(builder, note, "", shown.unwrap_or_default(), to.end)))
             }
-            Some(Target::File(entry)) => source.attach(draft, entry)?.map(|file| (to, file.url())),
-            None if source.text[..label.start].ends_with("![") && !written.contains(':') => source.miss(draft, &path),
+            Some(Target::File(entry)) => source.attach(builder, entry)?.map(|file| (to, file.url())),
+            None if source.text[..label.start].ends_with("![") && !written.contains(':') => source.miss(builder, &path),
             _ => None,
         })
     }
@@ -164,8 +164,8 @@ impl Links {
 
 impl Source<'_> {
     /// Its title, unless that cannot stand in a link or already means another note here. Then it is its id.
-    fn name_for(&mut self, draft: &Draft, note: usize, heading: &str) -> String {
-        let target = &draft.records.notes[note];
+    fn name_for(&mut self, builder: &ImportBuilder, note: usize, heading: &str) -> String {
+        let target = &builder.records.notes[note];
         let by_title = format!("{}{heading}", target.title.trim());
         if is_linkable(target.title.trim()) && *self.bound.entry(name_key(&by_title)).or_insert(note) == note {
             return by_title;
@@ -175,8 +175,8 @@ impl Source<'_> {
     }
 
     /// To stand in the line of `at`.
-    fn link(&mut self, draft: &Draft, note: usize, heading: &str, label: &str, at: usize) -> String {
-        let (name, target) = (self.name_for(draft, note, heading), &draft.records.notes[note]);
+    fn link(&mut self, builder: &ImportBuilder, note: usize, heading: &str, label: &str, at: usize) -> String {
+        let (name, target) = (self.name_for(builder, note, heading), &builder.records.notes[note]);
         let label = if label.is_empty() && name == target.id.as_str() { &target.title } else { label };
         let label = label.replace(['[', ']', '|', '\\'], "");
         match label.is_empty() || name_key(&label) == name_key(&name) {
@@ -186,16 +186,17 @@ impl Source<'_> {
     }
 
     /// The text stays as it is.
-    fn miss(&self, draft: &mut Draft, path: &str) -> Option<Edit> {
-        draft.remark(Remark::MissingFile { title: brief(&draft.records.notes[self.note].title), path: brief(path) });
+    fn miss(&self, builder: &mut ImportBuilder, path: &str) -> Option<Edit> {
+        builder
+            .remark(Remark::MissingFile { title: brief(&builder.records.notes[self.note].title), path: brief(path) });
         None
     }
 
-    fn attach(&self, draft: &mut Draft, entry: usize) -> Result<Option<Attachment>> {
-        let name = draft.entries[entry].name();
+    fn attach(&self, builder: &mut ImportBuilder, entry: usize) -> Result<Option<Attachment>> {
+        let name = builder.entries[entry].name();
         // Notion encodes names as in an address.
         let name = percent_decode_str(name).decode_utf8().unwrap_or(name.into());
-        let file = draft.attach(self.note, entry, &name)?;
+        let file = builder.attach(self.note, entry, &name)?;
         Ok(file.map(|file| Attachment { id: file.id, name: file.name.clone(), size: 0, image_type: None }))
     }
 }

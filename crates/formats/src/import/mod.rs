@@ -1,6 +1,6 @@
 //! Reads files, folders and archives into neutral records, whichever app they came from.
 
-mod draft;
+mod builder;
 mod entry;
 mod front_matter;
 mod kanban;
@@ -19,7 +19,7 @@ use domain::{BACKUP_MANIFEST, ImportChoices, ImportProblem, Imported, Remark, Tz
 
 pub use self::unpack::Source;
 use self::{
-    draft::Draft,
+    builder::ImportBuilder,
     entry::{Entry, Kind},
     links::Links,
 };
@@ -38,24 +38,28 @@ pub fn read(source: Source, choices: &ImportChoices, zone: Tz, scratch: Option<&
     if text_bytes > limits::IMPORT_TEXT_BYTES as u64 {
         return Err(ImportProblem::TooMuchText);
     }
-    let mut draft = Draft::new(name, &entries, choices, zone, spool);
-    let is_own = own::read(&mut draft)?;
-    notion::read(&mut draft)?;
-    draft.read_each(Kind::Markdown, note::read)?;
-    Links::new(&draft, is_own).follow(&mut draft)?;
+    let mut builder = ImportBuilder::new(name, &entries, choices, zone, spool);
+    let is_own = own::read(&mut builder)?;
+    notion::read(&mut builder)?;
+    builder.read_each(Kind::Markdown, note::read)?;
+    Links::new(&builder, is_own).follow(&mut builder)?;
 
     // Any of these that a note links to has become its attachment.
-    draft.read_each(Kind::Text, read_text)?;
-    draft.read_each(Kind::Csv, table::read_csv)?;
-    draft.read_each(Kind::Workbook, table::read_workbook)?;
-    draft.read_each(Kind::Json, trello::read)?;
-    for (_, entry) in draft.unread() {
-        draft.remark(Remark::UnusedFile { path: entry.path.clone() });
+    builder.read_each(Kind::Text, read_text)?;
+    builder.read_each(Kind::Csv, table::read_csv)?;
+    builder.read_each(Kind::Workbook, table::read_workbook)?;
+    builder.read_each(Kind::Json, trello::read)?;
+    for (_, entry) in builder.unread() {
+        builder.remark(Remark::UnusedFile { path: entry.path.clone() });
     }
-    draft.finish()
+    builder.finish()
 }
 
 /// Excel saves "Unicode text", a table with tabs, under the same ending as any plain note.
-fn read_text(draft: &mut Draft, entry: &Entry) -> Result<()> {
-    if table::has_tabbed_header(&entry.beginning()?) { table::read_csv(draft, entry) } else { note::read(draft, entry) }
+fn read_text(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
+    if table::has_tabbed_header(&entry.beginning()?) {
+        table::read_csv(builder, entry)
+    } else {
+        note::read(builder, entry)
+    }
 }

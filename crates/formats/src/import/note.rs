@@ -4,7 +4,7 @@ use domain::{ImportedNote, Remark, body, limits};
 
 use super::{
     Result,
-    draft::Draft,
+    builder::ImportBuilder,
     entry::Entry,
     front_matter::{self, FrontMatter},
     kanban,
@@ -14,7 +14,7 @@ use super::{
 const CREATED: [&str; 5] = ["created", "created_at", "date created", "creation date", "date_created"];
 const UPDATED: [&str; 6] = ["updated", "updated_at", "modified", "date modified", "last modified", "date_modified"];
 
-pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
+pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
     entry.must_fit(limits::BODY_BYTES)?;
     let file = entry.text()?;
     let (yaml, rest) = front_matter::split(&file).unwrap_or(("", &file));
@@ -22,14 +22,14 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
     let front = FrontMatter::parse(yaml).filter(|_| !yaml.contains("{{") && !yaml.contains("<%"));
     let is_whole = front.as_ref().is_some_and(|front| !front.is_nested);
     if !is_whole {
-        draft.remark(Remark::FrontMatterAsText { path: entry.path.clone() });
+        builder.remark(Remark::FrontMatterAsText { path: entry.path.clone() });
     }
-    let (mut front, zone) = (front.unwrap_or_default(), draft.zone);
+    let (mut front, zone) = (front.unwrap_or_default(), builder.zone);
     let is_board = front.take(&["kanban-plugin"], |_| Some(())).is_some();
     let title = front.take(&["title"], |title| title.one().filter(|title| !title.is_empty()).map(str::to_owned));
     let text = if is_whole { rest.trim_start_matches('\n') } else { &file };
     // A board stays the same board when its cards change.
-    let origin = draft.origin([entry.path.as_str(), if is_board { "" } else { &file }]);
+    let origin = builder.origin([entry.path.as_str(), if is_board { "" } else { &file }]);
     let mut note = ImportedNote::new(origin, title.unwrap_or_else(|| entry.stem().to_owned()), text.to_owned());
     let instant = |value: &Raw| dates::instant(value.one()?, zone);
     note.created_at = front.take(&CREATED, instant);
@@ -43,29 +43,29 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<()> {
         note.body = format!("{}{gap}{}\n", note.body.trim_end(), linked.join(" · "));
     }
 
-    let note = draft.add(note)?;
-    draft.addresses.push((entry.path.clone(), note));
+    let note = builder.add(note)?;
+    builder.addresses.push((entry.path.clone(), note));
     while let Some(tags) = front.take(&["tags", "tag"], |tags| Some(tags.clone())) {
         let is_gap = |c| tags.one().is_some() && matches!(c, ',' | ' ');
         let names = tags.items().iter().flat_map(|item| item.split(is_gap));
-        names.for_each(|name| draft.tag(note, name.trim_start_matches('#'), ""));
+        names.for_each(|name| builder.tag(note, name.trim_start_matches('#'), ""));
     }
     for (key, value) in front.pairs {
         let linked = value.items().iter().filter_map(|item| item.strip_prefix("[[")?.split(['|', ']']).next());
-        draft.mentions.entry(note).or_default().extend(linked.map(str::to_owned));
-        let field = draft.fields.named(&key);
+        builder.mentions.entry(note).or_default().extend(linked.map(str::to_owned));
+        let field = builder.fields.named(&key);
         let plain = |item: &String| linked_note(item).unwrap_or(item).to_owned();
         let value = match &value {
             Raw::One(item) => Raw::One(plain(item)),
             Raw::Many(items) => Raw::Many(items.iter().map(plain).collect()),
         };
-        draft.fields.put(field, note, value);
+        builder.fields.put(field, note, value);
     }
-    draft.file_under(note, entry.folder());
+    builder.file_under(note, entry.folder());
     if is_board {
-        return kanban::read(draft, entry, note);
+        return kanban::read(builder, entry, note);
     }
-    inline_tags(rest).for_each(|tag| draft.tag(note, tag, ""));
+    inline_tags(rest).for_each(|tag| builder.tag(note, tag, ""));
     Ok(())
 }
 

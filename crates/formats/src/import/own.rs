@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     Result,
-    draft::Draft,
+    builder::ImportBuilder,
     entry::Entry,
     front_matter::{self, FrontMatter},
     values::{Raw, dates},
@@ -23,24 +23,26 @@ struct Version {
 }
 
 /// Whether this is one. Files that the manifest does not list are left to the other readers.
-pub fn read(draft: &mut Draft) -> Result<bool> {
+pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
     let by_path: HashMap<_, _> =
-        draft.unread().into_iter().map(|(index, entry)| (entry.path.as_str(), index)).collect();
+        builder.unread().into_iter().map(|(index, entry)| (entry.path.as_str(), index)).collect();
     let Some(&index) = by_path.get(manifest::PATH) else { return Ok(false) };
-    let manifest = parse(&draft.read(index, |_, entry| entry.bytes())?.unwrap_or_default())?;
-    draft.records.name = manifest.name;
-    manifest.tags.into_iter().for_each(|tag| _ = draft.define_tag(tag));
+    let manifest = parse(&builder.read(index, |_, entry| entry.bytes())?.unwrap_or_default())?;
+    builder.records.name = manifest.name;
+    manifest.tags.into_iter().for_each(|tag| _ = builder.define_tag(tag));
     let fields =
-        manifest.properties.iter().map(|it| (it.key.as_str(), draft.fields.declare(&it.name, it.kind, &it.options)));
+        manifest.properties.iter().map(|it| (it.key.as_str(), builder.fields.declare(&it.name, it.kind, &it.options)));
     let (fields, mut notes) = (fields.collect(), HashMap::new());
     for mut listed in manifest.notes {
         let Some(&index) = by_path.get(listed.path.as_str()).filter(|_| !notes.contains_key(&listed.id)) else {
             continue;
         };
-        let Some(note) = draft.read(index, |draft, entry| add(draft, entry, &mut listed, &fields))? else { continue };
+        let Some(note) = builder.read(index, |builder, entry| add(builder, entry, &mut listed, &fields))? else {
+            continue;
+        };
         notes.insert(listed.id, note);
         for (entry, name) in listed.files.iter().filter_map(|(path, name)| Some((by_path.get(path.as_str())?, name))) {
-            draft.attach(note, *entry, name)?;
+            builder.attach(note, *entry, name)?;
         }
     }
 
@@ -53,16 +55,16 @@ pub fn read(draft: &mut Draft) -> Result<bool> {
             finished: column.finished,
             wip_limit: column.wip_limit,
         });
-        let (columns, name) = (columns.collect(), draft.records.name.clone());
+        let (columns, name) = (columns.collect(), builder.records.name.clone());
         let owner = match board.owner {
             Some(id) => notes.get(&id).copied(),
             None => {
-                let origin = draft.origin([manifest::PATH, &name]);
-                Some(draft.add(ImportedNote::new(origin, name, String::new()))?)
+                let origin = builder.origin([manifest::PATH, &name]);
+                Some(builder.add(ImportedNote::new(origin, name, String::new()))?)
             }
         };
         let was_workspace_board = board.owner.is_none();
-        draft.records.boards.extend(owner.map(|owner| ImportedBoard { owner, was_workspace_board, columns }));
+        builder.records.boards.extend(owner.map(|owner| ImportedBoard { owner, was_workspace_board, columns }));
     }
     Ok(true)
 }
@@ -75,10 +77,15 @@ fn parse(json: &[u8]) -> Result<Manifest> {
     serde_json::from_slice(json).map_err(damaged)
 }
 
-fn add(draft: &mut Draft, entry: &Entry, listed: &mut ListedNote, fields: &HashMap<&str, usize>) -> Result<usize> {
+fn add(
+    builder: &mut ImportBuilder,
+    entry: &Entry,
+    listed: &mut ListedNote,
+    fields: &HashMap<&str, usize>,
+) -> Result<usize> {
     // Front matter and rewritten links come on top of the note's own size.
     entry.must_fit(3 * limits::BODY_BYTES)?;
-    let (bytes, zone) = (entry.bytes()?, draft.zone);
+    let (bytes, zone) = (entry.bytes()?, builder.zone);
     let file = encoding::decode(&bytes);
     let parsed = front_matter::split(&file).and_then(|(yaml, rest)| Some((FrontMatter::parse(yaml)?, rest)));
     let (mut front, body) = parsed.filter(|(front, _)| !front.is_nested).unwrap_or((FrontMatter::default(), &file));
@@ -87,7 +94,7 @@ fn add(draft: &mut Draft, entry: &Entry, listed: &mut ListedNote, fields: &HashM
         front.take(&["title"], |title| title.one().map(str::to_owned)).unwrap_or_else(|| entry.stem().to_owned());
     listed.comments.truncate(limits::COMMENTS_PER_NOTE);
     let comments = listed.comments.iter().map(|(at, comment)| (*at, text::shorten(comment, 2 * limits::COMMENT)));
-    let note = draft.add(ImportedNote {
+    let note = builder.add(ImportedNote {
         created_at: front.take(&["created"], instant),
         updated_at: front.take(&["updated"], instant),
         moved_at: listed.moved_at,
@@ -96,15 +103,15 @@ fn add(draft: &mut Draft, entry: &Entry, listed: &mut ListedNote, fields: &HashM
         comments: comments.collect(),
         ..ImportedNote::new(ImportedNote::own_origin(listed.id), title, body.to_owned())
     })?;
-    draft.addresses.push((entry.path.clone(), note));
+    builder.addresses.push((entry.path.clone(), note));
     for (key, value) in front.pairs {
         if key == "tags" {
-            value.items().iter().for_each(|tag| draft.tag(note, tag, ""));
+            value.items().iter().for_each(|tag| builder.tag(note, tag, ""));
         } else if !manifest::OWN_KEYS.contains(&key.as_str()) {
-            let field = fields.get(key.as_str()).copied().unwrap_or_else(|| draft.fields.named(&key));
-            draft.fields.put(field, note, value);
+            let field = fields.get(key.as_str()).copied().unwrap_or_else(|| builder.fields.named(&key));
+            builder.fields.put(field, note, value);
         }
     }
-    draft.file_under(note, entry.folder());
+    builder.file_under(note, entry.folder());
     Ok(note)
 }

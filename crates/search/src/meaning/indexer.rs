@@ -48,7 +48,7 @@ pub async fn embed_some(model: &Model, store: &Store) -> Result<bool> {
 }
 
 async fn embed(model: &Model, store: &Store, notes: &[(&Claimed, Vec<Passage>)]) -> Result<()> {
-    let size = model.bearings.centre.len() * size_of::<f32>();
+    let size = model.calibration.centre.len() * size_of::<f32>();
     let known = notes.iter().flat_map(|(note, _)| note.known.hashes.iter().zip(note.known.vectors.chunks(size)));
     let mut vectors: HashMap<i64, Vec<u8>> = known.map(|(hash, vector)| (*hash, vector.to_vec())).collect();
     let new = notes.iter().flat_map(|(_, passages)| passages).filter(|passage| !vectors.contains_key(&passage.hash));

@@ -1,6 +1,6 @@
 //! Search by meaning: which model is in use, and whether it works.
 
-mod bearings;
+mod calibration;
 mod indexer;
 mod model;
 mod passages;
@@ -15,7 +15,7 @@ use store::{Actor, ModelId, Store};
 use tokio::{sync::Notify, time::timeout};
 
 use self::model::Model;
-pub use self::{bearings::Sense, vectors::Nearness};
+pub use self::{calibration::Sense, vectors::Nearness};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use store::{ModelId, Store};
 
 use super::{
-    bearings::{Bearings, Sense, dot},
+    calibration::{Calibration, Sense, dot},
     vectors::Vectors,
 };
 use crate::Shelves;
@@ -24,7 +24,7 @@ const NOTES_PER_READ: i64 = 500;
 pub struct Model {
     pub id: ModelId,
     pub embedder: Embedder,
-    pub bearings: Bearings,
+    pub calibration: Calibration,
     /// As a query, and as a passage.
     probes: [Vec<f32>; 2],
     vectors: Shelves<Vectors>,
@@ -36,12 +36,12 @@ impl Model {
         let probe = async |role| embedder.embed(vec![PROBE.to_owned()], role).await.map(|vectors| vectors.concat());
         // An endpoint may have to load its model, and a passage waits longer for that.
         let (passage, query) = (probe(Role::Passage).await?, probe(Role::Query).await?);
-        let bearings = Bearings::take(&embedder).await?;
+        let calibration = Calibration::take(&embedder).await?;
         let id = store.embedding_model(&embedder.fingerprint, &passage, SAME_MODEL).await?;
         Ok(Self {
             id,
             embedder,
-            bearings,
+            calibration,
             probes: [query, passage],
             vectors: Shelves::default(),
             queries: Mutex::default(),
@@ -66,7 +66,8 @@ impl Model {
         if let Some(known) = self.queries.lock().get(query) {
             return Ok(known.clone());
         }
-        let sense = Arc::new(self.bearings.of_query(&self.embed(vec![query.to_owned()], Role::Query).await?.concat()));
+        let sense =
+            Arc::new(self.calibration.of_query(&self.embed(vec![query.to_owned()], Role::Query).await?.concat()));
         let mut queries = self.queries.lock();
         if queries.len() == REMEMBERED_QUERIES {
             queries.clear();
@@ -89,7 +90,7 @@ impl Model {
         loop {
             let notes = store.vectors_after(self.id, workspace, vectors.stamp, NOTES_PER_READ).await?;
             for note in &notes {
-                vectors.put(note.note.to_number(), &note.starts, &note.vectors, &self.bearings.centre);
+                vectors.put(note.note.to_number(), &note.starts, &note.vectors, &self.calibration.centre);
                 vectors.stamp = note.stamp;
             }
             if notes.len() < NOTES_PER_READ as usize {

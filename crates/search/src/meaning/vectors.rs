@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use simsimd::SpatialSimilarity;
 use tokio::sync::OwnedMutexGuard;
 
-use super::bearings::{Sense, mean};
+use super::calibration::{Sense, mean};
 use crate::scope::{self, Key};
 
 /// A note that is this much further than the nearest one is noise beside it.

@@ -30,13 +30,11 @@ async fn words_come_first_and_what_is_withheld_takes_no_place(pool: PgPool) {
 
     let stranger = it.stranger().await;
     assert_eq!(find(search, &it, &stranger, "automobile").await.0, "");
-    assert!(search.related(&it.store, &stranger, garage).await.is_err());
+    assert_eq!(search.related(&it.store, &stranger, garage).await.err(), Some(domain::Error::NotFound));
     let intruder = store::Actor { workspace: it.actor.workspace, ..stranger };
-    assert!(
-        search
-            .matches(&it.store, &intruder, sidelong_search::Query::typed("car", &NoteFilter::default()))
-            .await
-            .is_err()
+    assert_eq!(
+        search.matches(&it.store, &intruder, sidelong_search::Query::typed("car", &NoteFilter::default())).await.err(),
+        Some(domain::Error::NotFound)
     );
 }
 

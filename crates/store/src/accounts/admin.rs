@@ -1,22 +1,20 @@
-//! What an admin sees of accounts and decides about them. None of it opens a workspace.
+//! What an admin sees of accounts and decides about them. Being an admin gives no access to a workspace.
 
 use domain::{Admissions, Error, ListedAccount, Person, PlanId, Problem, Result, SignUp, UserId};
 use sqlx::{PgConnection, query, query_as, query_scalar};
 
-use crate::{Actor, Store, on_constraint};
+use crate::{
+    change::Actor,
+    db::{Store, on_constraint},
+};
 
 impl Store {
-    pub async fn must_be_admin(&self, actor: &Actor) -> Result<()> {
-        actor.must_be_person()?;
-        if self.account(actor).await?.is_admin { Ok(()) } else { Err(Error::Forbidden) }
-    }
-
     pub async fn accounts(&self, admin: &Actor) -> Result<Vec<ListedAccount>> {
         self.must_be_admin(admin).await?;
         self.accounts_by_command().await
     }
 
-    /// The oldest first.
+    /// Every account, oldest first. It checks nothing, so only the command line calls it directly.
     pub async fn accounts_by_command(&self) -> Result<Vec<ListedAccount>> {
         let rows = query!(
             r#"select id as "id: UserId", name, email, is_admin, (select max(used_at) from logins where user_id = u.id) as seen_at,
@@ -62,7 +60,7 @@ impl Store {
 }
 
 /// Locks the admins until the transaction ends, so that two cannot step down at once.
-pub(super) async fn keep_another_admin(db: &mut PgConnection, user: UserId) -> Result<()> {
+pub(crate) async fn keep_another_admin(db: &mut PgConnection, user: UserId) -> Result<()> {
     let admins = query_scalar!(r#"select id as "id: UserId" from users where is_admin order by id for no key update"#);
     if admins.fetch_all(db).await? == [user] { Err(Problem::LastAdmin.into()) } else { Ok(()) }
 }

@@ -1,10 +1,13 @@
 //! Signing in and out. A login is a row, so it holds across restarts and processes.
 
-use chrono::Weekday;
 use domain::{Device, Error, FileId, NoteId, Problem, Result, Role, UserId, WorkspaceId, text};
 use sqlx::{query, query_as};
 
-use crate::{Actor, Store, Surface, Visitor, hints::Topic, passwords};
+use crate::{
+    auth::{passwords, rate_limit::Visitor},
+    change::{Actor, Surface, weekday},
+    db::{Store, Topic},
+};
 
 /// A login ends after this many days without use.
 pub const LOGIN_DAYS: i32 = 90;
@@ -17,9 +20,10 @@ pub struct Login {
     pub language: Option<String>,
 }
 
-/// What says which workspace a request is about. The first that the person belongs to counts, or else their oldest.
+/// Clues to which workspace a request is about. The first one that the person belongs to wins, or else their oldest
+/// workspace.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wanted {
+pub struct WorkspaceHints {
     pub note: Option<NoteId>,
     pub file: Option<FileId>,
     pub workspace: Option<WorkspaceId>,
@@ -76,8 +80,8 @@ impl Store {
         Ok(())
     }
 
-    /// Extends the login too, at most every ten minutes.
-    pub async fn login(&self, token: &str, wanted: Wanted) -> Result<Login> {
+    /// Finds who is behind a cookie's token, and extends the login at most every ten minutes.
+    pub async fn login(&self, token: &str, wanted: WorkspaceHints) -> Result<Login> {
         if token.is_empty() {
             return Err(Error::SignedOut);
         }
@@ -138,8 +142,4 @@ impl Store {
         self.notify(Topic::Person(actor.user), 0).await;
         Ok(())
     }
-}
-
-pub(crate) fn weekday(days_after_monday: i16) -> Weekday {
-    Weekday::try_from(days_after_monday as u8).unwrap_or(Weekday::Mon)
 }

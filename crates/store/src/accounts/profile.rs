@@ -4,10 +4,14 @@ use chrono::Weekday;
 use domain::{Account, Error, Problem, Result, text};
 use sqlx::{query, query_scalar};
 
-use super::{checked_email, weekday};
-use crate::{Actor, Store, on_constraint, passwords};
+use super::sign_up::checked_email;
+use crate::{
+    auth::passwords,
+    change::{Actor, weekday},
+    db::{Store, on_constraint},
+};
 
-const MOST_GUESSES: i32 = 10;
+const MAX_GUESSES: i32 = 10;
 
 impl Store {
     pub async fn account(&self, actor: &Actor) -> Result<Account> {
@@ -59,8 +63,8 @@ impl Store {
     pub async fn set_email(&self, actor: &Actor, password: &str, email: &str) -> Result<()> {
         let email = checked_email(email)?;
         self.confirm(actor, password).await?;
-        // Never taken back, since the answer tells whether somebody else has the address.
-        self.count_under(&format!("new email {}", actor.user), MOST_GUESSES).await?;
+        // A success counts against the limit too, since the answer tells whether somebody else has the address.
+        self.count_under(&format!("new email {}", actor.user), MAX_GUESSES).await?;
         query!(
             "update users set email = $2, email_key = $3, email_is_vouched = email_is_vouched and email_key = $3 where id = $1",
             actor.user.as_str(),
@@ -86,11 +90,11 @@ impl Store {
         self.end_logins(actor, None, token).await
     }
 
-    /// An account without a password passes.
-    pub(super) async fn confirm(&self, actor: &Actor, password: &str) -> Result<()> {
+    /// Checks the actor's own password. An account that has none passes.
+    pub(crate) async fn confirm(&self, actor: &Actor, password: &str) -> Result<()> {
         actor.must_be_person()?;
         let key = format!("password {}", actor.user);
-        self.count_under(&key, MOST_GUESSES).await?;
+        self.count_under(&key, MAX_GUESSES).await?;
         let stored = query_scalar!("select password_hash from users where id = $1", actor.user.as_str());
         let stored = stored.fetch_optional(&self.pool).await?.ok_or(Error::SignedOut)?;
         if stored.is_some() && !passwords::verify(password, stored).await? {

@@ -1,16 +1,17 @@
 //! Connections that are made by signing in: registered clients, consent, codes and rotating refresh tokens.
 
-use domain::{Access, ConnectionId, Error, Problem, Result, WorkspaceId, limits};
+use domain::{ConnectionId, Error, Permissions, Problem, Result, WorkspaceId, limits};
 use sqlx::{query, query_as};
 
-use super::{add_secret, insert};
-use crate::{Actor, Store, passwords};
+use super::tokens::{add_secret, insert};
+use crate::{auth::passwords, change::Actor, db::Store};
 
 pub const ACCESS_SECONDS: u32 = 60 * 60;
 const CODE_SECONDS: u32 = 5 * 60;
 /// A connection that goes unused for this long ends.
 const REFRESH_SECONDS: u32 = 90 * 24 * 60 * 60;
-/// Two windows of one editor may refresh at once. The loser is refused, but is not taken for a thief.
+/// Two windows of one editor may refresh at once. Within this time the second is refused, but the token is not treated
+/// as stolen.
 const RACE_SECONDS: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +24,7 @@ pub struct Client {
 /// What a person agreed to, and the request that asked for it.
 pub struct Consent<'a> {
     pub client: &'a Client,
-    pub access: Access,
+    pub access: Permissions,
     pub workspaces: &'a [WorkspaceId],
     pub resource: &'a str,
     pub redirect_uri: &'a str,
@@ -31,7 +32,7 @@ pub struct Consent<'a> {
 }
 
 pub enum Redemption<'a> {
-    /// With the challenge that the client's verifier comes to.
+    /// An authorisation code, with the PKCE challenge that was computed from the client's verifier.
     Code {
         challenge: &'a str,
         redirect_uri: Option<&'a str>,

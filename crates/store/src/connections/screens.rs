@@ -5,7 +5,10 @@ use domain::{ConnectionId, Error, Limited, Result, TabId, ViewContext, Workspace
 use serde_json::json;
 use sqlx::{query, query_scalar, types::Json};
 
-use crate::{Actor, Store, hints::Topic};
+use crate::{
+    change::Actor,
+    db::{Store, Topic},
+};
 
 /// Browsers wake a tab in the background once a minute. One that is silent for longer than this was closed.
 const SILENT_SECONDS: f64 = 150.0;
@@ -14,14 +17,15 @@ pub struct ReportedScreen {
     pub workspace: WorkspaceId,
     pub context: ViewContext,
     pub time_zone: String,
-    /// Since the tab last said that it shows this.
+    /// The time since the tab last reported.
     pub age_seconds: i64,
-    /// Since the person last had it in front.
+    /// The time since the tab last had the focus.
     pub focused_seconds_ago: i64,
 }
 
 impl Store {
-    /// A tab without the focus counts only if it had it last, or if the one that did has gone.
+    /// Stores what a tab shows. A tab without the focus is ignored, unless it had the focus last or the tab that did
+    /// has closed.
     pub async fn report_screen(
         &self,
         actor: &Actor,
@@ -61,7 +65,8 @@ impl Store {
         Ok(look.fetch_optional(&self.pool).await?.map(|look| (look.name, look.at)))
     }
 
-    /// Tells the person's tabs that this connection has looked. A screen in a workspace that it lacks is none.
+    /// Returns the person's screen, unless it is in a workspace that the connection cannot reach, and tells their tabs
+    /// of the look.
     pub async fn look_at_screen(&self, actor: &Actor, connection: ConnectionId) -> Result<Option<ReportedScreen>> {
         let allowed = query_scalar!(
             "update connections set looked_at = now() where id = $1 and user_id = $2 and sees_screen returning id",

@@ -1,9 +1,15 @@
-//! Files that come from a shell: reserved, sent to a secret address, and then attached.
+//! Files that an MCP client sends with a shell command: reserved, sent to a secret URL, and then attached.
 
 use domain::{Attachment, Error, FileId, Limited, NoteId, Problem, Result, limits};
 use sqlx::{query, query_scalar};
 
-use crate::{Actor, Store, Upload, Written, files, passwords};
+use crate::{
+    auth::passwords,
+    change::{Actor, Written},
+    content::files::Upload,
+    db::Store,
+    rows::files,
+};
 
 /// How long the address of an upload works.
 pub const UPLOAD_MINUTES: i32 = 15;

@@ -10,14 +10,17 @@ use domain::{ColumnId, CommentId, ImportProblem, ImportedFile, ImportedNote, Res
 use sqlx::{PgConnection, query, query_scalar};
 
 use super::{
-    bulk::{self, Rows},
+    copy::{self, Rows},
     plan::Plan,
 };
-use crate::{files, links, order, texts::Text};
+use crate::{
+    db::position,
+    rows::{files, links, texts::Text},
+};
 
-/// Each statement has a time limit.
+/// Keeps each statement within the statement timeout.
 const NOTES_PER_STATEMENT: usize = 2_000;
-/// What is left is for the part that follows.
+/// The progress that this step reports at its end. The rest is for merging.
 const LAST_PERCENT: usize = 90;
 
 type Note<'a> = (usize, &'a ImportedNote);
@@ -32,10 +35,10 @@ struct Loader<'a> {
 pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8) + Sync)) -> Result<()> {
     let new_boards = || plan.boards.iter().filter(|board| board.is_new);
     let places = new_boards().flat_map(|board| &board.columns).flat_map(|column| {
-        column.cards.iter().zip(order::sequence()).map(|(card, position)| (*card, (column.id, position)))
+        column.cards.iter().zip(position::sequence()).map(|(card, position)| (*card, (column.id, position)))
     });
     let (owners, places) = (new_boards().map(|board| board.source.owner).collect(), places.collect());
-    // The default method takes longer than all the rest of a row.
+    // PostgreSQL's default compression takes longer than all the rest of storing a row.
     let now = query_scalar!(
         r#"select now() as "now!" from (
                select count(set_config(name, 'lz4', true)) from pg_settings
@@ -43,9 +46,9 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
            ) chosen"#
     );
     let loader = Loader { plan, now: now.fetch_one(&mut *db).await?, owners, places };
-    bulk::check_references(db, false).await?;
+    copy::check_references(db, false).await?;
 
-    // A card needs its column, and that its owner, which may be a card itself.
+    // A card needs its column, and a column needs its board's note, which may be a card itself.
     let (owners, others): (Vec<_>, Vec<_>) = plan.new_notes().partition(|(index, _)| loader.owners.contains(index));
     loader.texts(db, &owners).await?;
     loader.columns(db).await?;
@@ -66,7 +69,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
     }
     loader.attachments_and_comments(db).await?;
     // A link may point at an older note, which somebody could be deleting.
-    bulk::check_references(db, true).await?;
+    copy::check_references(db, true).await?;
     loader.links(db).await
 }
 
@@ -159,7 +162,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// A link that means no note of the import is left unbound, and so means whichever note has that title.
+    /// Stores the links. One whose target is not in the import stays unbound, and leads to whichever note has that
+    /// title.
     async fn links(&self, db: &mut PgConnection) -> Result<()> {
         let mut titles = None;
         let mut rows = Rows::begin(db, "note_links (note_id, name, name_key, target_id)").await?;
@@ -203,7 +207,7 @@ impl Loader<'_> {
     }
 }
 
-/// For notes of the import that were stored without a place.
+/// Puts imported notes, which were stored without a place, in a column.
 pub async fn place(
     db: &mut PgConnection,
     column: ColumnId,

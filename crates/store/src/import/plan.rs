@@ -8,12 +8,15 @@ use domain::{
 };
 use sqlx::{PgConnection, query, query_scalar};
 
-use crate::{Actor, columns::ColumnRow, order};
+use crate::{
+    change::{Actor, ColumnRow},
+    db::position,
+};
 
 pub struct Plan<'a> {
     pub actor: &'a Actor,
     pub imported: &'a Imported,
-    /// For each note.
+    /// What happens to each note.
     pub fates: Vec<Fate>,
     /// For each tag: the id that it has here, or will get.
     pub tags: Vec<TagId>,
@@ -25,14 +28,14 @@ pub struct Plan<'a> {
 pub enum Fate {
     New,
     Known(NoteId),
-    /// It has nothing of its own, and its board needs no owner.
+    /// A board's empty note, which is not needed because the cards go to another board.
     Dropped,
 }
 
 pub struct PlannedBoard<'a> {
     pub source: &'a ImportedBoard,
     pub target: BoardRef,
-    /// It comes with its owner. Otherwise its cards join a board that exists.
+    /// The board is created along with its note. Otherwise its cards join a board that exists.
     pub is_new: bool,
     pub columns: Vec<PlannedColumn>,
 }
@@ -40,7 +43,7 @@ pub struct PlannedBoard<'a> {
 pub struct PlannedColumn {
     pub id: ColumnId,
     pub row: ColumnRow,
-    /// The new ones.
+    /// The indexes of the cards that are new.
     pub cards: Vec<usize>,
 }
 
@@ -121,7 +124,7 @@ impl<'a> Plan<'a> {
         }
         let Some(target) = target else { return Ok(()) };
         let mut taken = HashSet::new();
-        let columns = source.columns.iter().zip(order::sequence()).map(|(column, position)| {
+        let columns = source.columns.iter().zip(position::sequence()).map(|(column, position)| {
             Ok(PlannedColumn {
                 id: ColumnId::random(),
                 row: row_of(column, target, position, &mut taken)?,

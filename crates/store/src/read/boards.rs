@@ -1,16 +1,18 @@
+//! Boards, with their columns, totals and cards.
+
 use domain::{Board, BoardLink, BoardRef, Column, ColumnId, Error, NoteId, NoteSummary, Result};
 use sqlx::query;
 
 use super::{
-    NoteFilter,
+    filter::NoteFilter,
     summary::{Query, push_visible, select},
 };
-use crate::{Actor, Store};
+use crate::{change::Actor, db::Store};
 
 /// How many cards of each column to read. Totals are exact whatever the limits.
 #[derive(Clone, Copy, Debug)]
 pub struct CardLimits {
-    /// From the top.
+    /// The number of cards from the top of each column.
     pub per_column: usize,
     /// When set, finished columns give only this many, those that arrived last.
     pub latest_finished: Option<usize>,
@@ -128,7 +130,7 @@ impl Store {
             Pick::Latest => ("n.moved_at desc, n.position desc", " order by n.position"),
         };
         let mut query = select(actor);
-        // Knowing the number of columns and the limit, PostgreSQL keeps its plan.
+        // The number of columns and the limit are in the SQL text, which lets PostgreSQL cache a good plan.
         query.push(" from (").push_values(columns, |mut row, column| _ = row.push_bind(column.id));
         push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
         filter.push(query.push(" where n.column_id = wanted.id and"), actor)?;

@@ -3,9 +3,9 @@
 use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
 
 use super::summary::Query;
-use crate::Actor;
+use crate::change::Actor;
 
-/// A note must pass every part.
+/// A note must match every field that is set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NoteFilter {
     /// Looks in the trash instead.
@@ -14,12 +14,12 @@ pub struct NoteFilter {
     pub without_tags: Vec<String>,
     /// Cards in any of these columns.
     pub columns: Option<Vec<ColumnId>>,
-    /// Notes on no board pass this one.
+    /// Leaves out the cards in these columns. Notes on no board pass.
     pub without_columns: Vec<ColumnId>,
     /// Cards in finished columns, or in the others. Notes on no board are neither.
     pub finished: Option<bool>,
     pub properties: Vec<PropertyTest>,
-    /// Each must be in some person property. `None` asks for notes that have nobody in any.
+    /// Each of these must be in one of the note's person properties. `None` asks for notes with no assignee.
     pub assignees: Vec<Option<UserId>>,
     pub periods: Vec<(Moment, Interval)>,
     /// Every word must occur in the title or body, in any case and with or without accents.
@@ -51,7 +51,7 @@ pub enum Comparison {
 
 impl NoteFilter {
     /// Appends a condition on the notes named `n`.
-    pub(super) fn push(&self, query: &mut Query, actor: &Actor) -> Result<()> {
+    pub(crate) fn push(&self, query: &mut Query, actor: &Actor) -> Result<()> {
         Limited::Text.check(self.contains.chars().count(), limits::SEARCH)?;
         for count in [self.tags.len(), self.without_tags.len(), self.properties.len()] {
             Limited::Items.check(count, limits::SELECTION)?;
@@ -98,7 +98,7 @@ impl NoteFilter {
             };
             for (operator, instant) in [(" >= ", interval.from), (" < ", interval.to)] {
                 if let Some(instant) = instant {
-                    // Written out, or a kept plan would take every period for a short one.
+                    // A literal, because with a parameter PostgreSQL would reuse a plan that suits only short periods.
                     query.push(format_args!("{column}{operator}to_timestamp({})", instant.timestamp()));
                 }
             }

@@ -4,7 +4,7 @@ use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, body, limits, text}
 use sqlx::{query_as, query_scalar};
 
 use super::summary::{Query, push_visible, select};
-use crate::{Actor, Store};
+use crate::{change::Actor, db::Store};
 
 const MAX_BACKLINKS: i64 = 50;
 
@@ -51,7 +51,7 @@ impl Store {
         Ok(target.fetch_optional(&self.pool).await?)
     }
 
-    /// The targets in a note's text that mean no note.
+    /// The links in a note's text that lead to no note.
     pub async fn missing_links(&self, actor: &Actor, source: NoteId) -> Result<Vec<String>> {
         let names = query_scalar!(
             "select name from visible_notes($1, $2, $4) source join note_links on note_id = source.id

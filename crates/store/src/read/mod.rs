@@ -1,19 +1,28 @@
-//! Reads notes and boards. Every query that answers a reader starts from `visible_notes`.
+//! Queries. Each one that answers a reader starts from `visible_notes` or checks membership.
 
-mod boards;
-mod created;
-mod elsewhere;
-mod filter;
-mod links;
-mod notes;
-mod snapshot;
-mod summary;
-mod texts;
-mod versions;
+pub mod boards;
+pub mod comments;
+pub mod creations;
+pub mod effects;
+pub mod files;
+pub mod filter;
+pub mod links;
+pub mod members;
+pub mod notes;
+pub mod other_workspaces;
+pub mod properties;
+pub mod snapshot;
+pub mod summary;
+pub mod tags;
+pub mod versions;
+pub mod views;
 
-pub use boards::CardLimits;
-pub(crate) use created::describe_creations;
-pub use filter::{Comparison, NoteFilter, PropertyTest};
-pub use notes::{Page, Sort};
-pub use snapshot::{Extent, Snapshot};
-pub use texts::{ChangedTexts, IndexedText, Mark, Scope};
+pub(crate) use self::{
+    boards::CardLimits,
+    effects::{effect_rows, effects_of, read_effects, short_name},
+    files::Download,
+    filter::{Comparison, NoteFilter, PropertyTest},
+    members::all_members,
+    properties::all_properties,
+    views::all_views,
+};

@@ -1,11 +1,13 @@
+//! Single notes, and sorted pages of them.
+
 use domain::{Error, Limited, Note, NoteId, NotePage, NoteSummary, PropertyId, Result, SortKey, limits, text};
 use sqlx::{FromRow, PgConnection};
 
 use super::{
-    NoteFilter,
+    filter::NoteFilter,
     summary::{Query, SummaryRow, complete, push_visible, select},
 };
-use crate::{Actor, Store};
+use crate::{change::Actor, db::Store};
 
 const MAX_NAMESAKES: i64 = 20;
 
@@ -38,7 +40,7 @@ impl Page {
         Self { sort: Sort::Updated, descending: true, pinned_first: false, offset: 0, limit }
     }
 
-    pub(super) fn push_order(self, query: &mut Query) {
+    pub(crate) fn push_order(self, query: &mut Query) {
         let direction = if self.descending { " desc" } else { "" };
         query.push(if self.pinned_first { " order by n.pinned desc, " } else { " order by " });
         match self.sort {
@@ -65,14 +67,14 @@ impl Page {
 }
 
 #[derive(FromRow)]
-pub(super) struct NoteRow {
+pub(crate) struct NoteRow {
     #[sqlx(flatten)]
     summary: SummaryRow,
     body: String,
     version: i64,
 }
 
-pub(super) async fn with_bodies(db: &mut PgConnection, rows: Vec<NoteRow>) -> Result<Vec<Note>> {
+pub(crate) async fn with_bodies(db: &mut PgConnection, rows: Vec<NoteRow>) -> Result<Vec<Note>> {
     let (summaries, texts): (Vec<_>, Vec<_>) =
         rows.into_iter().map(|row| (row.summary, (row.body, row.version))).unzip();
     let notes = complete(db, summaries).await?.into_iter().zip(texts);
@@ -80,7 +82,7 @@ pub(super) async fn with_bodies(db: &mut PgConnection, rows: Vec<NoteRow>) -> Re
 }
 
 impl Store {
-    /// A property that is gone gives way to the usual order.
+    /// Resolves a sort key. If it names a property that is gone, notes sort by their last update.
     pub async fn sort_for(&self, actor: &Actor, key: &SortKey) -> Result<Sort> {
         Ok(match key {
             SortKey::Updated => Sort::Updated,
@@ -117,7 +119,7 @@ impl Store {
         with_bodies(&mut db, rows).await?.pop().ok_or(Error::NotFound)
     }
 
-    /// In the order given, less those that the actor may not see.
+    /// The notes with these ids, in the order given. Those that the actor may not see are left out.
     pub async fn summaries(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<NoteSummary>> {
         Limited::Items.check(ids.len(), limits::BULK)?;
         if ids.is_empty() {

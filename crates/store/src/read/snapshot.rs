@@ -9,22 +9,25 @@ use domain::{
 use sqlx::{FromRow, PgTransaction, query, query_as, types::Json};
 
 use super::{
-    NoteFilter, Page,
-    notes::{NoteRow, with_bodies},
+    comments::note_comments,
+    files::file_chunk,
+    filter::NoteFilter,
+    notes::{NoteRow, Page, with_bodies},
+    properties::all_properties,
     summary::{Query, push_visible, select},
 };
-use crate::{Actor, Store, comments, files, properties};
+use crate::{change::Actor, db::Store};
 
 pub struct Snapshot {
     actor: Actor,
     transaction: PgTransaction<'static>,
 }
 
-/// None of them includes the trash.
+/// What an export covers. It never includes the trash.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
     Workspace,
-    /// Its cards at any depth, and the note that owns it.
+    /// A board's cards at any depth, and the note that owns it.
     Board(BoardRef),
 }
 
@@ -51,7 +54,7 @@ impl Store {
 }
 
 impl Snapshot {
-    /// The oldest first. A note without a board is a board's extent too.
+    /// The notes of the extent, oldest first. For a note that has no board, that is the note alone.
     pub async fn outlines(&mut self, extent: Extent) -> Result<Vec<NoteOutline>> {
         let root = if let Extent::Board(board) = extent {
             Some(board.note().map_or(String::new(), |id| id.to_string()))
@@ -94,7 +97,7 @@ impl Snapshot {
         Ok(query.build_query_scalar().fetch_all(&mut *self.transaction).await?)
     }
 
-    /// In the order given.
+    /// These notes with their links, files and comments, in the order given.
     pub async fn notes(&mut self, ids: &[NoteId]) -> Result<Vec<ExportedNote>> {
         let mut query = select(&self.actor);
         query.push(
@@ -121,16 +124,16 @@ impl Snapshot {
         Ok(notes)
     }
 
-    /// Of a file that [`Snapshot::notes`] has named. `None` after the last.
+    /// One chunk of a file that [`Snapshot::notes`] has named, or `None` after the last.
     pub async fn chunk(&mut self, file: FileId, ordinal: i32) -> Result<Option<Vec<u8>>> {
-        files::chunk(&mut *self.transaction, file, ordinal).await
+        file_chunk(&mut *self.transaction, file, ordinal).await
     }
 
     pub async fn properties(&mut self) -> Result<Vec<Property>> {
-        properties::all(&mut *self.transaction, &self.actor).await
+        all_properties(&mut *self.transaction, &self.actor).await
     }
 
-    /// The names of those that any of these notes has a value for.
+    /// The names of the properties that any of these notes has a value for.
     pub async fn properties_of(&mut self, notes: &[NoteId]) -> Result<Vec<String>> {
         let names = sqlx::query_scalar!(
             "select name from properties where workspace_id = $1
@@ -141,7 +144,7 @@ impl Snapshot {
         Ok(names.fetch_all(&mut *self.transaction).await?)
     }
 
-    /// Those that these notes own, after the workspace's if that is wanted.
+    /// The boards that these notes own, after the workspace's own if that is wanted.
     pub async fn boards(&mut self, notes: &[NoteId], with_workspace: bool) -> Result<Vec<ExportedBoard>> {
         let columns = query!(
             r#"select board_note_id as "owner: NoteId", name, finished, finished_by_hand, wip_limit,
@@ -169,6 +172,6 @@ impl Snapshot {
     }
 
     async fn comments(&mut self, note: NoteId) -> Result<Vec<Comment>> {
-        comments::of_note(&mut *self.transaction, &self.actor, note).await
+        note_comments(&mut *self.transaction, &self.actor, note).await
     }
 }

@@ -8,7 +8,7 @@ use domain::{
 };
 use sqlx::{FromRow, PgConnection, Postgres, QueryBuilder, Row, postgres::PgRow, query, types::Json};
 
-use crate::{Actor, Store};
+use crate::{change::Actor, db::Store};
 
 pub type Query = QueryBuilder<Postgres>;
 
@@ -50,7 +50,7 @@ pub struct SummaryRow {
     column: Option<(ColumnId, DateTime<Utc>)>,
 }
 
-/// By position, which is quicker than by name.
+/// Reads columns by position, which is quicker than by name.
 impl FromRow<'_, PgRow> for SummaryRow {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let note = NoteSummary {
@@ -73,7 +73,7 @@ impl FromRow<'_, PgRow> for SummaryRow {
 }
 
 impl Store {
-    pub(super) async fn fetch_summaries(&self, mut query: Query) -> Result<Vec<NoteSummary>> {
+    pub(crate) async fn fetch_summaries(&self, mut query: Query) -> Result<Vec<NoteSummary>> {
         let mut db = self.pool.acquire().await?;
         let rows = query.build_query_as().fetch_all(&mut *db).await?;
         complete(&mut db, rows).await

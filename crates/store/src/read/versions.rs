@@ -3,10 +3,10 @@
 use domain::{Error, NoteId, Result, Version, limits};
 use sqlx::{query, query_as};
 
-use crate::{Actor, Store};
+use crate::{change::Actor, db::Store};
 
 impl Store {
-    /// The newest first.
+    /// A note's versions, newest first.
     pub async fn versions(&self, actor: &Actor, id: NoteId) -> Result<Vec<Version>> {
         let versions = query_as!(
             Version,
@@ -22,7 +22,7 @@ impl Store {
         Ok(versions.fetch_all(&self.pool).await?)
     }
 
-    /// The title and body of the stored version that holds this one.
+    /// The title and body at a version number. Several numbers may share one stored version.
     pub async fn version_text(&self, actor: &Actor, id: NoteId, number: i64) -> Result<(String, String)> {
         let text = query!(
             "select v.title, v.body from visible_notes($1, $2, $5) n join note_versions v on note_id = n.id

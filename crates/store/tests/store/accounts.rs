@@ -16,7 +16,10 @@ async fn the_setup_code_makes_one_admin_with_the_example_board(pool: PgPool) {
 
     let (a, b) =
         tokio::join!(store.set_up(&code, "a@example.com", PASSWORD), store.set_up(&code, "b@example.com", PASSWORD));
-    assert!(a.is_ok() != b.is_ok());
+    assert_eq!(
+        Vec::from_iter([a.clone(), b.clone()].into_iter().filter_map(Result::err)),
+        [domain::Problem::BadSetupCode.into()]
+    );
     let it = Fixture { actor: a.or(b).unwrap(), store, pool };
     assert!(it.store.account(&it.actor).await.unwrap().is_admin);
     assert_eq!(it.titles(MAIN, "To Do").await, ["Fix login bug", "Write release notes"]);
@@ -39,7 +42,10 @@ async fn writes(it: &Fixture, who: &Actor) -> Vec<Option<Error>> {
         store.move_cards(who, &[card], Some(Slot { column, before: None })).await.err(),
         store.tag_notes(who, &[card], &["mine".into()], &[]).await.err(),
         store.create_board(who, card, &[]).await.err(),
-        store.create_column(who, ColumnId::random(), BoardRef::Note(card), "Mine").await.err(),
+        store
+            .create_column(who, ColumnId::random(), BoardRef::Note(card), domain::ColumnEdit::named("Mine"))
+            .await
+            .err(),
         store.update_column(who, column, ColumnEdit::default()).await.err(),
         store.trash_notes(who, &[card]).await.err(),
         store.restore_notes(who, &[card]).await.err(),

@@ -12,7 +12,7 @@ async fn drag(it: &Fixture, id: NoteId, column: &str, before: Option<NoteId>) {
 #[sqlx::test(migrations = false)]
 async fn order_survives_a_drag_an_addition_and_an_edit(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    it.store.create_column(&it.actor, ColumnId::random(), MAIN, "Next").await.unwrap();
+    it.store.create_column(&it.actor, ColumnId::random(), MAIN, domain::ColumnEdit::named("Next")).await.unwrap();
     let (a, _, c) =
         (it.card(MAIN, "Next", "A").await, it.card(MAIN, "Next", "B").await, it.card(MAIN, "Next", "C").await);
     drag(&it, c, "Next", Some(a)).await;
@@ -101,7 +101,7 @@ async fn a_flag_set_by_hand_outlasts_renames(pool: PgPool) {
         assert_eq!(it.board(MAIN).await.columns[0].finished, expected, "{name:?}");
     }
     assert_eq!(
-        problem(it.store.create_column(&it.actor, ColumnId::random(), MAIN, "done").await),
+        problem(it.store.create_column(&it.actor, ColumnId::random(), MAIN, domain::ColumnEdit::named("done")).await),
         Problem::NameTaken("done".into())
     );
 }

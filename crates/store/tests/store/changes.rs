@@ -72,8 +72,8 @@ async fn a_blocked_workspace_leaves_connections_for_the_others(pool: PgPool) {
 #[sqlx::test(migrations = false)]
 async fn the_feed_hears_of_a_change_even_when_its_hint_is_lost(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    let feed = it.store.feed();
-    let mut latest = feed.changes(&it.actor).await.unwrap();
+    let notifications = it.store.notifications();
+    let mut latest = notifications.changes(&it.actor).await.unwrap();
     assert_eq!(*latest.borrow(), 1);
     let mut hear = async |number| {
         tokio::time::timeout(Duration::from_secs(60), latest.wait_for(|heard| *heard == number))

@@ -1,10 +1,10 @@
-use domain::{Access, Error, Problem, TabId, ViewContext, limits};
+use domain::{Error, Permissions, Problem, TabId, ViewContext, limits};
 use sidelong_store::{Consent, Redemption, Role, Surface, Tokens, testing::Fixture};
 use sqlx::PgPool;
 
 const HERE: &str = "http://localhost/mcp";
 const BACK: &str = "http://localhost/callback";
-const WRITING: Access = Access { may_write: true, sees_screen: false };
+const WRITING: Permissions = Permissions { may_write: true, sees_screen: false };
 const RIGHT: Redemption = Redemption::Code { challenge: "right", redirect_uri: Some(BACK) };
 
 async fn set_back(it: &Fixture, statement: &'static str) {
@@ -27,14 +27,18 @@ async fn consent(it: &Fixture) -> (String, String) {
 }
 
 async fn works(it: &Fixture, tokens: &Tokens) -> bool {
-    it.store.bearer(&tokens.access, HERE).await.is_ok()
+    !is_refused(it.store.bearer(&tokens.access, HERE).await)
+}
+
+fn is_refused<T>(outcome: Result<T, Error>) -> bool {
+    outcome.inspect_err(|error| assert_eq!(*error, Error::SignedOut)).err().is_some()
 }
 
 #[sqlx::test(migrations = false)]
 async fn a_token_is_kept_hashed_and_ends_by_expiry_or_revocation(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let lasting = it.store.create_token(&it.actor, "Laptop", WRITING, None).await.unwrap();
-    let brief = it.store.create_token(&it.actor, "Trial", Access::default(), Some(1)).await.unwrap();
+    let brief = it.store.create_token(&it.actor, "Trial", Permissions::default(), Some(1)).await.unwrap();
     let stored =
         "select string_agg(s::text || c::text || encode(hash, 'escape'), '') from connection_secrets s, connections c";
     assert!(!sqlx::query_scalar::<_, String>(stored).fetch_one(&it.pool).await.unwrap().contains(&lasting[10..]));
@@ -87,10 +91,12 @@ async fn a_code_needs_all_that_it_was_made_for_and_works_once(pool: PgPool) {
     for (client, how, resource) in wrong {
         assert_eq!(it.store.redeem(client, &code, how, resource).await.err(), Some(Error::SignedOut));
     }
-    assert!(it.store.bearer(&code, HERE).await.is_err() && it.store.connections(&it.actor).await.unwrap().is_empty());
+    assert!(
+        is_refused(it.store.bearer(&code, HERE).await) && it.store.connections(&it.actor).await.unwrap().is_empty()
+    );
     let tokens = it.store.redeem(&client, &code, RIGHT, HERE).await.unwrap();
-    assert!(works(&it, &tokens).await && it.store.bearer(&tokens.access, "http://elsewhere/mcp").await.is_err());
-    assert!(it.store.redeem(&client, &code, RIGHT, HERE).await.is_err() && !works(&it, &tokens).await);
+    assert!(works(&it, &tokens).await && is_refused(it.store.bearer(&tokens.access, "http://elsewhere/mcp").await));
+    assert!(is_refused(it.store.redeem(&client, &code, RIGHT, HERE).await) && !works(&it, &tokens).await);
 }
 
 #[sqlx::test(migrations = false)]
@@ -101,10 +107,10 @@ async fn refresh_tokens_rotate_and_a_late_second_use_ends_the_connection(pool: P
     let first = it.store.redeem(&client, &code, RIGHT, HERE).await.unwrap();
     set_back(&it, "update connection_secrets set expires_at = expires_at - interval '1 hour'").await;
     let second = refresh(&first).await.unwrap();
-    assert!(!works(&it, &first).await && it.store.bearer(&second.refresh, HERE).await.is_err());
-    assert!(refresh(&first).await.is_err() && works(&it, &second).await);
+    assert!(!works(&it, &first).await && is_refused(it.store.bearer(&second.refresh, HERE).await));
+    assert!(is_refused(refresh(&first).await) && works(&it, &second).await);
     set_back(&it, "update connection_secrets set spent_at = spent_at - interval '1 minute'").await;
-    assert!(refresh(&first).await.is_err() && !works(&it, &second).await && refresh(&second).await.is_err());
+    assert!(is_refused(refresh(&first).await) && !works(&it, &second).await && is_refused(refresh(&second).await));
 }
 
 #[sqlx::test(migrations = false)]

@@ -1,6 +1,6 @@
-use domain::{Access, Admissions, Error, Problem, Role, SignUp};
+use domain::{Admissions, Error, Permissions, Problem, Role, SignUp};
 use sidelong_store::{
-    Actor, Applicant, Identity, Store, Visitor, Wanted,
+    Actor, Applicant, Identity, Store, Visitor, WorkspaceHints,
     testing::{Fixture, PASSWORD},
 };
 use sqlx::PgPool;
@@ -15,7 +15,7 @@ fn from(address: &str) -> Visitor {
 }
 
 async fn who(store: &Store, token: &str) -> Result<Actor, Error> {
-    store.login(token, Wanted::default()).await.map(|login| login.actor)
+    store.login(token, WorkspaceHints::default()).await.map(|login| login.actor)
 }
 
 #[sqlx::test(migrations = false)]
@@ -87,7 +87,7 @@ async fn a_reset_works_once_and_shuts_every_other_way_in(pool: PgPool) {
     let (it, here) = (Fixture::new(pool).await, Visitor::default());
     let (store, person) = (&it.store, it.stranger().await);
     let login = store.begin_login(person.user, &here).await.unwrap();
-    let token = store.create_token(&person, "Editor", Access::default(), None).await.unwrap();
+    let token = store.create_token(&person, "Editor", Permissions::default(), None).await.unwrap();
     let (replaced, code) = (
         store.issue_reset(&it.actor, person.user).await.unwrap(),
         store.issue_reset(&it.actor, person.user).await.unwrap(),

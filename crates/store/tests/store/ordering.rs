@@ -70,8 +70,9 @@ async fn any_run_of_moves_trashings_and_restores_keeps_each_card_in_its_one_plac
                         .random_bool(0.9)
                         .then(|| (random.random_range(0..3), others.choose(&mut random).copied()));
                     let slot = to.map(|(column, before)| Slot { column: columns[column], before });
-                    let moved = it.store.move_cards(&it.actor, some, slot).await.is_ok();
-                    assert_eq!(moved, some.iter().all(|id| !model.trashed.contains(id)), "seed {seed}, step {step}");
+                    let refusal = it.store.move_cards(&it.actor, some, slot).await.err();
+                    let moved = some.iter().all(|id| !model.trashed.contains(id));
+                    assert_eq!(refusal, (!moved).then(|| domain::Problem::InTrash.into()), "seed {seed}, step {step}");
                     model.place(if moved { some } else { &[] }, to);
                 }
             }

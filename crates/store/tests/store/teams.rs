@@ -1,6 +1,6 @@
-use domain::{Access, ConversationId, Error, Problem, Role, Shared, TurnId, WorkspaceId};
+use domain::{ConversationId, Error, Permissions, Problem, Role, Shared, TurnId, WorkspaceId};
 use sidelong_store::{
-    Actor, NewNote, NewTurn, Surface, TurnState, Visitor, Wanted,
+    Actor, NewNote, NewTurn, Surface, TurnState, Visitor, WorkspaceHints,
     testing::{Fixture, PASSWORD},
 };
 use sqlx::PgPool;
@@ -25,7 +25,7 @@ async fn the_last_owner_is_never_lost(pool: PgPool) {
     assert_eq!(roles(&it, first).await, [Role::Editor, Role::Owner]);
     store.set_role(&second, first.user, Role::Owner).await.unwrap();
     let (a, b) = tokio::join!(store.remove_member(first, second.user), store.remove_member(&second, first.user));
-    assert!(a.is_ok() != b.is_ok());
+    assert_eq!(Vec::from_iter([a.clone(), b].into_iter().filter_map(Result::err)), [Error::Forbidden]);
     assert_eq!(roles(&it, if a.is_ok() { first } else { &second }).await, [Role::Owner]);
 }
 
@@ -48,7 +48,7 @@ async fn an_invitation_expires_and_goes_with_its_makers_rights(pool: PgPool) {
 async fn removing_somebody_ends_their_turns_tokens_links_and_assignments(pool: PgPool) {
     let (it, here) = (Fixture::new(pool).await, Visitor::default());
     let (store, card, editor) = (&it.store, it.id("Review PR 42").await, it.colleague("editor", Role::Editor).await);
-    let token = store.create_token(&editor, "Editor", Access::default(), None).await.unwrap();
+    let token = store.create_token(&editor, "Editor", Permissions::default(), None).await.unwrap();
     let (link, turn) = (store.share(&editor, Shared::Board(MAIN)).await.unwrap(), TurnId::random());
     let asking =
         NewTurn { id: turn, conversation: ConversationId::random(), opening: "", question: "Hello", replaces: None };
@@ -95,7 +95,7 @@ async fn deleting_the_last_workspace_leaves_a_new_one(pool: PgPool) {
     it.write(project, "Garden", "[[Dig]]").await;
     let login = it.store.begin_login(it.actor.user, &Visitor::default()).await.unwrap();
     it.store.delete_workspace(&it.actor).await.unwrap();
-    assert_ne!(it.store.login(&login, Wanted::default()).await.unwrap().actor.workspace, it.actor.workspace);
+    assert_ne!(it.store.login(&login, WorkspaceHints::default()).await.unwrap().actor.workspace, it.actor.workspace);
     assert_eq!(sqlx::query_scalar::<_, i64>("select count(*) from notes").fetch_one(&it.pool).await.unwrap(), 0);
 }
 

@@ -39,9 +39,15 @@ async fn a_board_takes_its_cards_along_and_brings_back_only_those(pool: PgPool) 
 async fn deleting_for_good_erases_every_trace_of_the_text(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (project, board) = it.project("Confidential project").await;
-    it.store.create_column(&it.actor, ColumnId::random(), board, "Confidential column").await.unwrap();
+    it.store
+        .create_column(&it.actor, ColumnId::random(), board, domain::ColumnEdit::named("Confidential column"))
+        .await
+        .unwrap();
     let deleted = ColumnId::random();
-    it.store.create_column(&it.actor, deleted, board, "Confidential and deleted").await.unwrap();
+    it.store
+        .create_column(&it.actor, deleted, board, domain::ColumnEdit::named("Confidential and deleted"))
+        .await
+        .unwrap();
     it.store.delete_column(&it.actor, deleted, None).await.unwrap();
     let (card, survivor) = (it.card(board, "Done", "Confidential card").await, it.card(board, "Done", "Other").await);
     it.store.save_text(&it.actor, card, 1, ("Renamed", "Confidential text"), Saving::Typing).await.unwrap();
@@ -71,6 +77,6 @@ async fn emptying_the_trash_and_discarding_blanks_take_nothing_else(pool: PgPool
     it.store.tag_notes(&it.actor, &[tagged], &["idea".into()], &[]).await.unwrap();
     for id in [blank, emptied, tagged, it.id("Fix login bug").await] {
         it.store.discard_blank(&it.actor, id).await.unwrap();
-        assert_eq!(it.store.note(&it.actor, id).await.is_err(), id == blank);
+        assert_eq!(it.store.note(&it.actor, id).await.err(), (id == blank).then_some(domain::Error::NotFound));
     }
 }

@@ -81,7 +81,7 @@ async fn each_change_is_taken_back_exactly_and_so_is_its_undoing(pool: PgPool) {
         PropertyEdit { rename_options: vec![("L".into(), "XL".into())], ..Default::default() }
     ));
     check!(store.delete_property(me, size));
-    check!(store.create_column(me, ColumnId::random(), MAIN, "Later"));
+    check!(store.create_column(me, ColumnId::random(), MAIN, domain::ColumnEdit::named("Later")));
     let edit = ColumnEdit {
         name: Some("Live".into()),
         finished: Some(true),
@@ -110,4 +110,42 @@ async fn what_has_changed_since_is_left_and_counted(pool: PgPool) {
     assert_eq!(it.store.undo(&it.actor, &[both.change]).await.unwrap().value.len(), 1);
     assert_eq!(it.titles(MAIN, "To Do").await, ["Fix login bug"]);
     assert_eq!(it.titles(MAIN, "In Progress").await, ["Review PR 42", "Write release notes"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn several_operations_in_one_change_commit_and_are_undone_together(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (card, before, later) = (it.id("Fix login bug").await, everything(&it).await, ColumnId::random());
+    let plan = async |name: &str| {
+        let mut change = it.store.begin_change(&it.actor, "plan").await?;
+        change.create_column(later, MAIN, ColumnEdit::named("Later")).await?;
+        change.move_cards(&[card], Some(Slot { column: later, before: None })).await?;
+        change.save_text(card, 1, ("Fix the login bug", "On Safari")).await?;
+        change.tag_notes(&[card], &["someday".into()], &[]).await?;
+        change.create_note(sidelong_store::NewNote::card("Tidy up", later)).await?;
+        change.create_column(ColumnId::random(), MAIN, ColumnEdit::named(name)).await?;
+        change.commit(()).await
+    };
+    assert_eq!(crate::problem(plan("Done").await), domain::Problem::NameTaken("Done".into()));
+    assert_eq!(everything(&it).await, before);
+
+    let written = plan("Never").await.unwrap();
+    assert_eq!(it.titles(MAIN, "Later").await, ["Fix the login bug", "Tidy up"]);
+    assert_eq!(it.store.undo(&it.actor, &[written.change]).await.unwrap().value, []);
+    assert_eq!(everything(&it).await, before);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_model_that_undoes_several_operations_returns_a_hidden_card_to_its_deleted_column(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (hidden, shown) = (it.id("Review PR 42").await, it.id("Fix login bug").await);
+    it.store.hide_notes(&it.actor, &[hidden], true).await.unwrap();
+    let (before, column) = (everything(&it).await, it.column(MAIN, "In Progress").await);
+    let model = it.actor.through(sidelong_store::Surface::Mcp("Editor".into()));
+    let mut change = it.store.begin_change(&model, "tidy").await.unwrap();
+    change.pin_notes(&[shown], true).await.unwrap();
+    change.delete_column(column, None).await.unwrap();
+    let written = change.commit(()).await.unwrap();
+    assert_eq!(it.store.undo(&model, &[written.change]).await.unwrap().value, []);
+    assert_eq!(everything(&it).await, before);
 }

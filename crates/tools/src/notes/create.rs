@@ -6,7 +6,7 @@ use serde::Deserialize;
 use store::NewNote;
 
 use crate::{
-    Outcome, Power, ToolContext, mistake, names,
+    Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, ChangedNotes, changed_notes},
     values::{self, NamedText},
@@ -15,13 +15,13 @@ use crate::{
 /// Create notes. One with a `column` or `board` is a card, or task.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateNotes {
-    notes: Vec<Draft>,
+    notes: Vec<NewNoteInput>,
     /// IANA zone. Over MCP, dates are UTC without it.
     time_zone: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Draft {
+struct NewNoteInput {
     title: String,
     /// Markdown. [[Title]] links to a note.
     body: Option<String>,
@@ -37,8 +37,8 @@ struct Draft {
 impl Tool for CreateNotes {
     type Output = Changed<ChangedNotes>;
     const NAME: &str = "create_notes";
-    const POWER: Power = Power::Adds;
-    const ESSENTIALS: &[&str] = &["notes"];
+    const ACCESS: Access = Access::Adds;
+    const CORE_ARGUMENTS: &[&str] = &["notes"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &context.in_zone(self.time_zone.as_deref())?;
@@ -63,7 +63,7 @@ impl Tool for CreateNotes {
     }
 }
 
-impl Draft {
+impl NewNoteInput {
     fn slot(&self, context: &ToolContext, boards: &[Board]) -> Result<Option<Slot>> {
         if self.board.is_none() && self.column.is_none() {
             return Ok(None);
@@ -86,8 +86,8 @@ pub struct DuplicateNote {
 impl Tool for DuplicateNote {
     type Output = Changed<ChangedNotes>;
     const NAME: &str = "duplicate_note";
-    const POWER: Power = Power::Adds;
-    const ESSENTIALS: &[&str] = &["id", "title"];
+    const ACCESS: Access = Access::Adds;
+    const CORE_ARGUMENTS: &[&str] = &["id", "title"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let original = names::note(context, &self.id).await?;

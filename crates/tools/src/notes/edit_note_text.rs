@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use store::{Saving, Written};
 
 use crate::{
-    Outcome, Power, ToolContext, mistake, names,
+    Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, ChangedNotes, changed_notes},
 };
@@ -46,9 +46,9 @@ pub struct EditedText {
 impl Tool for EditNoteText {
     type Output = EditedText;
     const NAME: &str = "edit_note_text";
-    const POWER: Power = Power::Alters;
+    const ACCESS: Access = Access::Alters;
     const IDEMPOTENT: bool = false;
-    const ESSENTIALS: &[&str] = &["id", "mode", "text", "find", "expected_version"];
+    const CORE_ARGUMENTS: &[&str] = &["id", "mode", "text", "find", "expected_version"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let id = names::note(context, &self.id).await?.id;

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use store::{NoteFilter, Page, Sort};
 
 use super::targets::{self, BulkChange, Targets};
-use crate::{Outcome, Power, ToolContext, mistake, names, read::ListNotes, registry::Tool};
+use crate::{Access, Outcome, ToolContext, mistake, names, read::ListNotes, registry::Tool};
 
 /// Move cards or notes to a column. To finish a task, move it to a finished column.
 #[derive(Deserialize, JsonSchema)]
@@ -38,8 +38,8 @@ enum Position {
 impl Tool for MoveCards {
     type Output = BulkChange;
     const NAME: &str = "move_cards";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["ids", "column"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["ids", "column"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;

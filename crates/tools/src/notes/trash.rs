@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::targets::{self, BulkChange, Targets};
 use crate::{
-    Outcome, Power, ToolContext, names,
+    Access, Outcome, ToolContext, names,
     read::ListNotes,
     registry::Tool,
     results::{Changed, ChangedNotes, changed_notes},
@@ -36,8 +36,8 @@ pub struct Trashed {
 impl Tool for TrashNotes {
     type Output = Trashed;
     const NAME: &str = "trash_notes";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["ids"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["ids"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
@@ -60,9 +60,9 @@ pub struct RestoreNotes {
 impl Tool for RestoreNotes {
     type Output = Changed<ChangedNotes>;
     const NAME: &str = "restore_notes";
-    const POWER: Power = Power::Adds;
+    const ACCESS: Access = Access::Adds;
     const IDEMPOTENT: bool = true;
-    const ESSENTIALS: &[&str] = &["ids"];
+    const CORE_ARGUMENTS: &[&str] = &["ids"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ids: Vec<_> = names::trashed_notes(context, &self.ids).await?.iter().map(|note| note.id).collect();

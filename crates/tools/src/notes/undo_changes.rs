@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use store::{Leftover, Reason};
 
 use crate::{
-    Outcome, Power, ToolContext, mistake,
+    Access, Outcome, ToolContext, mistake,
     registry::Tool,
     results::{Changed, changed, fit_change},
     summary::EffectEntry,
@@ -52,8 +52,8 @@ enum NotUndone {
 impl Tool for UndoChanges {
     type Output = Changed<Undone>;
     const NAME: &str = "undo_changes";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["change_ids"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["change_ids"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         if self.change_ids.is_empty() {

@@ -6,7 +6,7 @@ use store::NoteEdit;
 
 use super::targets::{self, BulkChange, Targets};
 use crate::{
-    Outcome, Power, ToolContext, mistake, names,
+    Access, Outcome, ToolContext, mistake, names,
     read::ListNotes,
     registry::Tool,
     values::{self, NamedText},
@@ -41,10 +41,10 @@ pub struct UpdateNotes {
 impl Tool for UpdateNotes {
     type Output = BulkChange;
     const NAME: &str = "update_notes";
-    const POWER: Power = Power::Alters;
+    const ACCESS: Access = Access::Alters;
     /// Each call adds its comment.
     const IDEMPOTENT: bool = false;
-    const ESSENTIALS: &[&str] =
+    const CORE_ARGUMENTS: &[&str] =
         &["ids", "title", "add_tags", "remove_tags", "set_properties", "clear_properties", "pinned"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {

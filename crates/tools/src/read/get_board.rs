@@ -1,12 +1,11 @@
 use domain::{Board, BoardLink, BoardRead, Clock, Column, ColumnRead, NoteSummary, Owners, Read, Result, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use store::{CardLimits, NoteFilter};
+use store::{CardLimits, NoteFilter, query::Filters};
 
 use crate::{
-    Outcome, Power, ToolContext,
-    filters::{Filters, PropertyFilter},
-    names,
+    Access, Outcome, ToolContext, names,
+    property_filter::PropertyFilter,
     registry::Tool,
     results::{self, RESULT_BYTES, links, size},
     summary::{ColumnOutline, Summary},
@@ -108,8 +107,8 @@ struct OwnCard {
 impl Tool for GetBoard {
     type Output = BoardContents;
     const NAME: &str = "get_board";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["board", "include_finished"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["board", "include_finished"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;

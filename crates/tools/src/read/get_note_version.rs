@@ -2,7 +2,7 @@ use domain::{Read, Result, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::TextPage};
+use crate::{Access, Outcome, ToolContext, mistake, names, registry::Tool, results::TextPage};
 
 /// Read an earlier version of a note.
 ///
@@ -46,8 +46,8 @@ pub struct NoteVersion {
 impl Tool for GetNoteVersion {
     type Output = NoteVersion;
     const NAME: &str = "get_note_version";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["id", "version", "diff"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["id", "version", "diff"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;

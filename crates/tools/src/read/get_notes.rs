@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Outcome, Power, ToolContext, names, people,
+    Access, Outcome, ToolContext, names, people,
     registry::Tool,
     results::{RESULT_BYTES, TextPage, links, size},
     summary::Summary,
@@ -91,8 +91,8 @@ struct CommentEntry {
 impl Tool for GetNotes {
     type Output = FullNotes;
     const NAME: &str = "get_notes";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["ids"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["ids"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();

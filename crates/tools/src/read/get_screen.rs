@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Client, Outcome, Power, ToolContext, mistake, names,
+    Access, Client, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{fit, plain},
     screen::{self, Screen},
@@ -65,8 +65,8 @@ struct ScreenIds {
 impl Tool for GetScreen {
     type Output = ScreenReport;
     const NAME: &str = "get_screen";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[];
     const NEEDS_WORKSPACE: bool = false;
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {

@@ -1,12 +1,10 @@
 use domain::{Activity, Clock, ME, Member, Result, Through, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use store::ActivityFilter;
+use store::{ActivityFilter, query::days};
 
 use crate::{
-    Outcome, Power, ToolContext,
-    filters::days,
-    names,
+    Access, Outcome, ToolContext, names,
     registry::Tool,
     results::{self, Continuation, fit, offset, plain},
     summary::EffectEntry,
@@ -63,8 +61,8 @@ struct ChangeEntry {
 impl Tool for ListChanges {
     type Output = ChangeList;
     const NAME: &str = "list_changes";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["note", "when"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["note", "when"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;

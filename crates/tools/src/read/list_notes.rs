@@ -1,12 +1,11 @@
 use domain::{Criterion, ListRead, Moment, NotePage, Read, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use store::{Page, Sort};
+use store::{Page, Sort, query::Filters};
 
 use crate::{
-    Outcome, Power, ToolContext,
-    filters::{Filters, PropertyFilter},
-    names,
+    Access, Outcome, ToolContext, names,
+    property_filter::PropertyFilter,
     registry::Tool,
     results::{self, Continuation, fit, links, offset},
     summary::Summary,
@@ -101,8 +100,8 @@ struct Range {
 impl Tool for ListNotes {
     type Output = NoteList;
     const NAME: &str = "list_notes";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[
         "tags",
         "without_tags",
         "created",

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Outcome, Power, ToolContext, mistake,
+    Access, Outcome, ToolContext, mistake,
     registry::Tool,
     results::{TextPage, plain},
 };
@@ -41,8 +41,8 @@ pub struct FileText {
 impl Tool for ReadAttachment {
     type Output = FileText;
     const NAME: &str = "read_attachment";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["id"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["id"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         // A note's text names its files by address.

@@ -2,11 +2,10 @@ use domain::{Criterion, ListRead, Read, Result, text};
 use schemars::JsonSchema;
 use search::{Mode, Need, Query};
 use serde::{Deserialize, Serialize};
+use store::query::Filters;
 
 use crate::{
-    Outcome, Power, ToolContext,
-    filters::Filters,
-    names,
+    Access, Outcome, ToolContext, names,
     registry::Tool,
     results::{self, fit, links},
     summary::Summary,
@@ -60,8 +59,8 @@ struct FoundNote {
 impl Tool for SearchNotes {
     type Output = SearchResults;
     const NAME: &str = "search_notes";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &["query"];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &["query"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, clock, .. } = context;

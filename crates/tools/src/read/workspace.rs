@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Outcome, Power, TASK_DEFINITION, ToolContext,
+    Access, Outcome, TASK_DEFINITION, ToolContext,
     registry::Tool,
     results::{Continuation, fit, list, plain},
     summary::{BoardOutline, PropertyEntry, TagEntry},
@@ -63,8 +63,8 @@ struct MemberEntry {
 impl Tool for GetWorkspace {
     type Output = WorkspaceFacts;
     const NAME: &str = "get_workspace";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
@@ -119,8 +119,8 @@ pub struct BoardList {
 impl Tool for ListBoards {
     type Output = BoardList;
     const NAME: &str = "list_boards";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let boards: Vec<_> = context.store.boards(&context.actor).await?.iter().map(BoardOutline::new).collect();
@@ -147,8 +147,8 @@ pub struct TagList {
 impl Tool for ListTags {
     type Output = TagList;
     const NAME: &str = "list_tags";
-    const POWER: Power = Power::Reads;
-    const ESSENTIALS: &[&str] = &[];
+    const ACCESS: Access = Access::Reads;
+    const CORE_ARGUMENTS: &[&str] = &[];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let part = text::fold(self.contains.as_deref().unwrap_or_default().trim());

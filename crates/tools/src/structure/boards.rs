@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Outcome, Power, ToolContext, mistake, names,
+    Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, changed},
     summary::BoardOutline,
@@ -27,9 +27,9 @@ pub struct ChangedBoard {
 impl Tool for CreateBoard {
     type Output = Changed<ChangedBoard>;
     const NAME: &str = "create_board";
-    const POWER: Power = Power::Adds;
+    const ACCESS: Access = Access::Adds;
     const IDEMPOTENT: bool = true;
-    const ESSENTIALS: &[&str] = &["note"];
+    const CORE_ARGUMENTS: &[&str] = &["note"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let note = names::note(context, &self.note).await?;
@@ -55,8 +55,8 @@ pub struct DeletedBoard {
 impl Tool for DeleteBoard {
     type Output = Changed<DeletedBoard>;
     const NAME: &str = "delete_board";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["board"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["board"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let boards = context.store.boards(&context.actor).await?;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::boards::{ChangedBoard, changed_board};
-use crate::{Outcome, Power, ToolContext, mistake, names, registry::Tool, results::Changed};
+use crate::{Access, Outcome, ToolContext, mistake, names, registry::Tool, results::Changed};
 
 /// Add a column to a board.
 #[derive(Deserialize, JsonSchema)]
@@ -21,16 +21,16 @@ pub struct CreateColumn {
 impl Tool for CreateColumn {
     type Output = Changed<ChangedBoard>;
     const NAME: &str = "create_column";
-    const POWER: Power = Power::Adds;
+    const ACCESS: Access = Access::Adds;
     const IDEMPOTENT: bool = true;
-    const ESSENTIALS: &[&str] = &["name"];
+    const CORE_ARGUMENTS: &[&str] = &["name"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
         let Self { name, finished, wip_limit, before, .. } = self;
         let settings = ColumnEdit { name: Some(name), finished, wip_limit, place: place(&board, before)? };
         let writer = context.writer(false);
-        let created = context.store.create_column_with(&writer, ColumnId::random(), board.link.id, settings).await?;
+        let created = context.store.create_column(&writer, ColumnId::random(), board.link.id, settings).await?;
         changed_board(context, created.change, board.link.id).await
     }
 }
@@ -51,8 +51,8 @@ pub struct UpdateColumn {
 impl Tool for UpdateColumn {
     type Output = Changed<ChangedBoard>;
     const NAME: &str = "update_column";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["column", "name", "finished", "wip_limit"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["column", "name", "finished", "wip_limit"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
@@ -79,20 +79,21 @@ pub struct DeleteColumn {
 impl Tool for DeleteColumn {
     type Output = Changed<ChangedBoard>;
     const NAME: &str = "delete_column";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["column", "move_cards_to"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["column", "move_cards_to"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let board = find_board(context, self.board).await?;
         let id = names::column(&board, &self.column)?.id;
-        let heir = self.move_cards_to.map(|name| names::column(&board, &name).map(|heir| heir.id)).transpose()?;
-        let needs_heir = || {
+        let move_to =
+            self.move_cards_to.map(|name| names::column(&board, &name).map(|move_to| move_to.id)).transpose()?;
+        let needs_destination = || {
             let others: Vec<_> = board.columns.iter().filter(|other| other.id != id).map(|other| &other.name).collect();
             mistake(format!("Its cards need another column. Give `move_cards_to`: one of {}.", json!(others)))
         };
-        let deleted = match context.store.delete_column(&context.writer(true), id, heir).await {
-            Err(Error::Invalid(Problem::ColumnNotEmpty)) => return Err(needs_heir()),
-            Err(Error::NotFound) if heir == Some(id) => return Err(needs_heir()),
+        let deleted = match context.store.delete_column(&context.writer(true), id, move_to).await {
+            Err(Error::Invalid(Problem::ColumnNotEmpty)) => return Err(needs_destination()),
+            Err(Error::NotFound) if move_to == Some(id) => return Err(needs_destination()),
             other => other?,
         };
         changed_board(context, deleted.change, board.link.id).await

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use store::{Comparison, NoteFilter, Page, PropertyTest};
 
 use crate::{
-    Outcome, Power, ToolContext, names,
+    Access, Outcome, ToolContext, names,
     registry::Tool,
     results::{Changed, changed},
     summary::PropertyEntry,
@@ -30,9 +30,9 @@ pub struct ChangedProperty {
 impl Tool for CreateProperty {
     type Output = Changed<ChangedProperty>;
     const NAME: &str = "create_property";
-    const POWER: Power = Power::Adds;
+    const ACCESS: Access = Access::Adds;
     const IDEMPOTENT: bool = true;
-    const ESSENTIALS: &[&str] = &["name", "type", "options"];
+    const CORE_ARGUMENTS: &[&str] = &["name", "type", "options"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let created =
@@ -71,8 +71,8 @@ pub struct UpdatedProperty {
 impl Tool for UpdateProperty {
     type Output = UpdatedProperty;
     const NAME: &str = "update_property";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["property", "name", "add_options", "remove_options"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["property", "name", "add_options", "remove_options"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;
@@ -113,8 +113,8 @@ pub struct DeletedProperty {
 impl Tool for DeleteProperty {
     type Output = Changed<DeletedProperty>;
     const NAME: &str = "delete_property";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["property"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["property"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;

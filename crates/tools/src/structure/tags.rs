@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Outcome, Power, ToolContext, mistake, names,
+    Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, changed},
     summary::TagEntry,
@@ -28,8 +28,8 @@ pub struct ChangedTag {
 impl Tool for UpdateTag {
     type Output = Changed<ChangedTag>;
     const NAME: &str = "update_tag";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["tag", "name", "color", "merge_into"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["tag", "name", "color", "merge_into"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ToolContext { store, actor, .. } = context;
@@ -38,12 +38,12 @@ impl Tool for UpdateTag {
         let (written, name) = match (&self.merge_into, self.name.is_some() || self.color.is_some()) {
             (None, false) => return Err(names::nothing_to_change("name, color or merge_into")),
             (Some(_), true) => return Err(mistake("`merge_into` goes without name and color.")),
-            (Some(heir), false) => {
-                let heir = &names::tag(&tags, heir)?.0.name;
-                if heir == tag {
+            (Some(target), false) => {
+                let target = &names::tag(&tags, target)?.0.name;
+                if target == tag {
                     return Err(mistake("A tag cannot be merged into itself."));
                 }
-                (store.delete_tag(&context.writer(true), tag, Some(heir)).await?, heir)
+                (store.delete_tag(&context.writer(true), tag, Some(target)).await?, target)
             }
             (None, true) => {
                 let updated =
@@ -71,8 +71,8 @@ pub struct DeletedTag {
 impl Tool for DeleteTag {
     type Output = Changed<DeletedTag>;
     const NAME: &str = "delete_tag";
-    const POWER: Power = Power::Alters;
-    const ESSENTIALS: &[&str] = &["tag"];
+    const ACCESS: Access = Access::Alters;
+    const CORE_ARGUMENTS: &[&str] = &["tag"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let tags = context.store.tags(&context.actor).await?;

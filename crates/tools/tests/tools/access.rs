@@ -1,8 +1,8 @@
 //! Every tool, run by those who may not, and against what is hidden.
 
-use domain::{Access, BoardRef, ColumnId, FileId, NoteId, PropertyValue, TabId, ViewContext, ViewMode};
+use domain::{BoardRef, ColumnId, FileId, NoteId, Permissions, PropertyValue, TabId, ViewContext, ViewMode};
 use serde_json::{Value, json};
-use sidelong_tools::{Power, ToolContext, call, catalogue};
+use sidelong_tools::{Access, ToolContext, call, catalogue};
 use sqlx::PgPool;
 use store::{Actor, Role, testing::Fixture};
 
@@ -66,7 +66,7 @@ pub async fn build(it: &Fixture, word: &'static str) -> Targets {
     let note = it.card(BoardRef::Workspace, "To Do", &format!("{word} project")).await;
     it.write(note, &format!("{word} project"), &format!("{word} login, see [[Fix login bug]]")).await;
     store.create_board(me, note, &[]).await.unwrap();
-    store.create_column(me, ColumnId::random(), BoardRef::Note(note), word).await.unwrap();
+    store.create_column(me, ColumnId::random(), BoardRef::Note(note), domain::ColumnEdit::named(word)).await.unwrap();
     it.card(BoardRef::Note(note), "To Do", &format!("{word} card")).await;
     let (trashed, plain) =
         (it.note(&format!("{word} old"), "", &[word]).await, it.note(&format!("{word} plain"), "", &[word]).await);
@@ -92,7 +92,7 @@ async fn outcome(caller: &ToolContext, tool: &str, arguments: &Value) -> Result<
         .map_err(|error| error.to_string())
 }
 
-const FULL: Access = Access { may_write: true, sees_screen: true };
+const FULL: Permissions = Permissions { may_write: true, sees_screen: true };
 
 #[sqlx::test(migrations = false)]
 async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
@@ -102,7 +102,7 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
     it.admit(&viewer, Role::Viewer).await;
     let viewer = client(&it, &Actor { workspace: it.actor.workspace, ..viewer }, FULL).await;
     let stranger = client(&it, &it.stranger().await, FULL).await;
-    let read_only = client(&it, &it.actor, Access { may_write: false, ..FULL }).await;
+    let read_only = client(&it, &it.actor, Permissions { may_write: false, ..FULL }).await;
     // As if a caller above the store had lost track of who this is.
     let mistaken = |caller: &ToolContext| {
         let mut caller = caller.clone();
@@ -111,13 +111,18 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
         ToolContext { actor, ..caller }
     };
 
+    let [forbidden, not_found] = [domain::Error::Forbidden, domain::Error::NotFound].map(|error| error.to_string());
     let before = everything(&it).await;
     for (tool, arguments) in calls(&targets) {
-        let reads = catalogue().iter().any(|spec| spec.name == tool && spec.power == Power::Reads);
+        let reads = catalogue().iter().any(|spec| spec.name == tool && spec.access == Access::Reads);
         for (who, caller) in
             [("viewer", &viewer), ("read-only token", &read_only), ("mistaken viewer", &mistaken(&viewer))]
         {
-            assert_eq!(outcome(caller, tool, &arguments).await.is_ok(), reads, "{tool} as a {who}");
+            assert_eq!(
+                outcome(caller, tool, &arguments).await.err(),
+                (!reads).then(|| forbidden.clone()),
+                "{tool} as a {who}"
+            );
         }
         for caller in [&stranger, &mistaken(&stranger)] {
             let said = outcome(caller, tool, &arguments).await.unwrap_or_else(|error| error);
@@ -127,7 +132,11 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
                 "{tool} told a stranger {said}"
             );
         }
-        assert!(outcome(&mistaken(&stranger), tool, &arguments).await.is_err() || reads, "{tool} as a stranger");
+        if !reads {
+            let refusal = outcome(&mistaken(&stranger), tool, &arguments).await.unwrap_err();
+            let is_unknown = ["There is no", "No note has"].iter().any(|start| refusal.contains(start));
+            assert!(is_unknown || [&forbidden, &not_found].contains(&&refusal), "{tool} as a stranger: {refusal}");
+        }
         assert_eq!(everything(&it).await, before, "{tool}");
     }
     // The same calls work for the owner, so none was refused for its arguments.

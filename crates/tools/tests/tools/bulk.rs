@@ -1,6 +1,6 @@
 //! Writes that choose their notes with `where`, and `select`.
 
-use domain::{Access, BoardRef, Criterion, Error, ListRead, Problem, Read, RequestKey, limits};
+use domain::{BoardRef, Criterion, Error, ListRead, Permissions, Problem, Read, RequestKey, limits};
 use serde_json::{Value, json};
 use sidelong_tools::{Approval, ToolContext, call, select};
 use sqlx::PgPool;
@@ -164,7 +164,7 @@ async fn where_never_matches_a_hidden_note(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let hidden = it.card(MAIN, "To Do", "zebra login").await;
     it.store.hide_notes(&it.actor, &[hidden], true).await.unwrap();
-    let model = client(&it, &it.actor, Access { may_write: true, sees_screen: false }).await;
+    let model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: false }).await;
     let before = it.store.summaries(&it.actor, &[hidden]).await.unwrap();
     assert_eq!(select(&model, json!({ "contains": "zebra" }), 10).await.unwrap().total, 0);
     for (tool, arguments) in writes(json!({ "contains": "login" })) {

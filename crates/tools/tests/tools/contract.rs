@@ -1,5 +1,5 @@
 use serde_json::Value;
-use sidelong_tools::{Power, Surfaces, catalogue};
+use sidelong_tools::{Access, Surfaces, catalogue};
 
 /// Names and arguments are a public interface. Optional ones may be added here; none may go or become required.
 const PUBLISHED: [(&str, &str); 32] = [
@@ -62,10 +62,10 @@ fn the_tools_and_their_arguments_are_the_published_ones() {
             (name, format!("{arguments} workspace?").trim())
         );
         assert_eq!(tool.surfaces, if index < 29 { Surfaces::Both } else { Surfaces::McpOnly }, "{name}");
-        assert!(tool.essentials.iter().all(|essential| fields.contains_key(*essential)), "{name}");
-        assert!(required.iter().all(|key| tool.essentials.contains(&key.as_str().unwrap())), "{name}");
+        assert!(tool.core_arguments.iter().all(|essential| fields.contains_key(*essential)), "{name}");
+        assert!(required.iter().all(|key| tool.core_arguments.contains(&key.as_str().unwrap())), "{name}");
         let reads = ["get_", "list_", "search_", "read_"].iter().any(|verb| name.starts_with(verb));
-        assert_eq!(tool.power == Power::Reads, reads, "{name}");
+        assert_eq!(tool.access == Access::Reads, reads, "{name}");
     }
 }
 

@@ -15,7 +15,7 @@ mod undo;
 mod view;
 mod writes;
 
-use domain::{Access, BoardRef, Clock, FileId, NoteId, View, parse_zone};
+use domain::{BoardRef, Clock, FileId, NoteId, Permissions, View, parse_zone};
 use serde_json::Value;
 use sidelong_tools::{
     Client, ToolContext, call,
@@ -40,7 +40,7 @@ fn on_board(it: &Fixture, board: BoardRef, query: &str) -> ToolContext {
 }
 
 /// An MCP client called Editor, with a token that this person made.
-async fn client(it: &Fixture, person: &Actor, access: Access) -> ToolContext {
+async fn client(it: &Fixture, person: &Actor, access: Permissions) -> ToolContext {
     let token = it.store.create_token(person, "Editor", access, None).await.unwrap();
     let bearer = it.store.bearer(&token, "").await.unwrap();
     let actor = bearer.workspaces[0].actor.clone();

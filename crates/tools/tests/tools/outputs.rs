@@ -1,6 +1,6 @@
 //! Results against their schemas. `run` checks every result that the other tests get, too.
 
-use domain::{Access, RequestKey, TabId, ViewContext};
+use domain::{Permissions, RequestKey, TabId, ViewContext};
 use serde_json::{Value, json};
 use sidelong_tools::{call, catalogue};
 use sqlx::PgPool;
@@ -69,14 +69,18 @@ fn every_output_schema_is_plain_and_inlined() {
 fn a_wrong_result_fails_its_schema() {
     assert_eq!(validate("delete_tag", &json!({ "repeated": true, "change_id": 7 })), Ok(()));
     let wrong = [
-        ("delete_tag", json!({ "change_id": 7 })),
-        ("delete_tag", json!({ "removed_from_notes": "2", "change_id": 7 })),
-        ("list_tags", json!({ "tags": [], "total": 0, "partial": null })),
-        ("list_tags", json!({ "tags": [{ "name": "work" }], "total": 1 })),
-        ("move_cards", json!({ "notes": [{ "title": "No id" }], "change_id": 7 })),
+        ("delete_tag", json!({ "change_id": 7 }), "delete_tag fails anyOf"),
+        (
+            "delete_tag",
+            json!({ "removed_from_notes": "2", "change_id": 7 }),
+            "delete_tag.removed_from_notes fails type",
+        ),
+        ("list_tags", json!({ "tags": [], "total": 0, "partial": null }), "list_tags.partial fails type"),
+        ("list_tags", json!({ "tags": [{ "name": "work" }], "total": 1 }), "list_tags.tags[] fails required"),
+        ("move_cards", json!({ "notes": [{ "title": "No id" }], "change_id": 7 }), "move_cards.notes[] fails required"),
     ];
-    for (tool, result) in wrong {
-        assert!(validate(tool, &result).is_err(), "{tool} {result}");
+    for (tool, result, reason) in wrong {
+        assert_eq!(validate(tool, &result).unwrap_err().split(':').next(), Some(reason));
     }
 }
 
@@ -84,7 +88,7 @@ fn a_wrong_result_fails_its_schema() {
 async fn every_tool_answers_as_its_schema_says_and_so_does_a_repeat(pool: PgPool) {
     let it = access::workspace(pool).await;
     let targets = access::build(&it, "heron").await;
-    let mut model = client(&it, &it.actor, Access { may_write: true, sees_screen: true }).await;
+    let mut model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: true }).await;
     run(&model, "get_screen", json!({})).await;
     let screen = ViewContext { note: Some(it.id("Fix login bug").await), ..ViewContext::default() };
     it.store.report_screen(&it.actor, TabId::random(), true, &screen, "UTC").await.unwrap();

@@ -1,6 +1,6 @@
 //! Real exports, read from the folder that `SIDELONG_SAMPLES` names.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use domain::Tz;
 use formats::import::Source;
@@ -11,10 +11,9 @@ use store::testing::Fixture;
 use crate::{caller_now, listed, run};
 
 #[sqlx::test(migrations = false)]
+#[ignore = "needs SIDELONG_SAMPLES"]
 async fn real_trello_boards_have_their_true_counts(pool: PgPool) {
-    let Some(samples) = std::env::var_os("SIDELONG_SAMPLES") else {
-        return writeln!(std::io::stderr(), "skipped: SIDELONG_SAMPLES is not set").unwrap();
-    };
+    let samples = std::env::var_os("SIDELONG_SAMPLES").expect("SIDELONG_SAMPLES is set");
     let it = Fixture::new(pool).await;
     let cases = [
         ("kanban-template.json", json!([2, 2, 1, 2, 4, 1, 2]), 12),

@@ -1,4 +1,4 @@
-use domain::{Access, PropertyKind, PropertyValue, parse_day};
+use domain::{Permissions, PropertyKind, PropertyValue, parse_day};
 use serde_json::json;
 use sidelong_tools::ToolContext;
 use sqlx::{AssertSqlSafe, PgPool};
@@ -82,7 +82,8 @@ async fn dates_in_words_are_resolved_in_the_calls_time_zone(pool: PgPool) {
     it.store.create_property(&it.actor, "Due", PropertyKind::Date, &[]).await.unwrap();
     // Monday in UTC, and already Tuesday 10 March in Tokyo.
     let clock = caller(&it, "2026-03-09T20:00:00Z", "UTC").clock;
-    let model = ToolContext { clock, ..client(&it, &it.actor, Access { may_write: true, sees_screen: false }).await };
+    let model =
+        ToolContext { clock, ..client(&it, &it.actor, Permissions { may_write: true, sees_screen: false }).await };
     let cases = [
         ("today", None, "2026-03-09"),
         ("Tuesday", None, "2026-03-10"),

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use domain::{BoardRef, RequestKey, TAG_COLORS};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
-use sidelong_tools::{Power, ToolContext, call, offered};
+use sidelong_tools::{Access, ToolContext, call, offered};
 use sqlx::PgPool;
 use store::testing::Fixture;
 
@@ -95,7 +95,7 @@ async fn any_run_of_writes_sent_twice_each_and_then_undone_restores_the_start(po
     let start = everything(&it).await;
 
     let writers: Vec<_> =
-        offered(false, true).filter(|tool| tool.power != Power::Reads).map(|tool| tool.name).collect();
+        offered(false, true).filter(|tool| tool.access != Access::Reads).map(|tool| tool.name).collect();
     let (seeds, mut succeeded) =
         (std::env::var("SIDELONG_SEEDS").map_or(24, |count| count.parse().unwrap()), HashSet::new());
     for seed in 0..seeds {
@@ -133,7 +133,7 @@ async fn any_run_of_writes_sent_twice_each_and_then_undone_restores_the_start(po
 #[sqlx::test(migrations = false)]
 async fn later_edits_by_others_are_kept(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    let model = crate::client(&it, &it.actor, domain::Access { may_write: true, sees_screen: false }).await;
+    let model = crate::client(&it, &it.actor, domain::Permissions { may_write: true, sees_screen: false }).await;
     let id = it.note("Plan", "One\n\nTwo\n\nThree", &[]).await;
     let body = async || it.store.note(&it.actor, id).await.unwrap().body;
     let undo = async |result: &Value| {

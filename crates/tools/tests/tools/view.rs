@@ -1,6 +1,5 @@
 use domain::{BoardRef, PropertyKind, PropertyValue, View};
 use serde_json::json;
-use sidelong_tools::view_filter;
 use sqlx::PgPool;
 use store::{Page, Sort, testing::Fixture};
 
@@ -40,7 +39,7 @@ async fn a_url_finds_what_list_notes_finds(pool: PgPool) {
     ];
     for (query, arguments, expected) in cases {
         let (filter, _) =
-            view_filter(&it.store, &it.actor, caller.clock, &View::from_query(query).filters).await.unwrap();
+            it.store.view_filter(&it.actor, caller.clock, &View::from_query(query).filters).await.unwrap();
         let page = it
             .store
             .list_notes(&it.actor, &filter, Page { sort: Sort::Title, descending: false, ..Page::latest(9) })

@@ -95,3 +95,26 @@ async fn a_damaged_backup_is_refused_before_anything_changes(pool: PgPool) {
     }
     assert_eq!(rows(&it.pool).await, before);
 }
+
+#[sqlx::test(migrations = false)]
+async fn every_table_and_function_has_the_comment_by_which_backups_find_it(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let uncommented = "select name::text from (
+            select relname, obj_description(oid, 'pg_class') from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace
+            union all select proname, obj_description(oid, 'pg_proc') from pg_proc where pronamespace = 'public'::regnamespace
+        ) objects (name, comment) where starts_with(comment, 'Sidelong:') is not true";
+    assert_eq!(query_scalar::<_, String>(uncommented).fetch_all(&it.pool).await.unwrap(), ["_sqlx_migrations"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_database_of_any_earlier_schema_is_backed_up_whole_and_can_be_replaced(pool: PgPool) {
+    let migrations = sqlx::migrate!("../../migrations");
+    for version in 1..=Database::latest_version() {
+        migrations.run_to(version, &pool).await.unwrap();
+        let found: Vec<_> =
+            connect(&pool).await.dump().await.unwrap().tables.iter().map(|table| table.name.clone()).collect();
+        assert_eq!(found, Vec::from_iter(rows(&pool).await.into_iter().map(|(table, _)| table)), "version {version}");
+        // Dropped without a commit, so the next round starts from this version.
+        drop(connect(&pool).await.begin_restore(version).await.unwrap());
+    }
+}

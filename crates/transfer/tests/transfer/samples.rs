@@ -1,6 +1,6 @@
 //! Real exports, read from the folder that `SIDELONG_SAMPLES` names.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use domain::{BoardRef, Remark};
 use sqlx::PgPool;
@@ -9,10 +9,9 @@ use store::testing::Fixture;
 use crate::import_path;
 
 #[sqlx::test(migrations = false)]
+#[ignore = "needs SIDELONG_SAMPLES"]
 async fn real_exports_have_their_true_counts_and_come_in_once(pool: PgPool) {
-    let Some(samples) = std::env::var_os("SIDELONG_SAMPLES") else {
-        return writeln!(std::io::stderr(), "skipped: SIDELONG_SAMPLES is not set").unwrap();
-    };
+    let samples = std::env::var_os("SIDELONG_SAMPLES").expect("SIDELONG_SAMPLES is set");
     let (it, mut reports) = (Fixture::new(pool).await, Vec::new());
     // Notes, cards and attachments.
     let cases = [

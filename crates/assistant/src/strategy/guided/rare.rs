@@ -2,7 +2,7 @@
 
 use domain::Statement;
 use serde_json::{Map, Value, json};
-use tools::{Approval, Power, ToolSpec};
+use tools::{Access, Approval, ToolSpec};
 
 use super::{Guide, Outcome, intent::Command, model, titles::Matcher};
 use crate::{
@@ -59,10 +59,10 @@ impl Guide<'_> {
     /// The model writes the call itself, which it does less well, so the user is always asked first.
     pub(super) async fn rare(&self, command: &Command) -> Step<Outcome> {
         let offered: Vec<_> = tools::offered(false, true)
-            .filter(|tool| tool.power != Power::Reads && !COVERED.contains(&tool.name))
+            .filter(|tool| tool.access != Access::Reads && !COVERED.contains(&tool.name))
             .collect();
         let signatures: String =
-            offered.iter().map(|tool| format!("{}({})\n", tool.name, tool.essentials.join(", "))).collect();
+            offered.iter().map(|tool| format!("{}({})\n", tool.name, tool.core_arguments.join(", "))).collect();
         let request =
             format!("Choose one tool for the message, and its arguments.\n{signatures}Message: {}", command.clause);
         let schema = json!({ "anyOf": offered.iter().map(|tool| call_schema(tool)).collect::<Value>() });
@@ -90,7 +90,8 @@ fn call_schema(tool: &ToolSpec) -> Value {
         field.as_object_mut().map(|field| field.shift_remove("description"));
         ((*name).to_owned(), field)
     };
-    let properties: Map<_, _> = tool.essentials.iter().filter(|name| **name != "expected_version").map(field).collect();
+    let properties: Map<_, _> =
+        tool.core_arguments.iter().filter(|name| **name != "expected_version").map(field).collect();
     let required = tool.parameters.get("required").cloned().unwrap_or(json!([]));
     model::tuple(vec![
         json!({ "const": tool.name }),

@@ -7,7 +7,7 @@ use domain::{ImportedNote, text::name_key};
 use super::{Page, Values, WHOLE, page_id, without_id, without_ids};
 use crate::import::{
     Result,
-    draft::Draft,
+    builder::ImportBuilder,
     entry::Entry,
     table::{Origin, Table},
 };
@@ -21,14 +21,14 @@ pub struct Database<'a> {
 }
 
 impl<'a> Database<'a> {
-    pub(super) fn of_pages(draft: &Draft, entry: &'a Entry, pages: &[Page]) -> Self {
+    pub(super) fn of_pages(builder: &ImportBuilder, entry: &'a Entry, pages: &[Page]) -> Self {
         let mut header = vec![String::new()];
         for (name, _) in pages.iter().flat_map(|page| &page.values) {
             header.extend((header.len() < domain::limits::PROPERTIES && !header.contains(name)).then(|| name.clone()));
         }
         let row = |page: &Page| {
             let cell = |name| page.values.iter().find(|(other, _)| other == name).map(|(_, value)| value.clone());
-            let title = draft.records.notes[page.note].title.clone();
+            let title = builder.records.notes[page.note].title.clone();
             [title].into_iter().chain(header[1..].iter().map(|name| cell(name).unwrap_or_default())).collect()
         };
         let rows = pages.iter().map(row).collect();
@@ -42,17 +42,17 @@ impl<'a> Database<'a> {
             .map(|name| format!("{}/{name}", self.entry.folder()).trim_start_matches('/').to_owned())
     }
 
-    pub(super) fn add_to(mut self, draft: &mut Draft, page: Option<usize>, pages: Vec<Page>) -> Result<()> {
+    pub(super) fn add_to(mut self, builder: &mut ImportBuilder, page: Option<usize>, pages: Vec<Page>) -> Result<()> {
         let (name, folder) = (without_id(self.entry.stem()), without_ids(self.entry.folder()));
-        let (matched, strays) = self.match_pages(&mut draft.records.notes, pages);
+        let (matched, strays) = self.match_pages(&mut builder.records.notes, pages);
         self.table.rows.iter_mut().flatten().for_each(remove_paths);
 
         let origin = Origin { name, folder: &folder, is_database: true, page, pages: matched };
-        if let Some(owner) = self.table.add_to(draft, origin)? {
-            draft.addresses.push((self.entry.path.clone(), owner));
+        if let Some(owner) = self.table.add_to(builder, origin)? {
+            builder.addresses.push((self.entry.path.clone(), owner));
         }
         let own_folder = format!("{folder}/{name}");
-        strays.into_iter().for_each(|page| page.file_under(draft, own_folder.trim_start_matches('/')));
+        strays.into_iter().for_each(|page| page.file_under(builder, own_folder.trim_start_matches('/')));
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use domain::{ImportedNote, Remark, limits};
 use self::database::Database;
 use super::{
     Result,
-    draft::Draft,
+    builder::ImportBuilder,
     entry::{Entry, Kind},
     table,
 };
@@ -46,9 +46,9 @@ fn without_ids(folder: &str) -> String {
     folder.split('/').map(without_id).collect::<Vec<_>>().join("/")
 }
 
-pub fn read(draft: &mut Draft) -> Result<()> {
+pub fn read(builder: &mut ImportBuilder) -> Result<()> {
     let is_notions = |entry: &Entry| page_id(&entry.path).is_some() && entry.stem().contains(' ');
-    let mut entries: Vec<_> = draft.unread().into_iter().filter(|(_, entry)| is_notions(entry)).collect();
+    let mut entries: Vec<_> = builder.unread().into_iter().filter(|(_, entry)| is_notions(entry)).collect();
     entries.sort_by_key(|(_, entry)| !entry.stem().ends_with(WHOLE));
     let (mut by_id, mut by_folder) = (HashMap::new(), BTreeMap::<_, Vec<Page>>::new());
     let mut databases = BTreeMap::<&str, Database>::new();
@@ -56,47 +56,47 @@ pub fn read(draft: &mut Draft) -> Result<()> {
         let id = page_id(&entry.path).unwrap_or_default();
         match entry.kind {
             Kind::Csv if !databases.contains_key(id) => {
-                let table = draft.read(index, table::parse_csv)?;
+                let table = builder.read(index, |_, entry| table::parse_csv(entry))?;
                 databases.extend(table.map(|table| (id, Database { entry, table })));
             }
             Kind::Markdown | Kind::Html if !by_id.contains_key(id) => {
-                let Some(page) = draft.read(index, |draft, entry| read_page(draft, entry, id))? else { continue };
+                let Some(page) = builder.read(index, |builder, entry| read_page(builder, entry, id))? else { continue };
                 by_id.insert(id, (entry, page.note));
                 by_folder.entry(entry.folder()).or_default().push(page);
             }
-            Kind::Csv | Kind::Markdown | Kind::Html => skip(draft, index)?,
+            Kind::Csv | Kind::Markdown | Kind::Html => skip(builder, index)?,
             _ => {}
         }
     }
     // Some HTML exports have no CSV files.
     for (folder, pages) in by_folder.iter().filter(|(_, pages)| pages.iter().any(|page| !page.values.is_empty())) {
         let Some((id, (entry, _))) = page_id(folder).and_then(|id| by_id.get_key_value(id)) else { continue };
-        databases.entry(id).or_insert_with(|| Database::of_pages(draft, entry, pages));
+        databases.entry(id).or_insert_with(|| Database::of_pages(builder, entry, pages));
     }
     for (id, database) in databases {
         let pages = database.folders().iter().find_map(|folder| by_folder.remove(folder.as_str())).unwrap_or_default();
-        database.add_to(draft, by_id.get(id).map(|(_, note)| *note), pages)?;
+        database.add_to(builder, by_id.get(id).map(|(_, note)| *note), pages)?;
     }
     for (folder, pages) in by_folder {
-        pages.into_iter().for_each(|page| page.file_under(draft, &without_ids(folder)));
+        pages.into_iter().for_each(|page| page.file_under(builder, &without_ids(folder)));
     }
 
-    let index = draft.unread().into_iter().find(|(_, entry)| entry.path == INDEX && !entries.is_empty());
+    let index = builder.unread().into_iter().find(|(_, entry)| entry.path == INDEX && !entries.is_empty());
     match index {
         Some((index, _)) if entries.iter().any(|(_, entry)| entry.kind == Kind::Html) => {
-            draft.read(index, read_index).map(drop)
+            builder.read(index, read_index).map(drop)
         }
-        Some((index, _)) => skip(draft, index),
+        Some((index, _)) => skip(builder, index),
         None => Ok(()),
     }
 }
 
-fn skip(draft: &mut Draft, index: usize) -> Result<()> {
-    let remark = Remark::RedundantFile { path: draft.entries[index].path.clone() };
-    draft.read(index, |_, _| Ok(())).map(|_| draft.remark(remark))
+fn skip(builder: &mut ImportBuilder, index: usize) -> Result<()> {
+    let remark = Remark::RedundantFile { path: builder.entries[index].path.clone() };
+    builder.read(index, |_, _| Ok(())).map(|_| builder.remark(remark))
 }
 
-fn read_page(draft: &mut Draft, entry: &Entry, id: &str) -> Result<Page> {
+fn read_page(builder: &mut ImportBuilder, entry: &Entry, id: &str) -> Result<Page> {
     let (title, body, values) = if entry.kind == Kind::Html {
         html::page(entry)?
     } else {
@@ -107,28 +107,28 @@ fn read_page(draft: &mut Draft, entry: &Entry, id: &str) -> Result<Page> {
         (title.trim().to_owned(), body.trim_start_matches('\n').to_owned(), Vec::new())
     };
     let title = if title.is_empty() { without_id(entry.stem()).to_owned() } else { title };
-    let note = draft
+    let note = builder
         .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(format!("notion:{id}"), title, body) })?;
-    draft.addresses.push((entry.path.clone(), note));
+    builder.addresses.push((entry.path.clone(), note));
     Ok(Page { note, values })
 }
 
 /// The one page that shows how the others are nested.
-fn read_index(draft: &mut Draft, entry: &Entry) -> Result<()> {
+fn read_index(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
     let (_, body, _) = html::page(entry)?;
-    let origin = draft.origin([INDEX, &body]);
-    let note = draft.add(ImportedNote::new(origin, "Index".to_owned(), body))?;
-    draft.addresses.push((entry.path.clone(), note));
+    let origin = builder.origin([INDEX, &body]);
+    let note = builder.add(ImportedNote::new(origin, "Index".to_owned(), body))?;
+    builder.addresses.push((entry.path.clone(), note));
     Ok(())
 }
 
 impl Page {
     /// For a page that is no row of any database in the export.
-    fn file_under(self, draft: &mut Draft, folder: &str) {
+    fn file_under(self, builder: &mut ImportBuilder, folder: &str) {
         for (name, value) in self.values {
-            let field = draft.fields.named(&name);
-            draft.fields.put(field, self.note, value.into());
+            let field = builder.fields.named(&name);
+            builder.fields.put(field, self.note, value.into());
         }
-        draft.file_under(self.note, folder);
+        builder.file_under(self.note, folder);
     }
 }

@@ -6,18 +6,14 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use domain::ImportProblem;
 
 use super::{Result, Rows, Table, header};
-use crate::{
-    encoding,
-    export::unguarded,
-    import::{draft::Draft, entry::Entry},
-};
+use crate::{encoding, export::unguarded, import::entry::Entry};
 
 const DELIMITERS: [u8; 4] = *b"|\t;,";
 const ROWS_SAMPLED: usize = 100;
 /// Put after the file, and again on a line of its own. Where they end up tells how the file ended.
 const END: char = '\u{1f}';
 
-pub fn parse_csv(draft: &mut Draft, entry: &Entry) -> Result<Table> {
+pub fn parse_csv(entry: &Entry) -> Result<Table> {
     let beginning = entry.beginning()?;
     if !encoding::is_text(&beginning) {
         return Err(ImportProblem::NotText);
@@ -25,7 +21,8 @@ pub fn parse_csv(draft: &mut Draft, entry: &Entry) -> Result<Table> {
     let stated = stated_delimiter(&beginning);
     let delimiter = stated.unwrap_or_else(|| likeliest_delimiter(&beginning));
     let ending = format!("{END}\n{END}");
-    let mut reader = reader(encoding::decoder(entry.slice(&mut draft.spool)?)?.chain(ending.as_bytes()), delimiter);
+    let text = encoding::decode(&entry.bytes()?);
+    let mut reader = reader(text.as_bytes().chain(ending.as_bytes()), delimiter);
     let (mut rows, mut record, mut widths) = (Rows::default(), StringRecord::new(), Vec::new());
     while reader.read_record(&mut record).map_err(|error| ImportProblem::Unreadable(error.to_string()))? {
         if record.as_slice().ends_with(&ending) {

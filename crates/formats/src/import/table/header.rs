@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use domain::{ColumnRole, ImportProblem, text};
 
 use super::{Result, Rows, Table};
-use crate::import::draft::fitted;
+use crate::import::builder::fitted;
 
 /// Folded, and the likeliest first.
 const NAMES: [(ColumnRole, &str); 4] = [

@@ -14,7 +14,7 @@ use domain::{
 pub use self::delimited::{has_header, has_tabbed_header, parse_csv};
 use super::{
     Result,
-    draft::{Draft, brief},
+    builder::{ImportBuilder, brief},
     entry::Entry,
 };
 
@@ -49,17 +49,17 @@ pub struct Origin<'a> {
     pub pages: Vec<Option<usize>>,
 }
 
-pub fn read_csv(draft: &mut Draft, entry: &Entry) -> Result<()> {
-    let table = parse_csv(draft, entry)?;
-    table.add_to(draft, Origin { name: entry.stem(), folder: entry.folder(), ..Origin::default() }).map(drop)
+pub fn read_csv(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
+    let table = parse_csv(entry)?;
+    table.add_to(builder, Origin { name: entry.stem(), folder: entry.folder(), ..Origin::default() }).map(drop)
 }
 
-pub fn read_workbook(draft: &mut Draft, entry: &Entry) -> Result<()> {
-    let sheets = workbook::sheets(entry.slice(&mut draft.spool)?)?;
+pub fn read_workbook(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
+    let sheets = workbook::sheets(entry.slice(&mut builder.spool)?)?;
     let count = Some(sheets.len()).filter(|count| *count > 0).ok_or(ImportProblem::NothingToImport)?;
     for (sheet, table) in sheets {
         let name = if count == 1 { entry.stem().to_owned() } else { format!("{} – {sheet}", entry.stem()) };
-        table.add_to(draft, Origin { name: &name, folder: entry.folder(), ..Origin::default() })?;
+        table.add_to(builder, Origin { name: &name, folder: entry.folder(), ..Origin::default() })?;
     }
     Ok(())
 }
@@ -88,32 +88,32 @@ impl Table {
     }
 
     /// Returns the note that stands for the table, if it has one.
-    pub fn add_to(self, draft: &mut Draft, origin: Origin) -> Result<Option<usize>> {
+    pub fn add_to(self, builder: &mut ImportBuilder, origin: Origin) -> Result<Option<usize>> {
         let Origin { name, folder, mut page, .. } = origin;
-        let roles = self.roles(draft, &origin)?;
-        self.preamble.iter().for_each(|text| draft.remark(Remark::AboveHeader { text: brief(text) }));
+        let roles = self.roles(builder, &origin)?;
+        self.preamble.iter().for_each(|text| builder.remark(Remark::AboveHeader { text: brief(text) }));
         if self.lacks_header {
-            draft.remark(Remark::NoHeader { name: brief(name) });
+            builder.remark(Remark::NoHeader { name: brief(name) });
         }
         let is_property = |(name, role): (&String, &ColumnRole)| match role {
-            ColumnRole::Property => Some(draft.fields.named(name)),
-            ColumnRole::Verbatim => Some(draft.fields.declare(name, PropertyKind::Text, &[])),
+            ColumnRole::Property => Some(builder.fields.named(name)),
+            ColumnRole::Verbatim => Some(builder.fields.declare(name, PropertyKind::Text, &[])),
             _ => None,
         };
         let fields: Vec<_> = self.header.iter().zip(&roles).map(is_property).collect();
-        fields.iter().flatten().filter(|_| self.usually_comma).for_each(|field| draft.fields.expect_commas(*field));
+        fields.iter().flatten().filter(|_| self.usually_comma).for_each(|field| builder.fields.expect_commas(*field));
         let status = roles.iter().position(|role| *role == ColumnRole::Status);
         let is_board =
             status.is_some_and(|at| self.rows.iter().any(|row| row.get(at).is_some_and(|it| !it.is_empty())));
         if is_board && page.is_none() {
-            let known_as = draft.origin([folder, name].into_iter().chain(self.header.iter().map(String::as_str)));
-            page = Some(draft.add(ImportedNote::new(known_as, name.to_owned(), String::new()))?);
-            page.inspect(|page| draft.file_under(*page, folder));
+            let known_as = builder.origin([folder, name].into_iter().chain(self.header.iter().map(String::as_str)));
+            page = Some(builder.add(ImportedNote::new(known_as, name.to_owned(), String::new()))?);
+            page.inspect(|page| builder.file_under(*page, folder));
         }
         let own_folder = format!("{folder}/{name}").trim_start_matches('/').to_owned();
         let has_folders = self.header.iter().any(|name| name_key(name) == name_key(FOLDER_PROPERTY));
         let is_gathered = !is_board && !has_folders;
-        draft.records.tables.extend(is_gathered.then(|| (name.to_owned(), own_folder.clone())));
+        builder.records.tables.extend(is_gathered.then(|| (name.to_owned(), own_folder.clone())));
 
         let (mut columns, mut places) = (Vec::<ImportedColumn>::new(), HashMap::new());
         for (index, row) in self.rows.into_iter().enumerate() {
@@ -124,22 +124,22 @@ impl Table {
                 })
             });
             let page = origin.pages.get(index).copied().flatten();
-            let note = add_row(draft, (&own_folder, page), row, &roles, &fields)?;
+            let note = add_row(builder, (&own_folder, page), row, &roles, &fields)?;
             column.inspect(|column| columns[*column].cards.push(note));
-            draft.file_under(note, if is_gathered || origin.is_database { &own_folder } else { "" });
+            builder.file_under(note, if is_gathered || origin.is_database { &own_folder } else { "" });
         }
         let board = page.filter(|_| is_board).map(|owner| ImportedBoard { owner, columns, ..ImportedBoard::default() });
-        draft.records.boards.extend(board);
+        builder.records.boards.extend(board);
         Ok(page)
     }
 
-    fn roles(&self, draft: &mut Draft, origin: &Origin) -> Result<Vec<ColumnRole>> {
-        let is_whole_import = draft.entries.len() == 1 && origin.name == draft.records.name;
+    fn roles(&self, builder: &mut ImportBuilder, origin: &Origin) -> Result<Vec<ColumnRole>> {
+        let is_whole_import = builder.entries.len() == 1 && origin.name == builder.records.name;
         let has = |wanted: &str| self.header.iter().any(|name| name_key(name) == name_key(wanted));
-        if let Some((name, _)) = draft.choices.roles.iter().find(|(name, _)| is_whole_import && !has(name)) {
+        if let Some((name, _)) = builder.choices.roles.iter().find(|(name, _)| is_whole_import && !has(name)) {
             return Err(ImportProblem::NoSuchColumn { name: name.clone() });
         }
-        let roles = header::roles(self, &draft.choices.roles, origin.is_database);
+        let roles = header::roles(self, &builder.choices.roles, origin.is_database);
         let mapped = self.header.iter().zip(&roles).enumerate().map(|(at, (name, &role))| {
             let example = self.rows.iter().find_map(|row| row.get(at).filter(|cell| !cell.is_empty()));
             MappedColumn {
@@ -149,19 +149,19 @@ impl Table {
                 example: example.map(|it| brief(it)).unwrap_or_default(),
             }
         });
-        draft.records.mapping.extend(mapped.filter(|_| is_whole_import));
+        builder.records.mapping.extend(mapped.filter(|_| is_whole_import));
         Ok(roles)
     }
 }
 
 fn add_row(
-    draft: &mut Draft,
+    builder: &mut ImportBuilder,
     (table, page): (&str, Option<usize>),
     mut row: Vec<String>,
     roles: &[ColumnRole],
     fields: &[Option<usize>],
 ) -> Result<usize> {
-    let origin = draft.origin([table].into_iter().chain(row.iter().map(String::as_str)));
+    let origin = builder.origin([table].into_iter().chain(row.iter().map(String::as_str)));
     let mut joined = |wanted, gap| {
         let cells = row.iter_mut().zip(roles).filter(|(cell, role)| **role == wanted && !cell.is_empty());
         cells.map(|(cell, _)| std::mem::take(cell)).reduce(|all, cell| all + gap + &cell).unwrap_or_default()
@@ -170,11 +170,11 @@ fn add_row(
         (joined(ColumnRole::Title, " "), joined(ColumnRole::Text, "\n\n"), joined(ColumnRole::Tags, ","));
     let note = match page {
         Some(page) => page,
-        None => draft.add(ImportedNote::new(origin, title, body))?,
+        None => builder.add(ImportedNote::new(origin, title, body))?,
     };
-    tags.split([',', ';', '\n']).for_each(|tag| draft.tag(note, tag.trim().trim_start_matches('#'), ""));
+    tags.split([',', ';', '\n']).for_each(|tag| builder.tag(note, tag.trim().trim_start_matches('#'), ""));
     for (cell, field) in row.into_iter().zip(fields) {
-        field.inspect(|field| draft.fields.put(*field, note, cell.into()));
+        field.inspect(|field| builder.fields.put(*field, note, cell.into()));
     }
     Ok(note)
 }

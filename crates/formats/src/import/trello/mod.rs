@@ -12,11 +12,11 @@ use export::{Action, Card, Checklist, Export};
 use serde_json::error::Category;
 
 use super::{
-    draft::{Draft, brief},
+    builder::{ImportBuilder, brief},
     entry::Entry,
 };
 
-pub fn read(draft: &mut Draft, entry: &Entry) -> Result<(), ImportProblem> {
+pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProblem> {
     let export = parse(&entry.bytes()?)?;
     let (Some(lists), Some(cards)) = (&export.lists, &export.cards) else { return Err(ImportProblem::NotTrello) };
     if lists.is_empty() && cards.is_empty() {
@@ -37,20 +37,20 @@ pub fn read(draft: &mut Draft, entry: &Entry) -> Result<(), ImportProblem> {
     }
 
     let mut reader = Reader::new(&export, filled(&export.name).unwrap_or(entry.stem()));
-    let (origin, body) = (reader.origin(draft, &export.id, ""), filled(&export.desc).unwrap_or_default());
-    let owner = draft.add(ImportedNote::new(origin, reader.board.to_owned(), body.to_owned()))?;
+    let (origin, body) = (reader.origin(builder, &export.id, ""), filled(&export.desc).unwrap_or_default());
+    let owner = builder.add(ImportedNote::new(origin, reader.board.to_owned(), body.to_owned()))?;
     for card in cards {
-        let note = reader.add(draft, card)?;
+        let note = reader.add(builder, card)?;
         match column_of.get(&card.id_list.as_deref()) {
             Some(Some(column)) if card.closed != Some(true) => columns[*column].cards.push(note),
             None if card.closed != Some(true) => {
-                draft.remark(Remark::CardWithoutList { title: brief(&draft.records.notes[note].title) });
+                builder.remark(Remark::CardWithoutList { title: brief(&builder.records.notes[note].title) });
             }
-            _ => draft.tag(note, "archived", "gray"),
+            _ => builder.tag(note, "archived", "gray"),
         }
     }
-    draft.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
-    reader.finish(draft);
+    builder.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
+    reader.finish(builder);
     Ok(())
 }
 
@@ -100,26 +100,26 @@ impl<'a> Reader<'a> {
     }
 
     /// An id that Trello did not make may be on another board too.
-    fn origin(&self, draft: &mut Draft, id: &Option<String>, title: &str) -> String {
+    fn origin(&self, builder: &mut ImportBuilder, id: &Option<String>, title: &str) -> String {
         match filled(id) {
             Some(id) if created_at(id).is_some() => format!("trello:{id}"),
             id => {
-                draft.origin([filled(&self.export.id).unwrap_or_default(), self.board, id.unwrap_or_default(), title])
+                builder.origin([filled(&self.export.id).unwrap_or_default(), self.board, id.unwrap_or_default(), title])
             }
         }
     }
 
-    fn add(&mut self, draft: &mut Draft, card: &'a Card) -> Result<usize, ImportProblem> {
+    fn add(&mut self, builder: &mut ImportBuilder, card: &'a Card) -> Result<usize, ImportProblem> {
         let title = card.name.clone().unwrap_or_default();
         let mut sections: Vec<_> = filled(&card.desc).map(str::to_owned).into_iter().collect();
         let mut values = fields::of_card(self.export, card);
         for (name, written) in [("Start", &card.start), ("Due", &card.due)] {
             let Some(written) = filled(written) else { continue };
-            match day_in(written, draft.zone) {
+            match day_in(written, builder.zone) {
                 Some(day) => values.push((name, PropertyKind::Date, day.to_string().into())),
                 None => {
                     sections.push(format!("{name}: {written}"));
-                    draft.remark(Remark::UnreadableDate { title: brief(&title), value: brief(written) });
+                    builder.remark(Remark::UnreadableDate { title: brief(&title), value: brief(written) });
                 }
             }
         }
@@ -133,29 +133,29 @@ impl<'a> Reader<'a> {
         checklists.sort_by(|a, b| a.pos.total_cmp(&b.pos));
         sections.extend(checklists.into_iter().map(body::checklist));
         sections.extend(body::attachments(card.attachments.as_deref().unwrap_or_default()));
-        sections.extend(body::comments(self.comments.remove(&card.id.as_deref()).unwrap_or_default(), draft.zone));
+        sections.extend(body::comments(self.comments.remove(&card.id.as_deref()).unwrap_or_default(), builder.zone));
 
-        let origin = self.origin(draft, &card.id, &title);
-        let note = draft.add(ImportedNote {
+        let origin = self.origin(builder, &card.id, &title);
+        let note = builder.add(ImportedNote {
             created_at: card.id.as_deref().and_then(created_at),
             updated_at: filled(&card.date_last_activity).and_then(instant),
             ..ImportedNote::new(origin, title, sections.join("\n\n").replace("\r\n", "\n"))
         })?;
         for (name, kind, value) in values {
-            let field = draft.fields.declare(name, kind, &[]);
-            draft.fields.put(field, note, value);
+            let field = builder.fields.declare(name, kind, &[]);
+            builder.fields.put(field, note, value);
         }
-        self.tag(draft, card, note);
+        self.tag(builder, card, note);
         Ok(note)
     }
 
     /// A label with no name is known by its colour.
-    fn tag(&self, draft: &mut Draft, card: &Card, note: usize) {
+    fn tag(&self, builder: &mut ImportBuilder, card: &Card, note: usize) {
         let known = self.export.labels.as_deref().unwrap_or_default();
         let by_id = card.id_labels.iter().flatten().filter_map(|id| known.iter().find(|it| it.id.as_ref() == Some(id)));
         for label in card.labels.iter().flatten().chain(by_id) {
             let hue = filled(&label.color).and_then(|color| color.split('_').next()).unwrap_or("black");
-            draft.tag(
+            builder.tag(
                 note,
                 filled(&label.name).or(filled(&label.color)).unwrap_or_default(),
                 &hue.replace("black", "gray"),
@@ -163,13 +163,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(self, draft: &mut Draft) {
+    fn finish(self, builder: &mut ImportBuilder) {
         for checklist in self.checklists.into_values().flatten() {
-            draft.remark(Remark::ChecklistWithoutCard { name: brief(filled(&checklist.name).unwrap_or_default()) });
+            builder.remark(Remark::ChecklistWithoutCard { name: brief(filled(&checklist.name).unwrap_or_default()) });
         }
         for comment in self.comments.into_values().flatten() {
             let text = comment.data.as_ref().and_then(|data| filled(&data.text));
-            draft.remark(Remark::CommentWithoutCard { text: brief(text.unwrap_or_default()) });
+            builder.remark(Remark::CommentWithoutCard { text: brief(text.unwrap_or_default()) });
         }
     }
 }

@@ -10,7 +10,7 @@ use domain::{
     Remark, Tz, limits, text,
 };
 
-use super::draft::{brief, fitted};
+use super::builder::{brief, fitted};
 
 const YES: [&str; 11] = ["true", "yes", "sim", "verdadeiro", "oui", "vrai", "x", "✓", "✔", "☑", "checked"];
 const NO: [&str; 8] = ["false", "no", "nao", "falso", "non", "faux", "☐", "unchecked"];

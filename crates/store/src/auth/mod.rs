@@ -1,0 +1,5 @@
+//! Checks that several features share: passwords, rate limits, and being an admin.
+
+pub mod admin;
+pub mod passwords;
+pub mod rate_limit;

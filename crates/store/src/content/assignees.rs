@@ -1,0 +1,35 @@
+//! Assigning notes to members.
+
+use domain::{Limited, NoteId, PropertyKind, Result, UserId, limits};
+
+use crate::{
+    change::Change,
+    rows::{assignees, properties, property_values},
+};
+
+impl Change<'_> {
+    /// Adds a member to the notes' first person property, or takes them out of all. If there is none, one is made with
+    /// the name `property`.
+    pub async fn assign(&mut self, notes: &[NoteId], (user, assigned): (UserId, bool), property: &str) -> Result<()> {
+        Limited::Items.check(notes.len(), limits::SELECTION)?;
+        let mut fields = assignees::person_properties(self).await?;
+        if assigned {
+            let usual = fields.iter().find(|field| field.name == property).or(fields.first()).cloned();
+            fields = vec![match usual {
+                Some(field) => field,
+                None => properties::create(self, property, PropertyKind::Person, &[]).await?,
+            }];
+        }
+        for &note in notes {
+            self.live_note(note).await?;
+            for field in &fields {
+                let mut people = assignees::ids(property_values::of_note(self, note, field.id).await?);
+                people.retain(|other| *other != user);
+                people.extend(assigned.then_some(user));
+                assignees::set(self, note, field, people).await?;
+            }
+            self.touch(note).await?;
+        }
+        Ok(())
+    }
+}

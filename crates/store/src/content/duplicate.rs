@@ -1,0 +1,74 @@
+//! Copying a note, with its tags, property values and files, and with its board if asked.
+
+use domain::{BoardRef, ColumnId, Limited, NoteId, Result, Slot, limits};
+use sqlx::{query, query_scalar};
+
+use crate::{
+    change::{Change, ColumnRow},
+    rows::{
+        boards, columns,
+        new_notes::{self, NewNote},
+    },
+};
+
+impl Change<'_> {
+    /// The copy of a card goes just below it.
+    pub async fn duplicate_note(&mut self, id: NoteId, title: &str, with_board: bool) -> Result<NoteId> {
+        let original = self.live_note(id).await?;
+        let below = query_scalar!(
+            r#"select id as "id: NoteId" from notes where column_id = $1 and position > $2 order by position limit 1"#,
+            original.column as _,
+            original.position,
+        );
+        let before = below.fetch_optional(self.db()).await?;
+        let root = copy(self, id, title, original.column.map(|column| Slot { column, before })).await?;
+
+        let mut boards = Vec::from_iter((with_board && original.has_board).then_some((id, root)));
+        let mut copied = 1;
+        while let Some((from, to)) = boards.pop() {
+            boards::give_board(self, to).await?;
+            for (source, row) in columns::of_board(self, BoardRef::Note(from)).await? {
+                let column = ColumnId::random();
+                columns::put(self, column, None, Some(&ColumnRow { board: BoardRef::Note(to), ..row })).await?;
+                let cards = query!(
+                    r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2, $4)
+                       where column_id = $3 and trashed_at is null order by position"#,
+                    self.workspace(),
+                    self.user(),
+                    source.as_str(),
+                    self.for_ai,
+                );
+                let cards = cards.fetch_all(self.db()).await?;
+                copied += cards.len();
+                Limited::Items.check(copied, limits::COPIED_NOTES)?;
+                for card in cards {
+                    let new = copy(self, card.id, &card.title, Some(Slot { column, before: None })).await?;
+                    boards.extend(card.has_board.then_some((card.id, new)));
+                }
+            }
+        }
+        Ok(root)
+    }
+}
+
+async fn copy(change: &mut Change<'_>, original: NoteId, title: &str, slot: Option<Slot>) -> Result<NoteId> {
+    let body = change.body(original).await?;
+    let id = new_notes::create(change, NewNote { title: title.to_owned(), body, slot, ..NewNote::default() }).await?;
+    query!(
+        "with tags as (insert into note_tags select $2, tag_id from note_tags where note_id = $1),
+              files as (insert into attachments select $2, file_id from attachments where note_id = $1 on conflict do nothing),
+              hidden as (update notes set hidden_from_ai = (select hidden_from_ai from notes where id = $1) where id = $2),
+              links as (
+                  update note_links copy set target_id = original.target_id from note_links original
+                  where copy.note_id = $2 and original.note_id = $1 and original.name_key = copy.name_key
+              )
+         insert into property_values
+         select $2, property_id, text, number, date, checked, choices, folded from property_values where note_id = $1",
+        original.as_str(),
+        id.as_str(),
+    )
+    .execute(change.db())
+    .await?;
+    change.visibility_is_stale = true;
+    Ok(id)
+}

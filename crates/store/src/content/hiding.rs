@@ -1,0 +1,29 @@
+//! Hiding notes and tags from AI.
+
+use domain::{Error, Limited, NoteId, Result, Tag, limits};
+
+use crate::{
+    change::Change,
+    rows::{notes, tags},
+};
+
+impl Change<'_> {
+    /// The cards of a hidden note's board are hidden with it.
+    pub async fn hide_notes(&mut self, ids: &[NoteId], hidden: bool) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        self.actor.must_be_person()?;
+        for &id in ids {
+            self.note(id).await?;
+            notes::set_hidden(self, id, hidden).await?;
+        }
+        Ok(())
+    }
+
+    /// The notes that carry a hidden tag are hidden with it.
+    pub async fn hide_tag(&mut self, tag: &str, hidden: bool) -> Result<()> {
+        self.actor.must_be_person()?;
+        let (id, before) = tags::named(self, tag).await?.ok_or(Error::NotFound)?;
+        tags::put(self, id, Some(&before), Some(&Tag { hidden, ..before.clone() })).await?;
+        Ok(())
+    }
+}

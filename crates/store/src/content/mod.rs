@@ -1,0 +1,17 @@
+//! What people do to notes and boards. Each operation is a method of `Change`, so several can share one change.
+
+pub mod assignees;
+pub mod boards;
+pub mod cards;
+pub mod columns;
+pub mod comments;
+pub mod duplicate;
+pub mod files;
+pub mod hiding;
+pub mod notes;
+pub mod properties;
+mod single_changes;
+pub mod tags;
+pub mod texts;
+pub mod trash;
+pub mod views;

@@ -1,0 +1,79 @@
+//! Creating notes and setting their fields.
+
+use domain::{Limited, NoteId, PropertyId, PropertyValue, Result, limits};
+
+use crate::{
+    change::Change,
+    rows::{
+        comments,
+        new_notes::{self, NewNote},
+        note_tags, notes, saves,
+        set_value::set_value,
+        texts::{Saving, Text},
+    },
+};
+
+/// Parts that are left empty stay as they are.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NoteEdit {
+    pub title: Option<String>,
+    pub add_tags: Vec<String>,
+    pub remove_tags: Vec<String>,
+    /// `None` clears a value.
+    pub values: Vec<(PropertyId, Option<PropertyValue>)>,
+    pub pinned: Option<bool>,
+    /// A comment to add.
+    pub comment: Option<String>,
+}
+
+impl Change<'_> {
+    pub async fn create_note(&mut self, note: NewNote) -> Result<NoteId> {
+        let id = new_notes::create(self, note).await?;
+        Ok(id)
+    }
+
+    pub async fn create_notes(&mut self, notes: Vec<NewNote>) -> Result<Vec<NoteId>> {
+        Limited::Items.check(notes.len(), limits::SELECTION)?;
+        let mut ids = Vec::new();
+        for note in notes {
+            ids.push(new_notes::create(self, note).await?);
+        }
+        Ok(ids)
+    }
+
+    pub async fn update_notes(&mut self, ids: &[NoteId], edit: &NoteEdit) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::BULK)?;
+        for &id in ids {
+            let before = self.live_note(id).await?;
+            if let Some(title) = edit.title.as_ref().filter(|title| **title != before.title) {
+                let text = Text::checked(title, &self.body(id).await?)?;
+                saves::save(self, id, &before, &text, Saving::NewVersion).await?;
+            }
+            for (property, value) in &edit.values {
+                set_value(self, id, *property, value.clone()).await?;
+            }
+            if let Some(pinned) = edit.pinned {
+                notes::set_pinned(self, id, pinned).await?;
+            }
+            if let Some(comment) = &edit.comment {
+                comments::add(self, id, comment).await?;
+            }
+            if !(edit.values.is_empty() && edit.add_tags.is_empty() && edit.remove_tags.is_empty()) {
+                self.touch(id).await?;
+            }
+        }
+        note_tags::remove(self, ids, &edit.remove_tags).await?;
+        note_tags::add(self, ids, &edit.add_tags).await?;
+        Ok(())
+    }
+
+    /// Pinned notes come first in the list.
+    pub async fn pin_notes(&mut self, ids: &[NoteId], pinned: bool) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        for &id in ids {
+            self.live_note(id).await?;
+            notes::set_pinned(self, id, pinned).await?;
+        }
+        Ok(())
+    }
+}

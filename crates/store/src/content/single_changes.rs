@@ -1,0 +1,66 @@
+//! Each operation as a change of its own, which is what most callers want.
+
+use domain::{
+    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue,
+    Result, SavedView, Slot, UserId, ViewId,
+};
+
+use super::notes::NoteEdit;
+use crate::{
+    change::{Actor, Written, begin},
+    db::Store,
+    rows::new_notes::NewNote,
+};
+
+/// Gives `Store` a method for each operation, which begins a change, runs the operation and commits. The operation's
+/// name is stored as the change's action.
+macro_rules! single_changes {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $value:ty;)*) => {
+        impl Store {
+            $(
+                #[doc = concat!("[`Change::", stringify!($name), "`](crate::Change::", stringify!($name), "), on its own.")]
+                pub async fn $name(&self, actor: &Actor, $($argument: $type),*) -> Result<Written<$value>> {
+                    let mut change = begin!(self, actor, stringify!($name));
+                    let value = change.$name($($argument),*).await?;
+                    change.commit(value).await
+                }
+            )*
+        }
+    };
+}
+
+single_changes! {
+    assign(notes: &[NoteId], member: (UserId, bool), property: &str) -> ();
+    create_board(id: NoteId, names: &[String]) -> ();
+    delete_board(id: NoteId) -> ();
+    move_cards(ids: &[NoteId], to: Option<Slot>) -> ();
+    create_column(id: ColumnId, board: BoardRef, settings: ColumnEdit) -> ();
+    update_column(id: ColumnId, edit: ColumnEdit) -> ();
+    delete_column(id: ColumnId, move_to: Option<ColumnId>) -> ();
+    add_comment(note: NoteId, text: &str) -> CommentId;
+    edit_comment(id: CommentId, text: &str) -> ();
+    delete_comment(id: CommentId) -> ();
+    duplicate_note(id: NoteId, title: &str, with_board: bool) -> NoteId;
+    remove_attachment(note: NoteId, file: FileId) -> ();
+    hide_notes(ids: &[NoteId], hidden: bool) -> ();
+    hide_tag(tag: &str, hidden: bool) -> ();
+    create_note(note: NewNote) -> NoteId;
+    create_notes(notes: Vec<NewNote>) -> Vec<NoteId>;
+    update_notes(ids: &[NoteId], edit: &NoteEdit) -> ();
+    pin_notes(ids: &[NoteId], pinned: bool) -> ();
+    create_property(name: &str, kind: PropertyKind, options: &[String]) -> PropertyId;
+    update_property(id: PropertyId, edit: PropertyEdit) -> ();
+    delete_property(id: PropertyId) -> ();
+    set_property(note: NoteId, property: PropertyId, value: Option<PropertyValue>) -> ();
+    tag_notes(ids: &[NoteId], added: &[String], removed: &[String]) -> ();
+    update_tag(tag: &str, name: Option<&str>, color: Option<&str>) -> ();
+    delete_tag(tag: &str, merge_into: Option<&str>) -> ();
+    restore_version(id: NoteId, number: i64) -> ();
+    trash_notes(ids: &[NoteId]) -> usize;
+    restore_notes(ids: &[NoteId]) -> ();
+    delete_notes(ids: &[NoteId]) -> ();
+    empty_trash() -> usize;
+    discard_blank(id: NoteId) -> ();
+    save_view(view: SavedView) -> ();
+    delete_view(id: ViewId) -> ();
+}

@@ -1,0 +1,77 @@
+//! The trash. A note takes the cards of its board along, at any depth, and brings them back.
+
+use domain::{Error, Limited, NoteId, Result, limits};
+use sqlx::query_scalar;
+
+use crate::{change::Change, rows::trash};
+
+impl Change<'_> {
+    /// Returns how many notes went, the cards of their boards included.
+    pub async fn trash_notes(&mut self, ids: &[NoteId]) -> Result<usize> {
+        Limited::Items.check(ids.len(), limits::BULK)?;
+        let mut count = 0;
+        for &id in ids {
+            count += trash::trash(self, id).await?;
+        }
+        Ok(count)
+    }
+
+    /// A card returns to its place, unless its board is still in the trash: then it returns as a plain note.
+    pub async fn restore_notes(&mut self, ids: &[NoteId]) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        for &id in ids {
+            trash::restore(self, id).await?;
+        }
+        for &id in ids {
+            trash::leave_trashed_board(self, id).await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes notes that are in the trash, with their versions, their files and all that the log says of them.
+    pub async fn delete_notes(&mut self, ids: &[NoteId]) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        self.actor.must_be_person()?;
+        let mut doomed = Vec::new();
+        for &id in ids {
+            if !self.note(id).await?.trashed {
+                return Err(Error::Conflict);
+            }
+            doomed.extend(trash::with_descendants(self, id, true).await?);
+        }
+        trash::delete(self, doomed).await?;
+        Ok(())
+    }
+
+    /// Deletes all that is in the trash, and returns how many notes that was.
+    pub async fn empty_trash(&mut self) -> Result<usize> {
+        self.actor.must_be_person()?;
+        let doomed = query_scalar!(
+            r#"select id as "id!: NoteId" from visible_notes($1, $2, $3) where trashed_at is not null"#,
+            self.workspace(),
+            self.user(),
+            self.for_ai,
+        );
+        let doomed = doomed.fetch_all(self.db()).await?;
+        let count = doomed.len();
+        trash::delete(self, doomed).await?;
+        Ok(count)
+    }
+
+    /// Deletes a note that was created empty and that nobody has touched since. Any other is left alone.
+    pub async fn discard_blank(&mut self, id: NoteId) -> Result<()> {
+        let blank = query_scalar!(
+            r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
+               where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
+                 and not has_board and not pinned and not exists (select from attachments where note_id = n.id)
+                 and not exists (select from comments where note_id = n.id)"#,
+            self.workspace(),
+            self.user(),
+            id.as_str(),
+            self.for_ai,
+        );
+        let blank = blank.fetch_all(self.db()).await?;
+        trash::delete(self, blank).await?;
+        Ok(())
+    }
+}

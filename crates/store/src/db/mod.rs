@@ -1,0 +1,17 @@
+//! The connection pool and what the rest builds on: migrations, dumps, notifications and position keys.
+
+pub mod database;
+pub mod dump;
+pub mod errors;
+pub mod notify;
+mod own_objects;
+pub mod position;
+pub mod store;
+pub mod write_queue;
+
+pub(crate) use self::{
+    database::Database,
+    errors::{OpenError, on_constraint},
+    notify::{STOP, Topic},
+    store::Store,
+};

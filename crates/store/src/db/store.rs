@@ -1,0 +1,75 @@
+//! The handle to the database. The folders above this one add its operations.
+
+use std::{sync::Arc, time::Duration};
+
+use sqlx::{
+    Connection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+
+use super::{
+    notify::{Notifier, Topic},
+    write_queue::WriteQueue,
+};
+
+const POOL_SIZE: u32 = 10;
+/// A connection that was in use more recently than this is not tested first.
+const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
+const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Store {
+    pub(crate) pool: PgPool,
+    pub(crate) write_queue: Arc<WriteQueue>,
+    pub(crate) notifier: Arc<Notifier>,
+    /// One connection for health checks, which must not wait behind other work.
+    health_pool: PgPool,
+}
+
+impl Store {
+    /// Connections are made when they are first needed.
+    pub(crate) fn with_pool(options: PgConnectOptions) -> Self {
+        let options = options.application_name("sidelong").statement_cache_capacity(250).options([
+            ("lock_timeout", "15s"),
+            ("statement_timeout", "120s"),
+            ("idle_in_transaction_session_timeout", "30s"),
+            // Compiling takes longer than any of our queries.
+            ("jit", "off"),
+        ]);
+        let pool = PgPoolOptions::new()
+            .max_connections(POOL_SIZE)
+            .acquire_timeout(Duration::from_secs(15))
+            .test_before_acquire(false)
+            .before_acquire(|connection, usage| {
+                Box::pin(async move { Ok(usage.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok()) })
+            })
+            .connect_lazy_with(options.clone());
+        let health_pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
+        Self { pool, health_pool, write_queue: Arc::default(), notifier: Arc::default() }
+    }
+
+    pub async fn close(&self) {
+        tokio::join!(self.pool.close(), self.health_pool.close());
+    }
+
+    /// A number that changes when a backup is restored.
+    pub async fn generation(&self) -> domain::Result<i64> {
+        Ok(sqlx::query_scalar("select 'users'::regclass::oid::bigint").persistent(false).fetch_one(&self.pool).await?)
+    }
+
+    pub async fn is_reachable(&self) -> bool {
+        let answer = tokio::time::timeout(HEALTH_TIMEOUT, sqlx::query("select").execute(&self.health_pool)).await;
+        matches!(answer, Ok(Ok(_)))
+    }
+
+    /// How many connections are open, and how many of those are idle.
+    pub fn connections_held(&self) -> (usize, usize) {
+        (self.pool.size() as usize, self.pool.num_idle())
+    }
+
+    /// Call it after the commit. A NOTIFY inside a transaction makes all the database's commits wait for each other.
+    pub(crate) async fn notify(&self, topic: Topic, number: i64) {
+        self.notifier.notify(&self.pool, topic, number).await;
+    }
+}

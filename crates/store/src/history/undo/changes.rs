@@ -1,0 +1,262 @@
+//! Undoes whole changes, and reports the parts that it had to leave.
+
+use std::collections::{BTreeSet, HashSet};
+
+use domain::{Error, Limited, NoteId, Problem, Result, limits};
+use serde::{Deserialize, Serialize};
+use sqlx::{query, query_as, query_scalar};
+
+use super::{creations, revert};
+use crate::{
+    change::{
+        Actor, Audience, Change, ColumnField, Diff, Entry, NoteField, PropertyField, StoredEntry, TagField, ViewField,
+        Written, begin,
+    },
+    db::Store,
+    rows::{property_values, trash},
+};
+
+/// A part of a change that an undo had to leave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leftover {
+    pub change: i64,
+    /// `note`, `column`, `tag` and so on, or `change` for all of one.
+    pub subject: String,
+    pub id: String,
+    pub field: String,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reason {
+    ChangedSince,
+    /// A column cannot go, because it has cards.
+    InUse,
+    AlreadyUndone,
+    /// It was deleted for good, or is not for this actor to change.
+    OutOfReach,
+}
+
+impl Store {
+    /// Undoes these changes, latest first, as one new change.
+    pub async fn undo(&self, actor: &Actor, numbers: &[i64]) -> Result<Written<Vec<Leftover>>> {
+        Limited::Items.check(numbers.len(), limits::SELECTION)?;
+        let mut change = begin!(self, actor, "undo");
+        let mut left = Vec::new();
+        for &number in BTreeSet::from_iter(numbers).into_iter().rev() {
+            left.extend(undo_change(&mut change, number).await?);
+        }
+        change.commit(left).await
+    }
+}
+
+async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftover>> {
+    let logged = query!(
+        "select action, undone from changes where workspace_id = $1 and number = $4
+           and (not $3 or exists (select from telling_entries($1, $2, $3) where number = $4)
+                or not exists (select from change_entries where workspace_id = $1 and number = $4))",
+        change.workspace(),
+        change.user(),
+        change.for_ai,
+        number,
+    );
+    let logged = logged.fetch_optional(change.db()).await?.ok_or(Error::NotFound)?;
+    let whole = |reason| {
+        vec![Leftover {
+            change: number,
+            subject: "change".into(),
+            id: number.to_string(),
+            field: String::new(),
+            reason,
+        }]
+    };
+    if logged.undone {
+        return Ok(whole(Reason::AlreadyUndone));
+    }
+    if logged.action == "create_workspace" {
+        return Ok(whole(Reason::OutOfReach));
+    }
+    let entries = query_as!(
+        StoredEntry,
+        "select subject, subject_id, field, before, after from change_entries
+         where workspace_id = $1 and number = $2 order by ordinal desc",
+        change.workspace(),
+        number,
+    )
+    .fetch_all(change.db())
+    .await?;
+
+    let entries: Vec<_> = entries.into_iter().map(|stored| (stored.parse(), stored)).collect();
+    let known: Vec<_> = entries.iter().filter_map(|(entry, stored)| Some((entry.as_ref()?, stored))).collect();
+    let mut undoing = Undoing { number, action: &logged.action, entries: &known, left: Vec::new() };
+    for (_, stored) in entries.iter().filter(|(entry, _)| entry.is_none()) {
+        undoing.report(stored, Err(Error::Forbidden))?;
+    }
+    undoing.run(change).await?;
+    // A change that is partly undone can be tried again, once what stood in the way has gone.
+    if undoing.left.is_empty() {
+        mark_undone(change, number).await?;
+    }
+    Ok(undoing.left)
+}
+
+struct Undoing<'a> {
+    number: i64,
+    action: &'a str,
+    /// Last entry first.
+    entries: &'a [(&'a Entry, &'a StoredEntry)],
+    left: Vec<Leftover>,
+}
+
+impl Undoing<'_> {
+    async fn run(&mut self, change: &mut Change<'_>) -> Result<()> {
+        let unseen = self.unseen(change).await?;
+        let created = self.trash_created_notes(change, &unseen).await?;
+        let siblings: Vec<_> = self.entries.iter().map(|(entry, _)| *entry).collect();
+        let (deletes_structure, deleted) = (self.only_deletes_structure(), self.deleted_structure());
+        for &(entry, stored) in self.entries {
+            let is_of_new_note = owning_note(entry).is_some_and(|note| created.contains(&note));
+            let is_unseen = unseen.contains(&stored.subject_id);
+            // Deleting a column, tag or property touches hidden notes too, so bringing it back must.
+            let is_swept_along = match entry {
+                Entry::Note(_, NoteField::Place(place)) => {
+                    deletes_structure || place.before.as_ref().is_some_and(|it| deleted.contains(it.column.as_str()))
+                }
+                Entry::Note(_, NoteField::Tag(tag)) => {
+                    deletes_structure || tag.before.is_some_and(|tag| deleted.contains(tag.as_str()))
+                }
+                Entry::Value(_, property, _) => deletes_structure || deleted.contains(property.as_str()),
+                _ => false,
+            };
+            if is_of_new_note
+                || (change.for_ai && entry.audience() == Audience::People)
+                || (is_unseen && !is_swept_along)
+            {
+                continue;
+            }
+            let was_for_ai = change.for_ai;
+            change.for_ai &= !is_unseen;
+            let outcome = revert::revert_entry(change, entry, &siblings).await;
+            change.for_ai = was_for_ai;
+            // Tags are created on first use, so it is no failure if a new one has found other uses.
+            let is_new_tag = matches!(entry, Entry::Tag(..)) && entry.is_creation();
+            let goes_unsaid = is_unseen || is_new_tag || (change.for_ai && matches!(entry, Entry::View(..)));
+            if !(goes_unsaid && matches!(outcome, Err(Error::NotFound | Error::Conflict | Error::Invalid(_)))) {
+                self.report(stored, outcome)?;
+            }
+        }
+        self.tidy_up(change, &unseen).await
+    }
+
+    /// A note that the change created goes to the trash as it is, with its board. Returns all such notes.
+    async fn trash_created_notes(
+        &mut self,
+        change: &mut Change<'_>,
+        unseen: &HashSet<String>,
+    ) -> Result<HashSet<NoteId>> {
+        let creations = self.entries.iter().rev().filter_map(|&(entry, stored)| match entry {
+            Entry::Note(id, _) if entry.is_creation() => Some((*id, stored)),
+            _ => None,
+        });
+        let creations: Vec<_> = creations.collect();
+        let seen: Vec<_> = creations.iter().map(|(id, _)| *id).filter(|id| !unseen.contains(id.as_str())).collect();
+        let kept = creations::discard(change, self.number, &seen).await?;
+        for (_, stored) in creations.iter().filter(|(id, _)| kept.contains(id)) {
+            self.report(stored, Err(Error::Conflict))?;
+        }
+        Ok(creations.into_iter().map(|(id, _)| id).collect())
+    }
+
+    /// The notes, and the columns and tags, that the actor may not know of.
+    async fn unseen(&self, change: &mut Change<'_>) -> Result<HashSet<String>> {
+        let unseen = query_scalar!(
+            "select distinct subject_id from change_entries
+             where $3 and workspace_id = $1 and number = $4 and subject in ('note', 'column', 'tag')
+               and log_name($1, $2, $3, subject, subject_id) is null",
+            change.workspace(),
+            change.user(),
+            change.for_ai,
+            self.number,
+        );
+        Ok(unseen.fetch_all(change.db()).await?.into_iter().collect())
+    }
+
+    /// Whether all that the change did to notes came of deleting columns, tags, properties or options.
+    fn only_deletes_structure(&self) -> bool {
+        let actions = ["delete_column", "delete_board", "delete_tag", "delete_property", "update_property", "undo"];
+        actions.contains(&self.action)
+            && self.entries.iter().any(|(entry, _)| !matches!(entry, Entry::Note(..) | Entry::Value(..)))
+    }
+
+    /// The ids of the columns, tags and properties that the change deleted.
+    fn deleted_structure(&self) -> HashSet<String> {
+        let deletions = self.entries.iter().filter(|(entry, _)| {
+            matches!(
+                entry,
+                Entry::Column(_, ColumnField::Row(Diff { after: None, .. }))
+                    | Entry::Tag(_, TagField::Row(Diff { after: None, .. }))
+                    | Entry::Property(_, PropertyField::Row(Diff { after: None, .. }))
+            )
+        });
+        deletions.map(|(_, stored)| stored.subject_id.clone()).collect()
+    }
+
+    async fn tidy_up(&self, change: &mut Change<'_>, unseen: &HashSet<String>) -> Result<()> {
+        let mut properties = BTreeSet::new();
+        for (entry, _) in self.entries {
+            match entry {
+                Entry::Note(id, NoteField::Trashed(Diff { after: true, .. })) if !unseen.contains(id.as_str()) => {
+                    trash::leave_trashed_board(change, *id).await?;
+                }
+                Entry::Property(id, PropertyField::Options(_)) | Entry::Value(_, id, _) => _ = properties.insert(*id),
+                _ => {}
+            }
+        }
+        for property in properties {
+            property_values::keep_options_in_use(change, property).await?;
+        }
+        Ok(())
+    }
+
+    /// Adds a leftover if the entry could not be reverted.
+    fn report(&mut self, entry: &StoredEntry, outcome: Result<()>) -> Result<()> {
+        let reason = match outcome {
+            Err(Error::Invalid(Problem::ColumnNotEmpty)) => Reason::InUse,
+            Err(Error::Conflict | Error::Invalid(_)) => Reason::ChangedSince,
+            Err(Error::NotFound | Error::Forbidden) => Reason::OutOfReach,
+            other => return other,
+        };
+        let (subject, id, field) = (entry.subject.clone(), entry.subject_id.clone(), entry.field.clone());
+        self.left.push(Leftover { change: self.number, subject, id, field, reason });
+        Ok(())
+    }
+}
+
+/// The note that an entry is about, or whose board has gained the column or view that it is about.
+fn owning_note(entry: &Entry) -> Option<NoteId> {
+    match entry {
+        Entry::Note(id, _) | Entry::Value(id, ..) => Some(*id),
+        Entry::Column(_, ColumnField::Row(row)) => row.after.as_ref()?.board.note(),
+        Entry::View(_, ViewField::Row(row)) => row.after.as_ref()?.board?.note(),
+        _ => None,
+    }
+}
+
+/// Marks a change as undone. If it was an undo itself, the changes that it undid count again, and so on.
+async fn mark_undone(change: &mut Change<'_>, number: i64) -> Result<()> {
+    query!(
+        "with recursive earlier (number, undone) as (
+             select $2::bigint, true
+             union all
+             select c.number, not earlier.undone from earlier join changes c on c.workspace_id = $1 and undone_by = earlier.number
+         )
+         update changes c set undone = earlier.undone, undone_by = case when c.number = $2 then $3 else undone_by end
+         from earlier where c.workspace_id = $1 and c.number = earlier.number",
+        change.workspace(),
+        number,
+        change.number(),
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! Reverts one log entry, or fails with the reason. A value that is already back to what it was counts as reverted.
+
+use domain::{
+    BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, PropertyKind, PropertyValue, Result, Slot, TagId,
+};
+use sqlx::{query, query_scalar};
+
+use super::text;
+use crate::{
+    change::{
+        Change, ColumnField, Diff, Entry, MemberField, NoteField, Place, PropertyField, TagField, WorkspaceField,
+    },
+    rows::{
+        assignees, boards, cards, columns, comments, files, instructions, note_tags,
+        notes::{self, NoteState},
+        properties, property_values, tags, trash, views,
+    },
+};
+
+/// `siblings` are all the entries of the same change.
+pub async fn revert_entry(change: &mut Change<'_>, entry: &Entry, siblings: &[&Entry]) -> Result<()> {
+    match entry {
+        Entry::Note(id, field) => revert_note(change, *id, field, siblings).await,
+        Entry::Value(note, property, value) => revert_value(change, *note, *property, value).await,
+        Entry::Column(id, field) => revert_column(change, *id, field).await,
+        Entry::Tag(id, field) => revert_tag(change, *id, field).await,
+        Entry::Property(id, field) => revert_property(change, *id, field).await,
+        Entry::View(id, field) => {
+            let now = views::find(change, *id).await?;
+            views::put(change, *id, now.as_ref(), field.reverted(now.as_ref())?.as_ref()).await
+        }
+        Entry::Workspace(_, WorkspaceField::Instructions(Diff { before, after })) => {
+            require(*after == instructions::current(change).await?)?;
+            instructions::put(change, before).await
+        }
+        Entry::Workspace(_, WorkspaceField::Name(_)) | Entry::Member(_, MemberField::Role(_)) => Err(Error::Forbidden),
+    }
+}
+
+async fn revert_tag(change: &mut Change<'_>, id: TagId, field: &TagField) -> Result<()> {
+    let now = tags::find(change, id).await?;
+    let then = field.reverted(now.as_ref())?;
+    if then.is_none() {
+        let carriers = note_tags::notes_with(change, id).await?;
+        require(!now.as_ref().is_some_and(|tag| tag.hidden) && are_trashed(change, &carriers).await?)?;
+        note_tags::set(change, &carriers, id, false).await?;
+    }
+    tags::put(change, id, now.as_ref(), then.as_ref()).await
+}
+
+async fn revert_property(change: &mut Change<'_>, id: PropertyId, field: &PropertyField) -> Result<()> {
+    let now = properties::find(change, id).await?;
+    let then = field.reverted(now.as_ref())?;
+    if then.is_none() {
+        let values = property_values::all(change, id).await?;
+        require(are_trashed(change, &values.iter().map(|(note, _)| *note).collect::<Vec<_>>()).await?)?;
+        property_values::record_loss(change, id, values);
+    }
+    properties::put(change, id, now.as_ref(), then.as_ref()).await
+}
+
+/// Whether all these notes are in the trash. Undo puts new notes there, and those must not keep a new tag or property
+/// from being removed.
+async fn are_trashed(change: &mut Change<'_>, notes: &[NoteId]) -> Result<bool> {
+    let all = query_scalar!(
+        r#"select not exists (select from notes where id = any($1) and trashed_at is null) as "all!""#,
+        notes as _
+    );
+    Ok(all.fetch_one(change.db()).await?)
+}
+
+async fn revert_column(change: &mut Change<'_>, id: ColumnId, field: &ColumnField) -> Result<()> {
+    let now = columns::find(change, id).await?;
+    if let Some(then) = field.reverted(now.as_ref())? {
+        change.live_board(then.board).await?;
+        return columns::put(change, id, now.as_ref(), Some(&then)).await;
+    }
+    let Some(column) = now else { return Ok(()) };
+    let is_last = columns::of_board(change, column.board).await?.len() == 1;
+    require(!is_last || column.board != BoardRef::Workspace)?;
+    if columns::has_cards(change, id, false).await? {
+        return Err(Problem::ColumnNotEmpty.into());
+    }
+    cards::move_all(change, id, None).await?;
+    columns::put(change, id, Some(&column), None).await?;
+    match column.board {
+        BoardRef::Note(owner) if is_last => boards::set_has_board(change, owner, false).await,
+        _ => Ok(()),
+    }
+}
+
+async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField, siblings: &[&Entry]) -> Result<()> {
+    let note = change.note(id).await?;
+    match field {
+        // The version holds the title too, and reverting a title rewrites the links to it.
+        NoteField::Title(_) | NoteField::Relinked(_) => Ok(()),
+        NoteField::Version(version) => text::revert(change, id, version.after.ok_or(Error::Conflict)?).await,
+        NoteField::Place(place) => {
+            let trashes_it = |other: &&Entry| matches!(other, Entry::Note(note, NoteField::Trashed(_)) if *note == id);
+            revert_place(change, id, &note, place, || note.trashed || siblings.iter().any(trashes_it)).await
+        }
+        NoteField::Hidden(flag) => notes::set_hidden(change, id, flag.before).await,
+        NoteField::Pinned(flag) => notes::set_pinned(change, id, flag.before).await,
+        NoteField::Trashed(flag) if flag.before => trash::trash(change, id).await.map(drop),
+        NoteField::Trashed(_) => trash::restore(change, id).await,
+        NoteField::HasBoard(flag) if note.has_board == flag.before => Ok(()),
+        NoteField::HasBoard(flag) if flag.before => boards::give_board(change, id).await,
+        NoteField::Attachment(file) => match membership(file)? {
+            (file, true) => files::attach(change, id, file).await,
+            (file, false) => files::detach(change, id, file).await,
+        },
+        NoteField::Comment(comment) => {
+            let (comment, was_there) = membership(comment)?;
+            comments::set_deleted(change, comment, !was_there).await
+        }
+        NoteField::Tag(tag) => revert_tagging(change, id, membership(tag)?).await,
+        // A new board goes with its last column, so one that is still here has gained columns or cards.
+        NoteField::HasBoard(_) => Err(Error::Conflict),
+        NoteField::CommentText(_) | NoteField::Deleted(_) => Err(Error::Conflict),
+    }
+}
+
+/// The id that was added or removed, and whether the note had it before.
+fn membership<Id: Copy>(Diff { before, after }: &Diff<Option<Id>>) -> Result<(Id, bool)> {
+    Ok((before.or(*after).ok_or(Error::Conflict)?, before.is_some()))
+}
+
+async fn revert_tagging(change: &mut Change<'_>, note: NoteId, (id, was_tagged): (TagId, bool)) -> Result<()> {
+    let tag = tags::find(change, id).await?;
+    if change.actor.is_ai() && tag.as_ref().is_none_or(|tag| tag.hidden) {
+        return Ok(());
+    }
+    require(tag.is_some() || !was_tagged)?;
+    note_tags::set(change, &[note], id, was_tagged).await
+}
+
+async fn revert_value(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+    Diff { before, after }: &Diff<Option<PropertyValue>>,
+) -> Result<()> {
+    change.note(note).await?;
+    let kind = properties::find(change, property).await?.ok_or(Error::NotFound)?.kind;
+    let now = property_values::of_note(change, note, property).await?;
+    require(now == *after || now == *before)?;
+    match kind {
+        PropertyKind::Person => assignees::restore(change, note, property, before.clone()).await,
+        _ => property_values::put(change, note, property, before.clone()).await,
+    }
+}
+
+/// A card returns to a board that is in the trash only if the card is in the trash too, or on its way back there.
+async fn revert_place(
+    change: &mut Change<'_>,
+    id: NoteId,
+    note: &NoteState,
+    Diff { before, after }: &Diff<Option<Place>>,
+    belongs_in_trash: impl Fn() -> bool,
+) -> Result<()> {
+    let column_of = |place: &Option<Place>| place.as_ref().map(|place| place.column);
+    if note.column != column_of(after) {
+        return require(note.column == column_of(before));
+    }
+    let Some(Place { column, position, moved_at }) = before.clone() else {
+        return cards::place(change, id, note, None).await;
+    };
+    if let BoardRef::Note(owner) = columns::find(change, column).await?.ok_or(Error::Conflict)?.board {
+        require(!change.note(owner).await?.trashed || belongs_in_trash())?;
+        if note.has_board {
+            cards::check_nesting(change, id, owner).await?;
+        }
+    }
+    let holder = query_scalar!(
+        r#"select id as "id: NoteId" from notes where column_id = $1 and position = $2"#,
+        column.as_str(),
+        position,
+    );
+    match holder.fetch_optional(change.db()).await? {
+        None => cards::put(change, id, note, Some((column, position))).await?,
+        before => cards::place(change, id, note, Some(Slot { column, before })).await?,
+    }
+    query!("update notes set moved_at = coalesce($2, moved_at) where id = $1", id.as_str(), moved_at)
+        .execute(change.db())
+        .await?;
+    Ok(())
+}
+
+fn require(unchanged: bool) -> Result<()> {
+    if unchanged { Ok(()) } else { Err(Error::Conflict) }
+}

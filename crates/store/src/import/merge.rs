@@ -1,0 +1,187 @@
+//! Merges an import with the tags, properties, boards and views that the workspace has already. It runs under the
+//! counter's lock.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use domain::{
+    BoardRef, ColumnId, ColumnPlace, Condition, FOLDER_PROPERTY, ImportProblem, ImportedProperty, Operator, Property,
+    PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, Tag, TagId, View, ViewId, limits, text,
+};
+use sqlx::query_scalar;
+
+use super::{
+    copy::{self, Rows},
+    load,
+    plan::{Plan, PlannedBoard, PlannedColumn},
+};
+use crate::{
+    change::{Change, ColumnRow},
+    db::position,
+    read::{all_members, all_properties, all_views},
+    rows::{boards, cards, columns, properties, property_values, tags, views},
+};
+
+const VALUES_PER_STATEMENT: usize = 5_000;
+
+pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
+    // A tag that was renamed since the plan was made still has its id, and then the name needs a new one.
+    let taken = query_scalar!(r#"select id as "id: TagId" from tags where id = any($1)"#, &plan.tags as _);
+    let taken: HashSet<_> = taken.fetch_all(change.db()).await?.into_iter().collect();
+    let free = plan.tags.iter().map(|id| if taken.contains(id) { TagId::random() } else { *id });
+    let by_key = tags::ensure(change, free.zip(&plan.imported.tags).collect::<Vec<_>>()).await?;
+    for tag in plan.imported.tags.iter().filter(|tag| tag.hidden) {
+        if let Some((id, before)) = tags::named(change, &tag.name).await? {
+            tags::put(change, id, Some(&before), Some(&Tag { hidden: true, ..before.clone() })).await?;
+        }
+    }
+    let ids: Vec<_> = plan.imported.tags.iter().map(|tag| by_key[&text::name_key(&tag.name)]).collect();
+    // If the notes were stored with other ids than these, the triggers must run to correct them.
+    copy::check_references(change.db(), ids != plan.tags).await?;
+    let mut rows = Rows::begin(change.db(), "note_tags (note_id, tag_id)").await?;
+    for (_, note) in plan.new_notes() {
+        for tag in &note.tags {
+            rows.plain(note.id).plain(ids[*tag]).end_row().await?;
+        }
+    }
+    rows.finish().await?;
+    Ok(copy::check_references(change.db(), true).await?)
+}
+
+/// Stores the properties and their values. Returns a remark for each one that needed another name.
+pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<Remark>> {
+    let members = all_members(change.db(), plan.actor).await?;
+    let members: HashMap<_, _> =
+        members.iter().map(|it| (text::name_key(&it.person.email), it.person.id.to_string())).collect();
+    let mut defined = Vec::new();
+    for wanted in &plan.imported.properties {
+        // People who are not members are kept as their email addresses.
+        let has_strangers = wanted.kind == PropertyKind::Person
+            && !wanted.options.iter().all(|it| members.contains_key(&text::name_key(it)));
+        let kind = if has_strangers { PropertyKind::MultiSelect } else { wanted.kind };
+        let property = property_for(change, &ImportedProperty { kind, ..wanted.clone() }, &defined).await?;
+        defined.push(property);
+    }
+    copy::check_references(change.db(), false).await?;
+    let mut values = Vec::new();
+    for (_, note) in plan.new_notes() {
+        for (index, value) in &note.values {
+            let property = &defined[*index];
+            let value = match value {
+                PropertyValue::Choices(emails) if property.kind == PropertyKind::Person => {
+                    let mut seen = BTreeSet::new();
+                    let people = emails
+                        .iter()
+                        .filter_map(|email| members.get(&text::name_key(email)))
+                        .filter(|id| seen.insert(*id));
+                    Some(PropertyValue::Choices(people.cloned().collect()))
+                }
+                value => property_values::checked_value(property, value.clone())?,
+            };
+            values.extend(value.map(|value| (note.id, property.id, value)));
+        }
+        if values.len() >= VALUES_PER_STATEMENT {
+            property_values::insert_values(change, &std::mem::take(&mut values)).await?;
+        }
+    }
+    property_values::insert_values(change, &values).await?;
+    copy::check_references(change.db(), true).await?;
+    let names = plan.imported.properties.iter().zip(defined).map(|(wanted, got)| (wanted.name.clone(), got.name));
+    let renamed = names.filter(|(name, instead)| text::name_key(name) != text::name_key(instead));
+    Ok(renamed.map(|(name, instead)| Remark::PropertyRenamed { name, instead }).collect())
+}
+
+/// The workspace's property of that name, with the options that it lacks. If that cannot hold the values, the import gets
+/// "Name (2)".
+async fn property_for(change: &mut Change<'_>, wanted: &ImportedProperty, taken: &[Property]) -> Result<Property> {
+    let actor = change.actor;
+    let existing = all_properties(change.db(), actor).await?;
+    let widened = |property: &Property| {
+        let keys: HashSet<_> = property.options.iter().map(|option| text::name_key(option)).collect();
+        let more = wanted
+            .options
+            .iter()
+            .filter(|option| property.kind.has_options() && !keys.contains(&text::name_key(option)));
+        let options: Vec<_> = property.options.iter().chain(more).cloned().collect();
+        let fits = match (property.kind, wanted.kind) {
+            (PropertyKind::Text, PropertyKind::Select | PropertyKind::Url) => true,
+            (PropertyKind::Select, PropertyKind::Text) => !wanted.options.is_empty(),
+            (has, wants) => has == wants,
+        };
+        let is_free = taken.iter().all(|other| other.id != property.id);
+        (fits && is_free && options.len() <= limits::PROPERTIES).then(|| Property { options, ..property.clone() })
+    };
+    let named = |name: &str| existing.iter().find(|property| text::name_key(&property.name) == text::name_key(name));
+    let name = text::numbered(&wanted.name, |name| named(name).is_none_or(|property| widened(property).is_some()));
+    let Some((before, after)) = named(&name).and_then(|before| Some((before, widened(before)?))) else {
+        let options = if wanted.kind.has_options() { &wanted.options[..] } else { &[] };
+        return properties::create(change, &name, wanted.kind, options).await;
+    };
+    properties::put(change, before.id, Some(before), Some(&after)).await.map(|()| after)
+}
+
+/// Adds cards to the boards that exist already, matching columns by name.
+pub async fn boards(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
+    for board in plan.boards.iter().filter(|board| !board.is_new) {
+        let mut old = columns::of_board(change, board.target).await?;
+        prepare(change, board, &old).await?;
+        let replaces = board.target == BoardRef::Workspace;
+        for column in board.columns.iter().filter(|column| replaces || !column.cards.is_empty()) {
+            let same = old.iter().position(|(_, row)| text::name_key(&row.name) == text::name_key(&column.row.name));
+            let (id, before) = same.map(|index| old.remove(index)).unzip();
+            let id = id.unwrap_or(column.id);
+            if replaces || before.is_none() {
+                let position = columns::free_position(change, board.target, ColumnPlace::Last).await?;
+                columns::put(change, id, before.as_ref(), Some(&ColumnRow { position, ..column.row.clone() })).await?;
+            }
+            append(change, plan, id, column).await?;
+        }
+        for (id, row) in old.iter().filter(|_| replaces) {
+            cards::move_all(change, *id, None).await?;
+            columns::put(change, *id, Some(row), None).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Checks the board again, because the plan was made before the counter was locked.
+async fn prepare(change: &mut Change<'_>, board: &PlannedBoard<'_>, old: &[(ColumnId, ColumnRow)]) -> Result<()> {
+    if let BoardRef::Note(owner) = board.target {
+        return if change.live_note(owner).await?.has_board { Ok(()) } else { boards::give_board(change, owner).await };
+    }
+    for (column, _) in old {
+        if columns::has_cards(change, *column, false).await? {
+            return Err(ImportProblem::CannotBeWorkspaceBoard.into());
+        }
+    }
+    Ok(())
+}
+
+async fn append(change: &mut Change<'_>, plan: &Plan<'_>, id: ColumnId, column: &PlannedColumn) -> Result<()> {
+    let first = cards::free_position(change, Slot { column: id, before: None }).await?;
+    let positions = std::iter::successors(Some(first), |last| Some(position::between(Some(last), None)));
+    let cards: Vec<_> = column.cards.iter().map(|card| &plan.imported.notes[*card]).collect();
+    load::place(change.db(), id, &cards, &positions.take(cards.len()).collect::<Vec<_>>()).await
+}
+
+/// Saves each table as a view of its name, while there is room. If the import is one table, returns that view's URL.
+pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Option<String>> {
+    let mut address = None;
+    for (name, folder) in &plan.imported.tables {
+        let mut view = View { table: true, ..View::default() };
+        view.filters.conditions.push(Condition::Property {
+            name: FOLDER_PROPERTY.to_owned(),
+            operator: Operator::Is,
+            value: folder.clone(),
+        });
+        let (query, existing) = (view.query(), all_views(change.db(), plan.actor).await?);
+        let is_free =
+            |name: &str| existing.iter().all(|(other, _)| text::name_key(&other.name) != text::name_key(name));
+        let name = text::checked_name(&text::shorten(name, limits::NAME / 2)).unwrap_or_else(|_| "Untitled".to_owned());
+        let saved = SavedView { id: ViewId::random(), name: text::numbered(&name, is_free), board: None, query };
+        if existing.len() < limits::VIEWS && existing.iter().all(|(other, _)| other.query != saved.query) {
+            views::put(change, saved.id, None, Some(&saved)).await?;
+        }
+        address = Some(saved.url()).filter(|_| !plan.imported.mapping.is_empty());
+    }
+    Ok(address)
+}

@@ -1,0 +1,56 @@
+//! `[[Links]]` between notes. A link is bound to its note by id, and its text follows that note's title.
+
+use std::collections::BTreeMap;
+
+use domain::{NoteId, Result, body, is_linkable, limits, text};
+use sqlx::{PgConnection, query};
+
+use crate::change::Change;
+
+/// The targets in a text, by name key.
+pub(crate) fn names(markdown: &str) -> BTreeMap<String, String> {
+    let names = body::links(markdown).into_iter().map(|range| markdown[range].trim()).filter(|name| is_linkable(name));
+    names.take(limits::LINKS_PER_NOTE).map(|name| (text::name_key(name), name.to_owned())).collect()
+}
+
+/// Brings a note's rows in line with its text. A link that was there before keeps its note.
+pub(crate) async fn store(db: &mut PgConnection, note: NoteId, markdown: &str) -> sqlx::Result<()> {
+    let (keys, names): (Vec<_>, Vec<_>) = names(markdown).into_iter().unzip();
+    if keys.is_empty() {
+        return query!("delete from note_links where note_id = $1", note.as_str()).execute(db).await.map(drop);
+    }
+    let titles: Vec<_> = keys.iter().map(|key| body::before_heading(key).unwrap_or(key).to_owned()).collect();
+    query!(
+        r#"with dropped as (delete from note_links where note_id = $1 and name_key <> all($2))
+           insert into note_links (note_id, name_key, name, target_id)
+           select $1, key, name, (
+               select id from notes
+               where workspace_id = (select workspace_id from notes where id = $1)
+                 and (id = key collate "C" or (title_key in (key collate "C", short collate "C") and trashed_at is null))
+               order by title_key <> key collate "C", id = $1, created_at limit 1
+           )
+           from unnest($2::text[], $3::text[], $4::text[]) as links (key, name, short)
+           on conflict (note_id, name_key) do update set target_id = excluded.target_id
+           where note_links.target_id is null and excluded.target_id is not null"#,
+        note.as_str(),
+        &keys,
+        &names,
+        &titles,
+    )
+    .execute(db)
+    .await?;
+    Ok(())
+}
+
+/// Binds to a note the links that name its title and had no note yet.
+pub(crate) async fn claim(change: &mut Change<'_>, id: NoteId) -> Result<()> {
+    query!(
+        "update note_links set target_id = $1 from notes source, notes target
+         where target.id = $1 and target_id is null and name_key = target.title_key
+           and source.id = note_id and source.workspace_id = target.workspace_id",
+        id.as_str(),
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Loads a note for a write, which checks that the actor can reach it, and sets its flags.
+
+use chrono::{DateTime, Utc};
+use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result};
+use sqlx::{query, query_scalar};
+
+use crate::change::{Change, Diff, NoteField};
+
+pub(crate) async fn set_hidden(change: &mut Change<'_>, id: NoteId, hidden: bool) -> Result<()> {
+    let changed =
+        query!("update notes set hidden_from_ai = $2 where id = $1 and hidden_from_ai <> $2", id.as_str(), hidden);
+    if changed.execute(change.db()).await?.rows_affected() > 0 {
+        change.record_note(id, NoteField::Hidden(Diff::switched(hidden)));
+    }
+    Ok(())
+}
+
+pub(crate) async fn set_pinned(change: &mut Change<'_>, id: NoteId, pinned: bool) -> Result<()> {
+    let changed = query!("update notes set pinned = $2 where id = $1 and pinned <> $2", id.as_str(), pinned);
+    if changed.execute(change.db()).await?.rows_affected() > 0 {
+        change.record_note(id, NoteField::Pinned(Diff::switched(pinned)));
+    }
+    Ok(())
+}
+
+/// What a write needs to know of a note before changing it.
+pub(crate) struct NoteState {
+    pub title: String,
+    pub version: i64,
+    pub has_board: bool,
+    pub column: Option<ColumnId>,
+    pub position: Option<String>,
+    pub moved_at: Option<DateTime<Utc>>,
+    pub trashed: bool,
+    /// Nobody has changed the note for 15 seconds.
+    pub at_rest: bool,
+}
+
+impl Change<'_> {
+    pub(crate) async fn note(&mut self, id: NoteId) -> Result<NoteState> {
+        sqlx::query_as!(
+            NoteState,
+            r#"select title as "title!", version as "version!", has_board as "has_board!",
+                      column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
+                      updated_at < now() - interval '15 seconds' as "at_rest!"
+               from visible_notes($1, $2, $4) where id = $3"#,
+            self.workspace(),
+            self.user(),
+            id.as_str(),
+            self.for_ai,
+        )
+        .fetch_optional(self.db())
+        .await?
+        .ok_or(Error::NotFound)
+    }
+
+    /// Finds a note even if it is hidden from AI. Deleting a column must move its hidden cards too.
+    pub(crate) async fn any_note(&mut self, id: NoteId) -> Result<NoteState> {
+        let for_ai = std::mem::take(&mut self.for_ai);
+        let note = self.note(id).await;
+        self.for_ai = for_ai;
+        note
+    }
+
+    pub(crate) async fn live_note(&mut self, id: NoteId) -> Result<NoteState> {
+        let note = self.note(id).await?;
+        if note.trashed { Err(Problem::InTrash.into()) } else { Ok(note) }
+    }
+
+    /// A note's text. The caller has checked that the actor can reach the note.
+    pub(crate) async fn body(&mut self, id: NoteId) -> Result<String> {
+        Ok(query_scalar!("select body from notes where id = $1", id.as_str()).fetch_one(self.db()).await?)
+    }
+
+    /// Checks that a board exists and is not in the trash.
+    pub(crate) async fn live_board(&mut self, board: BoardRef) -> Result<()> {
+        match board {
+            BoardRef::Note(id) if !self.live_note(id).await?.has_board => Err(Error::NotFound),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn touch(&mut self, id: NoteId) -> Result<()> {
+        query!("update notes set updated_at = now() where id = $1", id.as_str()).execute(self.db()).await?;
+        Ok(())
+    }
+}

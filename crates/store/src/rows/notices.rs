@@ -1,0 +1,34 @@
+//! Puts notices in people's inboxes.
+
+use domain::{CommentId, NoteId, NoticeKind, Result, UserId};
+use sqlx::query_scalar;
+
+use crate::{change::Change, db::Topic};
+
+/// Notifies these people, except the actor. Nobody is notified twice of one comment, and a new assignment replaces the
+/// last.
+pub(crate) async fn send(
+    change: &mut Change<'_>,
+    people: &[UserId],
+    kind: NoticeKind,
+    note: NoteId,
+    comment: Option<CommentId>,
+) -> Result<()> {
+    if people.is_empty() {
+        return Ok(());
+    }
+    let told = query_scalar!(
+        r#"insert into notices (workspace_id, user_id, kind, note_id, comment_id, author_id)
+           select $1, user_id, $4, $5, $6, $2 from members where workspace_id = $1 and user_id = any($3) and user_id <> $2
+           on conflict (note_id, user_id, comment_id) do update set id = default, author_id = $2, created_at = now(), is_read = false
+           where excluded.kind = 'assignment' returning user_id as "user: UserId""#,
+        change.workspace(),
+        change.user(),
+        people as _,
+        kind as NoticeKind,
+        note.as_str(),
+        comment as _,
+    );
+    told.fetch_all(change.db()).await?.into_iter().for_each(|user| change.notify_on_commit(Topic::Person(user), 0));
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! The values that notes have for properties.
+
+use domain::{Limited, NoteId, Problem, Property, PropertyId, PropertyKind, PropertyValue, Result, limits, text};
+use serde_json::{Value, json};
+use sqlx::{query, types::Json};
+
+use super::properties;
+use crate::change::{Change, Diff, Entry};
+
+/// Adds back any option that notes still have as a value, as they may after an undo.
+pub(crate) async fn keep_options_in_use(change: &mut Change<'_>, id: PropertyId) -> Result<()> {
+    let Some(before) = properties::find(change, id).await?.filter(|property| property.kind.has_options()) else {
+        return Ok(());
+    };
+    let mut after = before.clone();
+    for (_, value) in all(change, id).await? {
+        let choices = if let PropertyValue::Choices(choices) = value { choices } else { vec![value.to_string()] };
+        for choice in choices {
+            if !after.options.iter().any(|option| text::name_key(option) == text::name_key(&choice)) {
+                after.options.push(choice);
+            }
+        }
+    }
+    if after == before { Ok(()) } else { properties::put(change, id, Some(&before), Some(&after)).await }
+}
+
+/// Stores a value that has been checked, and logs that.
+pub(crate) async fn put(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+    value: Option<PropertyValue>,
+) -> Result<()> {
+    let before = of_note(change, note, property).await?;
+    query!("delete from property_values where note_id = $1 and property_id = $2", note.as_str(), property.as_str())
+        .execute(change.db())
+        .await?;
+    if let Some(value) = &value {
+        insert_values(change, &[(note, property, value.clone())]).await?;
+    }
+    change.record(Entry::Value(note, property, Diff::new(before, value)));
+    Ok(())
+}
+
+/// Logs the values that go with a property that is about to be deleted.
+pub(crate) fn record_loss(change: &mut Change<'_>, property: PropertyId, values: Vec<(NoteId, PropertyValue)>) {
+    for (note, value) in values {
+        change.record(Entry::Value(note, property, Diff::removed(value)));
+    }
+}
+
+pub(crate) async fn of_note(
+    change: &mut Change<'_>,
+    note: NoteId,
+    property: PropertyId,
+) -> Result<Option<PropertyValue>> {
+    Ok(values(change, property, Some(note)).await?.pop().map(|(_, value)| value))
+}
+
+/// Every note's value for a property, in the trash or not.
+pub(crate) async fn all(change: &mut Change<'_>, property: PropertyId) -> Result<Vec<(NoteId, PropertyValue)>> {
+    values(change, property, None).await
+}
+
+async fn values(
+    change: &mut Change<'_>,
+    property: PropertyId,
+    only: Option<NoteId>,
+) -> Result<Vec<(NoteId, PropertyValue)>> {
+    let rows = query!(
+        r#"select note_id as "note: NoteId",
+               jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>"
+           from property_values v where property_id = $1 and note_id between coalesce($2, '') and coalesce($2, '~')"#,
+        property.as_str(),
+        only as _,
+    );
+    Ok(rows.fetch_all(change.db()).await?.into_iter().map(|row| (row.note, row.value.0)).collect())
+}
+
+/// The value as it is stored, with options in their defined spelling. An empty one is no value.
+pub(crate) fn checked_value(property: &Property, value: PropertyValue) -> Result<Option<PropertyValue>> {
+    use PropertyKind as Kind;
+    use PropertyValue::*;
+    let option = |name: &String| {
+        let in_any_case = || property.options.iter().find(|option| text::name_key(option) == text::name_key(name));
+        property.options.iter().find(|option| *option == name).or_else(in_any_case).cloned()
+    };
+    let is_web_address = |text: &str| {
+        ["http://", "https://"].iter().any(|scheme| text.to_lowercase().starts_with(scheme)) && !text.contains(' ')
+    };
+    if let Text(text) = &value {
+        Limited::Text.check(text.chars().count(), limits::PROPERTY_TEXT)?;
+    }
+    let checked = match (property.kind, value) {
+        (_, Text(text)) if text.trim().is_empty() => return Ok(None),
+        (_, Choices(choices)) if choices.is_empty() => return Ok(None),
+        (Kind::Text, Text(text)) => Some(Text(text::storable(text.trim()))),
+        (Kind::Url, Text(text)) => Some(text::one_line(&text)).filter(|url| is_web_address(url)).map(Text),
+        (Kind::Select, Text(text)) => option(&text).map(Text),
+        (Kind::MultiSelect, Choices(choices)) => {
+            let chosen: Option<Vec<_>> = choices.iter().map(option).collect();
+            chosen.map(|chosen| {
+                Choices(property.options.iter().filter(|option| chosen.contains(option)).cloned().collect())
+            })
+        }
+        (Kind::Number, Number(number)) if number.is_finite() => Some(Number(number)),
+        (Kind::Date, Date(date)) => domain::parse_day(&date.to_string()).map(Date),
+        (Kind::Checkbox, Checked(checked)) => Some(Checked(checked)),
+        _ => None,
+    };
+    checked.map(Some).ok_or_else(|| Problem::BadValue { property: property.name.clone(), kind: property.kind }.into())
+}
+
+/// A value's JSON form has one key, the name of the column that holds it.
+pub(crate) async fn insert_values(
+    change: &mut Change<'_>,
+    values: &[(NoteId, PropertyId, PropertyValue)],
+) -> Result<()> {
+    let rows = values.iter().map(|(note, property, value)| {
+        let mut row = json!(value);
+        (row["note_id"], row["property_id"]) = (json!(note), json!(property));
+        row["folded"] = match value {
+            PropertyValue::Text(text) => json!([text::fold(text)]),
+            PropertyValue::Choices(choices) => choices.iter().map(|choice| text::fold(choice)).collect(),
+            _ => Value::Null,
+        };
+        row
+    });
+    query!(
+        "insert into property_values select * from jsonb_populate_recordset(null::property_values, $1)",
+        rows.collect::<Value>()
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}

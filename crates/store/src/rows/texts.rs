@@ -1,0 +1,96 @@
+//! Stores a note's title and body, with the columns and links that are derived from them.
+
+use domain::{Checklist, Limited, NoteId, Result, body, limits, text};
+use sqlx::query;
+
+use super::{files, links, notes::NoteState};
+use crate::change::{Change, Surface};
+
+/// One person's autosaves share a stored version for this long.
+const RUN_MINUTES: i32 = 10;
+/// A save that shortens the text by this many bytes ends the run, so that history has what it removed.
+const LARGE_DELETION: usize = 80;
+
+/// What a save does to the note's history.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Saving {
+    /// More of the same person's typing, which may share the version before it.
+    Typing,
+    /// The text before it stays in the history, whoever wrote it and when.
+    NewVersion,
+}
+
+/// Stores the text as the next version, without logging that.
+pub(crate) async fn write(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    text: &Text,
+    saving: Saving,
+    counts_as_update: bool,
+) -> Result<()> {
+    query!(
+        "with saved as (
+             update notes set title = $3, body = $4, title_key = $5, excerpt = $6, folded_text = $7, folded_title = $13,
+                 checked_items = $14, check_items = $15, version = $2 + 1::bigint,
+                 updated_at = case when $16 then now() else updated_at end
+             where id = $1
+         ), continued as (
+             update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
+             where $10 and note_id = $1 and version = $2 and typed and user_id = $8 and surface = $9
+               and started_at > now() - make_interval(mins => $11) and octet_length(body) < $12
+               and (body = '' or $4 <> '')
+             returning 1
+         )
+         insert into note_versions (note_id, first_version, version, title, body, user_id, surface, typed)
+         select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9, $10 where not exists (select from continued)",
+        id.as_str(),
+        before.version,
+        text.title,
+        text.body,
+        text.title_key,
+        text.excerpt,
+        text.folded,
+        change.user(),
+        change.actor.surface.label(),
+        saving == Saving::Typing && change.actor.surface == Surface::App,
+        RUN_MINUTES,
+        (text.body.len() + LARGE_DELETION) as i32,
+        text.folded_title,
+        text.checklist.done,
+        text.checklist.total,
+        counts_as_update,
+    )
+    .execute(change.db())
+    .await?;
+    links::store(change.db(), id, &text.body).await?;
+    files::attach_linked(change, id, &text.body).await
+}
+
+/// A title and body within their limits, with the columns derived from them.
+pub(crate) struct Text {
+    pub title: String,
+    pub body: String,
+    pub title_key: String,
+    pub folded_title: String,
+    pub excerpt: String,
+    pub folded: String,
+    pub checklist: Checklist,
+}
+
+impl Text {
+    pub fn checked(title: &str, body: &str) -> Result<Self> {
+        Limited::Title.check(title.chars().count(), limits::TITLE)?;
+        Limited::Body.check(body.len(), limits::BODY_BYTES)?;
+        let (title, body) = (text::one_line(title), text::storable(body));
+        Ok(Self {
+            title_key: text::name_key(&title),
+            folded_title: text::fold(&title),
+            excerpt: body::excerpt(&body),
+            folded: text::fold(&format!("{title}\n{body}")),
+            checklist: body::checklist(&body),
+            title,
+            body,
+        })
+    }
+}

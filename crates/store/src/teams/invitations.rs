@@ -1,0 +1,111 @@
+//! Links that let one person into a workspace. Only a hash of each is kept.
+
+use super::members;
+use domain::{Error, Invitation, InvitationId, Limited, Offer, Problem, Result, Role, UserId, WorkspaceId, limits};
+use sqlx::{PgTransaction, query, query_as};
+
+use super::workspaces::count_for;
+use crate::{
+    auth::{passwords, rate_limit::Visitor},
+    change::{Actor, Change, Surface},
+    db::Store,
+};
+
+impl Store {
+    /// Returns the code. Owners are made from members, never invited.
+    pub async fn invite(&self, actor: &Actor, role: Role) -> Result<String> {
+        actor.must_be_person()?;
+        Limited::Items.check(self.invitations(actor).await?.len() + 1, limits::INVITATIONS)?;
+        let code = passwords::random_secret();
+        let made = query!(
+            "with expired as (delete from invitations where workspace_id = $2 and expires_at < now())
+             insert into invitations select $1, workspace_id, user_id, $4, $5::text, now() + make_interval(days => $6) from members
+             where workspace_id = $2 and user_id = $3 and role = 'owner' and $5 <> 'owner' for share",
+            InvitationId::random() as _,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            passwords::digest(&code),
+            role as Role,
+            limits::INVITATION_DAYS as i32,
+        );
+        if made.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(code) }
+    }
+
+    /// The invitations that have not expired. Only owners see any.
+    pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
+        let invitations = query_as!(
+            Invitation,
+            r#"select id as "id: InvitationId", role as "role: Role", expires_at from invitations
+               where workspace_id = $1 and expires_at > now()
+                 and exists (select from members where workspace_id = $1 and user_id = $2 and role = 'owner')
+               order by expires_at"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+        );
+        Ok(invitations.fetch_all(&self.pool).await?)
+    }
+
+    pub async fn revoke_invitation(&self, actor: &Actor, id: InvitationId) -> Result<()> {
+        let mut change = self.begin_as_owner(actor, "revoke_invitation").await?;
+        query!("delete from invitations where workspace_id = $1 and id = $2", change.workspace(), id.as_str())
+            .execute(change.db())
+            .await?;
+        change.commit_unlogged().await
+    }
+
+    pub async fn offer(&self, code: &str, visitor: &Visitor) -> Result<Offer> {
+        let offer = query_as!(
+            Offer,
+            r#"select w.name as workspace, u.name as from, role as "role: Role", is_admin or sign_up = 'open' as "admits!"
+               from invitations join workspaces w on w.id = workspace_id join users u on u.id = user_id, admissions
+               where code_hash = $1 and expires_at > now()"#,
+            passwords::digest(code),
+        );
+        match offer.fetch_optional(&self.pool).await? {
+            Some(offer) => Ok(offer),
+            None => Err(self.wrong_secret(visitor, Problem::BadLink).await),
+        }
+    }
+
+    /// Returns the person in their new workspace. For somebody who is in it already, nothing changes.
+    pub async fn accept_invitation(&self, actor: &Actor, code: &str, visitor: &Visitor) -> Result<Actor> {
+        actor.must_be_person()?;
+        self.offer(code, visitor).await?;
+        join(self, self.pool.begin().await?, actor.user, code).await
+    }
+}
+
+/// Spends the invitation, and commits.
+pub(crate) async fn join(
+    store: &Store,
+    mut transaction: PgTransaction<'static>,
+    user: UserId,
+    code: &str,
+) -> Result<Actor> {
+    let others = count_for(&mut transaction, user).await?;
+    let invitation = query!(
+        r#"delete from invitations i where code_hash = $1 and expires_at > now()
+           returning workspace_id as "workspace: WorkspaceId", role as "role: Role",
+               (select role from members where workspace_id = i.workspace_id and user_id = $2) as "held: Role""#,
+        passwords::digest(code),
+        user.as_str(),
+    );
+    let invitation = invitation.fetch_optional(&mut *transaction).await?.ok_or(Problem::BadLink)?;
+    let actor = Actor::new(user, invitation.workspace, invitation.held.unwrap_or(invitation.role), Surface::App);
+    if invitation.held.is_some() {
+        return Ok(actor);
+    }
+    Limited::Items.check(others + 1, limits::WORKSPACES)?;
+    query!(
+        "insert into members (workspace_id, user_id, role) values ($1, $2, $3)",
+        actor.workspace.as_str(),
+        user.as_str(),
+        actor.role as Role,
+    )
+    .execute(&mut *transaction)
+    .await?;
+    let mut change = Change::take_counter(store, transaction, &actor, Change::JOINING).await?;
+    members::record_joining(&mut change).await?;
+    change.commit(()).await?;
+    Ok(actor)
+}

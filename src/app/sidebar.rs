@@ -1,0 +1,112 @@
+//! The sidebar: pages, saved views and boards.
+
+use domain::BoardRef;
+use leptos::prelude::*;
+
+use super::{palette::open_palette, screen_sharing, workspace_switcher::switcher};
+use crate::{
+    panels::import::ImportButton,
+    platform::{keyboard, names::board_name, session, url_state::UrlState},
+    sync::catalog::{Catalog, load_catalog},
+    ui::Icon,
+    widgets::{app_state::AppState, assignees::my_cards, loading::loaded, page_header::Layout},
+};
+
+#[component]
+pub fn Sidebar(layout: Layout) -> impl IntoView {
+    view! {
+        <nav class="sidebar" aria-label=text!(nav.main)>
+            {loaded(
+                || (),
+                |()| load_catalog(),
+                move |data| (top(data, layout), view! { <div class="sidebar-places">{places(data)}</div> }).into_any(),
+            )}
+            {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
+            <ImportButton menu_open=layout.menu_open />
+            {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
+            {session::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
+            {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
+        </nav>
+    }
+}
+
+fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
+    let (app, keys) = (AppState::get(), RwSignal::new(String::new()));
+    Effect::new(move || keys.set(format!("{} K", keyboard::command_key())));
+    let commands = move |_| {
+        layout.menu_open.set(false);
+        open_palette(app, layout);
+    };
+    let has_people = Memo::new(move |_| data.read().has_people());
+    let inbox =
+        Memo::new(move |_| (has_people.get() || data.read().workspaces.len() > 1).then(|| data.read().unread.len()));
+    let unread = |count| {
+        (count > 0).then(|| {
+            view! {
+                <small class="unread" title=text!(inbox.unread)>
+                    {count}
+                </small>
+            }
+            .into_any()
+        })
+    };
+    view! {
+        {switcher(data)}
+        <button class="nav-link" on:click=commands>
+            {Icon::Search.draw()}
+            <span>{text!(commands.find)}</span>
+            <small class="keys">{keys}</small>
+        </button>
+        {move || inbox.get().map(|count| link("/inbox".to_owned(), Icon::Inbox, text!(inbox.title), unread(count)))}
+        {move || has_people.get().then(|| link(my_cards(), Icon::Person, text!(team.my_cards), None))}
+        {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
+        {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
+        {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
+        {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
+    }
+    .into_any()
+}
+
+/// The saved views, and the boards that notes own.
+fn places(data: RwSignal<Catalog>) -> AnyView {
+    let app = AppState::get();
+    app.edits.show_in(data, |data, edit, _| edit.preview_catalog(data));
+    Effect::new(move || app.catalog.set(data.get()));
+    let boards = Memo::new(move |_| {
+        let data = data.read();
+        let owned = data.boards.iter().filter(|board| board.link.id != BoardRef::Workspace);
+        owned.map(|board| (board.link.clone(), board.pending_total())).collect::<Vec<_>>()
+    });
+    view! {
+        <h2 hidden=move || data.read().views.is_empty()>{text!(views.title)}</h2>
+        <For
+            each=move || data.read().views.clone()
+            key=Clone::clone
+            children=|view| link(view.url(), Icon::Bookmark, view.name, None)
+        />
+        <h2 hidden=move || boards.read().is_empty()>{text!(nav.boards)}</h2>
+        <For
+            each=move || boards.get()
+            key=Clone::clone
+            children=|(board, count)| {
+                let pending = view! { <small title=text!(receipt.pending, count)>{count}</small> };
+                link(board.id.path(), Icon::Board, board_name(&board), Some(pending.into_any()))
+            }
+        />
+        {screen_sharing::last_look(data)}
+    }
+    .into_any()
+}
+
+fn link(url: String, icon: Icon, label: String, count: Option<AnyView>) -> impl IntoView {
+    let (url_state, href) = (UrlState::get(), url.clone());
+    let is_current =
+        move || url_state.of_view() == url || (*url_state.path.read() == url && url_state.of_view() != my_cards());
+    view! {
+        <a class="nav-link" href=href aria-current=move || is_current().then_some("page")>
+            {icon.draw()}
+            <span>{label}</span>
+            {count}
+        </a>
+    }
+}

@@ -1,0 +1,59 @@
+//! The button at the top of the sidebar, which names this workspace and leads to the others.
+
+use domain::{Membership, WorkspaceId};
+use leptos::{prelude::*, task::spawn_local};
+
+use crate::{
+    platform::{browser, session},
+    sync::catalog::Catalog,
+    ui::{Icon, Item, Logo},
+    widgets::{
+        app_state::AppState,
+        people::role_name,
+        questions::{Form, Question},
+        team::{TeamChange, change_team},
+    },
+};
+
+pub fn switcher(data: RwSignal<Catalog>) -> AnyView {
+    let app = AppState::get();
+    let open = move |event: leptos::ev::MouseEvent| {
+        let workspaces = data.get().workspaces.into_iter().map(|Membership { id, name, role }| {
+            Item::new(name, move || spawn_local(enter(app, id))).hint(role_name(role)).checked(session::is_current(id))
+        });
+        let more = [
+            Item::new(text!(team.title), move || app.url_state.go("/workspace".into())).icon(Icon::People),
+            Item::new(text!(team.new), move || create(app)).icon(Icon::Plus),
+        ];
+        app.overlay.at(&event).menu(text!(plan.workspaces), workspaces.chain(more));
+    };
+    view! {
+        <button class="brand" aria-haspopup="menu" title=text!(team.switch) on:click=open>
+            <Logo />
+            <span>{move || data.read().workspace_name()}</span>
+            {Icon::Switch.draw()}
+        </button>
+    }
+    .into_any()
+}
+
+async fn enter(app: AppState, id: WorkspaceId) {
+    app.drafts.flush().await;
+    app.live.leave(Some(&session::board_url(id))).await;
+}
+
+fn create(app: AppState) {
+    let id = WorkspaceId::from_random(browser::random);
+    let form = Form {
+        title: text!(team.new),
+        hint: text!(team.new_hint),
+        fields: vec![Question::text(text!(common.name), "")],
+        danger: None,
+    };
+    app.overlay.form(form, move |answers| async move {
+        let columns = text!(board.first_columns).split(", ").map(str::to_owned).collect();
+        change_team(TeamChange::Create { id, name: answers.concat(), columns }).await?;
+        enter(app, id).await;
+        Ok(())
+    });
+}

@@ -1,0 +1,136 @@
+//! Working a board from the keyboard.
+
+use domain::{Board, Column, NoteId, Slot};
+use leptos::{ev, prelude::*};
+
+use super::{
+    card::{beside_card, card_menu},
+    state::BoardState,
+};
+use crate::{
+    platform::{browser, keyboard},
+    sync::edits::Edit,
+    widgets::{cursor::Cursor, note_menu::move_menu, tag_menus::tag_picker},
+};
+
+pub fn listen(state: BoardState) {
+    browser::listen(ev::keydown, move |event| {
+        let Some(key) = keyboard::shortcut(&event) else { return };
+        if untrack(|| act(state, &key, event.shift_key())).is_some() {
+            event.prevent_default();
+        }
+    });
+}
+
+/// `None` if the key means nothing here.
+fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
+    let BoardState { app, cursor, data, selected, .. } = state;
+    let here = cursor.note().filter(|id| data.read().board.locate(*id).is_some());
+    let subject = || here.or(selected.read().first().copied()).map(|id| (id, state.with_selection(id)));
+    match (key, key.strip_prefix("Arrow")) {
+        (_, Some(way)) if shift => {
+            let (id, ids) = subject()?;
+            let slot = shifted(&data.read().board, &ids, way);
+            _ = slot.map(|slot| app.edits.make(Edit::Move(ids, Some(slot))));
+            request_animation_frame(move || browser::reveal(&Cursor::link(id)));
+        }
+        (_, Some(way)) => {
+            let next = neighbour(&data.read().board, here, way);
+            _ = next.map(|id| cursor.go(id));
+        }
+        ("c", _) => {
+            let column = here.and_then(|id| browser::find(&format!(".column:has([data-note='{id}']) textarea")));
+            column.or_else(|| browser::find(".column:not(.collapsed) textarea"))?.focus().ok()?;
+        }
+        ("x", _) => state.toggle(here?),
+        ("m" | "t", _) => {
+            let (id, ids) = subject()?;
+            let cards = state.cards(&ids);
+            beside_card(state, id, || if key == "m" { move_menu(app, &cards, || {}) } else { tag_picker(app, &cards) });
+        }
+        ("." | "ContextMenu", _) => here.map(|id| beside_card(state, id, || card_menu(state, id)))?,
+        ("Delete" | "Backspace", _) => {
+            let (id, ids) = subject()?;
+            let next = ["Down", "Up"]
+                .into_iter()
+                .filter_map(|way| neighbour(&data.read().board, Some(id), way))
+                .find(|next| !ids.contains(next));
+            _ = next.map(|next| cursor.go(next));
+            app.edits.make(Edit::Trash(ids));
+        }
+        // While the side panel is open, Escape is for closing that.
+        ("Escape", _) if app.url_state.note.get().is_none() => selected.set(Vec::new()),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The card in that direction, or the board's first if there is none to start from.
+fn neighbour(board: &Board, from: Option<NoteId>, way: &str) -> Option<NoteId> {
+    let has_cards = |column: &&Column| !column.collapsed && !column.cards.is_empty();
+    let Some((column, index)) = from.and_then(|id| board.locate(id)) else {
+        return board.columns.iter().find(has_cards).map(|column| column.cards[0].id);
+    };
+    let card = match way {
+        "Up" => board.columns[column].cards.get(index.checked_sub(1)?),
+        "Down" => board.columns[column].cards.get(index + 1),
+        _ => beside(board, column, way)
+            .find(has_cards)
+            .and_then(|column| column.cards.get(index).or(column.cards.last())),
+    };
+    card.map(|card| card.id)
+}
+
+/// Where cards go when they take one step. Sideways, they keep their height in the column.
+fn shifted(board: &Board, ids: &[NoteId], way: &str) -> Option<Slot> {
+    let (home, index) = board.locate(*ids.first()?)?;
+    let (column, index) = match way {
+        "Up" => (&board.columns[home], index.checked_sub(1)?),
+        "Down" => (&board.columns[home], index + 1),
+        _ => (beside(board, home, way).find(|column| !column.collapsed)?, index),
+    };
+    let staying: Vec<_> = column.cards.iter().map(|card| card.id).filter(|id| !ids.contains(id)).collect();
+    (way != "Down" || index <= staying.len()).then(|| Slot { column: column.id, before: staying.get(index).copied() })
+}
+
+/// The columns to one side, the nearest first.
+fn beside<'a>(board: &'a Board, column: usize, way: &str) -> impl Iterator<Item = &'a Column> + use<'a> {
+    let (left, right) =
+        if way == "Left" { (&board.columns[..column], &[][..]) } else { (&[][..], &board.columns[column + 1..]) };
+    left.iter().rev().chain(right)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::fixtures::{board, card, column};
+
+    #[test]
+    fn arrows_skip_empty_columns_and_stop_at_the_edges() {
+        let board = board("abc||d");
+        let cases = [
+            ('a', "Down", Some('b')),
+            ('a', "Up", None),
+            ('c', "Down", None),
+            ('c', "Right", Some('d')),
+            ('d', "Left", Some('a')),
+            ('d', "Right", None),
+        ];
+        for (from, way, to) in cases {
+            assert_eq!(neighbour(&board, Some(card(from)), way), to.map(card), "{way} from {from}");
+        }
+        assert_eq!(neighbour(&board, None, "Up"), Some(card('a')));
+    }
+
+    #[test]
+    fn a_card_moves_one_step_and_keeps_its_height_sideways() {
+        let board = board("abc|de");
+        let slot = |index, before: Option<char>| Some(Slot { column: column(index), before: before.map(card) });
+        assert_eq!(shifted(&board, &[card('a')], "Down"), slot(0, Some('c')));
+        assert_eq!(shifted(&board, &[card('b')], "Down"), slot(0, None));
+        assert_eq!(shifted(&board, &[card('b')], "Right"), slot(1, Some('e')));
+        for (letter, way) in [('c', "Down"), ('a', "Up"), ('a', "Left")] {
+            assert_eq!(shifted(&board, &[card(letter)], way), None, "{way} from {letter}");
+        }
+    }
+}

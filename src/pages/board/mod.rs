@@ -1,0 +1,139 @@
+//! The board: the workspace's, or a note's own.
+
+mod card;
+mod column;
+mod column_menu;
+mod composer;
+mod drag;
+mod drop_target;
+mod keys;
+mod selection;
+mod state;
+
+use domain::{BoardLink, BoardRef, Error, Shared, ViewContext, ViewMode};
+use leptos::prelude::*;
+use leptos_router::hooks::use_params_map;
+
+use self::{
+    drag::Dragging,
+    state::{BoardState, load_board},
+};
+use crate::{
+    platform::{
+        error::AppError,
+        names::board_name,
+        url_state::UrlState,
+        view_context::{Screen, Source},
+    },
+    ui::{Icon, IconButton, Missing},
+    widgets::{
+        export::ExportButton,
+        filters::{FilterBar, SaveView, filter_day},
+        loading::loaded,
+        page_header::PageHeader,
+        share_sheet::open_sharing,
+    },
+};
+
+#[component]
+pub fn BoardPage() -> impl IntoView {
+    let params = use_params_map();
+    let id = Memo::new(move |_| params.read().get_str("id").map(str::parse).transpose().map(BoardRef::of));
+    move || match id.get() {
+        Ok(id) => untrack(|| board(id)),
+        Err(_) => view! { <Missing error=AppError(Error::NotFound) /> }.into_any(),
+    }
+}
+
+fn board(id: BoardRef) -> AnyView {
+    let (filters, day) = (UrlState::get().filters, filter_day());
+    let selected = ArcRwSignal::new(Vec::new());
+    let selection = RwSignal::from(selected.clone());
+    Screen::register(Source::Board, move || ViewContext {
+        mode: Some(ViewMode::Board),
+        board: Some(id),
+        filters: filters.get(),
+        selected: selected.get(),
+        ..Default::default()
+    });
+    loaded(
+        move || (filters.get(), day.get()),
+        move |(filters, _)| load_board(id, filters),
+        move |data| view! { <Board id state=BoardState::new(data, selection) /> }.into_any(),
+    )
+}
+
+#[component]
+fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
+    let (url_state, data) = (state.app.url_state, state.data);
+    let hidden = Memo::new(move |_| data.read().board.columns.iter().map(|column| column.hidden).sum::<usize>());
+    let is_bare = Memo::new(move |_| data.read().board.cards().next().is_none() && hidden.get() == 0);
+    let trail = Memo::new(move |_| data.read().trail.clone());
+    let dragging = Dragging::new(state);
+    keys::listen(state);
+    let columns = move || data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
+    view! {
+        <PageHeader
+            title=Memo::new(move |_| board_name(&data.read().board.link))
+            lead=(move || id.note().map(|_| breadcrumbs(trail.get()))).into_any()
+        >
+            {move || (hidden.get() > 0).then(|| view! { <small>{text!(receipt.hidden, count = hidden.get())}</small> })}
+            {id
+                .note()
+                .map(|id| {
+                    view! {
+                        <a class="button shrinks" href=move || url_state.with_note(Some(id))>
+                            {Icon::Note.draw()}
+                            <span>{text!(board.about)}</span>
+                        </a>
+                    }
+                })}
+            <ExportButton board=Some(id) />
+            <IconButton
+                icon=Icon::Share
+                label=text!(share.board)
+                on:click=move |_| open_sharing(state.app, Shared::Board(id))
+            />
+        </PageHeader>
+        <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)>
+            <SaveView board=Some(id) />
+        </FilterBar>
+        <div
+            class="board"
+            class:selecting=move || !state.selected.read().is_empty()
+            on:pointerdown=move |event| dragging.press(&event)
+            on:touchmove=move |event| dragging.hold_still(&event)
+            on:contextmenu=move |event| dragging.hold_still(&event)
+        >
+            <For each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
+            <column::NewColumn state board=id />
+        </div>
+        <Show when=move || is_bare.get()>
+            <p class="board-hint writes">{text!(board.empty_hint)}</p>
+        </Show>
+        <selection::SelectionBar state />
+    }
+}
+
+/// The way back from a note's board. A note that is on no board is reached from the list.
+fn breadcrumbs(trail: Vec<BoardLink>) -> AnyView {
+    let list = trail
+        .first()
+        .is_none_or(|first| first.id != BoardRef::Workspace)
+        .then(|| ("/notes".to_owned(), text!(nav.notes)));
+    let steps = list.into_iter().chain(trail.iter().map(|board| (board.id.path(), board_name(board))));
+    let steps = steps.map(|(path, name)| {
+        view! {
+            <a href=path>
+                <span>{name}</span>
+                {Icon::Chevron.draw()}
+            </a>
+        }
+    });
+    view! {
+        <nav class="breadcrumbs" aria-label=text!(board.trail)>
+            {steps.collect_view()}
+        </nav>
+    }
+    .into_any()
+}

@@ -1,0 +1,75 @@
+//! The browsers in which this account is signed in.
+
+use domain::Device;
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+
+use super::{account::AccountChange, data::Settings};
+#[cfg(feature = "ssr")]
+use crate::platform::request;
+use crate::{
+    platform::{browser, error::AppError},
+    ui::Today,
+    widgets::app_state::AppState,
+};
+
+#[server(endpoint = "public/sign_out", input = Json)]
+pub async fn sign_out() -> Result<(), AppError> {
+    Ok(request::end_login().await?)
+}
+
+pub fn section(data: RwSignal<Settings>) -> AnyView {
+    let app = AppState::get();
+    view! {
+        <section class="setting">
+            <h2>{text!(account.logins)}</h2>
+            <ul class="rows" aria-label=text!(account.logins)>
+                <For
+                    each=move || data.read().devices.clone()
+                    key=Clone::clone
+                    children=move |device| row(app, device)
+                />
+            </ul>
+            <button
+                class="button danger"
+                hidden=move || data.read().devices.len() < 3
+                on:click=move |_| AccountChange::EndLogins(None).make(app)
+            >
+                {text!(account.end_others)}
+            </button>
+        </section>
+    }
+    .into_any()
+}
+
+fn row(app: AppState, Device { id, agent, address, used_at, is_this }: Device) -> AnyView {
+    let today = Today::get();
+    let facts = move || {
+        let when = if is_this {
+            text!(account.this_browser)
+        } else {
+            text!(connections.used, when = today.label_time(used_at))
+        };
+        if address.is_empty() { when } else { format!("{when} · {address}") }
+    };
+    let end = move |_| if is_this { spawn_local(leave(app)) } else { AccountChange::EndLogins(Some(id)).make(app) };
+    view! {
+        <li>
+            <p>
+                <b>{if agent.is_empty() { text!(account.unknown_browser) } else { agent }}</b>
+                <small>{facts}</small>
+            </p>
+            <button class="button" class:danger=!is_this on:click=end>
+                {if is_this { text!(settings.sign_out) } else { text!(connections.revoke) }}
+            </button>
+        </li>
+    }
+    .into_any()
+}
+
+async fn leave(app: AppState) {
+    app.drafts.flush().await;
+    match sign_out().await {
+        Ok(()) => browser::navigate("/login"),
+        Err(error) => app.live.report(&error),
+    }
+}

@@ -1,0 +1,112 @@
+//! The lists of open invitations and of public links.
+
+use domain::{Invitation, Role, Share, Shared, limits};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+
+#[cfg(feature = "ssr")]
+use crate::platform::request;
+use crate::{
+    platform::{error::AppError, names::note_title, session},
+    ui::{Icon, Today},
+    widgets::{
+        app_state::AppState,
+        people::role_name,
+        team::{Team, TeamChange},
+    },
+};
+
+pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
+    let (app, today) = (AppState::get(), Today::get());
+    let hint = if session::is_admin() {
+        text!(team.invite_hint, days = limits::INVITATION_DAYS)
+    } else {
+        text!(team.invite_hint_known, days = limits::INVITATION_DAYS)
+    };
+    let hint = StoredValue::new(hint);
+    let button = move |role, label: String| {
+        let invite = move |_| {
+            spawn_local(async move {
+                match invite(role).await {
+                    Ok(url) => app.overlay.show_link(text!(team.invitation_link), text!(team.link_once), url),
+                    Err(error) => app.live.report(&error),
+                }
+                app.live.refresh();
+            });
+        };
+        view! {
+            <button class="button" on:click=invite>
+                {Icon::Plus.draw()}
+                {label}
+            </button>
+        }
+    };
+    let row = move |Invitation { id, role, expires_at }| {
+        let expiry = move || text!(connections.expires, when = today.label_time(expires_at));
+        view! {
+            <li>
+                <p>
+                    <b>{role_name(role)}</b>
+                    <small>{expiry}</small>
+                </p>
+                {revoke(app, TeamChange::RevokeInvitation(id))}
+            </li>
+        }
+    };
+    session::is_owner().then(|| {
+        view! {
+            <section class="setting">
+                <h2>{text!(team.invitations)}</h2>
+                <small>{hint.get_value()}</small>
+                <ul class="rows" aria-label=text!(team.invitations)>
+                    <For each=move || data.read().invitations.clone() key=Clone::clone children=row />
+                </ul>
+                <div class="controls">
+                    {button(Role::Editor, text!(team.invite_editor))} {button(Role::Viewer, text!(team.invite_viewer))}
+                </div>
+            </section>
+        }
+        .into_any()
+    })
+}
+
+pub fn shares(data: RwSignal<Team>) -> AnyView {
+    let app = AppState::get();
+    let row = move |Share { what, secret, title, by }| {
+        let icon = if matches!(what, Shared::Note(_)) { Icon::Note } else { Icon::Board };
+        let title = if what.note().is_some() { note_title(&title) } else { text!(board.workspace) };
+        view! {
+            <li>
+                {icon.draw()} <p>
+                    <a href=format!("/shared/{secret}") target="_blank">
+                        <b>{title}</b>
+                    </a>
+                    <small>{text!(share.by, name = by)}</small>
+                </p> {revoke(app, TeamChange::Unshare(what))}
+            </li>
+        }
+    };
+    view! {
+        <section class="setting" hidden=move || data.read().shares.is_empty()>
+            <h2>{text!(share.all)}</h2>
+            <ul class="rows" aria-label=text!(share.all)>
+                <For each=move || data.read().shares.clone() key=Clone::clone children=row />
+            </ul>
+        </section>
+    }
+    .into_any()
+}
+
+fn revoke(app: AppState, change: TeamChange) -> impl IntoView {
+    view! {
+        <button class="button danger" on:click=move |_| change.clone().make(app)>
+            {text!(connections.revoke)}
+        </button>
+    }
+}
+
+/// Returns the link.
+#[server(input = Json)]
+async fn invite(role: Role) -> Result<String, AppError> {
+    let (store, actor) = request::signed_in()?;
+    Ok(format!("{}/join/{}", request::site(), store.invite(&actor, role).await?))
+}

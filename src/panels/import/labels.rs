@@ -1,0 +1,38 @@
+//! What an import says, in the reader's language.
+
+use domain::{ColumnRole, Remark};
+
+use crate::platform::import_error::message;
+
+pub fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::ChecklistWithoutCard { name } => text!(import.lost_checklist, name),
+        Remark::CommentWithoutCard { text } => text!(import.lost_comment, name = text),
+        Remark::CardWithoutList { title } => text!(import.lost_list, name = title),
+        Remark::UnreadableDate { title, value } => text!(import.bad_date, name = title, value),
+        Remark::UnusedFile { path } => text!(import.unused_file, path),
+        Remark::MissingFile { title, path } => text!(import.missing_file, name = title, path),
+        Remark::NoHeader { name } => text!(import.no_header, name),
+        Remark::PropertyRenamed { name, instead } => text!(import.property_renamed, name, instead),
+        Remark::JoinedBoard { title } => text!(import.joined_board, name = title),
+        Remark::SkippedFile { path, problem: cause } => text!(import.skipped_file, path, reason = message(cause)),
+        Remark::RedundantFile { path } => text!(import.redundant_file, path),
+        Remark::FrontMatterAsText { path } => text!(import.front_matter, path),
+        Remark::AboveHeader { text } => text!(import.above_header, name = text),
+        Remark::TimesDropped { column } => text!(import.times_dropped, name = column),
+        Remark::OnlyTheFirst { title, limit } => text!(import.only_first, name = title, limit),
+        Remark::More { count } => text!(import.more_remarks, number = count),
+    }
+}
+
+pub fn role(role: ColumnRole) -> String {
+    match role {
+        ColumnRole::Title => text!(import.as_title),
+        ColumnRole::Text => text!(import.as_text),
+        ColumnRole::Status => text!(import.as_status),
+        ColumnRole::Tags => text!(import.as_tags),
+        ColumnRole::Property => text!(import.as_property),
+        ColumnRole::Verbatim => text!(import.as_verbatim),
+        ColumnRole::Skip => text!(import.as_nothing),
+    }
+}

@@ -1,0 +1,168 @@
+//! The comments under a note, and writing one.
+
+use domain::{Comment, NoteId, Through};
+use leptos::{ev::KeyboardEvent, prelude::*, task::spawn_local};
+
+use crate::{
+    platform::{browser, keyboard, session, storage},
+    sync::{drafts::NoteData, edits::Edit},
+    ui::{Choice, Icon, Item, MenuButton, Picker, Today},
+    widgets::{app_state::AppState, effects::through_name, people::avatar, prose::Prose},
+};
+
+const MOST_OFFERED: usize = 7;
+
+#[component]
+pub fn Comments(id: NoteId, data: RwSignal<NoteData>, read_only: Memo<bool>) -> impl IntoView {
+    let typed = storage::persisted_text(format!("comment:{id}"));
+    view! {
+        <section
+            class="related comments"
+            aria-label=text!(comments.title)
+            hidden=move || read_only.get() && data.read().comments.is_empty()
+        >
+            <h2>{text!(comments.title)}</h2>
+            <ol>
+                <For
+                    each=move || data.read().comments.clone()
+                    key=Clone::clone
+                    children=move |(comment, html)| entry(comment, html, read_only)
+                />
+            </ol>
+            <Show when=move || {
+                !read_only.get()
+            }>{composer(typed, text!(comments.send), move |text| Edit::Comment(id, text), || {})}</Show>
+        </section>
+    }
+}
+
+fn entry(
+    Comment { id, author, through, text, created_at, edited }: Comment,
+    html: String,
+    read_only: Memo<bool>,
+) -> AnyView {
+    let (app, today, is_own) =
+        (AppState::get(), Today::get(), author.as_ref().is_some_and(|author| session::is_me(author.id)));
+    let (typed, text) = (storage::persisted_text(format!("comment:{id}")), StoredValue::new(text));
+    let editing = RwSignal::new(false);
+    Effect::new(move || _ = (!typed.read().is_empty() && !editing.get_untracked()).then(|| editing.set(true)));
+    let stop = move || {
+        typed.try_set(String::new());
+        editing.try_set(false);
+    };
+    let menu = move || {
+        let edit =
+            is_own.then(|| Item::new(text!(comments.edit), move || typed.set(text.get_value())).icon(Icon::Pencil));
+        let delete = app.item(text!(common.delete), Edit::DeleteComment(id)).icon(Icon::Trash).danger();
+        app.overlay.menu(text!(comments.options), edit.into_iter().chain([delete]));
+    };
+    let body = move || match editing.get() {
+        true => view! {
+            {composer(typed, text!(common.save), move |text| Edit::Reword(id, text), stop)}
+            <button class="button quiet" on:click=move |_| stop()>
+                {text!(common.cancel)}
+            </button>
+        }
+        .into_any(),
+        false => view! { <Prose html=html.clone() /> }.into_any(),
+    };
+    view! {
+        <li>
+            <header>
+                <span aria-hidden="true">{author.as_ref().map(avatar)}</span>
+                <b>{author.map_or_else(|| text!(team.gone), |author| author.name)}</b>
+                {(through != Through::App).then(|| view! { <span class="badge by-ai">{through_name(&through)}</span> })}
+                <small>
+                    {move || today.label_time(created_at)} {edited.then(|| format!(" · {}", text!(comments.edited)))}
+                </small>
+                <Show when=move || !read_only.get() && (is_own || session::is_owner())>
+                    <MenuButton label=text!(comments.options) open=menu />
+                </Show>
+            </header>
+            {body}
+        </li>
+    }
+    .into_any()
+}
+
+/// The text stays until the server has it.
+fn composer(
+    typed: RwSignal<String>,
+    action: String,
+    edit: impl Fn(String) -> Edit + Copy + Send + 'static,
+    sent: impl Fn() + Copy + Send + 'static,
+) -> AnyView {
+    let (app, busy, picker) = (AppState::get(), RwSignal::new(false), member_picker(typed));
+    let is_blocked = move || busy.get() || typed.read().trim().is_empty();
+    let send = move || {
+        if is_blocked() {
+            return;
+        }
+        busy.set(true);
+        let (text, outcome) = (typed.get(), app.edits.outcome(edit(typed.get())));
+        spawn_local(async move {
+            if outcome.await.is_some() {
+                typed.try_update(|typed| *typed = typed.strip_prefix(&text).unwrap_or(typed).to_owned());
+                sent();
+            }
+            busy.try_set(false);
+        });
+    };
+    let key = move |event: KeyboardEvent| {
+        if picker.take_key(&event) {
+            event.prevent_default();
+        } else if keyboard::pressed(&event, "Enter") && !event.shift_key() {
+            event.prevent_default();
+            send();
+        }
+    };
+    view! {
+        <div class="comment-box">
+            {move || picker.list(text!(team.members))}
+            <textarea
+                class="field"
+                rows="1"
+                node_ref=picker.field
+                aria-autocomplete="list"
+                aria-controls=move || picker.pointed().map(|_| "mentions")
+                aria-activedescendant=move || picker.pointed()
+                aria-label=text!(comments.field)
+                placeholder=text!(comments.hint)
+                bind:value=typed
+                on:keydown=key
+                on:input=move |_| picker.look()
+                on:blur=move |_| picker.close()
+            ></textarea>
+            <button
+                class="button primary"
+                hidden=move || typed.read().is_empty()
+                disabled=is_blocked
+                on:click=move |_| send()
+            >
+                {action}
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
+/// Completes a mention. Members who share a name are offered by their email addresses.
+fn member_picker(typed: RwSignal<String>) -> Picker {
+    let (catalog, words) = (AppState::get().catalog, RwSignal::new(None::<String>));
+    let choices = Memo::new(move |_| {
+        let Some(words) = words.get().map(|words| browser::fold(&words)) else { return Vec::new() };
+        let catalog = catalog.read();
+        let people = || catalog.members.iter().map(|member| &member.person);
+        let fitting = people().filter(|person| {
+            !session::is_me(person.id) && browser::fold(&format!("{} {}", person.name, person.email)).contains(&words)
+        });
+        let choices = fitting.map(|person| {
+            let (name, hint) = (person.name.clone(), person.email.clone());
+            let is_clear = people().filter(|other| other.name == name).count() == 1;
+            let (name, hint) = if is_clear { (name, hint) } else { (hint, name) };
+            Choice { name, hint, icon: Icon::Person }
+        });
+        choices.take(MOST_OFFERED).collect()
+    });
+    Picker::new(typed, words, choices, Callback::new(|_| Some(())))
+}

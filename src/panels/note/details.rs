@@ -1,0 +1,138 @@
+//! The rows between a note's title and its body: its column, tags, properties and own board.
+
+use domain::{Hidden, NoteId, NoteSummary, Property, Tag};
+use leptos::{ev::MouseEvent, prelude::*};
+
+use super::values::PropertyRow;
+use crate::{
+    platform::session,
+    sync::{catalog::same_name, drafts::NoteData, edits::Edit},
+    ui::{Icon, IconButton, Item, matching},
+    widgets::{
+        app_state::AppState,
+        note_labels::place_label,
+        note_menu::{move_menu, open_own_board},
+        property_menus::{kind_icon, new_property},
+        tag_menus::tag_picker,
+    },
+};
+
+/// A workspace with more properties than this shows only those that the note has.
+const ALWAYS_SHOWN: usize = 5;
+
+#[component]
+pub fn Details(data: RwSignal<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
+    let app = AppState::get();
+    let id = note.read_untracked().id;
+    let card = Memo::new(move |_| note.read().card.clone());
+    let has_board = Memo::new(move |_| note.read().has_board);
+    let hidden = Memo::new(move |_| note.read().hidden);
+    let beside = move |event: MouseEvent| {
+        app.overlay.at(&event);
+        [note.get()]
+    };
+    let tag = move |Tag { name, color, .. }: Tag| {
+        let (shown, label) = (name.clone(), text!(common.remove, name = &name));
+        let remove = move |_| app.edits.make(Edit::RemoveTag(vec![id], name.clone()));
+        view! {
+            <span class="tag" data-color=color>
+                {shown}
+                <IconButton icon=Icon::Close label on:click=remove />
+            </span>
+        }
+    };
+
+    // A row that has appeared stays while the note is open, so that clearing a value does not take its field away.
+    let asked_for = RwSignal::new(Vec::<String>::new());
+    let shown = Memo::new(move |before: Option<&Vec<Property>>| {
+        let data = data.read();
+        let wanted = |property: &&Property| {
+            data.properties.len() <= ALWAYS_SHOWN
+                || data.summary.properties.iter().any(|named| named.name == property.name)
+                || asked_for.read().iter().any(|name| same_name(name, &property.name))
+                || before.is_some_and(|before| before.iter().any(|other| other.id == property.id))
+        };
+        data.properties.iter().filter(wanted).cloned().collect()
+    });
+    let add_property = move |event: MouseEvent| {
+        let reveal = move |name| _ = asked_for.try_update(|asked_for| asked_for.push(name));
+        let others = data.get().properties.into_iter().filter(|property| !shown.read().contains(property));
+        let items: Vec<_> = others
+            .map(|other| Item::new(other.name.clone(), move || reveal(other.name.clone())).icon(kind_icon(other.kind)))
+            .collect();
+        app.overlay.at(&event);
+        if items.is_empty() {
+            return new_property(app, "", reveal);
+        }
+        app.overlay.search(text!(properties.add), move |words| {
+            let (mut found, name) = (matching(items.clone(), words), words.to_owned());
+            if !data.read_untracked().properties.iter().any(|property| same_name(&property.name, words)) {
+                let label = if name.is_empty() { text!(properties.new) } else { text!(common.create, name = &name) };
+                found.push(Item::new(label, move || new_property(app, &name, reveal)).icon(Icon::Plus));
+            }
+            found
+        });
+    };
+    view! {
+        <fieldset class="details" disabled=move || note.read().trashed || !session::may_write()>
+            <div class="detail" role="group" aria-label=text!(details.column)>
+                <span>{Icon::Board.draw()} {text!(details.column)}</span>
+                <button class="value" aria-haspopup="menu" on:click=move |event| move_menu(app, &beside(event), || {})>
+                    {move || {
+                        card.read()
+                            .as_ref()
+                            .map_or_else(|| view! { <small>{text!(details.no_board)}</small> }.into_any(), place_label)
+                    }}
+                </button>
+            </div>
+            <div class="detail" role="group" aria-label=text!(details.tags)>
+                <span>{Icon::Tag.draw()} {text!(details.tags)}</span>
+                <span class="labels">
+                    <For each=move || note.read().tags.clone() key=Tag::clone children=tag />
+                    <button
+                        class="value writes"
+                        aria-haspopup="listbox"
+                        on:click=move |event| tag_picker(app, &beside(event))
+                    >
+                        <small>{text!(details.add_tag)}</small>
+                    </button>
+                </span>
+            </div>
+            <For
+                each=move || shown.get()
+                key=|property| property.id
+                children=move |first| view! { <PropertyRow data first /> }
+            />
+            {move || hidden.get().map(|why| hidden_row(app, id, why))}
+            <div class="detail-actions writes">
+                <button class="button quiet" aria-haspopup="menu" on:click=add_property>
+                    {Icon::Plus.draw()}
+                    {text!(properties.add)}
+                </button>
+                <button class="button quiet" on:click=move |_| open_own_board(app, &note.read())>
+                    {Icon::Board.draw()}
+                    {move || if has_board.get() { text!(details.open_board) } else { text!(details.add_board) }}
+                </button>
+            </div>
+        </fieldset>
+    }
+}
+
+fn hidden_row(app: AppState, id: NoteId, why: Hidden) -> AnyView {
+    let value = match why {
+        Hidden::Itself => view! {
+            <button class="value" on:click=move |_| app.edits.make(Edit::Hide(vec![id], false))>
+                {text!(hidden.show)}
+            </button>
+        }
+        .into_any(),
+        Hidden::Along => view! { <small class="value">{text!(hidden.along)}</small> }.into_any(),
+    };
+    view! {
+        <div class="detail" role="group" aria-label=text!(hidden.badge)>
+            <span>{Icon::EyeOff.draw()} {text!(hidden.badge)}</span>
+            {value}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,62 @@
+//! An honest word on whether the text is saved, and what to do when it cannot be.
+
+use domain::{Error, Problem, limits};
+use leptos::prelude::*;
+
+use crate::{
+    platform::error::AppError,
+    sync::drafts::{DraftText, NoteDraft, SaveStatus},
+    ui::Icon,
+};
+
+#[component]
+pub fn SaveState(status: RwSignal<SaveStatus>) -> impl IntoView {
+    let failed = move || matches!(*status.read(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_));
+    let words = move || match *status.read() {
+        SaveStatus::Saved => (Some(Icon::Check.draw()), text!(editor.saved)),
+        SaveStatus::Saving => (None, text!(editor.saving)),
+        SaveStatus::Failed { .. } | SaveStatus::Conflict(_) => (Some(Icon::Alert.draw()), text!(editor.not_saved)),
+    };
+    view! {
+        <span class="save-state" class:failed=failed role="status">
+            {words}
+        </span>
+    }
+}
+
+#[component]
+pub fn SaveProblem(draft: StoredValue<NoteDraft>, status: RwSignal<SaveStatus>) -> impl IntoView {
+    let choice = move |label: String, choose: fn(&mut DraftText, &DraftText)| {
+        view! {
+            <button class="button" on:click=move |_| draft.read_value().resolve(choose)>
+                {label}
+            </button>
+        }
+    };
+    move || match status.get() {
+        SaveStatus::Saved | SaveStatus::Saving => ().into_any(),
+        SaveStatus::Failed { error, kept } => {
+            let reason = match error {
+                AppError(Error::Invalid(Problem::OverLimit { limit: limits::BODY_BYTES, .. })) => {
+                    text!(editor.too_large, limit = limits::BODY_BYTES >> 20)
+                }
+                other => other.message(),
+            };
+            let message = if kept { text!(editor.kept_here, reason) } else { text!(editor.only_here, reason) };
+            view! { <p class="notice trouble">{message}</p> }.into_any()
+        }
+        SaveStatus::Conflict(theirs) => view! {
+            <div class="notice trouble conflict" role="alert">
+                <p>{text!(editor.conflict)}</p>
+                <pre tabindex="0">
+                    <strong>{theirs.title}</strong>
+                    {format!("\n{}", theirs.body)}
+                </pre>
+                {choice(text!(editor.keep_both), DraftText::append)}
+                {choice(text!(editor.keep_mine), |_, _| {})}
+                {choice(text!(editor.take_theirs), DraftText::clone_from)}
+            </div>
+        }
+        .into_any(),
+    }
+}

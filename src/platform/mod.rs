@@ -1,0 +1,20 @@
+//! What everything else builds on: the browser, storage, language, session, URL and error messages.
+
+#[macro_use]
+pub mod language;
+
+pub mod browser;
+pub mod error;
+#[cfg(test)]
+pub mod fixtures;
+pub mod import_error;
+pub mod keyboard;
+pub mod names;
+pub mod preferences;
+#[cfg(feature = "ssr")]
+pub mod request;
+pub mod session;
+pub mod storage;
+pub mod toasts;
+pub mod url_state;
+pub mod view_context;

@@ -1,0 +1,299 @@
+//! Autosaves one note: retries, merges with other people's saves, and keeps unsaved text in local storage.
+
+use std::{sync::Arc, time::Duration};
+
+use domain::{Error, Limited, NoteId, RequestKey, limits};
+use futures::{FutureExt, lock::Mutex};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+
+use super::{note_data::load_note, text::DraftText};
+#[cfg(feature = "ssr")]
+use crate::platform::request;
+use crate::{
+    platform::{
+        browser,
+        error::AppError,
+        names::note_title,
+        storage,
+        toasts::{Toast, Toasts},
+        url_state::UrlState,
+    },
+    sync::{live::Live, pending_notes::PendingNote},
+};
+
+/// Begins the key of each draft in local storage.
+pub const DRAFT_PREFIX: &str = "draft:";
+const TYPING_PAUSE: Duration = Duration::from_millis(400);
+const RETRY_PAUSE: Duration = Duration::from_secs(3);
+/// Storing a longer body on every key would slow the typing. It is stored when a save fails or the page is left, and is
+/// saved less often.
+const LONG: usize = 100_000;
+const LONG_PAUSE: Duration = Duration::from_millis(1_500);
+
+#[derive(Clone)]
+pub struct NoteDraft {
+    pub id: NoteId,
+    pub text: ArcRwSignal<DraftText>,
+    pub status: ArcRwSignal<SaveStatus>,
+    /// Fires when the text changes other than by typing.
+    pub replaced: ArcTrigger,
+    /// Held for the length of a save.
+    saving: Arc<Mutex<()>>,
+    /// Whether a save is waiting for its timer.
+    due: ArcStoredValue<bool>,
+    context: DraftContext,
+}
+
+/// What the drafts of one tab share.
+#[derive(Clone, Copy)]
+pub struct DraftContext {
+    pub live: Live,
+    pub url_state: UrlState,
+    pub toasts: Toasts,
+    /// Tells this tab's draft of a note from another tab's, in local storage.
+    pub tab: StoredValue<Option<RequestKey>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum SaveStatus {
+    Saved,
+    Saving,
+    /// `kept` is whether local storage had room for the text.
+    Failed {
+        error: AppError,
+        kept: bool,
+    },
+    /// Somebody else changed the same words first. Both texts are kept until the user chooses.
+    Conflict(DraftText),
+}
+
+impl NoteDraft {
+    pub fn new(id: NoteId, text: DraftText, context: DraftContext) -> Self {
+        let (text, status) = (ArcRwSignal::new(text), ArcRwSignal::new(SaveStatus::Saved));
+        Self {
+            id,
+            text,
+            status,
+            replaced: ArcTrigger::new(),
+            saving: Arc::default(),
+            due: ArcStoredValue::new(false),
+            context,
+        }
+    }
+
+    pub fn edit(&self, change: impl FnOnce(&mut DraftText)) {
+        let was_saved = self.is_saved();
+        self.text.update(|text| {
+            if was_saved {
+                text.base = Some((text.title.clone(), text.body.clone()));
+            }
+            change(text);
+        });
+        if was_saved {
+            self.status.set(SaveStatus::Saving);
+        }
+        self.save_after(if self.keep_if_short() { TYPING_PAUSE } else { LONG_PAUSE });
+    }
+
+    /// Takes the unsaved text of an earlier page. Two pages may have left one each.
+    pub fn adopt(&self, left: DraftText) {
+        let first = self.is_saved();
+        self.edit(|text| {
+            if first {
+                *text = left;
+            } else if !text.reads_as(&left) && (text.version != left.version || text.merge(&left).is_none()) {
+                text.append(&left);
+            }
+        });
+        self.keep();
+        self.replaced.notify();
+    }
+
+    /// Takes somebody else's save, unless there is typing that it would replace. That is merged when it is saved.
+    pub fn catch_up(&self, version: i64, theirs: impl FnOnce() -> Option<DraftText>) {
+        if let Some(theirs) = (version > self.wants_text_after()).then(theirs).flatten() {
+            self.text.set(DraftText { overrides: true, ..theirs });
+            self.replaced.notify();
+        }
+    }
+
+    /// The version after which a text from the server would be of use.
+    pub fn wants_text_after(&self) -> i64 {
+        if self.is_saved() { self.text.read_untracked().version } else { i64::MAX }
+    }
+
+    /// Ends a conflict with whatever `choose` makes of my text and theirs.
+    pub fn resolve(&self, choose: impl FnOnce(&mut DraftText, &DraftText)) {
+        let SaveStatus::Conflict(theirs) = self.status.get_untracked() else { return };
+        self.status.set(SaveStatus::Saving);
+        self.edit(|mine| {
+            choose(mine, &theirs);
+            mine.rebase(theirs);
+        });
+        self.replaced.notify();
+    }
+
+    pub fn is_saved(&self) -> bool {
+        *self.status.read_untracked() == SaveStatus::Saved
+    }
+
+    /// False if local storage has no room for it, even without its base.
+    pub fn keep(&self) -> bool {
+        let (key, text) = (self.storage_key(), self.text.read_untracked());
+        text.body.len() <= limits::BODY_BYTES
+            && (storage::save(&key, &*text) || storage::save(&key, &DraftText { base: None, ..text.clone() }))
+    }
+
+    fn storage_key(&self) -> String {
+        let tab = self.context.tab.get_value().map(|tab| tab.to_string()).unwrap_or_default();
+        format!("{DRAFT_PREFIX}{}:{tab}", self.id)
+    }
+
+    fn keep_if_short(&self) -> bool {
+        self.text.read_untracked().body.len() < LONG && self.keep()
+    }
+
+    fn save_after(&self, pause: Duration) {
+        if !std::mem::replace(&mut *self.due.write_value(), true) {
+            let draft = self.clone();
+            let save = async move {
+                draft.due.set_value(false);
+                draft.save().await;
+            };
+            set_timeout(move || spawn_local(save), pause);
+        }
+    }
+
+    pub async fn save(&self) {
+        let _saving = self.saving.lock().await;
+        while !matches!(*self.status.read_untracked(), SaveStatus::Saved | SaveStatus::Conflict(_)) {
+            let again = match self.send().await {
+                Err(AppError(Error::Conflict)) => self.merge_theirs().await,
+                outcome => outcome,
+            };
+            match again {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => return self.fail(error),
+            }
+        }
+    }
+
+    /// Returns whether to send again at once: a repeat may only have fetched the result of the save that it repeats.
+    async fn send(&self) -> Result<bool, AppError> {
+        Limited::Body.check(self.text.read_untracked().body.len(), limits::BODY_BYTES)?;
+        // A note at its first version may itself still be on its way.
+        let live = self.context.live;
+        if self.text.read_untracked().version == 1 && live.quiet_mark().is_none() {
+            match (live.signed_out.get_untracked(), live.stalled.get_untracked()) {
+                (true, _) => return Err(Error::SignedOut.into()),
+                (_, true) => return Err(Error::Unavailable.into()),
+                _ => live.settle().await,
+            }
+        }
+        let repeat = self.text.read_untracked().unanswered.is_some();
+        let key =
+            *self.text.write_untracked().unanswered.get_or_insert_with(|| RequestKey::from_random(browser::random));
+        self.keep_if_short();
+        let (title, body, version, overrides) =
+            self.text.with_untracked(|text| (text.title.clone(), text.body.clone(), text.version, text.overrides));
+        let version = save_text(key, self.id, version, title.clone(), body.clone(), overrides).await?;
+        let complete = !repeat && self.text.with_untracked(|text| text.title == title && text.body == body);
+        self.text.update_untracked(|text| {
+            // What a repeat saved is not known, so the older base stays.
+            if !repeat {
+                text.base = Some((title, body));
+            }
+            (text.version, text.unanswered, text.overrides) = (version, None, false);
+        });
+        self.settle(complete);
+        Ok(repeat)
+    }
+
+    fn settle(&self, complete: bool) {
+        self.status.set(if complete { SaveStatus::Saved } else { SaveStatus::Saving });
+        if complete {
+            storage::remove(&self.storage_key());
+            self.context.live.refresh();
+        } else {
+            self.keep_if_short();
+        }
+    }
+
+    /// Somebody else saved first. Returns whether there is a merged text to send.
+    async fn merge_theirs(&self) -> Result<bool, AppError> {
+        let theirs = load_note(self.id, 0).await?.text().ok_or(Error::Internal)?;
+        let mut mine = self.text.get_untracked();
+        if !mine.reads_as(&theirs) && mine.merge(&theirs).is_none() {
+            self.text.write_untracked().unanswered = None;
+            self.keep();
+            self.status.set(SaveStatus::Conflict(theirs));
+            self.call_for_attention();
+            return Ok(false);
+        }
+        let complete = mine.reads_as(&theirs);
+        mine.rebase(theirs);
+        self.text.set(mine);
+        self.replaced.notify();
+        self.settle(complete);
+        Ok(!complete)
+    }
+
+    fn fail(&self, error: AppError) {
+        if error.0 == Error::NotFound {
+            return self.rescue();
+        }
+        if matches!(error.0, Error::Unavailable | Error::SignedOut | Error::Internal) {
+            self.context.live.signed_out.try_set(error.0 == Error::SignedOut);
+            self.save_after(RETRY_PAUSE);
+        }
+        if !matches!(*self.status.read_untracked(), SaveStatus::Failed { .. }) {
+            self.call_for_attention();
+        }
+        self.status.set(SaveStatus::Failed { error, kept: self.keep() });
+    }
+
+    /// The note was deleted for good while this was being typed, so the text becomes a new note.
+    fn rescue(&self) {
+        let (DraftText { title, body, .. }, DraftContext { url_state, live, toasts, .. }) =
+            (self.text.get_untracked(), self.context);
+        let text = text!(editor.rescued, name = note_title(&title));
+        let (mut creation, old) = (PendingNote::new(title, Vec::new(), None), self.id);
+        creation.body = body;
+        let id = creation.id;
+        self.settle(true);
+        spawn_local(creation.send(live).map(move |_| {
+            toasts.show(Toast { text, stays: true, ..Toast::default() });
+            if url_state.note.get_untracked() == Some(old) {
+                url_state.open_note(Some(id));
+            }
+        }));
+    }
+
+    /// Shows a toast about a failed save, unless the note is open and shows the problem itself.
+    fn call_for_attention(&self) {
+        let (id, DraftContext { url_state, toasts, .. }) = (self.id, self.context);
+        if url_state.note.try_get_untracked().is_some_and(|open| open != Some(id)) {
+            toasts.show(Toast {
+                text: text!(editor.not_saved_elsewhere, name = note_title(&self.text.read_untracked().title)),
+                action: Some((text!(common.open), Arc::new(move || url_state.open_note(Some(id))))),
+                is_error: true,
+                ..Toast::default()
+            });
+        }
+    }
+}
+
+#[server(input = Json)]
+async fn save_text(
+    key: RequestKey,
+    id: NoteId,
+    version: i64,
+    title: String,
+    body: String,
+    overrides: bool,
+) -> Result<i64, AppError> {
+    let (store, actor) = request::signed_in()?;
+    let saving = if overrides { store::Saving::NewVersion } else { store::Saving::Typing };
+    Ok(store.save_text(&actor.with_key(key), id, version, (&title, &body), saving).await?.value)
+}

@@ -1,0 +1,107 @@
+//! A note's title and body as they are being edited. This is also the form that waits in local storage.
+
+use domain::{RequestKey, merge};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DraftText {
+    pub title: String,
+    pub body: String,
+    /// The saved version that this text is based on.
+    pub version: i64,
+    /// That version's title and body, for a merge. `None` while there is no typing, or if storage had no room.
+    pub base: Option<(String, String)>,
+    /// It replaces somebody else's save, which the history must keep.
+    pub overrides: bool,
+    /// The key of a save that was sent and not answered. Sending it again reveals whether that one arrived.
+    pub unanswered: Option<RequestKey>,
+}
+
+impl DraftText {
+    pub fn saved(title: String, body: String, version: i64) -> Self {
+        Self { title, body, version, ..Self::default() }
+    }
+
+    /// Whether the texts are the same, apart from the spaces that the server tidies in a title.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.body == other.body && tidy(&self.title) == tidy(&other.title)
+    }
+
+    /// Takes in their changes, unless they touch the same words as these.
+    pub fn merge(&mut self, theirs: &Self) -> Option<()> {
+        let (title, body) = self.base.as_ref()?;
+        let title = if tidy(title) == tidy(&theirs.title) {
+            self.title.clone()
+        } else {
+            merge(title, &self.title, &theirs.title)?
+        };
+        (self.title, self.body) = (title, merge(body, &self.body, &theirs.body)?);
+        Some(())
+    }
+
+    /// Keeps both texts whole.
+    pub fn append(&mut self, theirs: &Self) {
+        let heading =
+            if tidy(&theirs.title) == tidy(&self.title) { String::new() } else { format!("# {}\n\n", theirs.title) };
+        let rest = if theirs.body == self.body { "" } else { &theirs.body };
+        self.body = format!("{}\n\n---\n\n{heading}{rest}", self.body);
+    }
+
+    /// Makes their version the base of this text.
+    pub fn rebase(&mut self, theirs: Self) {
+        (self.version, self.base) = (theirs.version, Some((theirs.title, theirs.body)));
+        (self.overrides, self.unanswered) = (true, None);
+    }
+}
+
+fn tidy(title: &str) -> Vec<&str> {
+    title.split_whitespace().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edited(base: (&str, &str), title: &str, body: &str) -> DraftText {
+        DraftText { base: Some((base.0.into(), base.1.into())), ..saved(title, body) }
+    }
+
+    fn saved(title: &str, body: &str) -> DraftText {
+        DraftText::saved(title.into(), body.into(), 2)
+    }
+
+    #[test]
+    fn edits_to_different_places_merge() {
+        let mut mine = edited(("Trip", "tent\n\nstove\n\nmap"), "Trip", "big tent\n\nstove\n\nmap");
+        assert_eq!(mine.merge(&saved("Summer trip", "tent\n\nstove\n\nmap and compass")), Some(()));
+        assert_eq!((&*mine.title, &*mine.body), ("Summer trip", "big tent\n\nstove\n\nmap and compass"));
+    }
+
+    #[test]
+    fn a_failed_merge_leaves_my_text_as_it_was() {
+        let mut mine = edited(("Trip", "Monday"), "Trip", "Tuesday");
+        assert_eq!(mine.merge(&saved("Summer trip", "Friday")), None);
+        assert_eq!((&*mine.title, &*mine.body), ("Trip", "Tuesday"));
+        assert_eq!(saved("Trip", "No base was kept").merge(&saved("Trip", "Friday")), None);
+    }
+
+    #[test]
+    fn spaces_that_the_server_tidies_in_a_title_are_no_difference() {
+        assert!(saved(" Summer  trip ", "tent").reads_as(&saved("Summer trip", "tent")));
+        assert!(!saved("Trip", "tent ").reads_as(&saved("Trip", "tent")));
+    }
+
+    #[test]
+    fn keeping_both_loses_neither_title_nor_body() {
+        let mut mine = saved("Trip", "Tuesday");
+        mine.append(&saved("Holiday", "Friday"));
+        assert_eq!(mine.body, "Tuesday\n\n---\n\n# Holiday\n\nFriday");
+    }
+
+    #[test]
+    fn a_draft_in_local_storage_opens_without_its_later_fields() {
+        let stored: DraftText = serde_json::from_str(r#"{"title":"Trip","body":"tent","version":2}"#).unwrap();
+        assert!(stored == saved("Trip", "tent"));
+    }
+}

@@ -1,0 +1,8 @@
+//! Every change other than typing. It shows at once as an optimistic update, and can be undone.
+
+mod edit;
+mod messages;
+mod optimistic;
+mod queue;
+
+pub use self::{edit::Edit, queue::Edits};

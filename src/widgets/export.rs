@@ -1,0 +1,47 @@
+//! Downloads of the workspace, a board, a note or a list.
+
+use domain::BoardRef;
+use leptos::{ev::MouseEvent, prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+
+use super::app_state::AppState;
+use crate::{
+    platform::{browser, session},
+    ui::{Icon, IconButton, Item},
+};
+
+/// Exports a board, or the note list if `board` is `None`.
+#[component]
+pub fn ExportButton(board: Option<BoardRef>) -> impl IntoView {
+    let app = AppState::get();
+    let open = move |event: MouseEvent| {
+        let whole = if board.is_some() { text!(export.board) } else { text!(export.workspace) };
+        let items = [
+            Item::new(text!(export.shown), move || download(app, "csv", board)).icon(Icon::Table).hint("CSV"),
+            Item::new(whole, move || vault(app, board)).icon(Icon::Note).hint("Markdown"),
+        ];
+        app.overlay.at(&event).menu(text!(export.title), items);
+    };
+    view! { <IconButton icon=Icon::Export label=text!(export.title) attr:aria-haspopup="menu" on:click=open /> }
+}
+
+/// Downloads a note with its board, or the whole workspace, as a zip of Markdown.
+pub fn vault(app: AppState, of: Option<BoardRef>) {
+    download(app, "zip", of);
+}
+
+fn download(app: AppState, format: &str, of: Option<BoardRef>) {
+    let of = of.map(|board| board.note().map_or("workspace".to_owned(), |id| id.to_string()));
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    query.append_pair("format", format).append_pair("time_zone", &browser::time_zone());
+    query.append_pair("view", &app.url_state.view.read_untracked().query()).extend_pairs(of.map(|of| ("of", of)));
+    let url = format!("{}/api/export?{}", session::api_prefix(), query.finish());
+    spawn_local(async move {
+        app.drafts.flush().await;
+        app.live.settle().await;
+        if let Ok(link) = document().create_element("a") {
+            _ = link.set_attribute("href", &url).and(link.set_attribute("download", ""));
+            link.unchecked_into::<web_sys::HtmlElement>().click();
+        }
+    });
+}

@@ -1,0 +1,164 @@
+//! The bar with the search field and the active filters.
+
+use std::time::Duration;
+
+use chrono::NaiveDate;
+use domain::{BoardRef, Condition, Tag, ViewFilters, limits};
+use leptos::{ev, html::Input, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::{labels::condition_label, menu};
+use crate::{
+    platform::{browser, keyboard, url_state::UrlState},
+    sync::catalog::same_name,
+    ui::{Empty, Icon, IconButton, Today},
+    widgets::app_state::AppState,
+};
+
+const TYPING_PAUSE: Duration = Duration::from_millis(120);
+
+/// What the server says of a page's filters.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Filtering {
+    /// The tags worth filtering this page by.
+    pub tags: Vec<Tag>,
+    /// Conditions that name something that is gone.
+    pub broken: Vec<Condition>,
+}
+
+/// The day on which a page's results depend, if any. Filters such as "due today" move on at midnight.
+pub fn filter_day() -> Memo<Option<NaiveDate>> {
+    let (filters, today) = (UrlState::get().filters, Today::get());
+    Memo::new(move |_| today.day().filter(|_| !filters.read().conditions.is_empty()))
+}
+
+/// `children` go at the far end.
+#[component]
+pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: Children) -> impl IntoView {
+    let app = AppState::get();
+    let url_state = app.url_state;
+    // A tag in the URL that no note has still shows, so that it can be switched off.
+    let offered = move || {
+        let mut tags = filtering.get().tags;
+        for name in url_state.filters.get().tags {
+            if !tags.iter().any(|tag| same_name(&tag.name, &name)) {
+                tags.push(Tag::new(&name, "gray"));
+            }
+        }
+        tags
+    };
+    let add = move |event: ev::MouseEvent| {
+        app.overlay.at(&event);
+        menu::filter_menu(app, board);
+    };
+    view! {
+        <div class="filter-bar">
+            <Search />
+            <button class="button quiet" aria-haspopup="menu" on:click=add>
+                {Icon::Filter.draw()}
+                <span>{text!(filter.add)}</span>
+            </button>
+            <div class="tag-filters" role="group" aria-label=text!(filter.by_tag)>
+                <For each=offered key=Tag::clone children=move |tag| tag_filter(url_state, tag) />
+            </div>
+            <div class="view-tools">{children()}</div>
+            <ul
+                class="conditions"
+                aria-label=text!(filter.active)
+                hidden=move || url_state.filters.read().conditions.is_empty()
+            >
+                <For
+                    each=move || url_state.filters.get().conditions
+                    key=Clone::clone
+                    children=move |condition| pill(url_state, filtering, condition)
+                />
+            </ul>
+        </div>
+    }
+}
+
+#[component]
+fn Search() -> impl IntoView {
+    let url_state = UrlState::get();
+    let input = NodeRef::<Input>::new();
+    let search = move || {
+        if let Some(Some(input)) = input.try_get_untracked() {
+            url_state
+                .replace(untrack(|| url_state.with_view(|view| view.filters.search = input.value().trim().to_owned())));
+        }
+    };
+    // The URL lags behind the typing, so it is copied back only when it changed for another reason.
+    Effect::new(move || {
+        let search = url_state.filters.with(|filters| filters.search.clone());
+        if let Some(input) = input.get().filter(|input| !browser::has_focus(input)) {
+            input.set_value(&search);
+        }
+    });
+    let leave = move |event: ev::KeyboardEvent| {
+        if keyboard::pressed(&event, "ArrowDown") {
+            event.prevent_default();
+            browser::focus("main [data-note] a");
+        } else if keyboard::pressed(&event, "Escape") && event_target_value(&event).is_empty() {
+            _ = input.get().map(|input| input.blur());
+        }
+    };
+    view! {
+        <label class="search">
+            {Icon::Search.draw()}
+            <input
+                type="search"
+                node_ref=input
+                maxlength=limits::SEARCH
+                aria-label=text!(filter.search)
+                placeholder=text!(filter.search)
+                value=url_state.filters.get_untracked().search
+                on:input=debounce(TYPING_PAUSE, move |_| search())
+                on:keydown=leave
+            />
+        </label>
+    }
+}
+
+fn tag_filter(url_state: UrlState, Tag { name, color, .. }: Tag) -> impl IntoView {
+    let label = name.clone();
+    let name = StoredValue::new(name);
+    let active =
+        move || url_state.filters.with(|filters| filters.tags.iter().any(|tag| same_name(tag, &name.read_value())));
+    let toggle = move |_| {
+        url_state.change_view(|view| match active() {
+            true => view.filters.tags.retain(|tag| !same_name(tag, &name.read_value())),
+            false => view.filters.tags.push(name.get_value()),
+        });
+    };
+    view! {
+        <button class="tag" data-color=color aria-pressed=move || active().to_string() on:click=toggle>
+            {label}
+        </button>
+    }
+}
+
+fn pill(url_state: UrlState, filtering: Memo<Filtering>, condition: Condition) -> impl IntoView {
+    let (name, condition) = (condition_label(&condition), StoredValue::new(condition));
+    let broken = move || filtering.read().broken.contains(&condition.read_value());
+    let remove = move |_| {
+        url_state.change_view(|view| view.filters.conditions.retain(|other| *other != *condition.read_value()))
+    };
+    view! {
+        <li class="chip" class:broken=broken>
+            <span>{name.clone()} {move || broken().then(|| format!(" · {}", text!(filter.broken)))}</span>
+            <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=remove />
+        </li>
+    }
+}
+
+#[component]
+pub fn NoMatches() -> impl IntoView {
+    let url_state = UrlState::get();
+    view! {
+        <Empty icon=Icon::Search title=text!(filter.no_matches)>
+            <a class="button" href=move || url_state.with_view(|view| view.filters = ViewFilters::default())>
+                {text!(filter.clear)}
+            </a>
+        </Empty>
+    }
+}

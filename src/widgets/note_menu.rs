@@ -1,0 +1,118 @@
+//! What can be done with a note, from its card, its row, its panel or the command menu.
+
+use domain::{BoardRef, Hidden, NoteSummary, Shared, Slot};
+use leptos::{prelude::*, task::spawn_local};
+
+use super::{
+    app_state::AppState, assignees::assignee_menu, export, note_labels::hiding_label, share_sheet::open_sharing,
+    tag_menus::tag_picker,
+};
+use crate::{
+    platform::{
+        names::{board_name, note_title},
+        session,
+    },
+    sync::edits::Edit,
+    ui::{Icon, Item},
+};
+
+/// `own` are the items that only the caller can offer.
+pub fn note_menu(app: AppState, note: &NoteSummary, own: Vec<Item>) {
+    app.overlay.menu(note_title(&note.title), note_items(app, note, own));
+}
+
+pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item> {
+    let step = |label, act: fn(AppState, &NoteSummary)| {
+        let note = note.clone();
+        Item::new(label, move || act(app, &note))
+    };
+    let share = step(text!(share.open), |app, note| open_sharing(app, Shared::Note(note.id))).icon(Icon::Share);
+    let export =
+        step(text!(export.note), |app, note| export::vault(app, Some(BoardRef::Note(note.id)))).icon(Icon::Export);
+    let own_board =
+        step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
+            .icon(Icon::Board);
+    if !session::may_write() {
+        return [share, export].into_iter().chain(note.has_board.then_some(own_board)).collect();
+    }
+    let assign =
+        step(text!(team.assign), |app, note| assignee_menu(app, std::slice::from_ref(note))).icon(Icon::Person);
+    let first = [
+        step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
+        step(text!(tags.edit), |app, note| tag_picker(app, std::slice::from_ref(note))).icon(Icon::Tag),
+    ];
+    let hidden = note.hidden == Some(Hidden::Itself);
+    let last = [
+        app.item(if note.pinned { text!(note.unpin) } else { text!(note.pin) }, Edit::Pin(vec![note.id], !note.pinned))
+            .icon(Icon::Pin),
+        step(text!(note.duplicate), duplicate).icon(Icon::Copy),
+        own_board,
+        share,
+        export,
+        app.item(hiding_label(hidden), Edit::Hide(vec![note.id], !hidden)).icon(Icon::EyeOff),
+        step(text!(trash.put), discard).icon(Icon::Trash).danger(),
+    ];
+    first
+        .into_iter()
+        .chain(app.catalog.read_untracked().has_people().then_some(assign))
+        .chain(own)
+        .chain(last)
+        .collect()
+}
+
+/// Every column that the notes could go to, those of the board that they are on first.
+pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy + Send + Sync + 'static) {
+    let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
+    let home = notes.first().and_then(|note| note.card.as_ref()).map(|card| card.board.id);
+    let mut boards = app.catalog.get_untracked().boards;
+    boards.retain(|board| board.link.id.note().is_none_or(|owner| !ids.contains(&owner)));
+    boards.sort_by_key(|board| Some(board.link.id) != home);
+    let item = |label: String, to| {
+        let edit = Edit::Move(ids.clone(), to);
+        Item::new(label, move || {
+            app.edits.make(edit.clone());
+            moved();
+        })
+    };
+    let columns = boards.iter().flat_map(|board| board.columns.iter().map(|column| (&board.link, column)));
+    let columns = columns.map(|(board, column)| {
+        let here = notes.iter().all(|note| note.card.as_ref().is_some_and(|card| card.column == column.id));
+        let to = Some(Slot { column: column.id, before: None });
+        let item = if here { Item::new(&column.name, || {}).checked(true) } else { item(column.name.clone(), to) };
+        if Some(board.id) == home { item } else { item.hint(board_name(board)) }
+    });
+    let off = home.map(|_| item(text!(details.no_board), None));
+    app.overlay.menu(text!(board.move_to), columns.chain(off));
+}
+
+/// Gives the note a board first, if it has none.
+pub fn open_own_board(app: AppState, note: &NoteSummary) {
+    let (id, names) = (note.id, text!(board.first_columns).split(", ").map(str::to_owned).collect());
+    let created = (!note.has_board).then(|| app.edits.outcome(Edit::CreateBoard(id, names)));
+    spawn_local(async move {
+        if futures::future::OptionFuture::from(created).await != Some(None) {
+            app.url_state.go(BoardRef::Note(id).path());
+        }
+    });
+}
+
+fn duplicate(app: AppState, note: &NoteSummary) {
+    let (id, title) = (note.id, text!(note.copy, name = note_title(&note.title)));
+    spawn_local(async move {
+        app.drafts.flush().await;
+        let copy = app.edits.outcome(Edit::Duplicate(id, title)).await.and_then(|applied| applied.note);
+        if copy.is_some() && app.url_state.note.get_untracked() == Some(id) {
+            app.url_state.open_note(copy);
+        }
+    });
+}
+
+fn discard(app: AppState, note: &NoteSummary) {
+    app.edits.make(Edit::Trash(vec![note.id]));
+    // The note's own board goes with it.
+    if app.url_state.path.get_untracked() == BoardRef::Note(note.id).path() {
+        app.url_state.go(note.card.as_ref().map_or(BoardRef::Workspace, |card| card.board.id).path());
+    } else if app.url_state.note.get_untracked() == Some(note.id) {
+        app.url_state.open_note(None);
+    }
+}
