@@ -52,12 +52,12 @@ comment on table vector_sets is 'Sidelong: how far each model has indexed each w
 comment on table embedding_queue is 'Sidelong: notes that wait for their vectors';
 comment on table note_vectors is 'Sidelong: the vectors of the passages of notes';
 
-comment on function visible_notes is 'Sidelong: the notes that a reader may see';
-comment on function visible_tags is 'Sidelong: the tags that a reader may see';
-comment on function take_counter is 'Sidelong: begins a change';
-comment on function telling_entries is 'Sidelong: the log entries that a reader is told of';
-comment on function log_name is 'Sidelong: the name of a logged thing, if the reader may know it';
-comment on function log_board is 'Sidelong: the board of a logged column';
-comment on function last_row is 'Sidelong: the last logged state of a deleted row';
-comment on function changed_texts is 'Sidelong: the notes whose text has changed since a given change';
-comment on function copy_tags_to_notes is 'Sidelong: keeps notes.tag_ids in step with note_tags';
+comment on function visible_notes(text, text, boolean) is 'Sidelong: the notes that a reader may see';
+comment on function visible_tags(text, text, boolean) is 'Sidelong: the tags that a reader may see';
+comment on function take_counter(text, text, boolean, text, text) is 'Sidelong: begins a change';
+comment on function telling_entries(text, text, boolean) is 'Sidelong: the log entries that a reader is told of';
+comment on function log_name(text, text, boolean, text, text) is 'Sidelong: the name of a logged thing, if the reader may know it';
+comment on function log_board(text) is 'Sidelong: the board of a logged column';
+comment on function last_row(text) is 'Sidelong: the last logged state of a deleted row';
+comment on function changed_texts(text, bigint) is 'Sidelong: the notes whose text has changed since a given change';
+comment on function copy_tags_to_notes() is 'Sidelong: keeps notes.tag_ids in step with note_tags';

@@ -38,7 +38,7 @@ start_server() {
 wait_for_server() { wait "$SERVER_PID" || wait "$SERVER_PID"; }
 
 # The first installation of the model takes minutes, in which the app is already of use. Afterwards this stops the
-# server, which finishes the requests under way, so that it can start again with the model's settings.
+# server, which gives the requests under way 25 seconds, so that it can start again with the model's settings.
 serve_while_installing() {
   SIDELONG_LOCAL_MODEL_PROBLEM="It is still being installed, and will start by itself." start_server "$@"
   # In a process group of its own, so that all its programs can be stopped together.
@@ -53,9 +53,10 @@ serve_while_installing() {
   ! $IS_STOPPING || return 0
   if wait "$INSTALLER_PID"; then start_local_model || stop_local_model || true; else install_problem 2>/dev/null || true; fi
   INSTALLER_PID=
+  ! $IS_STOPPING || return 0
   say "The model's installation has ended, so Sidelong restarts. Open tabs carry on."
   kill "$SERVER_PID" 2>/dev/null || true
-  wait_for_server
+  wait_for_server || true
 }
 
 stop_installer() { [[ -z $INSTALLER_PID ]] || kill -- "-$INSTALLER_PID" 2>/dev/null || true; }

@@ -9,7 +9,8 @@ build_site() {
   { cargo build --quiet --locked --package sidelong-bindgen --profile tool && bundle_assets; } &
   helpers=$!
   # Cargo turns LTO off for a library that is an rlib too, so the type is given here and not in Cargo.toml.
-  cargo rustc --locked --lib --crate-type cdylib --features hydrate --target wasm32-unknown-unknown --profile "$profile"
+  cargo rustc --locked --lib --crate-type cdylib --features hydrate --target wasm32-unknown-unknown --profile "$profile" ||
+    { wait "$helpers"; return 1; }
   wait "$helpers"
   target/tool/sidelong-bindgen "target/wasm32-unknown-unknown/$profile/sidelong.wasm" target/site ${names:+"$names"}
   mv target/site/sidelong_bg.wasm target/site/sidelong.wasm

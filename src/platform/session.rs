@@ -26,9 +26,10 @@ impl Session {
         }
         #[cfg(not(feature = "ssr"))]
         {
+            // During an upgrade this may be a page of the other build, so the attribute keeps its name.
             static PAGE: std::sync::OnceLock<Option<Session>> = std::sync::OnceLock::new();
             PAGE.get_or_init(|| {
-                serde_json::from_slice(document().document_element()?.get_attribute("data-session")?.as_bytes()).ok()
+                serde_json::from_slice(document().document_element()?.get_attribute("data-here")?.as_bytes()).ok()
             })
             .clone()
         }

@@ -67,7 +67,7 @@ fn document(options: LeptosOptions) -> impl IntoView {
         <!DOCTYPE html>
         <html
             lang=language::current().as_str()
-            data-session=session
+            data-here=session
             data-read-only=!session::may_write()
             data-theme=Preference::Theme.chosen()
         >

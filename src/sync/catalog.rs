@@ -24,6 +24,9 @@ pub struct Catalog {
     pub unread: Vec<NoteId>,
     /// `None` until it is loaded.
     pub has_model: Option<bool>,
+    /// For an admin: why the local model is not running.
+    #[serde(default)]
+    pub local_problem: Option<String>,
     /// Whether any note or tag is hidden from AI.
     pub hides_anything: bool,
     /// Which MCP client last looked at this person's screen in the past day, and when.
@@ -82,5 +85,21 @@ pub async fn load_catalog() -> Result<Catalog, AppError> {
         futures::try_join!(store.members(&actor), store.workspaces(&actor), store.inbox(&actor, true))?;
     let unread = unread.iter().map(|notice| notice.note.id).collect();
     let has_model = Some(assistant.models().name().await?.is_some());
-    Ok(Catalog { boards, tags, properties, views, members, workspaces, unread, has_model, hides_anything, last_look })
+    let local_problem = match assistant.models().local_problem() {
+        Some(problem) if store.must_be_admin(&actor).await.is_ok() => Some(problem.to_owned()),
+        _ => None,
+    };
+    Ok(Catalog {
+        boards,
+        tags,
+        properties,
+        views,
+        members,
+        workspaces,
+        unread,
+        has_model,
+        local_problem,
+        hides_anything,
+        last_look,
+    })
 }

@@ -23,7 +23,7 @@ static EXPORTS: Semaphore = Semaphore::const_new(2);
 const PIECE_BYTES: u64 = 256 * 1024;
 
 #[derive(Deserialize)]
-pub struct WorkspaceHints {
+pub struct ExportQuery {
     #[serde(default)]
     format: Format,
     /// `workspace`, or the id of a note with or without a board. Without it, all notes.
@@ -46,7 +46,7 @@ enum Format {
 pub async fn download(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
-    Query(wanted): Query<WorkspaceHints>,
+    Query(wanted): Query<ExportQuery>,
 ) -> Result<impl IntoResponse, Refusal> {
     let actor = caller.actor()?;
     let board = wanted

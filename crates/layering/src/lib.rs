@@ -31,19 +31,19 @@ impl Graph {
         Self(edges.collect())
     }
 
-    /// The uses that do not point down. `floors` lists the folders and files in `parent` from the top, and those on one
-    /// floor, between spaces, may not use each other. One that is on no floor is reported too.
-    pub fn upward(&self, parent: &str, floors: &[&str]) -> Vec<String> {
-        let floor_of = |name: &str| floors.iter().position(|floor| floor.split(' ').any(|other| other == name));
+    /// The uses that do not point down. `layers` lists the folders and files in `parent` from the top, and those in one
+    /// layer, between spaces, may not use each other. One that is in no layer is reported too.
+    pub fn upward(&self, parent: &str, layers: &[&str]) -> Vec<String> {
+        let layer_of = |name: &str| layers.iter().position(|layer| layer.split(' ').any(|other| other == name));
         let mut faults = BTreeSet::new();
         for (from, uses) in &self.0 {
             let Some(own) = child_of(parent, from) else { continue };
-            let Some(floor) = floor_of(own) else {
-                faults.insert(format!("{own} is on no floor"));
+            let Some(layer) = layer_of(own) else {
+                faults.insert(format!("{own} is in no layer"));
                 continue;
             };
             let is_up = |to: &&Module| match child_of(parent, to) {
-                Some(other) => other != own && floor_of(other) <= Some(floor),
+                Some(other) => other != own && layer_of(other) <= Some(layer),
                 None => *to == parent,
             };
             faults.extend(uses.iter().filter(is_up).map(|to| format!("{from} uses {to}")));

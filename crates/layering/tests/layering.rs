@@ -1,4 +1,4 @@
-//! The floors of the three largest crates, from the top. A module may use only those on lower floors.
+//! The layers of the three largest crates, from the top. A module may use only those in lower layers.
 
 use std::path::Path;
 
@@ -77,11 +77,11 @@ fn every_way_of_reaching_up_or_sideways_is_caught() {
         assert_eq!(upward("sync", code), ["sync uses pages/board"], "{code}");
     }
     assert_eq!(upward("sync", "use crate::ui::Menu;"), ["sync uses ui/menu"]);
-    assert_eq!(upward("helpers", ""), ["helpers is on no floor"]);
+    assert_eq!(upward("helpers", ""), ["helpers is in no layer"]);
 }
 
 #[test]
-fn a_circle_within_a_floor_is_caught() {
+fn a_circle_within_a_layer_is_caught() {
     assert_eq!(planted("ui/icon", "").circle(), None);
     assert_eq!(planted("ui/icon", "use super::Menu;").circle().as_deref(), Some("ui/menu -> ui/icon -> ui/menu"));
 }

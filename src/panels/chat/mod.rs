@@ -60,7 +60,8 @@ fn Panel(stored: Stored) -> impl IntoView {
         (expect_context::<Layout>(), Catalog::get(), &stored);
     let (had_model, first, in_history) = (*has_model, *first, RwSignal::new(false));
     let has_model = Memo::new(move |_| catalog.read().has_model.unwrap_or(had_model));
-    let (local_problem, conversation) = (stored.local_problem.clone(), Conversation::new(stored));
+    let conversation = Conversation::new(stored);
+    let local_problem = Memo::new(move |_| catalog.read().local_problem.clone());
     let log = NodeRef::<Div>::new();
     let following = StoredValue::new(true);
     Effect::new(move |turns_before: Option<usize>| {
@@ -116,8 +117,7 @@ fn Panel(stored: Stored) -> impl IntoView {
         <footer hidden=in_history>
             {move || {
                 local_problem
-                    .clone()
-                    .filter(|_| has_model.get() == had_model)
+                    .get()
                     .map(|reason| {
                         view! {
                             <p class="notice" role="status">

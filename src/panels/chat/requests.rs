@@ -19,9 +19,6 @@ pub struct Stored {
     pub turns: Vec<Turn>,
     pub has_model: bool,
     pub mode: AssistantMode,
-    /// For an admin: why the local model did not start.
-    #[serde(default)]
-    pub local_problem: Option<String>,
 }
 
 #[server(input = Json)]
@@ -33,11 +30,7 @@ pub async fn load_conversation() -> Result<Stored, AppError> {
         None => Vec::new(),
     };
     let has_model = assistant.models().name().await?.is_some();
-    let local_problem = match assistant.models().local_problem() {
-        Some(problem) if store.must_be_admin(&actor).await.is_ok() => Some(problem.to_owned()),
-        _ => None,
-    };
-    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await?, local_problem })
+    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await? })
 }
 
 #[server(input = Json)]

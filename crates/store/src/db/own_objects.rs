@@ -6,8 +6,7 @@ use sqlx::{AssertSqlSafe, PgConnection, Result, query_as, query_scalar, raw_sql}
 
 use super::database;
 
-const FIRST_VERSION_WITH_COMMENTS: i64 = 17;
-/// The names of the tables and functions of the versions before that. This list never changes.
+/// The tables and functions up to schema 16, which had no comments. This list never changes.
 const UNCOMMENTED: &str = "
     admissions attachments attempts call_counts change_counters change_entries changes collapsed_columns columns
     comments connection_secrets connection_workspaces connections conversations detached_files embedding_models
@@ -48,6 +47,7 @@ pub async fn drop_all(db: &mut PgConnection) -> Result<()> {
 }
 
 async fn uncommented(db: &mut PgConnection) -> Result<Vec<&'static str>> {
-    let is_old = database::version(db).await? < FIRST_VERSION_WITH_COMMENTS;
-    Ok(UNCOMMENTED.split_whitespace().filter(|_| is_old).collect())
+    // Before the first migration, a table called `users` is another program's.
+    let has_ours = database::version(db).await? > 0;
+    Ok(UNCOMMENTED.split_whitespace().filter(|_| has_ours).collect())
 }

@@ -1,4 +1,4 @@
-//! `[[Links]]` between notes. A link is bound to its note by id, and its text follows that note's title.
+//! Binds each `[[link]]` in a note's text to its target's id.
 
 use std::collections::BTreeMap;
 

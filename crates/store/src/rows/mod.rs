@@ -15,6 +15,7 @@ pub mod notes;
 pub mod notices;
 pub mod properties;
 pub mod property_values;
+pub mod rename_links;
 pub mod saves;
 pub mod set_value;
 pub mod tags;

@@ -136,16 +136,43 @@ async fn several_operations_in_one_change_commit_and_are_undone_together(pool: P
 }
 
 #[sqlx::test(migrations = false)]
-async fn a_model_that_undoes_several_operations_returns_a_hidden_card_to_its_deleted_column(pool: PgPool) {
+async fn a_model_that_undoes_several_operations_puts_back_what_they_took_from_a_hidden_card(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (hidden, shown) = (it.id("Review PR 42").await, it.id("Fix login bug").await);
+    it.store.tag_notes(&it.actor, &[hidden], &["old".into()], &[]).await.unwrap();
+    it.store.tag_notes(&it.actor, &[shown], &["new".into()], &[]).await.unwrap();
+    let size = it.store.create_property(&it.actor, "Size", PropertyKind::Select, &["S".into()]).await.unwrap().value;
+    it.store.set_property(&it.actor, hidden, size, Some(PropertyValue::Text("S".into()))).await.unwrap();
     it.store.hide_notes(&it.actor, &[hidden], true).await.unwrap();
     let (before, column) = (everything(&it).await, it.column(MAIN, "In Progress").await);
     let model = it.actor.through(sidelong_store::Surface::Mcp("Editor".into()));
     let mut change = it.store.begin_change(&model, "tidy").await.unwrap();
     change.pin_notes(&[shown], true).await.unwrap();
     change.delete_column(column, None).await.unwrap();
+    change.delete_tag("old", Some("new")).await.unwrap();
+    change
+        .update_property(size, PropertyEdit { remove_options: vec!["S".into()], ..Default::default() })
+        .await
+        .unwrap();
     let written = change.commit(()).await.unwrap();
     assert_eq!(it.store.undo(&model, &[written.change]).await.unwrap().value, []);
     assert_eq!(everything(&it).await, before);
+}
+
+#[sqlx::test(migrations = false)]
+async fn undoing_a_new_board_does_not_trash_the_older_card_that_was_moved_onto_it(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (card, before, column) = (it.id("Fix login bug").await, everything(&it).await, ColumnId::random());
+    let mut change = it.store.begin_change(&it.actor, "start_project").await.unwrap();
+    let project =
+        change.create_note(sidelong_store::NewNote { title: "Launch".into(), ..Default::default() }).await.unwrap();
+    change.create_board(project, &[]).await.unwrap();
+    change.create_column(column, BoardRef::Note(project), ColumnEdit::named("First")).await.unwrap();
+    change.move_cards(&[card], Some(Slot { column, before: None })).await.unwrap();
+    let (written, after) = (change.commit(()).await.unwrap(), everything(&it).await);
+
+    let undone = it.store.undo(&it.actor, &[written.change]).await.unwrap();
+    assert_eq!((undone.value, everything(&it).await), (vec![], before));
+    let redone = it.store.undo(&it.actor, &[undone.change]).await.unwrap();
+    assert_eq!((redone.value, everything(&it).await), (vec![], after));
 }

@@ -111,6 +111,7 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
         ToolContext { actor, ..caller }
     };
 
+    let names_nothing = |refusal: &str| ["There is no", "No note has"].iter().any(|start| refusal.starts_with(start));
     let [forbidden, not_found] = [domain::Error::Forbidden, domain::Error::NotFound].map(|error| error.to_string());
     let before = everything(&it).await;
     for (tool, arguments) in calls(&targets) {
@@ -118,11 +119,12 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
         for (who, caller) in
             [("viewer", &viewer), ("read-only token", &read_only), ("mistaken viewer", &mistaken(&viewer))]
         {
-            assert_eq!(
-                outcome(caller, tool, &arguments).await.err(),
-                (!reads).then(|| forbidden.clone()),
-                "{tool} as a {who}"
-            );
+            let refusal = outcome(caller, tool, &arguments).await.err();
+            assert_eq!(refusal.is_none(), reads, "{tool} as a {who}");
+            // A mistaken viewer gets as far as names, some of which only an earlier write would have made.
+            let is_named =
+                |refusal: &String| *refusal == forbidden || (caller.actor.may_write && names_nothing(refusal));
+            assert!(refusal.iter().all(is_named), "{tool} as a {who}: {refusal:?}");
         }
         for caller in [&stranger, &mistaken(&stranger)] {
             let said = outcome(caller, tool, &arguments).await.unwrap_or_else(|error| error);
@@ -134,8 +136,10 @@ async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {
         }
         if !reads {
             let refusal = outcome(&mistaken(&stranger), tool, &arguments).await.unwrap_err();
-            let is_unknown = ["There is no", "No note has"].iter().any(|start| refusal.contains(start));
-            assert!(is_unknown || [&forbidden, &not_found].contains(&&refusal), "{tool} as a stranger: {refusal}");
+            assert!(
+                names_nothing(&refusal) || [&forbidden, &not_found].contains(&&refusal),
+                "{tool} as a stranger: {refusal}"
+            );
         }
         assert_eq!(everything(&it).await, before, "{tool}");
     }

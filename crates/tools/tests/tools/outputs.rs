@@ -77,7 +77,7 @@ fn a_wrong_result_fails_its_schema() {
         ),
         ("list_tags", json!({ "tags": [], "total": 0, "partial": null }), "list_tags.partial fails type"),
         ("list_tags", json!({ "tags": [{ "name": "work" }], "total": 1 }), "list_tags.tags[] fails required"),
-        ("move_cards", json!({ "notes": [{ "title": "No id" }], "change_id": 7 }), "move_cards.notes[] fails required"),
+        ("move_cards", json!({ "notes": [{ "title": "No id" }], "change_id": 7 }), "move_cards.notes[] fails anyOf"),
     ];
     for (tool, result, reason) in wrong {
         assert_eq!(validate(tool, &result).unwrap_err().split(':').next(), Some(reason));

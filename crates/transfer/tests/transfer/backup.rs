@@ -118,3 +118,11 @@ async fn a_database_of_any_earlier_schema_is_backed_up_whole_and_can_be_replaced
         drop(connect(&pool).await.begin_restore(version).await.unwrap());
     }
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_restore_never_drops_the_namesake_table_of_another_program(pool: PgPool) {
+    raw_sql("create table users as select 'theirs' as name").execute(&pool).await.unwrap();
+    let refusal = connect(&pool).await.begin_restore(Database::latest_version()).await.err().unwrap();
+    assert!(refusal.to_string().contains("\"users\" already exists"), "{refusal}");
+    assert_eq!(query_scalar::<_, String>("select name from users").fetch_one(&pool).await.unwrap(), "theirs");
+}

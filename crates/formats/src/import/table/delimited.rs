@@ -22,6 +22,9 @@ pub fn parse_csv(entry: &Entry) -> Result<Table> {
     let delimiter = stated.unwrap_or_else(|| likeliest_delimiter(&beginning));
     let ending = format!("{END}\n{END}");
     let text = encoding::decode(&entry.bytes()?);
+    if !encoding::is_text(&text) {
+        return Err(ImportProblem::NotText);
+    }
     let mut reader = reader(text.as_bytes().chain(ending.as_bytes()), delimiter);
     let (mut rows, mut record, mut widths) = (Rows::default(), StringRecord::new(), Vec::new());
     while reader.read_record(&mut record).map_err(|error| ImportProblem::Unreadable(error.to_string()))? {

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use domain::{Error, Limited, NoteId, Problem, Result, limits};
+use domain::{ColumnId, Error, Limited, NoteId, Problem, Result, limits};
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_as, query_scalar};
 
-use super::{creations, revert};
+use super::{creations, revert, side_effects::SideEffects};
 use crate::{
     change::{
-        Actor, Audience, Change, ColumnField, Diff, Entry, NoteField, PropertyField, StoredEntry, TagField, ViewField,
-        Written, begin,
+        Actor, Audience, Change, ColumnField, Diff, Entry, NoteField, PropertyField, StoredEntry, ViewField, Written,
+        begin,
     },
     db::Store,
     rows::{property_values, trash},
@@ -111,26 +111,16 @@ struct Undoing<'a> {
 impl Undoing<'_> {
     async fn run(&mut self, change: &mut Change<'_>) -> Result<()> {
         let unseen = self.unseen(change).await?;
+        let moved_in = self.cards_moved_to_new_boards(change).await?;
         let created = self.trash_created_notes(change, &unseen).await?;
         let siblings: Vec<_> = self.entries.iter().map(|(entry, _)| *entry).collect();
-        let (deletes_structure, deleted) = (self.only_deletes_structure(), self.deleted_structure());
+        let side_effects = SideEffects::of(self.action, &siblings);
         for &(entry, stored) in self.entries {
             let is_of_new_note = owning_note(entry).is_some_and(|note| created.contains(&note));
             let is_unseen = unseen.contains(&stored.subject_id);
-            // Deleting a column, tag or property touches hidden notes too, so bringing it back must.
-            let is_swept_along = match entry {
-                Entry::Note(_, NoteField::Place(place)) => {
-                    deletes_structure || place.before.as_ref().is_some_and(|it| deleted.contains(it.column.as_str()))
-                }
-                Entry::Note(_, NoteField::Tag(tag)) => {
-                    deletes_structure || tag.before.is_some_and(|tag| deleted.contains(tag.as_str()))
-                }
-                Entry::Value(_, property, _) => deletes_structure || deleted.contains(property.as_str()),
-                _ => false,
-            };
             if is_of_new_note
                 || (change.for_ai && entry.audience() == Audience::People)
-                || (is_unseen && !is_swept_along)
+                || (is_unseen && !side_effects.include(entry))
             {
                 continue;
             }
@@ -145,7 +135,36 @@ impl Undoing<'_> {
                 self.report(stored, outcome)?;
             }
         }
+        // These went to the trash along with the new board's note, and have since moved back to where they came from.
+        for (card, column) in moved_in {
+            if change.note(card).await?.column != Some(column) {
+                trash::restore(change, card).await?;
+            }
+        }
         self.tidy_up(change, &unseen).await
+    }
+
+    /// The older notes that the change moved onto the board of a note that it created, each with its column there.
+    async fn cards_moved_to_new_boards(&self, change: &mut Change<'_>) -> Result<Vec<(NoteId, ColumnId)>> {
+        let entries = || self.entries.iter().map(|(entry, _)| *entry);
+        let new_notes = entries().filter(|entry| matches!(entry, Entry::Note(..)) && entry.is_creation());
+        let new_notes: HashSet<_> = new_notes.filter_map(owning_note).collect();
+        let is_of_new_note = |entry| owning_note(entry).is_some_and(|note| new_notes.contains(&note));
+        let new_columns = entries().filter_map(|entry| match entry {
+            Entry::Column(id, _) if is_of_new_note(entry) => Some(*id),
+            _ => None,
+        });
+        let (new_columns, mut cards): (HashSet<_>, _) = (new_columns.collect(), Vec::new());
+        for entry in entries() {
+            if let Entry::Note(id, NoteField::Place(Diff { after: Some(place), .. })) = entry
+                && new_columns.contains(&place.column)
+                && !new_notes.contains(id)
+                && change.note(*id).await.is_ok_and(|note| !note.trashed)
+            {
+                cards.push((*id, place.column));
+            }
+        }
+        Ok(cards)
     }
 
     /// A note that the change created goes to the trash as it is, with its board. Returns all such notes.
@@ -179,26 +198,6 @@ impl Undoing<'_> {
             self.number,
         );
         Ok(unseen.fetch_all(change.db()).await?.into_iter().collect())
-    }
-
-    /// Whether all that the change did to notes came of deleting columns, tags, properties or options.
-    fn only_deletes_structure(&self) -> bool {
-        let actions = ["delete_column", "delete_board", "delete_tag", "delete_property", "update_property", "undo"];
-        actions.contains(&self.action)
-            && self.entries.iter().any(|(entry, _)| !matches!(entry, Entry::Note(..) | Entry::Value(..)))
-    }
-
-    /// The ids of the columns, tags and properties that the change deleted.
-    fn deleted_structure(&self) -> HashSet<String> {
-        let deletions = self.entries.iter().filter(|(entry, _)| {
-            matches!(
-                entry,
-                Entry::Column(_, ColumnField::Row(Diff { after: None, .. }))
-                    | Entry::Tag(_, TagField::Row(Diff { after: None, .. }))
-                    | Entry::Property(_, PropertyField::Row(Diff { after: None, .. }))
-            )
-        });
-        deletions.map(|(_, stored)| stored.subject_id.clone()).collect()
     }
 
     async fn tidy_up(&self, change: &mut Change<'_>, unseen: &HashSet<String>) -> Result<()> {

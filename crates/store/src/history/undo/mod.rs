@@ -3,4 +3,5 @@
 pub mod changes;
 pub mod creations;
 pub mod revert;
+pub mod side_effects;
 pub mod text;
