@@ -103,12 +103,14 @@ impl Entry {
     pub fn beginning(&self) -> Result<String> {
         let mut bytes = Vec::new();
         self.copy_up_to(BEGINNING_BYTES, &mut bytes)?;
-        // A cut in the middle of a character would make UTF-8 look like another encoding. UTF-16 is cut in pairs.
-        let is_cut = bytes.len() as u64 >= BEGINNING_BYTES;
-        while is_cut && bytes.len() > 2 && !bytes[bytes.len() - 1].is_ascii() {
-            bytes.truncate(bytes.len() - 2);
-        }
         Ok(encoding::decode(&bytes))
+    }
+
+    /// By its signature, whatever its name.
+    pub fn is_zip(&self) -> Result<bool> {
+        let mut signature = Vec::new();
+        self.copy_up_to(4, &mut signature)?;
+        Ok(matches!(&signature[..], b"PK\x03\x04" | b"PK\x05\x06"))
     }
 
     /// For reading back and forth.

@@ -59,8 +59,7 @@ impl Source {
 
 /// A file that comes alone is judged by what it holds, since downloads lose and gain endings.
 fn true_kind(entry: &Entry, spool: &mut Spool) -> Result<Kind> {
-    let beginning = entry.beginning()?;
-    if beginning.starts_with("PK\u{3}\u{4}") || beginning.starts_with("PK\u{5}\u{6}") {
+    if entry.is_zip()? {
         let zip = ZipArchive::new(entry.slice(spool)?).map_err(zip_problem)?;
         let has = |name| zip.index_for_name(name).is_some();
         return match () {
@@ -69,6 +68,7 @@ fn true_kind(entry: &Entry, spool: &mut Spool) -> Result<Kind> {
             () => Ok(Kind::Zip),
         };
     }
+    let beginning = entry.beginning()?;
     let (start, has_ending) = (beginning.trim_start().to_lowercase(), entry.name().contains('.'));
     match entry.kind {
         _ if start.is_empty() && entry.size < 1_000 => Err(ImportProblem::EmptyFile),
