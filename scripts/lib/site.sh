@@ -1,20 +1,22 @@
 # shellcheck shell=bash
 # Builds the site, which is all that the browser loads, into target/site.
 
-# build_site PROFILE: wasm-release, or wasm-dev, which builds quickly and keeps the names of functions.
+# build_site PROFILE: wasm-release, wasm-quick, or wasm-dev, which keeps the names of functions.
 build_site() {
-  local profile=$1 names=--keep-names helpers
-  [[ $profile == wasm-dev ]] || names=
+  local profile=$1 names='' tool=tool helpers
+  [[ $profile != wasm-dev ]] || names=--keep-names
+  # For a single run, optimising wasm-bindgen takes longer than it saves.
+  [[ $profile != wasm-quick ]] || tool=quick
   # The site's own crate compiles on one core, which leaves the other for these.
-  { cargo build --quiet --locked --package sidelong-bindgen --profile tool && bundle_assets; } &
+  { cargo build --quiet --locked --package sidelong-bindgen --profile $tool && bundle_assets; } &
   helpers=$!
   # Cargo turns LTO off for a library that is an rlib too, so the type is given here and not in Cargo.toml.
   cargo rustc --locked --lib --crate-type cdylib --features hydrate --target wasm32-unknown-unknown --profile "$profile" ||
     { wait "$helpers"; return 1; }
   wait "$helpers"
-  target/tool/sidelong-bindgen "target/wasm32-unknown-unknown/$profile/sidelong.wasm" target/site ${names:+"$names"}
+  "target/$tool/sidelong-bindgen" "target/wasm32-unknown-unknown/$profile/sidelong.wasm" target/site ${names:+"$names"}
   mv target/site/sidelong_bg.wasm target/site/sidelong.wasm
-  if [[ $profile == wasm-release ]]; then
+  if [[ $profile != wasm-dev ]]; then
     # Not through wasm-opt, whose smaller file compresses to a larger one.
     node_modules/.bin/jiti scripts/lib/compress.ts target/site/sidelong.{wasm,js,css} target/site/editor/*.js
   fi
