@@ -52,6 +52,7 @@ serve_while_installing() {
   done
   ! $IS_STOPPING || return 0
   if wait "$INSTALLER_PID"; then start_local_model || stop_local_model || true; else install_problem 2>/dev/null || true; fi
+  stop_installer
   INSTALLER_PID=
   ! $IS_STOPPING || return 0
   say "The model's installation has ended, so Sidelong restarts. Open tabs carry on."
