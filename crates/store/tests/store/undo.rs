@@ -139,7 +139,7 @@ async fn several_operations_in_one_change_commit_and_are_undone_together(pool: P
 async fn a_model_that_undoes_several_operations_puts_back_what_they_took_from_a_hidden_card(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (hidden, shown) = (it.id("Review PR 42").await, it.id("Fix login bug").await);
-    it.store.tag_notes(&it.actor, &[hidden], &["old".into()], &[]).await.unwrap();
+    it.store.tag_notes(&it.actor, &[hidden, shown], &["old".into()], &[]).await.unwrap();
     it.store.tag_notes(&it.actor, &[shown], &["new".into()], &[]).await.unwrap();
     let size = it.store.create_property(&it.actor, "Size", PropertyKind::Select, &["S".into()]).await.unwrap().value;
     it.store.set_property(&it.actor, hidden, size, Some(PropertyValue::Text("S".into()))).await.unwrap();
