@@ -14,6 +14,8 @@ export interface Host {
   openNote(target: string): void;
   /** Where to POST the file's bytes, or nothing if the app has refused it. A 200 answers `{ markdown }`. */
   uploadAddress(file: File): Promise<string | undefined>;
+  /** For a file that arrived after `destroy`, with this editor's last text without it and with it. */
+  insertedLate(before: string, after: string, markdown: string): void;
   /** Once for each upload that was sent, even after `destroy`. Status 0 means that no answer came. */
   uploadEnded(name: string, status: number, body: string): void;
 }

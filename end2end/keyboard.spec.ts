@@ -15,7 +15,7 @@ test("a card goes from new to Done by the keyboard alone", async ({ app, page })
   await expect(app.titles("In Progress")).toHaveText(["Review PR 42", "Ship it"]);
   await expect(app.note("Ship it")).toBeFocused();
   await press("m", "ArrowDown", "ArrowDown", "Enter", "Delete", "ControlOrMeta+z");
-  await expect(page.getByText("Undone.")).toBeVisible();
+  await expect(page.getByText(/^Undone: “/)).toBeVisible();
   await app.reload();
   await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "Ship it"]);
   await expect(app.note("Ship it")).toContainText("now");

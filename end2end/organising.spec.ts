@@ -21,12 +21,7 @@ test("a tag is one tag however it is typed, and can be coloured, renamed and mer
 
 test("all seven types of property are edited in the panel and shown on the card", async ({ app, page }) => {
   await app.open("Fix login bug");
-  const add = async (kind: string, name: string) => {
-    await app.panel.getByRole("button", { name: "Add a property" }).click();
-    await app.choose(kind);
-    await app.answer(name);
-    return app.panel.getByLabel(name, { exact: true });
-  };
+  const add = (kind: string, name: string) => app.addProperty(kind, name);
   for (const [kind, name, value] of [
     ["Text", "Owner", "<b>Ops</b>"],
     ["Number", "Points", "2,5"],

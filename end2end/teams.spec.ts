@@ -171,3 +171,24 @@ test("a public link shows one board until it is revoked", async ({ app, page, vi
   await expect(guest.page.getByRole("heading")).toContainText("was revoked");
   expect((await fetch(file)).status).toBe(404);
 });
+
+test("an invitation, a change of role and a public link each say what is so", async ({ app, page, visitor }) => {
+  const night = await signUp(await visitor(await invite(app, "a viewer")));
+  await night.page.goto(await invite(app, "an editor"));
+  await night.press("Join");
+  await night.ready();
+  await night.press("Share this board");
+  await night.press("Create a public link");
+  await night.takeLink("Public link");
+  await night.page.goto(await invite(app, "a viewer"));
+  await expect(night.page.getByText("Your role stays: Editor.")).toBeVisible();
+
+  await app.menu("Fix login bug", "Share…");
+  await app.press("Create a public link");
+  await app.takeLink("Public link");
+  await app.menu("Fix login bug", "Move to trash");
+  await changeMember(app, "Viewer");
+  await expect(page.getByRole("dialog")).toContainText("1 public link that Night shift made will stop working");
+  await app.press("Viewer");
+  await expect(page.getByRole("list", { name: "Public links" }).getByRole("listitem")).toHaveText([/Not working/]);
+});

@@ -19,7 +19,7 @@ mod widgets;
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
-    console_error_panic_hook::set_once();
+    platform::crash::recover_from_panics();
     // Signing in loads a whole new page, which knows whose it is.
     _ = leptos::server_fn::redirect::set_redirect_hook(|url| _ = leptos::prelude::window().location().set_href(url));
     leptos::server_fn::client::set_server_url(platform::session::api_prefix().leak());

@@ -52,7 +52,12 @@ async function upload(view: EditorView, file: File, at: number): Promise<void> {
     const address = await host.uploadAddress(file);
     if (!address) return;
     const { status, body, markdown } = await send(address, file, (share) => placeholder.showProgress(share));
-    if (markdown && view.plugin(visit) && !view.state.readOnly) fillPlaceholder(view, placeholder, markdown);
+    if (markdown) {
+      // A view that is gone still keeps its state, but reports no changes.
+      const before = view.plugin(visit) ? undefined : view.state.doc.toString();
+      fillPlaceholder(view, placeholder, markdown);
+      if (before !== undefined) host.insertedLate(before, view.state.doc.toString(), markdown);
+    }
     host.uploadEnded(file.name, status, body);
   } finally {
     dropPlaceholder(view, placeholder);

@@ -12,6 +12,7 @@ export class App {
   readonly body: Locator;
   readonly saveState: Locator;
   readonly lastTurn: Locator;
+  readonly toasts: Locator;
 
   constructor(readonly page: Page) {
     this.chat = page.getByRole("complementary");
@@ -20,6 +21,7 @@ export class App {
     this.body = this.panel.locator(".cm-content");
     this.saveState = this.panel.getByRole("status");
     this.lastTurn = this.chat.getByRole("article").last();
+    this.toasts = page.locator(".toasts");
   }
 
   /** Follows the printed address and creates the admin, who has the example board. */
@@ -72,6 +74,14 @@ export class App {
       return new DOMParser().parseFromString(html, "text/html").querySelector<HTMLTextAreaElement>(".plain")?.value;
     };
     await expect.poll(() => this.page.evaluate(stored)).toBe(markdown);
+  }
+
+  /** Holds back the next such request, until the function that this returns is called. */
+  async holdBack(pattern: string): Promise<() => void> {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await this.page.route(pattern, (route) => released.then(() => route.continue()), { times: 1 });
+    return release;
   }
 
   /** Follows a link in the sidebar. */
@@ -164,6 +174,14 @@ export class App {
     await this.page.keyboard.press("Escape");
     await this.settled();
     await this.page.keyboard.press("Escape");
+  }
+
+  /** Defines a property from the open note, and returns its field. */
+  async addProperty(kind: string, name: string): Promise<Locator> {
+    await this.panel.getByRole("button", { name: "Add a property" }).click();
+    await this.choose(kind);
+    await this.answer(name);
+    return this.panel.getByLabel(name, { exact: true });
   }
 
   async send(message: string): Promise<void> {

@@ -43,8 +43,8 @@ export class Caller {
     readonly token = "",
   ) {}
 
-  static async signIn(url: string, token = "", password = PASSWORD): Promise<Caller> {
-    const body = new URLSearchParams({ email: EMAIL, password });
+  static async signIn(url: string, token = "", password = PASSWORD, email = EMAIL): Promise<Caller> {
+    const body = new URLSearchParams({ email, password });
     const response = await fetch(`${url}/api/public/sign_in`, { method: "POST", body, redirect: "manual" });
     if (!response.ok) throw new Refusal(response.status, await response.text());
     return new Caller(url, response.headers.getSetCookie()[0].split(";")[0], token);
@@ -107,6 +107,11 @@ export class Caller {
     const slot = { column, before: null };
     await this.call("create_note", { creation: { id, key: id, title, body, tags, slot, made_at: 0 } });
     return id;
+  }
+
+  /** Resolves to the change's number. */
+  async edit(edit: object): Promise<number> {
+    return (await this.call<{ change: number }>("apply_edit", { key: newId(), edit })).change;
   }
 
   move(card: string, column: string, key = newId()): Promise<unknown> {

@@ -28,6 +28,7 @@ export class Server {
   constructor(
     public settings: Record<string, string>,
     port = 0,
+    private readonly program = PROGRAM,
   ) {
     this.listen = `127.0.0.1:${port}`;
   }
@@ -49,7 +50,7 @@ export class Server {
 
   /** A later start keeps the port of the first. */
   async start(): Promise<void> {
-    const child = spawn(PROGRAM, ["serve", "--listen", this.listen], {
+    const child = spawn(this.program, ["serve", "--listen", this.listen], {
       env: this.environment(),
       stdio: ["ignore", "pipe", "pipe"],
     });
@@ -82,13 +83,13 @@ export class Server {
   }
 
   command(args: string[], input = ""): { status: number | null; output: string } {
-    const result = spawnSync(PROGRAM, args, { env: this.environment(), input, encoding: "utf8" });
+    const result = spawnSync(this.program, args, { env: this.environment(), input, encoding: "utf8" });
     return { status: result.status, output: result.stdout + result.stderr };
   }
 
   /** For a command that calls a server in this process, which `command` would hold up. */
   async commandBeside(args: string[]): Promise<{ status: number | null; output: string }> {
-    const child = spawn(PROGRAM, args, { env: this.environment() });
+    const child = spawn(this.program, args, { env: this.environment() });
     const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
     return { status: child.exitCode, output: output + errors };
   }

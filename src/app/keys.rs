@@ -23,9 +23,9 @@ pub fn listen_for_keys(layout: Layout) {
                 && !app.overlay.is_open() =>
             {
                 if event.shift_key() {
-                    app.edits.redo()
+                    app.redo()
                 } else {
-                    app.edits.undo()
+                    app.undo()
                 }
             }
             Some("?") => shortcuts::open_sheet(app.overlay),

@@ -2,6 +2,7 @@
 
 mod keys;
 mod palette;
+mod renames;
 mod routes;
 mod screen_sharing;
 mod shell;

@@ -96,7 +96,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
     {
         items.extend(note_items(app, &note, Vec::new()).into_iter().map(|item| item.hint(text!(context.note))));
     }
-    items.extend(may_write().then(|| Item::new(text!(common.undo), move || app.edits.undo()).icon(Icon::Restore)));
+    items.extend(may_write().then(|| Item::new(text!(common.undo), move || app.undo()).icon(Icon::Restore)));
     items.extend(click(text!(import.button), ".sidebar .import").map(|item| item.icon(Icon::Import)));
     for preference in [Preference::Theme, Preference::Language] {
         items.extend(preference.choices().into_iter().map(|(value, name)| {

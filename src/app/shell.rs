@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_router::components::Outlet;
 
-use super::{keys, screen_sharing, sidebar};
+use super::{keys, renames, screen_sharing, sidebar};
 use crate::{
     pages::inbox,
     panels::{chat::Chat, import::DropZone, note::NotePanel},
@@ -15,7 +15,7 @@ use crate::{
     },
     sync::{
         catalog::Catalog, drafts::Drafts, edits::Edits, live::Live, pending_notes::PendingNote,
-        recent_changes::RecentChanges,
+        recent_changes::RecentChanges, typed_values::TypedValues,
     },
     ui::{Overlay, OverlayHost, ToastList, Today},
     widgets::page_header::Layout,
@@ -36,9 +36,11 @@ pub fn Shell() -> impl IntoView {
     let live = Live::provide(toasts);
     Catalog::provide();
     Overlay::provide();
-    Edits::provide(live, toasts);
-    PendingNote::resume(live, toasts);
-    Drafts::provide(live, url_state, toasts);
+    let edits = Edits::provide(live, toasts);
+    PendingNote::resume(edits, toasts);
+    Drafts::provide(edits, url_state, toasts);
+    TypedValues::provide(edits);
+    renames::keep_view_in_step(url_state, edits);
     Screen::provide();
     RecentChanges::provide();
     Today::provide();

@@ -4,12 +4,11 @@ use domain::{Membership, WorkspaceId};
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
-    platform::{browser, session},
+    platform::{browser, names::role_name, session},
     sync::catalog::Catalog,
     ui::{Icon, Item, Logo},
     widgets::{
         app_state::AppState,
-        people::role_name,
         questions::{Form, Question},
         team::{TeamChange, change_team},
     },

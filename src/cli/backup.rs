@@ -8,7 +8,7 @@ use super::database;
 
 #[derive(Args)]
 pub struct Options {
-    /// The file to write. One that exists is replaced once the new one is whole.
+    /// The file to write. An earlier backup is replaced once the new one is whole, and any other file is left alone.
     path: PathBuf,
 }
 

@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 use clap::Args;
 use domain::BoardRef;
 use store::{Actor, Extent, NoteFilter, Page, Store};
-use transfer::{export, write_whole};
+use transfer::{Kind, export, write_whole};
 
 use super::{account, database};
 
 #[derive(Args)]
 pub struct Options {
-    /// The file to write: CSV if it ends in .csv, and otherwise a zip of Markdown.
+    /// The file to write: CSV if it ends in .csv, and otherwise a zip of Markdown. Only an earlier export is replaced.
     path: PathBuf,
     #[command(flatten)]
     account: account::Options,
@@ -30,7 +30,7 @@ pub async fn run(Options { path, account, note }: Options, database: database::O
         None => None,
     };
     let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
-    let count = write_whole(&path, async |file| {
+    let count = write_whole(&path, Kind::Export, async |file| {
         Ok(match is_csv {
             true => export::sheet(store, actor, (NoteFilter::default(), Page::latest(0)), board, zone, file).await?,
             false => export::vault(store, actor, board.map_or(Extent::Workspace, Extent::Board), file).await?,

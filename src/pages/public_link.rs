@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::note_title, url_state},
+    platform::{error::AppError, names::note_title, streamed, url_state},
     ui::{Empty, Icon, Logo, Today},
     widgets::{loading::loaded_once, note_labels::NoteFace},
 };
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Shown {
     Board(Board),
-    Note { summary: Box<NoteSummary>, html: String, is_card: bool },
+    Note { summary: Box<NoteSummary>, is_card: bool },
 }
 
 #[component]
@@ -34,7 +34,7 @@ pub fn PublicLinkPage() -> impl IntoView {
             }
             .into_any()
         }
-        Ok(Shown::Note { summary, html, is_card }) => view! {
+        Ok(Shown::Note { summary, is_card }) => view! {
             {header(note_title(&summary.title), is_card.then(|| format!("/shared/{}", code.read_value())))}
             <div class="page">
                 <article>
@@ -42,7 +42,7 @@ pub fn PublicLinkPage() -> impl IntoView {
                         excerpt: String::new(),
                         ..*summary
                     } />
-                    <div class="prose" inner_html=html></div>
+                    <div class="prose" inner_html=streamed::MARKER></div>
                 </article>
             </div>
         }
@@ -121,8 +121,7 @@ async fn read_shared(code: String, card: Option<NoteId>) -> Result<Shown, AppErr
         }
     };
     let domain::Note { summary, body, .. } = guest.note(id).await?;
-    let html =
-        tokio::task::spawn_blocking(move || formats::markdown::guest_html(&body, &format!("/shared/{code}/{id}")));
+    streamed::provide(formats::markdown::guest_html(body, format!("/shared/{code}/{id}")));
     let is_card = guest.what != domain::Shared::Note(id);
-    Ok(Shown::Note { summary: summary.into(), html: html.await.map_err(|_| domain::Error::Internal)?, is_card })
+    Ok(Shown::Note { summary: summary.into(), is_card })
 }

@@ -48,7 +48,9 @@ pub fn repeat(every: std::time::Duration, act: impl Fn() + 'static) {
 pub fn fold(text: &str) -> String {
     String::from(js_sys::JsString::from(text).normalize("NFD"))
         .to_lowercase()
-        .replace(|c| ('\u{300}'..='\u{36f}').contains(&c), "")
+        .replace(domain::is_optional_mark, "")
+        .replace('œ', "oe")
+        .replace('æ', "ae")
 }
 
 pub fn find(selector: &str) -> Option<HtmlElement> {

@@ -47,6 +47,10 @@ impl AppError {
     }
 }
 
+pub fn not_a_number(typed: &str) -> String {
+    text!(properties.bad_number, typed, example = super::language::numerals().write(1234.5))
+}
+
 fn problem_message(problem: &Problem) -> String {
     match problem {
         Problem::OverLimit { what, limit } => match what {

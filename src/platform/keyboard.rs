@@ -32,7 +32,9 @@ pub fn command_key() -> &'static str {
 }
 
 fn own_key(event: &KeyboardEvent) -> Option<String> {
-    named_key(event).filter(|_| !event.is_composing() && event.key_code() != 229)
+    // An open dialog whose focused control has gone gets no key events, and they are not for the page behind it.
+    let is_astray = || !within(event, "dialog") && super::browser::find("dialog[open]").is_some();
+    named_key(event).filter(|_| !event.is_composing() && event.key_code() != 229 && !is_astray())
 }
 
 /// Autofill sends key events that have no key.

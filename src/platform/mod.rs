@@ -4,6 +4,9 @@
 pub mod language;
 
 pub mod browser;
+#[cfg(feature = "hydrate")]
+pub mod crash;
+pub mod effect_words;
 pub mod error;
 #[cfg(test)]
 pub mod fixtures;
@@ -15,6 +18,7 @@ pub mod preferences;
 pub mod request;
 pub mod session;
 pub mod storage;
+pub mod streamed;
 pub mod toasts;
 pub mod url_state;
 pub mod view_context;

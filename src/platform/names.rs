@@ -1,6 +1,7 @@
-//! How titles and numbers are shown, in the reader's language.
+//! How titles, roles, days and numbers are shown, in the reader's language.
 
-use domain::{BoardLink, BoardRef};
+use chrono::{Datelike, NaiveDate};
+use domain::{BoardLink, BoardRef, PropertyValue, Role};
 
 use super::language;
 use crate::platform::language::Locale;
@@ -11,6 +12,31 @@ pub fn note_title(title: &str) -> String {
 
 pub fn board_name(board: &BoardLink) -> String {
     if board.id == BoardRef::Workspace { text!(board.workspace) } else { note_title(&board.title) }
+}
+
+pub fn role_name(role: Role) -> String {
+    match role {
+        Role::Owner => text!(role.owner),
+        Role::Editor => text!(role.editor),
+        Role::Viewer => text!(role.viewer),
+    }
+}
+
+/// "25 Dec", or "25 Dec 2026".
+pub fn day_label(day: NaiveDate, with_year: bool) -> String {
+    let months = text!(date.months);
+    let month = months.split(' ').nth(day.month0() as usize).unwrap_or_default();
+    match with_year {
+        true => text!(date.with_year, day = day.day(), month, year = day.year()),
+        false => text!(date.short, day = day.day(), month),
+    }
+}
+
+pub fn value_text(value: &PropertyValue) -> String {
+    match value {
+        PropertyValue::Number(number) => language::numerals().write(*number),
+        other => other.to_string(),
+    }
 }
 
 /// "12,500", or "12 500" outside English.

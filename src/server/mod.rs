@@ -6,7 +6,7 @@ mod gate;
 use api::Api;
 pub use assets::fingerprint;
 use assistant::Assistant;
-use axum::{Router, middleware::from_fn, response::Redirect, routing::get};
+use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn, response::Redirect, routing::get};
 use leptos::{config::get_config_from_str, prelude::*};
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_async_with_context};
 use leptos_i18n::Locale as _;
@@ -21,6 +21,7 @@ use crate::{
         language,
         preferences::Preference,
         session::{self, Session},
+        streamed,
     },
 };
 
@@ -51,6 +52,9 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
         .route("/", get(Redirect::to("/board")))
         .leptos_routes_with_context(&options, generate_route_list(App), provide, page)
         .fallback(not_found)
+        .layer(from_fn(streamed::splice))
+        // The gate has its own limit.
+        .layer(DefaultBodyLimit::disable())
         .layer(from_fn(gate::guard))
         .layer(compression)
         .with_state(options);
@@ -68,6 +72,7 @@ fn document(options: LeptosOptions) -> impl IntoView {
         <html
             lang=language::current().as_str()
             data-here=session
+            data-numerals=serde_json::to_string(&language::numerals()).ok()
             data-read-only=!session::may_write()
             data-theme=Preference::Theme.chosen()
         >

@@ -39,7 +39,7 @@ pub struct Live {
     /// A write is waiting for the server to come back.
     pub stalled: RwSignal<bool>,
     /// Writes asked for, and writes finished.
-    writes: StoredValue<(u64, u64)>,
+    writes: RwSignal<(u64, u64)>,
     queue: StoredValue<Option<mpsc::UnboundedSender<Job>>>,
     toasts: Toasts,
 }
@@ -50,7 +50,7 @@ impl Live {
             revision: RwSignal::new(0),
             signed_out: RwSignal::new(false),
             stalled: RwSignal::new(false),
-            writes: StoredValue::new((0, 0)),
+            writes: RwSignal::new((0, 0)),
             queue: StoredValue::new(None),
             toasts,
         };
@@ -84,7 +84,7 @@ impl Live {
     ) -> LocalBoxFuture<'static, Option<T>> {
         let key = RequestKey::from_random(browser::random);
         let (done, result) = oneshot::channel();
-        self.writes.update_value(|(asked, _)| *asked += 1);
+        self.writes.try_update(|(asked, _)| *asked += 1);
         self.enqueue(async move {
             let outcome = loop {
                 match send(key).await {
@@ -95,7 +95,7 @@ impl Live {
                 pause_about(RETRY_MILLIS).await;
             };
             self.stalled.try_set(false);
-            self.writes.try_update_value(|(_, finished)| *finished += 1);
+            self.writes.try_update(|(_, finished)| *finished += 1);
             self.refresh();
             _ = done.send(outcome.inspect_err(|error| self.report(error)).ok());
         });
@@ -111,7 +111,7 @@ impl Live {
 
     /// Loads another page, or this one again. With a write under way, the browser would ask whether to stay.
     pub async fn leave(self, url: Option<&str>) {
-        while self.writes.try_get_value().is_some_and(|(asked, finished)| asked > finished) {
+        while self.writes.try_get_untracked().is_some_and(|(asked, finished)| asked > finished) {
             self.settle().await;
         }
         match url {
@@ -122,7 +122,11 @@ impl Live {
 
     /// `None` while a write is under way. What was loaded between two equal marks misses none of this tab's writes.
     pub fn quiet_mark(self) -> Option<u64> {
-        self.writes.try_get_value().and_then(|(asked, finished)| (asked == finished).then_some(asked))
+        self.writes.try_get_untracked().and_then(|(asked, finished)| (asked == finished).then_some(asked))
+    }
+
+    pub fn is_writing(self) -> bool {
+        self.writes.with(|(asked, finished)| asked > finished)
     }
 
     pub fn refresh(self) {

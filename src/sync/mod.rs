@@ -7,3 +7,4 @@ pub mod edits;
 pub mod live;
 pub mod pending_notes;
 pub mod recent_changes;
+pub mod typed_values;

@@ -6,7 +6,7 @@ use futures::{FutureExt, future::LocalBoxFuture};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
-use super::live::Live;
+use super::edits::{Edits, Step};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::platform::{browser, error::AppError, storage, toasts::Toasts};
@@ -63,20 +63,26 @@ impl PendingNote {
     }
 
     /// `None` if it was refused.
-    pub fn send(self, live: Live) -> LocalBoxFuture<'static, Option<()>> {
-        let storage_key = format!("{STORAGE_KEY}{}", self.id);
+    pub fn send(self, edits: Edits) -> LocalBoxFuture<'static, Option<()>> {
+        let (storage_key, key) = (format!("{STORAGE_KEY}{}", self.id), self.key);
         storage::save(&storage_key, &self);
-        live.write(move |_| create_note(self.clone())).inspect(move |_| storage::remove(&storage_key)).boxed_local()
+        let is_blank = self.title.is_empty() && self.body.is_empty();
+        edits.record(if is_blank { Step::BlankNote(self.id, key) } else { Step::Sent(key) });
+        let finish = move |created: &Option<()>| {
+            storage::remove(&storage_key);
+            created.unwrap_or_else(|| edits.forget(key));
+        };
+        edits.live.write(move |_| create_note(self.clone())).inspect(finish).boxed_local()
     }
 
     /// Sends what an earlier page could not.
-    pub fn resume(live: Live, toasts: Toasts) {
+    pub fn resume(edits: Edits, toasts: Toasts) {
         Effect::new(move || {
             let mut waiting: Vec<Self> =
                 storage::load_all(STORAGE_KEY).into_iter().map(|(_, creation)| creation).collect();
             waiting.sort_by(|a, b| a.made_at.total_cmp(&b.made_at));
             for creation in waiting {
-                let (name, sent) = (creation.title.clone(), creation.send(live));
+                let (name, sent) = (creation.title.clone(), creation.send(edits));
                 spawn_local(async move {
                     if sent.await.is_none() {
                         toasts.error(text!(note.not_created, name));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
 use leptos::prelude::*;
 
-use crate::platform::browser;
+use crate::platform::{browser, names::day_label};
 
 const LOOK_EVERY: Duration = Duration::from_secs(20);
 
@@ -54,16 +54,6 @@ impl Today {
         }
         let local = js_sys::Date::new(&(instant.timestamp_millis() as f64).into());
         format!("{}, {:02}:{:02}", self.label_instant(instant), local.get_hours(), local.get_minutes())
-    }
-}
-
-/// "25 Dec", or "25 Dec 2026".
-pub fn day_label(day: NaiveDate, with_year: bool) -> String {
-    let months = text!(date.months);
-    let month = months.split(' ').nth(day.month0() as usize).unwrap_or_default();
-    match with_year {
-        true => text!(date.with_year, day = day.day(), month, year = day.year()),
-        false => text!(date.short, day = day.day(), month),
     }
 }
 

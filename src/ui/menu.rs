@@ -98,7 +98,9 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
     let found =
         move |_: Option<&Vec<Item>>| source(typed.read().trim()).into_iter().take(MOST_SHOWN).collect::<Vec<_>>();
     let items = Memo::new_with_compare(found, |_, _| true);
-    let choose = move |index: usize| {
+    // Typing a name and pressing Enter asks to have that thing, so it never takes a tick away. The arrow keys can.
+    let is_by_name = StoredValue::new(false);
+    let choose = move |index: usize, by_name: bool| {
         let Some(item) = items.read_untracked().get(index).cloned() else { return };
         if !item.stays {
             overlay.close();
@@ -106,15 +108,18 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
             typed.set(String::new());
             active.set(0);
         }
-        item.run();
+        if !(by_name && item.checked == Some(true)) {
+            item.run();
+        }
     };
     let key = move |event: KeyboardEvent| {
         let (count, pressed) = (items.read().len().max(1), |key| keyboard::pressed(&event, key));
         if pressed("ArrowDown") || pressed("ArrowUp") {
             active.update(|active| *active = (*active + if pressed("ArrowUp") { count - 1 } else { 1 }) % count);
+            is_by_name.set_value(false);
             browser::reveal(&format!("#choice-{}", active.get()));
         } else if pressed("Enter") || (!searched && pressed(" ")) {
-            choose(active.get());
+            choose(active.get(), is_by_name.get_value() && !typed.read().is_empty());
         } else {
             return;
         }
@@ -135,7 +140,7 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
                 class:danger=item.danger
                 on:pointermove=move |_| active.set(index)
                 on:mousedown=|event| event.prevent_default()
-                on:click=move |_| choose(index)
+                on:click=move |_| choose(index, false)
             >
                 {item.icon.map(Icon::draw)}
                 {item.color.map(|color| view! { <span class="swatch" data-color=color></span> })}
@@ -159,7 +164,10 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
                 aria-label=label.clone()
                 placeholder=label.clone()
                 bind:value=typed
-                on:input=move |_| active.set(0)
+                on:input=move |_| {
+                    active.set(0);
+                    is_by_name.set_value(true);
+                }
             />
         }
     });

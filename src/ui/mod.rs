@@ -13,7 +13,7 @@ mod toast_list;
 
 pub use self::{
     copyable::copyable,
-    dates::{Today, day_label},
+    dates::Today,
     empty::{Empty, Missing},
     fields::{escaped, problem_line},
     icon::{Icon, Logo},

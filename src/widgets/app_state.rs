@@ -1,6 +1,6 @@
 //! The state that outlives navigation, in one handle that a menu's actions can carry.
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     platform::{toasts::Toasts, url_state::UrlState, view_context::Screen},
@@ -37,6 +37,21 @@ impl AppState {
             screen: Screen::get(),
             toasts: Toasts::get(),
         }
+    }
+
+    /// Takes back the last step, which may be typing that is still waiting to be saved.
+    pub fn undo(self) {
+        spawn_local(async move {
+            self.drafts.flush().await;
+            self.edits.undo().await;
+        });
+    }
+
+    pub fn redo(self) {
+        spawn_local(async move {
+            self.drafts.flush().await;
+            self.edits.redo().await;
+        });
     }
 
     /// A menu item that makes one edit.

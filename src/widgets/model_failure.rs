@@ -2,7 +2,7 @@
 
 use domain::{Failure, Measure};
 
-use crate::ui::day_label;
+use crate::platform::names::day_label;
 
 pub fn explain(failure: Failure) -> String {
     match failure {

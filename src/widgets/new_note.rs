@@ -38,5 +38,5 @@ fn open_new(app: AppState, creation: PendingNote) {
     }
     app.drafts.just_created.set_value(Some(creation.summary()));
     app.url_state.open_note(Some(creation.id));
-    spawn_local(creation.send(app.live).map(drop));
+    spawn_local(creation.send(app.edits).map(drop));
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::people::avatar;
 use crate::{
-    platform::names::board_name,
+    platform::names::{board_name, value_text},
     ui::{Icon, Today},
 };
 
@@ -128,7 +128,7 @@ pub fn value_badge(NamedValue { name, value }: NamedValue, with_name: bool, sett
         .into_any(),
         PropertyValue::Checked(false) => return None,
         other => {
-            let value = other.to_string();
+            let value = value_text(&other);
             view! {
                 <span class="badge">
                     <span>{lead + value.strip_prefix("https://").unwrap_or(&value)}</span>

@@ -1,19 +1,11 @@
 //! How a person appears.
 
-use domain::{Person, Role};
+use domain::Person;
 use leptos::prelude::*;
 
 use crate::platform::session;
 
 const COLORS: [&str; 9] = ["red", "orange", "yellow", "lime", "green", "sky", "blue", "purple", "pink"];
-
-pub fn role_name(role: Role) -> String {
-    match role {
-        Role::Owner => text!(role.owner),
-        Role::Editor => text!(role.editor),
-        Role::Viewer => text!(role.viewer),
-    }
-}
 
 /// Initials, on a colour that stays the same through a change of name.
 pub fn avatar(Person { id, name, .. }: &Person) -> AnyView {

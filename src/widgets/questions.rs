@@ -5,7 +5,11 @@ use std::sync::Arc;
 use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 
 use crate::{
-    platform::{error::AppError, keyboard},
+    platform::{
+        error::{AppError, not_a_number},
+        keyboard,
+        language::numerals,
+    },
     sync::live::Live,
     ui::{Overlay, problem_line},
 };
@@ -14,7 +18,7 @@ use crate::{
 pub struct Question {
     pub label: String,
     pub value: String,
-    /// The field's `type`.
+    /// The field's `type`, or `decimal` for a number in the person's locale, which is answered with a point.
     pub kind: &'static str,
     pub autocomplete: &'static str,
     /// Empty is an answer too.
@@ -96,12 +100,17 @@ impl Overlay {
         let answered = Arc::new(answered);
         self.open("prompt", question.label.clone(), move || {
             let (field, answered) = (NodeRef::<Input>::new(), answered.clone());
+            let (is_number, problem) = (question.kind == "decimal", RwSignal::new(None));
             Effect::new(move || _ = field.get().map(|field| field.select()));
             let submit = move |event: ev::SubmitEvent| {
                 event.prevent_default();
-                let typed = field.get().map(|field| field.value()).unwrap_or_default();
+                let Some(field) = field.get() else { return };
+                let typed = field.value().trim().to_owned();
+                let answer =
+                    if is_number { numerals().read(&typed).map(|it| it.to_string()) } else { Some(typed.clone()) };
+                let Some(answer) = answer else { return problem.set(Some(not_a_number(&typed))) };
                 self.close();
-                answered(typed.trim().to_owned());
+                answered(answer);
             };
             view! {
                 <form on:submit=submit on:keydown=keyboard::hold_composing_enter>
@@ -111,7 +120,7 @@ impl Overlay {
                             class="field"
                             data-first
                             node_ref=field
-                            type=question.kind
+                            type=if is_number { "text" } else { question.kind }
                             step="any"
                             autocomplete=question.autocomplete
                             required=!question.optional
@@ -119,6 +128,7 @@ impl Overlay {
                         />
                     </label>
                     <small>{question.hint.clone()}</small>
+                    {problem_line(problem)}
                     <footer>{self.cancel(false)} <button class="button primary">{text!(common.save)}</button></footer>
                 </form>
             }
@@ -126,9 +136,10 @@ impl Overlay {
         });
     }
 
-    /// For what cannot be undone.
-    pub fn confirm(self, warning: String, action: String, confirmed: impl Fn() + Copy + Send + Sync + 'static) {
+    /// For what cannot be undone, or replaces something.
+    pub fn confirm(self, warning: String, action: String, confirmed: impl Fn() + Clone + Send + Sync + 'static) {
         self.centred().open("prompt", action.clone(), move || {
+            let confirmed = confirmed.clone();
             let agree = move |_| {
                 self.close();
                 confirmed();

@@ -5,9 +5,9 @@ use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
 
 use super::app_state::AppState;
-use crate::platform::error::AppError;
 #[cfg(feature = "ssr")]
 use crate::platform::request;
+use crate::{platform::error::AppError, sync::edits::Step};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TeamChange {
@@ -25,6 +25,7 @@ pub enum TeamChange {
 
 impl TeamChange {
     pub fn make(self, app: AppState) {
+        app.edits.record(Step::Final);
         drop(app.live.write(move |_| change_team(self.clone())));
     }
 }

@@ -16,7 +16,7 @@ use store::{Actor, Extent, NoteFilter, Page};
 use tokio::sync::Semaphore;
 use transfer::export::{self, unwritten};
 
-use crate::{Api, Caller, Refusal, files::disposition, import::WAIT_FOR_TURN};
+use crate::{Api, Caller, Refusal, files::disposition, heavy::spawn_heavy, import::WAIT_FOR_TURN};
 
 /// Each holds a connection to the database.
 static EXPORTS: Semaphore = Semaphore::const_new(2);
@@ -56,20 +56,25 @@ pub async fn download(
     let board = board.transpose()?;
     let extent = board.map_or(Extent::Workspace, Extent::Board);
     let name = formats::export::portable(&export::name(&api.store, &actor, extent).await?);
-    let _turn = tokio::time::timeout(WAIT_FOR_TURN, EXPORTS.acquire()).await.map_err(|_| Error::Unavailable)?;
+    let turn = tokio::time::timeout(WAIT_FOR_TURN, EXPORTS.acquire()).await.map_err(|_| Error::Unavailable)?;
     let file = formats::spool::scratch_file(api.hosting.data_dir.as_deref()).map_err(unwritten)?;
     let (name, media_type) = match wanted.format {
-        Format::Zip => {
-            export::vault(&api.store, &actor, extent, &file).await?;
-            (name + ".zip", "application/zip")
-        }
-        Format::Csv => {
-            let clock = Clock { now: chrono::Utc::now(), zone: parse_zone(&wanted.time_zone).unwrap_or(Tz::UTC) };
-            let listed = listed(&api, &actor, clock, View::from_query(&wanted.view), board.is_some()).await?;
-            export::sheet(&api.store, &actor, listed, board, clock.zone, &file).await?;
-            (name + ".csv", "text/csv; charset=utf-8")
-        }
+        Format::Zip => (name + ".zip", "application/zip"),
+        Format::Csv => (name + ".csv", "text/csv; charset=utf-8"),
     };
+    let written = spawn_heavy(async move {
+        let _turn = turn;
+        match wanted.format {
+            Format::Zip => export::vault(&api.store, &actor, extent, &file).await?,
+            Format::Csv => {
+                let clock = Clock { now: chrono::Utc::now(), zone: parse_zone(&wanted.time_zone).unwrap_or(Tz::UTC) };
+                let listed = listed(&api, &actor, clock, View::from_query(&wanted.view), board.is_some()).await?;
+                export::sheet(&api.store, &actor, listed, board, clock.zone, &file).await?
+            }
+        };
+        Ok::<_, Error>(file)
+    });
+    let file = written.await.map_err(|_| Error::Internal)??;
     let size = file.metadata().map_err(unwritten)?.len();
     let headers = [
         (header::CONTENT_DISPOSITION, disposition("attachment", &name)),

@@ -9,11 +9,11 @@ use axum::{
     http::{StatusCode, header},
     response::IntoResponse,
 };
-use domain::{Attachment, Error, Limited, NoteId, Result, limits};
+use domain::{Attachment, Error, Limited, NoteId, RequestKey, Result, limits};
 use futures::{StreamExt, stream};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use store::{Download, Upload, Visitor};
+use store::{Actor, Download, Upload, Visitor};
 
 use crate::{Api, Caller, Refusal, status_of};
 
@@ -24,6 +24,8 @@ pub const SILENCE: Duration = Duration::from_secs(120);
 pub struct Destination {
     note: NoteId,
     name: String,
+    /// By which the tab can undo it.
+    key: Option<RequestKey>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +40,7 @@ pub async fn upload(
     Query(to): Query<Destination>,
     body: Body,
 ) -> Result<Json<Uploaded>, Refusal> {
-    let actor = caller.actor()?;
+    let actor = Actor { request_key: to.key, ..caller.actor()? };
     check_length(&body)?;
     let mut upload = api.store.begin_upload(&actor, to.note, &to.name).await?;
     let file = async {

@@ -9,13 +9,14 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use domain::{Error, ImportChoices, ImportNews, ImportProblem, Problem, Result, Tz, limits, parse_zone};
+use domain::{Error, ImportChoices, ImportNews, ImportProblem, Problem, RequestKey, Result, Tz, limits, parse_zone};
 use formats::{import::Source, spool::Spool};
 use futures::{Stream, StreamExt, channel::mpsc};
 use serde::Deserialize;
+use store::Actor;
 use tokio::sync::Semaphore;
 
-use crate::{Api, Caller, Refusal, files::SILENCE};
+use crate::{Api, Caller, Refusal, files::SILENCE, heavy::spawn_heavy};
 
 /// Their text is held in memory whole, so few are read at a time.
 static IMPORTS: Semaphore = Semaphore::const_new(2);
@@ -30,6 +31,8 @@ pub struct Upload {
     /// [`ImportChoices`] as JSON.
     choices: Option<String>,
     answer: Option<Answer>,
+    /// An idempotency key. Sending the file again with it returns the first report.
+    key: Option<RequestKey>,
 }
 
 /// Without one, the answer is the report.
@@ -48,7 +51,7 @@ pub async fn upload(
     Query(upload): Query<Upload>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    let actor = caller.actor()?;
+    let actor = Actor { request_key: upload.key, ..caller.actor()? };
     if !actor.may_write {
         return Err(Error::Forbidden.into());
     }
@@ -58,7 +61,7 @@ pub async fn upload(
     let turn = tokio::time::timeout(WAIT_FOR_TURN, IMPORTS.acquire()).await.map_err(|_| Error::Unavailable)?;
     let (zone, hosting) = (parse_zone(&upload.time_zone).unwrap_or(Tz::UTC), api.hosting.clone());
     let read = move || (formats::import::read(source, &choices, zone, hosting.data_dir.as_deref()), choices, turn);
-    let (imported, choices, turn) = tokio::task::spawn_blocking(read).await.map_err(|_| Error::Internal)?;
+    let (imported, choices, turn) = store::blocking(read).await?;
     let imported = imported?;
     if upload.answer == Some(Answer::Preview) {
         return Ok(Json(api.store.preview_import(&actor, &imported, &choices).await?).into_response());
@@ -66,7 +69,7 @@ pub async fn upload(
 
     let (sender, news) = mpsc::unbounded();
     // A task of its own, so that an import whose file has arrived outlives its connection.
-    let stored = tokio::spawn(async move {
+    let stored = spawn_heavy(async move {
         let progress = |percent| _ = sender.unbounded_send(ImportNews::Percent(percent));
         let outcome = api.store.import(&actor, &imported, &choices, &progress).await;
         _ = sender.unbounded_send(outcome.clone().map_or_else(ImportNews::Failed, ImportNews::Done));

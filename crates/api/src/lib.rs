@@ -6,6 +6,7 @@
 mod admission;
 mod export;
 mod files;
+mod heavy;
 mod import;
 mod live;
 mod login;

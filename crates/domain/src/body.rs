@@ -130,6 +130,29 @@ pub fn without_marks(line: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
+/// The stretches of a text that are not code of any kind: fenced, indented or between backticks.
+pub fn outside_code(body: &str) -> Vec<&str> {
+    let (mut found, mut after_blank, mut in_list) = (Vec::new(), true, false);
+    for (_, mut line) in prose_lines(body) {
+        let (is_blank, is_indented) = (line.trim().is_empty(), line.starts_with("    ") || line.starts_with('\t'));
+        if is_indented && after_blank && !in_list {
+            continue;
+        }
+        if !is_blank && !is_indented {
+            in_list = line.trim_start().starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
+        }
+        after_blank = is_blank;
+        while let Some(start) = line.find('`') {
+            let rest = line[start..].trim_start_matches('`');
+            let ticks = &line[start..line.len() - rest.len()];
+            found.push(&line[..start]);
+            line = rest.split_once(ticks).map_or(rest, |(_, after)| after);
+        }
+        found.push(line);
+    }
+    found
+}
+
 /// The lines outside fenced code, each with its offset.
 pub fn prose_lines(body: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut end, mut open) = (0, None::<&str>);
@@ -146,7 +169,7 @@ pub fn prose_lines(body: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// The run of backticks or tildes with which a line opens or closes a block of code.
-fn fence(line: &str) -> Option<&str> {
+pub fn fence(line: &str) -> Option<&str> {
     let line = line.trim_start_matches([' ', '\t', '>']);
     let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let rest = line.trim_start_matches(mark);

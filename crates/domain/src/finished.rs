@@ -10,6 +10,9 @@ pub fn name_means_finished(name: &str) -> bool {
     static FINISHED: LazyLock<HashSet<String>> = LazyLock::new(finished_words);
     static NEUTRAL: LazyLock<HashSet<String>> = LazyLock::new(|| words(NEUTRAL_WORDS).into_iter().collect());
 
+    if names_a_part(name) {
+        return false;
+    }
     let words = words(name);
     if words.is_empty() {
         return name.contains(['✅', '✔', '✓', '☑', '🏁']);
@@ -20,6 +23,18 @@ pub fn name_means_finished(name: &str) -> bool {
     let neutral = |word: &String| NEUTRAL.contains(word) || word.chars().any(char::is_numeric);
     words.iter().any(|word| FINISHED.contains(word))
         && words.iter().all(|word| FINISHED.contains(word) || neutral(word))
+}
+
+/// "50% Complete", "1/2 done" and "½ done". A date, as in "Done 3/4", comes after its word.
+fn names_a_part(name: &str) -> bool {
+    let is_under_100 = |(at, _)| {
+        let digits = name[..at].trim_end().chars().rev().take_while(char::is_ascii_digit).count();
+        matches!(digits, 1 | 2)
+    };
+    let first = name.split_whitespace().next().unwrap_or_default().as_bytes();
+    name.match_indices(['%', '％']).any(is_under_100)
+        || matches!(first, [b'0'..=b'9', b'/', b'0'..=b'9'])
+        || name.contains(|c| matches!(c, '¼'..='¾' | '⅐'..='⅞'))
 }
 
 fn finished_words() -> HashSet<String> {
@@ -81,7 +96,7 @@ mod tests {
     #[test]
     fn finished_names_in_any_language_gender_and_number() {
         let names = "Done|DONE!|Done 🎉|✅|Done (3)|Completed|Archived|Shipped|Done this week|Done - Q3 2026|Won't do|\
-            Recently completed|Done / Archived|Concluído|Concluídas|concluido|Tarefas concluídas|Finalizado|Arquivado|\
+            Recently completed|100% Complete|Done 3/4|Done / Archived|Concluído|Concluídas|concluido|Tarefas concluídas|Finalizado|Arquivado|\
             Feito|Terminé|Terminées|Fait|Hecho|Fatto|Erledigt|Fertig|完了|已完成|완료|Готово|Выполненные задачи|Zrobione|\
             Tamamlandı|مكتمل|पूर्ण|Hoàn thành|เสร็จแล้ว";
         for name in names.split('|') {
@@ -92,7 +107,7 @@ mod tests {
     #[test]
     fn names_that_only_mention_finishing_are_pending() {
         let names = "To Do|Doing|Not done|Ready to ship|Definition of done|Almost done|To be completed|Undone|Dev done|\
-            Incomplete|Não concluído|A fazer|Pronto para revisão|Pas terminé|À terminer|Nicht erledigt|未完了|未完成|\
+            50% Complete|Concluído 75 %|99.5% done|1/2 done|½ done|Incomplete|Não concluído|A fazer|Pronto para revisão|Pas terminé|À terminer|Nicht erledigt|未完了|未完成|\
             Не готово|This week|2026|🔥|";
         for name in names.split('|') {
             assert!(!name_means_finished(name), "{name}");

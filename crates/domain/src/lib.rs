@@ -15,16 +15,19 @@ mod id;
 mod import;
 pub mod limits;
 mod marked;
+mod marks;
 mod meaning;
 mod merge;
 mod model;
 mod note;
+mod numerals;
 mod plan;
 mod property;
 mod receipt;
 mod statement;
 mod team;
 mod view;
+mod view_renames;
 
 #[cfg(feature = "server")]
 pub mod body;
@@ -53,10 +56,12 @@ pub use history::*;
 pub use id::*;
 pub use import::*;
 pub use marked::{Hit, Marked};
+pub use marks::is_optional_mark;
 pub use meaning::{MeaningState, MeaningStatus};
 pub use merge::merge;
 pub use model::*;
 pub use note::*;
+pub use numerals::Numerals;
 #[cfg(feature = "server")]
 pub use period::*;
 pub use plan::*;

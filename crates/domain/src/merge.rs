@@ -1,11 +1,11 @@
 //! Joins two texts that grew from one.
 
-use std::collections::BTreeSet;
+use std::cell::Cell;
 
 /// Lines that both sides changed are tried word by word, up to this many bytes of them.
 const LONGEST_BY_WORDS: usize = 20_000;
-/// Comparing takes time by the square of the lines changed, so a rewrite of more than this counts as a conflict.
-const MOST_CHANGED: usize = 5_000;
+/// Comparing takes time by the square of what changed. A merge that needs more steps than this counts as a conflict.
+const MOST_STEPS: usize = 15_000_000;
 
 /// A text with the changes of both sides, or `None` if they changed the same words.
 pub fn merge(base: &str, mine: &str, theirs: &str) -> Option<String> {
@@ -17,18 +17,19 @@ pub fn merge(base: &str, mine: &str, theirs: &str) -> Option<String> {
     }
     // With every last line ended, adding a line after it does not count as changing it.
     let ended = [base, mine, theirs].map(|text| format!("{text}\n"));
-    let merged = merge_pieces(ended.each_ref().map(|text| text.split_inclusive('\n').collect()), merge_lines)?;
+    let (lines, steps) = (ended.each_ref().map(|text| text.split_inclusive('\n').collect()), &Cell::new(MOST_STEPS));
+    let merged = merge_pieces(lines, steps, &|sides| merge_lines(sides, steps))?;
     Some(merged.strip_suffix('\n').unwrap_or(&merged).to_owned())
 }
 
-fn merge_lines([base, mine, theirs]: [String; 3]) -> Option<String> {
+fn merge_lines([base, mine, theirs]: [String; 3], steps: &Cell<usize>) -> Option<String> {
     if base.is_empty() {
         return Some(longer(&mine, &theirs).unwrap_or_else(|| mine + &theirs));
     }
     if base.len() + mine.len() + theirs.len() > LONGEST_BY_WORDS {
         return None;
     }
-    merge_pieces([&base, &mine, &theirs].map(|text| words(text)), |[base, mine, theirs]| {
+    merge_pieces([&base, &mine, &theirs].map(|text| words(text)), steps, &|[base, mine, theirs]| {
         longer(&mine, &theirs).filter(|_| base.is_empty())
     })
 }
@@ -39,10 +40,13 @@ fn longer(a: &str, b: &str) -> Option<String> {
 }
 
 /// `clash` gets the base, mine and theirs of each stretch that both sides changed.
-fn merge_pieces(pieces: [Vec<&str>; 3], clash: fn([String; 3]) -> Option<String>) -> Option<String> {
-    let [base, mine, theirs] = pieces.each_ref().map(BTreeSet::from_iter);
-    if [mine, theirs].iter().any(|side| side.symmetric_difference(&base).count() > MOST_CHANGED) {
-        return None;
+fn merge_pieces(
+    pieces: [Vec<&str>; 3],
+    steps: &Cell<usize>,
+    clash: &dyn Fn([String; 3]) -> Option<String>,
+) -> Option<String> {
+    for side in &pieces[1..] {
+        steps.set(steps_left_after_comparing(&pieces[0], side, steps.get())?);
     }
     // Each piece becomes an indented line, which cannot be taken for a conflict's marker.
     let line = |piece: &&str| format!(" {}\n", piece.replace('\0', "\0z").replace('\n', "\0n"));
@@ -65,6 +69,27 @@ fn merge_pieces(pieces: [Vec<&str>; 3], clash: fn([String; 3]) -> Option<String>
         }
     }
     Some(merged)
+}
+
+/// Walks the paths that Myers' algorithm will, and gives up when the steps run out. `diffy` has no such limit.
+fn steps_left_after_comparing(old: &[&str], new: &[&str], mut steps: usize) -> Option<usize> {
+    // For each number of removals among the edits so far: how far into `old` they reach.
+    let mut reach = vec![0];
+    loop {
+        let edits = reach.len() - 1;
+        for (removals, at) in reach.iter_mut().enumerate() {
+            let in_new = *at + edits - 2 * removals;
+            let same = old.iter().skip(*at).zip(new.iter().skip(in_new)).take_while(|(a, b)| a == b).count();
+            (*at, steps) = (*at + same, steps.checked_sub(same + 1)?);
+            if *at >= old.len() && in_new + same >= new.len() {
+                return Some(steps);
+            }
+        }
+        reach.push(0);
+        for removals in (1..reach.len()).rev() {
+            reach[removals] = reach[removals].max(reach[removals - 1] + 1);
+        }
+    }
 }
 
 /// Runs of letters and digits, and every other character alone.
@@ -110,8 +135,19 @@ mod tests {
     }
 
     #[test]
+    fn a_reordering_too_large_to_compare_is_a_conflict_and_a_small_edit_of_a_long_text_is_not() {
+        let lines: Vec<_> = (0..20_000).map(|number| format!("- item {number}")).collect();
+        let (list, reversed) = (lines.join("\n"), lines.iter().rev().cloned().collect::<Vec<_>>().join("\n"));
+        let padded = |list| format!("first\n\n{list}");
+        assert_eq!(merge(&padded(&list), &padded(&reversed), &format!("top\n{}", padded(&list))), None);
+        assert_eq!(merge(&list, &format!("a\n{list}"), &format!("{list}\nz")), Some(format!("a\n{list}\nz")));
+    }
+
+    #[test]
     #[cfg(feature = "server")]
     fn a_merge_has_each_word_once_unless_a_side_removed_it() {
+        use std::collections::BTreeSet;
+
         use rand::{RngExt, SeedableRng, rngs::StdRng};
         let (mut random, mut merges) = (StdRng::seed_from_u64(3), 0);
         let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<BTreeSet<_>>();

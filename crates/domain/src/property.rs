@@ -98,21 +98,6 @@ impl fmt::Display for PropertyValue {
     }
 }
 
-/// A number as people type it. Of a point and a comma, the later is the decimal mark. A comma alone is one too, unless
-/// the writer's language groups thousands with it and three digits follow.
-pub fn parse_number(typed: &str, commas_group: bool) -> Option<f64> {
-    let typed: String = typed.split_whitespace().collect();
-    let is_grouped = |whole: &str, mark| whole.split(mark).skip(1).all(|group| group.len() == 3);
-    let (whole, fraction, group) = match (typed.rfind(','), typed.rfind('.')) {
-        (Some(_), None) if commas_group && is_grouped(&typed, ',') => (typed.as_str(), "", ','),
-        (Some(comma), point) if point < Some(comma) => (&typed[..comma], &typed[comma + 1..], '.'),
-        (_, Some(point)) => (&typed[..point], &typed[point + 1..], ','),
-        _ => (typed.as_str(), "", ','),
-    };
-    let number: f64 = format!("{}.{fraction}", whole.replace(group, "")).parse().ok()?;
-    (is_grouped(whole, group) && number.is_finite()).then_some(number)
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedValue {
     pub name: String,
@@ -143,33 +128,5 @@ impl Operator {
 
     pub fn takes_value(self) -> bool {
         !matches!(self, Self::IsEmpty | Self::IsSet)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_number;
-
-    #[test]
-    fn a_decimal_comma_is_never_dropped() {
-        let either_way = [
-            ("12,5", 12.5),
-            ("-0.25", -0.25),
-            ("1 234,5", 1234.5),
-            ("1.234,5", 1234.5),
-            ("1,234.5", 1234.5),
-            ("7", 7.0),
-        ];
-        for (typed, number) in either_way {
-            assert_eq!(
-                [true, false].map(|commas_group| parse_number(typed, commas_group)),
-                [Some(number); 2],
-                "{typed}"
-            );
-        }
-        assert_eq!([true, false].map(|commas_group| parse_number("1,250", commas_group)), [Some(1250.0), Some(1.25)]);
-        for typed in ["", "twelve", "1,2,3", "1.2.3", "12,5.1", "inf", "-"] {
-            assert_eq!(parse_number(typed, true), None, "{typed}");
-        }
     }
 }

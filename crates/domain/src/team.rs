@@ -57,6 +57,9 @@ pub struct Offer {
     pub role: Role,
     /// Somebody without an account may create one.
     pub admits: bool,
+    /// The role that the reader has there already.
+    #[serde(default)]
+    pub held: Option<Role>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,6 +76,10 @@ pub struct Share {
     /// Empty for the workspace board.
     pub title: String,
     pub by: String,
+    /// The link lasts only while this person may write here.
+    pub maker: UserId,
+    /// False while its note is in the trash, or its board is deleted.
+    pub works: bool,
 }
 
 /// What the live socket tells a tab.
@@ -84,6 +91,19 @@ pub struct News {
     pub personal: u64,
     /// `None` once they are signed out or no longer a member.
     pub role: Option<Role>,
+}
+
+impl Offer {
+    /// Whether accepting gives the reader anything.
+    pub fn is_gain(&self) -> bool {
+        self.held.is_none_or(|held| self.role.allows_more_than(held))
+    }
+}
+
+impl Role {
+    pub fn allows_more_than(self, other: Self) -> bool {
+        (self as u8) < other as u8
+    }
 }
 
 impl Shared {

@@ -3,7 +3,7 @@
 use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Limited, Problem, Result, limits};
+use crate::{Limited, Problem, Result, is_optional_mark, limits};
 
 /// Two names are the same name when their keys are equal: case, spacing and composition differ freely, accents do not.
 pub fn name_key(name: &str) -> String {
@@ -21,16 +21,18 @@ pub fn fold(text: &str) -> String {
     text.chars()
         .nfkd()
         .default_case_fold()
-        // Only the accents of Latin, Greek and Cyrillic. The marks of other scripts make different letters.
-        .filter(|c| !matches!(c, '\0' | '\u{300}'..='\u{36f}'))
-        .map(|c| match c {
-            'ł' => 'l',
-            'ø' => 'o',
-            'đ' => 'd',
-            'ı' => 'i',
-            '’' => '\'',
-            other => other,
+        .filter(|c| *c != '\0' && !is_optional_mark(*c))
+        .flat_map(|c| match c {
+            'œ' => [Some('o'), Some('e')],
+            'æ' => [Some('a'), Some('e')],
+            'ł' => [Some('l'), None],
+            'ø' => [Some('o'), None],
+            'đ' => [Some('d'), None],
+            'ı' => [Some('i'), None],
+            '’' => [Some('\''), None],
+            other => [Some(other), None],
         })
+        .flatten()
         .nfc()
         .collect()
 }
@@ -112,6 +114,8 @@ mod tests {
     fn folding_drops_accents_but_keeps_other_scripts_whole() {
         assert_eq!(fold("Crème brûlée à Łódź"), "creme brulee a lodz");
         assert_eq!(fold("Поезд"), fold("поезд"));
+        assert_eq!(fold("Cœur Æther"), "coeur aether");
+        assert_eq!(fold("مُحَمَّد أحمد שָׁלוֹם"), "محمد احمد שלום");
         assert_ne!(fold("がき"), fold("かき"));
         assert_eq!(words("Done ✔️ (3)"), ["done", "3"]);
     }

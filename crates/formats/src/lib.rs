@@ -5,7 +5,7 @@ pub mod diff;
 mod encoding;
 pub mod export;
 pub mod import;
-mod manifest;
+pub mod manifest;
 pub mod markdown;
 mod pdf;
 pub mod spool;

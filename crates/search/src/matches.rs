@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use domain::{Hit, NoteId, NoteSummary, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use store::{Actor, Store};
 
 use crate::{
     blocking,
-    keywords::{Marker, Ranking},
+    keywords::{EVERY_WORD_SCORE, Marker, Ranking},
     meaning::Nearness,
     scope::{self, Key, Scope},
 };
@@ -18,6 +18,8 @@ const MEANING_WEIGHT: f32 = 0.12;
 /// Of the nearest notes, this many are found whatever their words.
 const MOST_BY_MEANING: usize = 20;
 const MOST_IF_ONLY_BY_MEANING: usize = 50;
+/// The most distinct note by meaning is among this many first results, unless notes with every word fill those.
+const FIRST_FEW: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -49,16 +51,23 @@ impl Matches {
         let is_allowed = |key| {
             scope.has(key) && !excluded.contains(&key) && with_phrases.as_ref().is_none_or(|them| them.contains(&key))
         };
-        let nearest =
-            nearness.best(if mode == Mode::Semantic { MOST_IF_ONLY_BY_MEANING } else { MOST_BY_MEANING }, is_allowed);
-        let mut by_meaning: FxHashMap<_, _> = nearest.iter().map(|(key, _)| (*key, nearness.passage(*key))).collect();
-        for (key, score) in &mut notes {
-            by_meaning.remove(key);
-            *score += MEANING_WEIGHT * nearness.of(*key);
+        let most = if mode == Mode::Semantic { MOST_IF_ONLY_BY_MEANING } else { MOST_BY_MEANING };
+        let by_words: FxHashSet<_> = notes.iter().map(|(key, _)| *key).collect();
+        let distinct = nearness.most_distinct(FIRST_FEW.saturating_sub(notes.len()).max(1), is_allowed);
+        let distinct: Vec<_> = distinct.into_iter().map(|(key, _)| key).collect();
+        let others =
+            nearness.best(most, is_allowed).into_iter().map(|(key, _)| key).filter(|key| !distinct.contains(key));
+        let nearest: Vec<_> = distinct.iter().copied().chain(others).take(most).collect();
+        let added = || nearest.iter().copied().filter(|key| !by_words.contains(key));
+        let by_meaning = added().map(|key| (key, nearness.passage(key))).collect();
+        if mode == Mode::Semantic {
+            notes = nearest.iter().map(|key| (*key, 0.0)).collect();
+        } else {
+            notes.extend(added().map(|key| (key, 0.0)));
         }
-        let added = nearest.iter().filter(|(key, _)| by_meaning.contains_key(key));
-        notes.extend(added.map(|(key, nearness)| (*key, MEANING_WEIGHT * nearness)));
-        Self { mode, scored: if mode == Mode::Semantic { nearest } else { notes }, by_meaning, query, stems }
+        notes.iter_mut().for_each(|(key, score)| *score += MEANING_WEIGHT * nearness.of(*key));
+        lift(&mut notes, &distinct);
+        Self { mode, scored: notes, by_meaning, query, stems }
     }
 
     pub fn total(&self) -> usize {
@@ -87,11 +96,24 @@ impl Matches {
                 let text = texts.iter().find(|text| text.id == *id)?;
                 Some(match by_meaning.get(&id.to_number()) {
                     Some(start) => Marker::hit_by_meaning(&text.title, &text.body, *start),
-                    None => marker.hit(&text.title, &text.body),
+                    None => marker.hit(&text.title, &text.body, &text.values),
                 })
             };
             Ok(ids.iter().map(|id| hit(id).unwrap_or_default()).collect())
         })
         .await
+    }
+}
+
+/// Raises these notes just enough to be among the first few. Many weak matches of a word or two would bury them.
+fn lift(scored: &mut [(Key, f32)], notes: &[Key]) {
+    let others = scored.iter().copied().filter(|(key, _)| !notes.contains(key)).collect();
+    let first_behind = FIRST_FEW - notes.len();
+    if let Some((_, bar)) = scope::best(others, FIRST_FEW).get(first_behind).filter(|(_, bar)| *bar < EVERY_WORD_SCORE)
+    {
+        scored
+            .iter_mut()
+            .filter(|(key, _)| notes.contains(key))
+            .for_each(|(_, score)| *score = score.max(bar.next_up()));
     }
 }

@@ -46,6 +46,7 @@ pub use connections::{
 };
 pub use content::{files::Upload, notes::NoteEdit};
 pub use db::{
+    blocking::blocking,
     database::Database,
     dump::{Dump, Restore, Table},
     errors::OpenError,
@@ -70,5 +71,5 @@ pub use read::{
     notes::{Page, Sort},
     snapshot::{Extent, Snapshot},
 };
-pub use rows::{new_notes::NewNote, texts::Saving};
+pub use rows::{new_notes::NewNote, saves::Saving};
 pub use teams::public_links::Guest;

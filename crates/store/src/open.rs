@@ -45,7 +45,7 @@ async fn backfill_derived_columns(db: &mut PgConnection) -> sqlx::Result<()> {
             )
             .execute(&mut *transaction)
             .await?;
-            links::store(&mut transaction, note.id, &note.body).await?;
+            links::store(&mut transaction, note.id, &note.body, true).await?;
         }
         transaction.commit().await?;
     }

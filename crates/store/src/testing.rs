@@ -8,7 +8,7 @@ use crate::{
     change::Actor,
     db::Store,
     read::{CardLimits, NoteFilter},
-    rows::{new_notes::NewNote, texts::Saving},
+    rows::{new_notes::NewNote, saves::Saving},
 };
 
 pub const PASSWORD: &str = "correct horse";

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use store::{Database, Table};
 use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use crate::write_whole;
+use crate::{Kind, write_whole};
 
 const FORMAT: u32 = 1;
 const LARGEST_MANIFEST: u64 = 1 << 20;
@@ -48,7 +48,7 @@ pub async fn write(database: &mut Database, path: &Path) -> Result<()> {
     let manifest = Manifest { format: FORMAT, schema: dump.version, made_at: Utc::now(), tables: dump.tables.clone() };
     let options =
         SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(2));
-    write_whole(path, async move |file| {
+    write_whole(path, Kind::Backup, async move |file| {
         let mut zip = ZipWriter::new(BufWriter::new(file));
         zip.start_file(BACKUP_MANIFEST, options)?;
         zip.write_all(&serde_json::to_vec(&manifest)?)?;

@@ -4,4 +4,4 @@ pub mod backup;
 pub mod export;
 mod whole;
 
-pub use whole::write_whole;
+pub use whole::{Kind, write_whole};

@@ -10,8 +10,8 @@ use super::{
 #[cfg(feature = "ssr")]
 use crate::platform::{request, session};
 use crate::{
-    platform::{error::AppError, keyboard::hold_composing_enter, session::Session, url_state},
-    widgets::{loading::loaded_once, people::role_name},
+    platform::{error::AppError, keyboard::hold_composing_enter, names::role_name, session::Session, url_state},
+    widgets::loading::loaded_once,
 };
 
 #[component]
@@ -34,13 +34,19 @@ pub fn JoinPage() -> impl IntoView {
     })
 }
 
-fn invitation(Offer { workspace, from, role, admits }: Offer, code: String) -> AnyView {
+fn invitation(offer: Offer, code: String) -> AnyView {
+    let words = match offer.held.filter(|_| !offer.is_gain()) {
+        Some(held) => text!(entry.member_already, role = role_name(held)),
+        None => text!(entry.invited, name = &offer.from, role = role_name(offer.role)),
+    };
+    let button = if offer.is_gain() { text!(entry.join) } else { text!(common.open) };
+    let Offer { workspace, admits, .. } = offer;
     let action = ServerAction::<AcceptInvitation>::new();
     let way = match Session::get() {
         Some(_) => view! {
             <ActionForm action>
                 <input type="hidden" name="code" value=code />
-                {submit(text!(entry.join), action.value())}
+                {submit(button, action.value())}
             </ActionForm>
         }
         .into_any(),
@@ -54,7 +60,7 @@ fn invitation(Offer { workspace, from, role, admits }: Offer, code: String) -> A
     page(
         text!(entry.join_named, name = workspace),
         view! {
-            <p>{text!(entry.invited, name = from, role = role_name(role))}</p>
+            <p>{words}</p>
             {way}
         },
     )
@@ -87,7 +93,7 @@ fn sign_in_link(next: &str) -> AnyView {
 
 #[server(endpoint = "public/read_invitation", input = Json)]
 async fn read_invitation(code: String) -> Result<Offer, AppError> {
-    Ok(request::store().offer(&code, &request::visitor()?).await?)
+    Ok(request::store().offer(&code, Session::get().map(|session| session.user), &request::visitor()?).await?)
 }
 
 #[server]

@@ -96,7 +96,7 @@ impl BoardState {
         self.added.write_value().push((id, creation.title.clone()));
         self.data.update(|data| data.board.put(creation.summary(), slot));
         let forget = move || self.added.try_update_value(|added| added.retain(|(other, _)| *other != id));
-        let created = creation.send(self.app.live);
+        let created = creation.send(self.app.edits);
         assignees::assign_as_filtered(self.app, id);
         created.inspect(move |created| _ = created.or_else(forget)).boxed_local()
     }

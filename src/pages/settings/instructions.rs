@@ -7,7 +7,7 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError},
-    sync::live::Live,
+    sync::edits::{Edits, Step},
     ui::escaped,
     widgets::loading::loaded,
 };
@@ -32,9 +32,9 @@ pub fn section() -> AnyView {
     .into_any()
 }
 
-/// A text area with a Save button. It also saves when it loses the focus.
+/// A text area with a Save button. It also saves when it loses the focus, or its page is left.
 fn field(label: String, hint: String, stored: Memo<String>, for_workspace: bool, editable: bool) -> AnyView {
-    let live = Live::get();
+    let edits = Edits::get();
     let (typed, unsaved, saved) = (RwSignal::new(stored.get_untracked()), RwSignal::new(false), RwSignal::new(false));
     Effect::watch(
         move || stored.get(),
@@ -44,19 +44,26 @@ fn field(label: String, hint: String, stored: Memo<String>, for_workspace: bool,
     browser::listen(leptos::ev::beforeunload, move |event| {
         _ = unsaved.get_untracked().then(|| event.prevent_default())
     });
+    let sending = StoredValue::new(None);
     let save = move || {
-        if !unsaved.get_untracked() {
+        if unsaved.try_get_untracked() != Some(true) || sending.get_value() == Some(typed.get_untracked()) {
             return;
         }
+        sending.set_value(Some(typed.get_untracked()));
         let (text, sent) = (typed.get_untracked(), typed.get_untracked());
-        let written = live.write(move |key| save_instructions(key, for_workspace, sent.clone()));
+        let key = RequestKey::from_random(browser::random);
+        edits.record(if for_workspace { Step::Sent(key) } else { Step::Final });
+        let written = edits.live.write(move |_| save_instructions(key, for_workspace, sent.clone()));
         spawn_local(async move {
-            if written.await.is_some() && typed.try_get_untracked() == Some(text) {
+            let written = written.await;
+            sending.try_set_value(None);
+            if written.is_some() && typed.try_get_untracked() == Some(text) {
                 unsaved.set(false);
                 saved.set(true);
             }
         });
     };
+    on_cleanup(save);
     let length = move || typed.read().chars().count();
     let status = move || match (length() > limits::INSTRUCTIONS, saved.get() && !unsaved.get()) {
         (true, _) => text!(error.too_long, limit = limits::INSTRUCTIONS),

@@ -7,7 +7,7 @@ use super::client_setup::client_setup;
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{browser, error::AppError, keyboard},
+    platform::{browser, error::AppError, keyboard, session},
     ui::{copyable, problem_line},
     widgets::{app_state::AppState, permission_fields::permission_fields},
 };
@@ -37,8 +37,11 @@ pub fn open(app: AppState, url: String) {
 
 fn form(app: AppState, secret: RwSignal<Option<String>>) -> AnyView {
     let (name, days) = (RwSignal::new(String::new()), RwSignal::new("90".to_owned()));
-    let (access, busy, problem) =
-        (RwSignal::new(Permissions { may_write: true, sees_screen: false }), RwSignal::new(false), RwSignal::new(None));
+    let (access, busy, problem) = (
+        RwSignal::new(Permissions { may_write: session::may_write(), sees_screen: false }),
+        RwSignal::new(false),
+        RwSignal::new(None),
+    );
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         busy.set(true);
@@ -83,7 +86,7 @@ fn form(app: AppState, secret: RwSignal<Option<String>>) -> AnyView {
                     <option value="">{text!(token.never)}</option>
                 </select>
             </label>
-            {permission_fields(access, true)}
+            {permission_fields(access, session::may_write())}
             {problem_line(problem)}
             <footer>
                 <button class="button primary" disabled=busy>

@@ -6,8 +6,10 @@ use leptos::{prelude::*, server_fn::codec::Json};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::format_number},
-    ui::day_label,
+    platform::{
+        error::AppError,
+        names::{day_label, format_number},
+    },
     widgets::loading::loaded,
 };
 

@@ -6,11 +6,14 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::note_title, session},
+    platform::{
+        error::AppError,
+        names::{note_title, role_name},
+        session,
+    },
     ui::{Icon, Today},
     widgets::{
         app_state::AppState,
-        people::role_name,
         team::{Team, TeamChange},
     },
 };
@@ -71,7 +74,7 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
 
 pub fn shares(data: RwSignal<Team>) -> AnyView {
     let app = AppState::get();
-    let row = move |Share { what, secret, title, by }| {
+    let row = move |Share { what, secret, title, by, works, .. }| {
         let icon = if matches!(what, Shared::Note(_)) { Icon::Note } else { Icon::Board };
         let title = if what.note().is_some() { note_title(&title) } else { text!(board.workspace) };
         view! {
@@ -80,6 +83,7 @@ pub fn shares(data: RwSignal<Team>) -> AnyView {
                     <a href=format!("/shared/{secret}") target="_blank">
                         <b>{title}</b>
                     </a>
+                    {(!works).then(|| view! { <span class="badge overdue">{text!(share.dead)}</span> })}
                     <small>{text!(share.by, name = by)}</small>
                 </p> {revoke(app, TeamChange::Unshare(what))}
             </li>

@@ -4,11 +4,11 @@ use domain::{Member, Person, Role};
 use leptos::prelude::*;
 
 use crate::{
-    platform::session,
+    platform::{names::role_name, session},
     ui::{Icon, Item},
     widgets::{
         app_state::AppState,
-        people::{person_row, role_name},
+        people::person_row,
         team::{Team, TeamChange},
     },
 };
@@ -23,7 +23,7 @@ pub fn section(data: RwSignal<Team>) -> AnyView {
                 <For
                     each=move || data.read().members.clone()
                     key=Clone::clone
-                    children=move |member| row(app, member)
+                    children=move |member| row(app, data, member)
                 />
             </ul>
         </section>
@@ -31,14 +31,14 @@ pub fn section(data: RwSignal<Team>) -> AnyView {
     .into_any()
 }
 
-fn row(app: AppState, member: Member) -> AnyView {
+fn row(app: AppState, data: RwSignal<Team>, member: Member) -> AnyView {
     let (person, role) = (member.person.clone(), role_name(member.role));
     if !session::is_owner() {
         return person_row(&person, (), view! { <span class="badge">{role}</span> });
     }
     let label = format!("{}{}{role}", person.name, text!(common.colon));
     let open = move |event: leptos::ev::MouseEvent| {
-        app.overlay.at(&event).menu(member.person.name.clone(), items(app, &member))
+        app.overlay.at(&event).menu(member.person.name.clone(), items(app, &member, &data.read()))
     };
     person_row(
         &person,
@@ -52,16 +52,21 @@ fn row(app: AppState, member: Member) -> AnyView {
     )
 }
 
-fn items(app: AppState, &Member { person: Person { id, ref name, .. }, role }: &Member) -> Vec<Item> {
+fn items(app: AppState, &Member { person: Person { id, ref name, .. }, role }: &Member, team: &Team) -> Vec<Item> {
     let confirmed = |label: String, warning: String, change: fn(_) -> TeamChange| {
         Item::new(label.clone(), move || {
             app.overlay.confirm(warning.clone(), label.clone(), move || change(id).make(app))
         })
     };
     let roles = [Role::Owner, Role::Editor, Role::Viewer];
+    let count = team.shares.iter().filter(|share| share.maker == id).count();
     let mut items: Vec<_> = roles
-        .map(|other| {
-            Item::new(role_name(other), move || TeamChange::SetRole(id, other).make(app)).checked(other == role)
+        .map(|other| match other {
+            Role::Viewer if count > 0 => {
+                let warning = text!(team.links_end, name, count);
+                confirmed(role_name(other), warning, |id| TeamChange::SetRole(id, Role::Viewer)).checked(false)
+            }
+            _ => Item::new(role_name(other), move || TeamChange::SetRole(id, other).make(app)).checked(other == role),
         })
         .into();
     if !session::is_me(id) {

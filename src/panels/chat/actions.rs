@@ -31,7 +31,7 @@ pub fn actions(conversation: Conversation, id: TurnId, question: String, answer:
             let title = question.lines().next().unwrap_or_default().chars().take(LONGEST_TITLE).collect();
             let mut creation = PendingNote::new(title, Vec::new(), None);
             creation.body = answer;
-            let (note, sent) = (creation.id, creation.send(app.live));
+            let (note, sent) = (creation.id, creation.send(app.edits));
             saved.set_value(Some(note));
             spawn_local(async move {
                 match sent.await {

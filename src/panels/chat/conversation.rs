@@ -18,7 +18,12 @@ use super::{
 };
 use crate::{
     platform::{browser, error::AppError, storage, view_context::Screen},
-    sync::{drafts::Drafts, live::Live, recent_changes::RecentChanges},
+    sync::{
+        drafts::Drafts,
+        edits::{Edits, Step},
+        live::Live,
+        recent_changes::RecentChanges,
+    },
 };
 
 pub const RECONNECT_MILLIS: u32 = 1_000;
@@ -45,6 +50,7 @@ pub struct Conversation {
     pub recent_changes: RecentChanges,
     pub live: Live,
     drafts: Drafts,
+    edits: Edits,
 }
 
 impl Conversation {
@@ -68,6 +74,7 @@ impl Conversation {
             recent_changes: RecentChanges::get(),
             live: Live::get(),
             drafts: Drafts::get(),
+            edits: Edits::get(),
         };
         // A chip was removed from one screen. Another screen starts whole.
         let place = Memo::new(move |_| screen.with(|screen| (screen.mode, screen.board, screen.trash, screen.note)));
@@ -264,6 +271,16 @@ impl Conversation {
         match &event {
             TurnEvent::Began(turn) => turn.steps.iter().for_each(|step| self.recent_changes.light(&step.changed)),
             TurnEvent::ToolResult { changed, .. } => self.recent_changes.light(changed),
+            TurnEvent::Ended { receipt: Some(receipt), .. } => {
+                let changes = receipt.reads.iter().filter_map(|read| match read {
+                    domain::Read::Change(change) if !change.effects.first.is_empty() => Some(change.number),
+                    _ => None,
+                });
+                let changes: Vec<_> = changes.collect();
+                if !changes.is_empty() {
+                    self.edits.record(Step::Changes(changes));
+                }
+            }
             _ => {}
         }
         self.turns.try_update(|turns| turns.iter_mut().find(|turn| turn.id == id).map(|turn| turn.apply(event)));

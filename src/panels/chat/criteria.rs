@@ -3,8 +3,7 @@
 use domain::{Criterion, Days, DaysIn, Moment, Operator};
 
 use crate::{
-    platform::names::board_name,
-    ui::day_label,
+    platform::names::{board_name, day_label},
     widgets::filters::{assignee_label, named_period},
 };
 

@@ -12,10 +12,10 @@ use super::{
 use crate::{
     platform::{
         browser,
-        names::{board_name, note_title},
+        names::{board_name, day_label, note_title},
         url_state::UrlState,
     },
-    ui::{Icon, day_label},
+    ui::Icon,
 };
 
 /// A question's buttons work only while `is_open`.

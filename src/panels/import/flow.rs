@@ -8,6 +8,7 @@ use web_sys::FileList;
 use super::{preview, report, upload::Upload};
 use crate::{
     platform::{browser, error::AppError},
+    sync::edits::Step,
     widgets::app_state::AppState,
 };
 
@@ -18,6 +19,8 @@ enum Stage {
     Storing,
     Done(ImportReport),
     Failed(Error),
+    /// No answer came, so it may have been stored or not.
+    Unknown,
 }
 
 /// One import, from its preview to its report. It outlives its sheet.
@@ -70,10 +73,24 @@ impl Import {
                 preview::draw(self.app, self.upload.clone(), choices, preview, move || import.clone().store())
             }
             Stage::Done(report) => report::draw(self.app, report),
+            Stage::Unknown => {
+                let import = self.clone();
+                view! {
+                    <p class="problem" role="alert">
+                        {text!(import.unknown, name = &self.upload.name)}
+                    </p>
+                    <footer>
+                        <button class="button primary" data-first on:click=move |_| import.clone().store()>
+                            {text!(import.retry)}
+                        </button>
+                    </footer>
+                }
+                .into_any()
+            }
             Stage::Failed(error) => {
                 let reason = AppError(error).message();
                 view! {
-                    <p class="problem" role="alert">
+                    <p class="problem" role="alert" tabindex="-1" data-first>
                         {text!(import.failed, name = &self.upload.name, reason)}
                     </p>
                 }
@@ -85,9 +102,20 @@ impl Import {
     fn store(self) {
         self.stage.set(Stage::Storing);
         spawn_local(async move {
-            let stored =
-                self.upload.store(&self.choices.get_untracked(), |percent| self.percent.set(Some(percent))).await;
-            self.stage.set(stored.map_or_else(Stage::Failed, Stage::Done));
+            let choices = self.choices.get_untracked();
+            let send = || self.upload.store(&choices, |percent| self.percent.set(Some(percent)));
+            let stored = match send().await {
+                Err(Error::Unavailable) => send().await,
+                answer => answer,
+            };
+            if let Ok(ImportReport { change: Some(change), .. }) = stored {
+                self.app.edits.record(Step::Changes(vec![change]));
+            }
+            self.stage.set(match stored {
+                Ok(report) => Stage::Done(report),
+                Err(Error::Unavailable) => Stage::Unknown,
+                Err(error) => Stage::Failed(error),
+            });
             self.app.live.refresh();
             if !untrack(|| self.app.overlay.is_open()) {
                 self.show();

@@ -1,6 +1,8 @@
 //! Sends the files: once for the preview, and again to store them, so that the server keeps nothing in between.
 
-use domain::{Error, ImportChoices, ImportNews, ImportPreview, ImportProblem, ImportReport, Problem, Result, limits};
+use domain::{
+    Error, ImportChoices, ImportNews, ImportPreview, ImportProblem, ImportReport, Problem, RequestKey, Result, limits,
+};
 use futures::StreamExt;
 use gloo_net::http::{Request, Response};
 use js_sys::{Reflect, Uint8Array};
@@ -15,6 +17,8 @@ pub struct Upload {
     pub name: String,
     /// Each file with its path.
     files: Vec<(String, File)>,
+    /// The idempotency key. Sending the files again tells what became of them.
+    key: RequestKey,
 }
 
 impl Upload {
@@ -31,7 +35,7 @@ impl Upload {
             (None, [(name, _)]) => name.clone(),
             (None, _) => text!(import.files, count = files.len()),
         };
-        Some(Self { name, files })
+        Some(Self { name, files, key: RequestKey::from_random(browser::random) })
     }
 
     pub async fn preview(&self, choices: &ImportChoices) -> Result<ImportPreview> {
@@ -63,10 +67,11 @@ impl Upload {
         let form = FormData::new().map_err(|_| Error::Internal)?;
         self.files.iter().for_each(|(path, file)| _ = form.append_with_blob_and_filename("file", file, path));
         let choices = serde_json::to_string(choices).unwrap_or_default();
-        let query = [("answer", answer), ("choices", &choices), ("time_zone", &browser::time_zone())];
+        let (zone, key) = (browser::time_zone(), self.key.to_string());
+        let query = [("answer", answer), ("choices", &choices), ("time_zone", &zone), ("key", &key)];
         let request = Request::post(&format!("{}/api/import", session::api_prefix())).query(query).body(form);
         // A folder that was dropped looks like a file without an ending, and cannot be read.
-        let unsent = match self.files.iter().any(|(path, _)| !path.contains('.')) {
+        let unsent = match answer == "preview" && self.files.iter().any(|(path, _)| !path.contains('.')) {
             true => Problem::Argument(text!(import.dropped_folder)).into(),
             false => Error::Unavailable,
         };

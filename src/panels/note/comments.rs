@@ -5,7 +5,10 @@ use leptos::{ev::KeyboardEvent, prelude::*, task::spawn_local};
 
 use crate::{
     platform::{browser, keyboard, session, storage},
-    sync::{drafts::NoteData, edits::Edit},
+    sync::{
+        drafts::NoteData,
+        edits::{Edit, Step},
+    },
     ui::{Choice, Icon, Item, MenuButton, Picker, Today},
     widgets::{app_state::AppState, effects::through_name, people::avatar, prose::Prose},
 };
@@ -31,7 +34,7 @@ pub fn Comments(id: NoteId, data: RwSignal<NoteData>, read_only: Memo<bool>) -> 
             </ol>
             <Show when=move || {
                 !read_only.get()
-            }>{composer(typed, text!(comments.send), move |text| Edit::Comment(id, text), || {})}</Show>
+            }>{composer(typed, text!(comments.send), move |text| Edit::Comment(id, text), |_| {})}</Show>
         </section>
     }
 }
@@ -50,6 +53,11 @@ fn entry(
         typed.try_set(String::new());
         editing.try_set(false);
     };
+    let earlier = text.get_value();
+    let reworded = move |new| {
+        app.edits.record(Step::Reversible([Edit::Reword(id, earlier.clone()), Edit::Reword(id, new)].into()));
+        stop();
+    };
     let menu = move || {
         let edit =
             is_own.then(|| Item::new(text!(comments.edit), move || typed.set(text.get_value())).icon(Icon::Pencil));
@@ -58,7 +66,7 @@ fn entry(
     };
     let body = move || match editing.get() {
         true => view! {
-            {composer(typed, text!(common.save), move |text| Edit::Reword(id, text), stop)}
+            {composer(typed, text!(common.save), move |text| Edit::Reword(id, text), reworded.clone())}
             <button class="button quiet" on:click=move |_| stop()>
                 {text!(common.cancel)}
             </button>
@@ -90,7 +98,7 @@ fn composer(
     typed: RwSignal<String>,
     action: String,
     edit: impl Fn(String) -> Edit + Copy + Send + 'static,
-    sent: impl Fn() + Copy + Send + 'static,
+    sent: impl Fn(String) + Clone + Send + 'static,
 ) -> AnyView {
     let (app, busy, picker) = (AppState::get(), RwSignal::new(false), member_picker(typed));
     let is_blocked = move || busy.get() || typed.read().trim().is_empty();
@@ -99,15 +107,16 @@ fn composer(
             return;
         }
         busy.set(true);
-        let (text, outcome) = (typed.get(), app.edits.outcome(edit(typed.get())));
+        let (sent, text, outcome) = (sent.clone(), typed.get(), app.edits.outcome(edit(typed.get())));
         spawn_local(async move {
             if outcome.await.is_some() {
                 typed.try_update(|typed| *typed = typed.strip_prefix(&text).unwrap_or(typed).to_owned());
-                sent();
+                sent(text);
             }
             busy.try_set(false);
         });
     };
+    let press = send.clone();
     let key = move |event: KeyboardEvent| {
         if picker.take_key(&event) {
             event.prevent_default();
@@ -137,7 +146,7 @@ fn composer(
                 class="button primary"
                 hidden=move || typed.read().is_empty()
                 disabled=is_blocked
-                on:click=move |_| send()
+                on:click=move |_| press()
             >
                 {action}
             </button>

@@ -3,7 +3,8 @@
 
 use std::cell::Cell;
 
-use domain::{Error, Limited, NoteId, NoteLink, NoteSummary, Problem, is_linkable, limits};
+use domain::{Error, Limited, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits};
+use futures::FutureExt;
 use js_sys::{JSON, Object, Promise, Reflect};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde_json::json;
@@ -15,7 +16,7 @@ use web_sys::{File, FileList, HtmlElement};
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, session},
-    sync::drafts::NoteDraft,
+    sync::{drafts::NoteDraft, edits::Step},
     widgets::{app_state::AppState, new_note::create_titled, note_suggestions::suggest_notes},
 };
 
@@ -69,6 +70,17 @@ pub async fn load() -> Option<()> {
 
 pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Editor> {
     let (id, text) = (draft.id, JsValue::from_str(&draft.text.read_untracked().body));
+    let (closed, is_following) = (draft.clone(), ArcStoredValue::new(false));
+    // A second click, while the first is on its way, would create a missing note twice.
+    let follow = move |target| {
+        if !std::mem::replace(&mut *is_following.write_value(), true) {
+            let is_following = is_following.clone();
+            spawn_local(open_note(app, id, target).map(move |is_leaving| is_following.set_value(is_leaving)));
+        }
+    };
+    let insert_late = move |without: String, with: String, markdown: String| {
+        app.drafts.insert_late(closed.clone(), [&without, &with], &markdown);
+    };
     let members = [
         ("text", text),
         ("changed", Closure::<dyn Fn(String)>::new(move |body| draft.edit(|text| text.body = body)).into_js_value()),
@@ -78,10 +90,8 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Ed
             Closure::<dyn Fn(String) -> Promise>::new(move |words| future_to_promise(find_notes(id, words)))
                 .into_js_value(),
         ),
-        (
-            "openNote",
-            Closure::<dyn Fn(String)>::new(move |target| spawn_local(open_note(app, id, target))).into_js_value(),
-        ),
+        ("openNote", Closure::<dyn Fn(String)>::new(follow).into_js_value()),
+        ("insertedLate", Closure::<dyn Fn(String, String, String)>::new(insert_late).into_js_value()),
         (
             "uploadAddress",
             Closure::<dyn Fn(File) -> Promise>::new(move |file| future_to_promise(upload_address(app, id, file)))
@@ -90,7 +100,7 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Ed
         (
             "uploadEnded",
             Closure::<dyn Fn(String, u16, String)>::new(move |name: String, status, body: String| {
-                upload_ended(app, &name, status, &body)
+                upload_ended(app, id, &name, status, &body)
             })
             .into_js_value(),
         ),
@@ -116,8 +126,12 @@ async fn find_notes(this: NoteId, words: String) -> Result<JsValue, JsValue> {
     )
 }
 
-/// A link to a note that does not exist creates it.
-async fn open_note(app: AppState, source: NoteId, target: String) {
+/// A link to a note that does not exist creates it. Returns whether this editor is about to close.
+async fn open_note(app: AppState, source: NoteId, target: String) -> bool {
+    // The note may be one that is still on its way.
+    if !app.live.stalled.get_untracked() {
+        app.live.settle().await;
+    }
     match link_target(source, target.clone()).await {
         Ok(Some(Target::Here(id))) => app.url_state.open_note(Some(id)),
         Ok(Some(Target::Elsewhere(id))) => {
@@ -127,9 +141,13 @@ async fn open_note(app: AppState, source: NoteId, target: String) {
         Ok(None) if target.parse::<NoteId>().is_ok() && target.contains(char::is_numeric) => {
             app.live.report(&Error::NotFound.into())
         }
-        Ok(None) => create_titled(app, target),
+        Ok(None) => {
+            create_titled(app, target);
+            return session::may_write();
+        }
         Err(error) => app.live.report(&error),
     }
+    false
 }
 
 async fn upload_address(app: AppState, note: NoteId, file: File) -> Result<JsValue, JsValue> {
@@ -137,13 +155,17 @@ async fn upload_address(app: AppState, note: NoteId, file: File) -> Result<JsVal
         app.toasts.error(text!(files.failed, name = file.name(), reason = AppError(error).message()));
         return Ok(JsValue::UNDEFINED);
     }
+    let key = RequestKey::from_random(browser::random);
+    app.drafts.uploading.write().push(note);
     // The note itself may still be on its way.
     app.live.settle().await;
     let name: String = form_urlencoded::byte_serialize(file.name().as_bytes()).collect();
-    Ok(format!("{}/api/files?note={note}&name={name}", session::api_prefix()).into())
+    app.edits.record(Step::Sent(key));
+    Ok(format!("{}/api/files?note={note}&name={name}&key={key}", session::api_prefix()).into())
 }
 
-fn upload_ended(app: AppState, name: &str, status: u16, body: &str) {
+fn upload_ended(app: AppState, note: NoteId, name: &str, status: u16, body: &str) {
+    app.drafts.uploading.update(|notes| _ = notes.iter().position(|other| *other == note).map(|at| notes.remove(at)));
     let error = match status {
         200 => return app.live.refresh(),
         413 => Problem::Argument(text!(import.proxy_limit)).into(),

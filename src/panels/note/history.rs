@@ -97,7 +97,5 @@ async fn version_changes(id: NoteId, number: i64) -> Result<Vec<Difference>, App
     let whole = |(title, body)| format!("{title}\n\n{body}").trim().to_owned();
     let new = whole(store.version_text(&actor, id, number).await?);
     let old = if number > 1 { whole(store.version_text(&actor, id, number - 1).await?) } else { String::new() };
-    Ok(tokio::task::spawn_blocking(move || formats::diff::differences(&old, &new))
-        .await
-        .map_err(|_| domain::Error::Internal)?)
+    Ok(store::blocking(move || formats::diff::differences(&old, &new)).await?)
 }

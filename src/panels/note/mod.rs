@@ -9,6 +9,7 @@ mod related;
 mod save_state;
 mod text_fields;
 mod toolbar;
+mod value_input;
 mod values;
 
 use domain::{NoteId, NoteSummary, ViewContext};
@@ -51,7 +52,7 @@ fn panel(id: NoteId) -> AnyView {
             comments: Vec::new(),
         });
     if just_created.as_ref().is_some_and(|new| new.summary.title.is_empty()) {
-        on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id, app.edits)));
+        on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id)));
     }
     let open: StoredValue<Option<NoteDraft>> = StoredValue::new(None);
     let load = move |()| load_note(id, open.try_get_value().flatten().map_or(0, |draft| draft.wants_text_after()));

@@ -1,21 +1,32 @@
-//! An honest word on whether the text is saved, and what to do when it cannot be.
+//! An honest word on whether the note is saved, and what to do when it cannot be.
 
-use domain::{Error, Problem, limits};
+use domain::{Error, NoteId, Problem, limits};
 use leptos::prelude::*;
 
 use crate::{
     platform::error::AppError,
-    sync::drafts::{DraftText, NoteDraft, SaveStatus},
+    sync::{
+        drafts::{DraftText, NoteDraft, SaveStatus},
+        typed_values::TypedValues,
+    },
     ui::Icon,
+    widgets::app_state::AppState,
 };
 
 #[component]
-pub fn SaveState(status: RwSignal<SaveStatus>) -> impl IntoView {
-    let failed = move || matches!(*status.read(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_));
-    let words = move || match *status.read() {
-        SaveStatus::Saved => (Some(Icon::Check.draw()), text!(editor.saved)),
-        SaveStatus::Saving => (None, text!(editor.saving)),
-        SaveStatus::Failed { .. } | SaveStatus::Conflict(_) => (Some(Icon::Alert.draw()), text!(editor.not_saved)),
+pub fn SaveState(id: NoteId, status: RwSignal<SaveStatus>) -> impl IntoView {
+    let (AppState { live, drafts, .. }, values) = (AppState::get(), TypedValues::get());
+    let failed = move || {
+        matches!(*status.read(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_))
+            || (live.is_writing() && (live.stalled.get() || live.signed_out.get()))
+    };
+    let is_saving =
+        move || *status.read() == SaveStatus::Saving || live.is_writing() || drafts.uploading.read().contains(&id);
+    let words = move || match () {
+        () if failed() => (Some(Icon::Alert.draw()), text!(editor.not_saved)),
+        () if values.any_in(id) => (None, text!(editor.editing)),
+        () if is_saving() => (None, text!(editor.saving)),
+        () => (Some(Icon::Check.draw()), text!(editor.saved)),
     };
     view! {
         <span class="save-state" class:failed=failed role="status">

@@ -40,7 +40,7 @@ pub fn Toolbar(note: Memo<NoteSummary>, status: RwSignal<SaveStatus>, writer: Wr
                 {move || if url_state.full.get() { Icon::Shrink.draw() } else { Icon::Expand.draw() }}
             </a>
             {if session::may_write() {
-                view! { <SaveState status /> }.into_any()
+                view! { <SaveState id status /> }.into_any()
             } else {
                 view! { <span class="save-state">{text!(access.read)}</span> }.into_any()
             }}

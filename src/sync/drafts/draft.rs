@@ -18,7 +18,7 @@ use crate::{
         toasts::{Toast, Toasts},
         url_state::UrlState,
     },
-    sync::{live::Live, pending_notes::PendingNote},
+    sync::{edits::Edits, live::Live, pending_notes::PendingNote},
 };
 
 /// Begins the key of each draft in local storage.
@@ -41,6 +41,8 @@ pub struct NoteDraft {
     saving: Arc<Mutex<()>>,
     /// Whether a save is waiting for its timer.
     due: ArcStoredValue<bool>,
+    /// The next save that succeeds is the first of a step in the undo stack.
+    begins_step: ArcStoredValue<bool>,
     context: DraftContext,
 }
 
@@ -48,6 +50,7 @@ pub struct NoteDraft {
 #[derive(Clone, Copy)]
 pub struct DraftContext {
     pub live: Live,
+    pub edits: Edits,
     pub url_state: UrlState,
     pub toasts: Toasts,
     /// Tells this tab's draft of a note from another tab's, in local storage.
@@ -77,6 +80,7 @@ impl NoteDraft {
             replaced: ArcTrigger::new(),
             saving: Arc::default(),
             due: ArcStoredValue::new(false),
+            begins_step: ArcStoredValue::new(false),
             context,
         }
     }
@@ -197,7 +201,12 @@ impl NoteDraft {
         self.keep_if_short();
         let (title, body, version, overrides) =
             self.text.with_untracked(|text| (text.title.clone(), text.body.clone(), text.version, text.overrides));
-        let version = save_text(key, self.id, version, title.clone(), body.clone(), overrides).await?;
+        if !repeat && self.context.edits.record_typing(self.id, key) {
+            self.begins_step.set_value(true);
+        }
+        let begins_step = self.begins_step.get_value();
+        let version = save_text(key, self.id, version, title.clone(), body.clone(), overrides, begins_step).await?;
+        self.begins_step.set_value(false);
         let complete = !repeat && self.text.with_untracked(|text| text.title == title && text.body == body);
         self.text.update_untracked(|text| {
             // What a repeat saved is not known, so the older base stays.
@@ -255,14 +264,14 @@ impl NoteDraft {
 
     /// The note was deleted for good while this was being typed, so the text becomes a new note.
     fn rescue(&self) {
-        let (DraftText { title, body, .. }, DraftContext { url_state, live, toasts, .. }) =
+        let (DraftText { title, body, .. }, DraftContext { url_state, edits, toasts, .. }) =
             (self.text.get_untracked(), self.context);
         let text = text!(editor.rescued, name = note_title(&title));
         let (mut creation, old) = (PendingNote::new(title, Vec::new(), None), self.id);
         creation.body = body;
         let id = creation.id;
         self.settle(true);
-        spawn_local(creation.send(live).map(move |_| {
+        spawn_local(creation.send(edits).map(move |_| {
             toasts.show(Toast { text, stays: true, ..Toast::default() });
             if url_state.note.get_untracked() == Some(old) {
                 url_state.open_note(Some(id));
@@ -292,8 +301,13 @@ async fn save_text(
     title: String,
     body: String,
     overrides: bool,
+    #[server(default)] begins_step: bool,
 ) -> Result<i64, AppError> {
     let (store, actor) = request::signed_in()?;
-    let saving = if overrides { store::Saving::NewVersion } else { store::Saving::Typing };
+    let saving = match (overrides, begins_step) {
+        (true, _) => store::Saving::NewVersion,
+        (false, true) => store::Saving::NewTyping,
+        (false, false) => store::Saving::Typing,
+    };
     Ok(store.save_text(&actor.with_key(key), id, version, (&title, &body), saving).await?.value)
 }

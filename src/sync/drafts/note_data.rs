@@ -43,12 +43,9 @@ pub async fn load_note(id: NoteId, known: i64) -> Result<NoteData, AppError> {
         store.missing_links(&actor, id),
     )?;
     let (elsewhere, comments) = futures::try_join!(store.backlinks_elsewhere(&actor, id), store.comments(&actor, id))?;
-    let members = if comments.is_empty() { Vec::new() } else { store.members(&actor).await? };
-    let html: Vec<_> =
-        comments.iter().map(|comment| formats::markdown::comment_html(&comment.text, &members)).collect();
     Ok(NoteData {
         elsewhere,
-        comments: comments.into_iter().zip(html).collect(),
+        comments: with_html(&store, &actor, id, comments).await?,
         summary,
         version,
         body: (version > known).then_some(body),
@@ -57,4 +54,25 @@ pub async fn load_note(id: NoteId, known: i64) -> Result<NoteData, AppError> {
         backlinks,
         missing_links,
     })
+}
+
+#[cfg(feature = "ssr")]
+async fn with_html(
+    store: &store::Store,
+    actor: &store::Actor,
+    note: NoteId,
+    comments: Vec<Comment>,
+) -> domain::Result<Vec<(Comment, String)>> {
+    if comments.is_empty() {
+        return Ok(Vec::new());
+    }
+    let texts = comments.iter().map(|comment| &comment.text);
+    let names: Vec<_> =
+        texts.flat_map(|text| domain::body::links(text).into_iter().map(|range| &text[range])).collect();
+    let (members, targets) = futures::try_join!(store.members(actor), store.link_targets(actor, note, &names))?;
+    let render = move |comment: Comment| {
+        let html = formats::markdown::comment_html(&comment.text, &members, &targets);
+        (comment, html)
+    };
+    store::blocking(|| comments.into_iter().map(render).collect()).await
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use domain::{NoteId, NoteSummary, RequestKey};
+use domain::{NoteId, NoteSummary, RequestKey, merge};
 use leptos::{ev, prelude::*};
 
 use super::{
@@ -11,10 +11,7 @@ use super::{
 };
 use crate::{
     platform::{browser, error::AppError, storage, toasts::Toasts, url_state::UrlState},
-    sync::{
-        edits::{Edit, Edits},
-        live::Live,
-    },
+    sync::edits::Edits,
 };
 
 #[derive(Clone, Copy)]
@@ -23,21 +20,24 @@ pub struct Drafts {
     pub just_created: StoredValue<Option<NoteSummary>>,
     /// The note in the panel. It is disposed of when the panel closes.
     pub showing: StoredValue<Option<Memo<NoteSummary>>>,
+    /// The note of each upload under way.
+    pub uploading: RwSignal<Vec<NoteId>>,
     /// Those that are open or unsaved.
     all: StoredValue<HashMap<NoteId, NoteDraft>>,
     context: DraftContext,
 }
 
 impl Drafts {
-    pub fn provide(live: Live, url_state: UrlState, toasts: Toasts) {
-        let (just_created, showing, all, tab) = Default::default();
-        let drafts = Self { just_created, showing, all, context: DraftContext { live, url_state, toasts, tab } };
+    pub fn provide(edits: Edits, url_state: UrlState, toasts: Toasts) {
+        let (just_created, showing, uploading, all, tab) = Default::default();
+        let context = DraftContext { live: edits.live, edits, url_state, toasts, tab };
+        let drafts = Self { just_created, showing, uploading, all, context };
         Effect::new(move || {
             tab.set_value(Some(RequestKey::from_random(browser::random)));
             drafts.resume();
         });
         browser::listen(ev::beforeunload, move |event| {
-            if !drafts.keep_all() {
+            if !drafts.keep_all() || !drafts.uploading.read_untracked().is_empty() {
                 event.prevent_default();
             }
         });
@@ -60,6 +60,15 @@ impl Drafts {
         Some(draft.clone())
     }
 
+    /// Puts a file in a note whose editor closed during the upload. `texts` are that editor's, without and with the file.
+    pub fn insert_late(self, closed: NoteDraft, [without, with]: [&str; 2], markdown: &str) {
+        let draft = self.all.write_value().entry(closed.id).or_insert(closed).clone();
+        draft.edit(|text| {
+            text.body = merge(without, &text.body, with).unwrap_or_else(|| format!("{}\n\n{markdown}", text.body));
+        });
+        draft.replaced.notify();
+    }
+
     /// Saves now whatever is waiting. The error is the reason why the open note is still unsaved.
     pub async fn flush(self) -> Option<AppError> {
         let mut open_error = None;
@@ -75,12 +84,12 @@ impl Drafts {
     }
 
     /// For a new note that is closed with nothing typed in it.
-    pub fn discard_if_blank(self, id: NoteId, edits: Edits) {
+    pub fn discard_if_blank(self, id: NoteId) {
         let untouched = |all: &HashMap<_, NoteDraft>| {
             all.get(&id).is_none_or(|draft| draft.is_saved() && draft.text.read_untracked().version == 1)
         };
-        if self.all.try_with_value(untouched) == Some(true) {
-            edits.make(Edit::DiscardBlank(id));
+        if self.all.try_with_value(untouched) == Some(true) && !self.uploading.read_untracked().contains(&id) {
+            self.context.edits.discard_blank(id);
         }
     }
 

@@ -1,8 +1,8 @@
 //! The edits, and the store operation that each stands for.
 
 use domain::{
-    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue,
-    RequestKey, SavedView, Slot, UserId, ViewId,
+    BoardRef, ColumnEdit, ColumnId, CommentId, Effects, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind,
+    PropertyValue, RequestKey, SavedView, Slot, UserId, ViewId,
 };
 use leptos::{prelude::*, server_fn::codec::Json};
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,13 @@ pub enum Edit {
     Pin(Vec<NoteId>, bool),
     Hide(Vec<NoteId>, bool),
     SetValue(NoteId, PropertyId, Option<PropertyValue>),
+    /// Adds a member, by id, or an option to a note's value, or takes it out.
+    SetChoice {
+        note: NoteId,
+        property: PropertyId,
+        choice: String,
+        chosen: bool,
+    },
     /// `property` is made if the workspace has none for people.
     Assign {
         notes: Vec<NoteId>,
@@ -72,11 +79,13 @@ pub enum Edit {
     DeleteView(ViewId),
 
     Undo(Vec<i64>),
+    /// With the idempotency keys of the writes to undo.
+    UndoSent(Vec<RequestKey>),
     /// With the number of an undo.
     Redo(i64),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Applied {
     /// Its number in the log, if it is there.
     pub change: Option<i64>,
@@ -84,6 +93,9 @@ pub struct Applied {
     pub count: usize,
     /// The note that it made.
     pub note: Option<NoteId>,
+    /// What was undone or redone.
+    #[serde(default)]
+    pub effects: Effects,
 }
 
 impl Edit {
@@ -111,6 +123,9 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, AppError
         Edit::Hide(ids, hidden) => done(store.hide_notes(actor, &ids, hidden).await?),
         Edit::HideTag(tag, hidden) => done(store.hide_tag(actor, &tag, hidden).await?),
         Edit::SetValue(id, property, value) => done(store.set_property(actor, id, property, value).await?),
+        Edit::SetChoice { note, property, choice, chosen } => {
+            done(store.set_choice(actor, note, property, &choice, chosen).await?)
+        }
         Edit::Assign { notes, user, assigned, property } => {
             done(store.assign(actor, &notes, (user, assigned), &property).await?)
         }
@@ -148,6 +163,10 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, AppError
         Edit::SaveView(view) => done(store.save_view(actor, view).await?),
         Edit::DeleteView(id) => done(store.delete_view(actor, id).await?),
         Edit::Undo(changes) => undo(&store, actor, &changes).await?,
+        Edit::UndoSent(keys) => {
+            let changes = store.changes_under_keys(actor, &keys).await?;
+            undo(&store, actor, &changes[changes.len().saturating_sub(domain::limits::SELECTION)..]).await?
+        }
         Edit::Redo(change) => undo(&store, actor, &[change]).await?,
     })
 }
@@ -155,8 +174,13 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, AppError
 /// An undo that could do nothing has no change to redo.
 #[cfg(feature = "ssr")]
 async fn undo(store: &store::Store, actor: &store::Actor, changes: &[i64]) -> domain::Result<Applied> {
+    let mut effects = Effects::default();
+    if let Some(&first) = changes.iter().min() {
+        // An undo or a redo is named after the change that began it all.
+        effects = store.effects(actor, store.original_of(actor, first).await?, 1).await?;
+    }
     let undone = store.undo(actor, changes).await?;
     let did_something = !store.effects(actor, undone.change, 1).await?.first.is_empty();
     let count = undone.value.iter().filter(|left| left.reason != store::Reason::AlreadyUndone).count();
-    Ok(Applied { change: did_something.then_some(undone.change), count, note: None })
+    Ok(Applied { change: did_something.then_some(undone.change), count, note: None, effects })
 }

@@ -1,10 +1,11 @@
 //! The toast that follows an edit.
 
 use super::edit::{Applied, Edit};
-use crate::sync::catalog::Catalog;
+use crate::{platform::effect_words::summary, sync::catalog::Catalog};
 
 /// Nothing for an edit that is plain to see and as easy to reverse. `catalog` is from before the edit.
-pub fn message(edit: &Edit, Applied { count, change, .. }: Applied, catalog: &Catalog) -> Option<String> {
+pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<String> {
+    let (count, what) = (applied.count, || summary(&applied.effects).unwrap_or_else(|| text!(edit.last_step)));
     let column_name = |id| catalog.column(id).map(|(_, column)| column.name.as_str()).unwrap_or_default();
     Some(match edit {
         Edit::Move(ids, Some(slot)) => text!(edit.moved, count = ids.len(), name = column_name(slot.column)),
@@ -35,10 +36,24 @@ pub fn message(edit: &Edit, Applied { count, change, .. }: Applied, catalog: &Ca
         }
         Edit::SaveView(view) => text!(edit.view_saved, name = &view.name),
         Edit::DeleteView(id) => text!(edit.removed, name = &catalog.views.iter().find(|view| view.id == *id)?.name),
-        Edit::Undo(_) | Edit::Redo(_) if count > 0 && change.is_none() => text!(edit.not_undone),
-        Edit::Undo(_) | Edit::Redo(_) if count > 0 => text!(edit.partly_undone),
-        Edit::Undo(_) => text!(edit.undone),
-        Edit::Redo(_) => text!(edit.redone),
+        Edit::Undo(_) | Edit::UndoSent(_) => match (applied.change, count) {
+            (None, 0) => text!(edit.undone_already, what = what()),
+            (None, _) => text!(edit.not_undone, what = what()),
+            (Some(_), 0) => text!(edit.undone, what = what()),
+            (Some(_), count) => text!(edit.partly_undone, what = what(), count),
+        },
+        Edit::Redo(_) => match (applied.change, count) {
+            (None, _) => text!(edit.not_redone, what = what()),
+            (Some(_), 0) => text!(edit.redone, what = what()),
+            (Some(_), count) => text!(edit.partly_redone, what = what(), count),
+        },
         _ => return None,
     })
+}
+
+/// Names an edit that the log cannot take back.
+pub fn reversible(edit: &Edit, catalog: &Catalog) -> String {
+    let Edit::Collapse(id, collapsed) = *edit else { return text!(effect.reworded) };
+    let name = catalog.column(id).map(|(_, column)| column.name.as_str()).unwrap_or_default();
+    if collapsed { text!(edit.collapsed, name) } else { text!(edit.expanded, name) }
 }

@@ -4,5 +4,6 @@ mod edit;
 mod messages;
 mod optimistic;
 mod queue;
+mod stack;
 
-pub use self::{edit::Edit, queue::Edits};
+pub use self::{edit::Edit, queue::Edits, stack::Step};

@@ -1,6 +1,9 @@
 //! Optimistic updates: puts an edit into the data on screen before the server has answered.
 
-use domain::{Board, Column, ColumnPlace, Hidden, NamedValue, NoteSummary, Placement, Property, Slot, Tag};
+use domain::{
+    Board, Column, ColumnPlace, Hidden, NamedValue, NoteSummary, Placement, Property, PropertyEdit, PropertyKind,
+    PropertyValue, Slot, Tag,
+};
 
 use super::edit::Edit;
 use crate::sync::catalog::{Catalog, same_name};
@@ -36,6 +39,17 @@ impl Edit {
                 note.properties.retain(|named| named.name != *name);
                 note.properties.extend(value.clone().map(|value| NamedValue { name: name.clone(), value }));
                 note.properties.sort_by_key(|named| named.name.to_lowercase());
+            }
+            Self::SetChoice { note: id, property, choice, chosen } if *id == note.id => {
+                let Some(definition) = catalog.properties.iter().find(|other| other.id == *property) else { return };
+                let now = note.properties.iter().find(|named| named.name == definition.name).map(|named| &named.value);
+                let value = with_choice(definition.kind, now, choice, *chosen, catalog);
+                Self::SetValue(*id, *property, value).preview_note(note, catalog);
+            }
+            Self::UpdateProperty(id, PropertyEdit { name: Some(name), .. }) => {
+                let old = catalog.properties.iter().find(|property| property.id == *id).map(|property| &property.name);
+                let value = note.properties.iter_mut().find(|named| Some(&named.name) == old);
+                _ = value.map(|named| named.name.clone_from(name));
             }
             _ => {}
         }
@@ -91,6 +105,7 @@ impl Edit {
         match self {
             Self::UpdateProperty(id, edit) => {
                 for property in properties.iter_mut().filter(|property| property.id == *id) {
+                    _ = edit.name.as_ref().map(|name| property.name.clone_from(name));
                     property.options.retain(|option| !edit.remove_options.contains(option));
                     property.options.extend(edit.add_options.clone());
                 }
@@ -126,6 +141,26 @@ impl Edit {
             _ => {}
         }
     }
+}
+
+fn with_choice(
+    kind: PropertyKind,
+    now: Option<&PropertyValue>,
+    choice: &str,
+    chosen: bool,
+    catalog: &Catalog,
+) -> Option<PropertyValue> {
+    if kind == PropertyKind::Person {
+        let mut people = if let Some(PropertyValue::People(people)) = now { people.clone() } else { Vec::new() };
+        people.retain(|person| person.id.as_str() != choice);
+        let member = catalog.members.iter().find(|member| chosen && member.person.id.as_str() == choice);
+        people.extend(member.map(|member| member.person.clone()));
+        return (!people.is_empty()).then_some(PropertyValue::People(people));
+    }
+    let mut choices = if let Some(PropertyValue::Choices(choices)) = now { choices.clone() } else { Vec::new() };
+    choices.retain(|other| other != choice);
+    choices.extend(chosen.then(|| choice.to_owned()));
+    (!choices.is_empty()).then_some(PropertyValue::Choices(choices))
 }
 
 /// The server picks a new tag's colour.

@@ -1,42 +1,41 @@
-//! Makes edits, and keeps this tab's undo and redo stacks.
+//! Makes edits, and undoes and redoes this tab's steps.
 
 use std::sync::Arc;
 
+use domain::{NoteId, RequestKey};
 use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     edit::{self, Applied, Edit},
     messages,
+    stack::{Stacks, Step},
 };
 use crate::{
     platform::{
-        session,
+        browser, session,
         toasts::{Toast, Toasts},
     },
     sync::{catalog::Catalog, live::Live},
 };
-
-const UNDO_DEPTH: usize = 100;
 
 type Watcher = Arc<dyn Fn(&Edit, &Catalog) + Send + Sync>;
 
 #[derive(Clone, Copy)]
 pub struct Edits {
     watchers: StoredValue<Vec<Watcher>>,
-    /// The numbers of this tab's changes, the latest last.
-    undoable: StoredValue<Vec<i64>>,
-    /// The numbers of the undos that can be redone, the latest last.
-    redoable: StoredValue<Vec<i64>>,
+    stacks: StoredValue<Stacks>,
     catalog: RwSignal<Catalog>,
-    live: Live,
+    pub live: Live,
     toasts: Toasts,
 }
 
 impl Edits {
-    pub fn provide(live: Live, toasts: Toasts) {
-        let (watchers, undoable, redoable) = Default::default();
-        provide_context(Self { watchers, undoable, redoable, catalog: Catalog::get(), live, toasts });
+    pub fn provide(live: Live, toasts: Toasts) -> Self {
+        let (watchers, stacks) = Default::default();
+        let edits = Self { watchers, stacks, catalog: Catalog::get(), live, toasts };
+        provide_context(edits);
+        edits
     }
 
     pub fn get() -> Self {
@@ -60,68 +59,124 @@ impl Edits {
 
     /// Makes an edit whether or not this is awaited. `None` if it was refused.
     pub fn outcome(self, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
+        let key = RequestKey::from_random(browser::random);
+        let mut stacks = self.stacks.write_value();
+        match &edit {
+            Edit::DiscardBlank(_) | Edit::UndoSent(_) => {}
+            Edit::Undo(changes) => stacks.forget(|step| matches!(step, Step::Changes(own) if own == changes)),
+            Edit::Redo(change) => stacks.forget(|step| matches!(step, Step::Changes(own) if *own == [*change])),
+            Edit::Delete(_) | Edit::EmptyTrash => stacks.push(Step::Final),
+            &Edit::Collapse(id, collapsed) => {
+                stacks.push(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()));
+            }
+            // Its caller knows the earlier text, and records the step.
+            Edit::Reword(..) => {}
+            _ => stacks.push(Step::Sent(key)),
+        }
+        drop(stacks);
+        self.send(key, edit)
+    }
+
+    /// For what the person has done other than by an edit.
+    pub fn record(self, step: Step) {
+        self.stacks.try_update_value(|stacks| stacks.push(step));
+    }
+
+    /// Returns whether the save begins a step.
+    pub fn record_typing(self, note: NoteId, key: RequestKey) -> bool {
+        self.stacks.try_update_value(|stacks| stacks.push_typing(note, key)).unwrap_or_default()
+    }
+
+    /// For a write that was refused.
+    pub fn forget(self, key: RequestKey) {
+        self.stacks.try_update_value(|stacks| stacks.forget(|step| step.is_sent_with(key)));
+    }
+
+    /// Deletes a new note that nothing was typed in, as if it had never been made.
+    pub fn discard_blank(self, id: NoteId) {
+        self.stacks.write_value().forget(|step| matches!(step, Step::BlankNote(note, _) if *note == id));
+        self.make(Edit::DiscardBlank(id));
+    }
+
+    /// Takes back this tab's latest step, once the writes under way are done.
+    pub async fn undo(self) {
+        self.live.settle().await;
+        let Some(step) = self.stacks.try_update_value(|stacks| stacks.undoable.pop()).flatten() else {
+            return self.say(text!(edit.nothing_to_undo));
+        };
+        let edit = match step {
+            Step::Changes(changes) => Edit::Undo(changes),
+            Step::Sent(key) | Step::BlankNote(_, key) => Edit::UndoSent(vec![key]),
+            Step::Typing(_, keys) => Edit::UndoSent(keys),
+            Step::Reversible(edits) => return self.reverse(*edits, true).await,
+            Step::Final => return self.say(text!(edit.final_step)),
+        };
+        self.outcome(edit).await;
+    }
+
+    pub async fn redo(self) {
+        self.live.settle().await;
+        match self.stacks.try_update_value(|stacks| stacks.redoable.pop()).flatten() {
+            Some(Step::Changes(undo)) => _ = self.outcome(Edit::Redo(undo[0])).await,
+            Some(Step::Reversible(edits)) => self.reverse(*edits, false).await,
+            _ => self.say(text!(edit.nothing_to_redo)),
+        }
+    }
+
+    async fn reverse(self, [now, later]: [Edit; 2], is_undo: bool) {
+        let what = messages::reversible(if is_undo { &later } else { &now }, &self.catalog.read_untracked());
+        if self.send(RequestKey::from_random(browser::random), now.clone()).await.is_some() {
+            let step = Step::Reversible([later, now].into());
+            self.stacks.update_value(|it| if is_undo { &mut it.redoable } else { &mut it.undoable }.push(step));
+            self.say(if is_undo { text!(edit.undone, what) } else { text!(edit.redone, what) });
+        }
+    }
+
+    fn send(self, key: RequestKey, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
         if !session::may_write() && !matches!(edit, Edit::Collapse(..)) {
+            self.forget(key);
             self.toasts.error(text!(team.read_only));
             return async { None }.boxed_local();
         }
         let catalog = self.catalog.get_untracked();
         self.watchers.get_value().iter().for_each(|watcher| watcher(&edit, &catalog));
         let sent = edit.clone();
-        let applied = self.live.write(move |key| edit::apply_edit(key, sent.clone()));
+        let applied = self.live.write(move |_| edit::apply_edit(key, sent.clone()));
         let (done, outcome) = oneshot::channel();
         spawn_local(async move {
-            if let Some(applied) = applied.await {
-                self.announce(&edit, applied, &catalog);
-                _ = done.send(applied);
-            }
+            let Some(applied) = applied.await else { return self.forget(key) };
+            self.announce(key, &edit, &applied, &catalog);
+            _ = done.send(applied);
         });
         outcome.map(Result::ok).boxed_local()
     }
 
-    /// Takes back this tab's latest change.
-    pub fn undo(self) {
-        self.step(self.undoable, undo_one, text!(edit.nothing_to_undo));
-    }
-
-    pub fn redo(self) {
-        self.step(self.redoable, Edit::Redo, text!(edit.nothing_to_redo));
-    }
-
-    /// Undoes or redoes the change on top of a stack, after waiting for the writes under way.
-    fn step(self, stack: StoredValue<Vec<i64>>, edit: fn(i64) -> Edit, if_empty: String) {
-        spawn_local(async move {
-            self.live.settle().await;
-            match stack.try_update_value(Vec::pop).flatten() {
-                Some(change) => self.make(edit(change)),
-                None => self.toasts.show(Toast { text: if_empty, of_edit: true, ..Toast::default() }),
-            }
-        });
-    }
-
-    fn announce(self, edit: &Edit, applied: Applied, catalog: &Catalog) {
+    /// Gives the edit's step its number, and shows its toast.
+    fn announce(self, key: RequestKey, edit: &Edit, applied: &Applied, catalog: &Catalog) {
         let change = applied.change.filter(|_| edit.can_be_undone());
-        let (stack, reverse, label): (_, fn(i64) -> Edit, _) = match edit {
-            Edit::Undo(_) => (self.redoable, Edit::Redo, text!(activity.redo)),
-            _ => (self.undoable, undo_one, text!(common.undo)),
-        };
-        self.redoable.write_value().retain(|_| matches!(edit, Edit::Undo(_) | Edit::Redo(_)));
-        stack.update_value(|stack| {
-            stack.retain(|_| !matches!(edit, Edit::Delete(_) | Edit::EmptyTrash));
-            stack.extend(change);
-            stack.drain(..stack.len().saturating_sub(UNDO_DEPTH));
-        });
+        let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
+        if let Some(step) = change.map(|change| Step::Changes(vec![change])) {
+            let Stacks { undoable, redoable } = &mut *self.stacks.write_value();
+            match (edit, undoable.iter_mut().find(|sent| sent.is_sent_with(key))) {
+                _ if is_undo => redoable.push(step),
+                (Edit::Redo(_), _) => undoable.push(step),
+                (_, Some(sent)) => *sent = step,
+                (_, None) => {}
+            }
+        }
         let Some(text) = messages::message(edit, applied, catalog) else { return };
         let action = change.map(|change| {
-            let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || {
-                stack.write_value().retain(|other| *other != change);
-                self.make(reverse(change));
-            });
+            let (label, reverse) = match is_undo {
+                true => (text!(activity.redo), Edit::Redo(change)),
+                false => (text!(common.undo), Edit::Undo(vec![change])),
+            };
+            let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || self.make(reverse.clone()));
             (label, act)
         });
         self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
     }
-}
 
-fn undo_one(change: i64) -> Edit {
-    Edit::Undo(vec![change])
+    fn say(self, text: String) {
+        self.toasts.show(Toast { text, of_edit: true, ..Toast::default() });
+    }
 }

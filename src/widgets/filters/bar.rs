@@ -37,16 +37,6 @@ pub fn filter_day() -> Memo<Option<NaiveDate>> {
 pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: Children) -> impl IntoView {
     let app = AppState::get();
     let url_state = app.url_state;
-    // A tag in the URL that no note has still shows, so that it can be switched off.
-    let offered = move || {
-        let mut tags = filtering.get().tags;
-        for name in url_state.filters.get().tags {
-            if !tags.iter().any(|tag| same_name(&tag.name, &name)) {
-                tags.push(Tag::new(&name, "gray"));
-            }
-        }
-        tags
-    };
     let add = move |event: ev::MouseEvent| {
         app.overlay.at(&event);
         menu::filter_menu(app, board);
@@ -59,14 +49,21 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
                 <span>{text!(filter.add)}</span>
             </button>
             <div class="tag-filters" role="group" aria-label=text!(filter.by_tag)>
-                <For each=offered key=Tag::clone children=move |tag| tag_filter(url_state, tag) />
+                <For each=move || filtering.get().tags key=Tag::clone children=move |tag| tag_filter(url_state, tag) />
             </div>
             <div class="view-tools">{children()}</div>
             <ul
                 class="conditions"
                 aria-label=text!(filter.active)
-                hidden=move || url_state.filters.read().conditions.is_empty()
+                hidden=move || {
+                    url_state.filters.with(|filters| filters.tags.is_empty() && filters.conditions.is_empty())
+                }
             >
+                <For
+                    each=move || url_state.filters.get().tags
+                    key=Clone::clone
+                    children=move |tag| tag_pill(url_state, tag)
+                />
                 <For
                     each=move || url_state.filters.get().conditions
                     key=Clone::clone
@@ -134,6 +131,18 @@ fn tag_filter(url_state: UrlState, Tag { name, color, .. }: Tag) -> impl IntoVie
         <button class="tag" data-color=color aria-pressed=move || active().to_string() on:click=toggle>
             {label}
         </button>
+    }
+}
+
+/// The row of tags scrolls, so one that is on has a chip too.
+fn tag_pill(url_state: UrlState, tag: String) -> impl IntoView {
+    let name = format!("{}{}{tag}", text!(filter.with_tag), text!(common.colon));
+    let remove = move |_| url_state.change_view(|view| view.filters.tags.retain(|other| *other != tag));
+    view! {
+        <li class="chip">
+            <span>{name.clone()}</span>
+            <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=remove />
+        </li>
     }
 }
 

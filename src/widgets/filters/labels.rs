@@ -2,7 +2,7 @@
 
 use domain::{Condition, ME, Moment, NOBODY, Operator};
 
-use crate::ui::day_label;
+use crate::platform::{language::numerals, names::day_label};
 
 /// As its pill and its chip say it.
 pub fn condition_label(condition: &Condition) -> String {
@@ -22,6 +22,9 @@ pub fn condition_label(condition: &Condition) -> String {
                 ("true", _) => (text!(common.yes), false),
                 ("false", _) => (text!(common.no), false),
                 (_, Some(period)) => (period, true),
+                _ if matches!(operator, Operator::LessThan | Operator::GreaterThan) => {
+                    (value.parse().map_or_else(|_| value.clone(), |number| numerals().write(number)), false)
+                }
                 _ => (value.clone(), false),
             };
             format!("{name} {} {shown}", operator_name(*operator, is_date)).trim_end().to_owned()

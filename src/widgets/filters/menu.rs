@@ -116,7 +116,7 @@ fn values(app: AppState, property: &Property, operator: Operator) {
             );
         }
         kind => {
-            let kind = if kind == PropertyKind::Number { "number" } else { "text" };
+            let kind = if kind == PropertyKind::Number { "decimal" } else { "text" };
             let label = format!("{label} {}", operator_name(operator, false));
             app.overlay.ask(Question { kind, ..Question::text(label, "") }, move |value| add(app, condition(value)));
         }

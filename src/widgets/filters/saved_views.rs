@@ -51,15 +51,14 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
 fn save(app: AppState, board: Option<BoardRef>) {
     let question = Question { hint: text!(views.hint), ..Question::text(text!(views.name), "") };
     app.overlay.ask(question, move |name| {
-        let same =
-            app.catalog.read_untracked().views.iter().find(|view| same_name(&view.name, &name)).map(|view| view.id);
-        let id = same.unwrap_or_else(|| ViewId::from_random(browser::random));
-        app.edits.make(Edit::SaveView(SavedView {
-            id,
-            name,
-            board,
-            query: app.url_state.view.read_untracked().query(),
-        }));
+        let same = app.catalog.read_untracked().views.iter().find(|view| same_name(&view.name, &name)).cloned();
+        let id = same.as_ref().map_or_else(|| ViewId::from_random(browser::random), |view| view.id);
+        let edit = Edit::SaveView(SavedView { id, name, board, query: app.url_state.view.read_untracked().query() });
+        let make = move || app.edits.make(edit.clone());
+        match same {
+            Some(view) => app.overlay.confirm(text!(views.taken, name = view.name), text!(views.replace), make),
+            None => make(),
+        }
     });
 }
 

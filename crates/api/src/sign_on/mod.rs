@@ -88,7 +88,7 @@ async fn callback(
         }
         // A new account has spent its invitation. Somebody who had one is still asked whether to join.
         let next = match wish.invitation {
-            Some(code) if store.offer(&code, visitor).await.is_ok() => format!("/join/{code}"),
+            Some(code) if store.offer(&code, None, visitor).await.is_ok() => format!("/join/{code}"),
             _ => wish.next,
         };
         Ok((own_page(&next).to_owned(), cookies))

@@ -5,6 +5,6 @@ mod sheet;
 mod vault;
 
 pub use names::portable;
-pub use sheet::Sheet;
 pub(crate) use sheet::unguarded;
+pub use sheet::{SHEET_START, Sheet};
 pub use vault::Vault;

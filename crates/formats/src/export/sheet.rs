@@ -19,6 +19,9 @@ pub struct Sheet<W: Write> {
     zone: Tz,
 }
 
+/// How every sheet begins.
+pub const SHEET_START: &str = "\u{feff}\"Title\",\"Column\",\"Tags\",";
+
 impl<W: Write> Sheet<W> {
     pub fn new(mut out: W, properties: Vec<String>, zone: Tz) -> io::Result<Self> {
         // Without the mark, Excel does not read UTF-8.

@@ -18,14 +18,14 @@ use tantivy::{
 use super::{stems::Stems, tokens::Cutter};
 
 /// Raise it whenever fields, words or stems change. An index on disk with another number is built again.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// From the least that Tantivy accepts.
 const WRITER_BYTES: (usize, usize) = (15_000_000, 24_000_000);
 const WRITER_BYTES_PER_NOTE: usize = 4_000;
 /// Tantivy's own floor would merge ten thousand notes again after every few edits.
 const SMALLEST_LAYER: u32 = 50;
 
-// In the order of the schema. The last three hold the title and the body together.
+// In the order of the schema. The last three hold the title, the body and the values together.
 const ID: Field = Field::from_field_id(0);
 pub const WHOLE_TITLE: Field = Field::from_field_id(1);
 pub const TITLE_STEMS: Field = Field::from_field_id(2);
@@ -116,11 +116,14 @@ impl Update {
         for id in stale {
             self.writer.delete_term(Term::from_field_u64(ID, id.to_number()));
         }
-        for IndexedText { id, title, body } in texts {
-            let mut note = doc!(ID => id.to_number(), WHOLE_TITLE => text::fold(&title), TITLE_STEMS => title.as_str());
+        for IndexedText { id, title, body, values, aliases } in texts {
+            let mut note = doc!(ID => id.to_number());
+            for title in aliases.iter().chain([&title]) {
+                note.add_text(WHOLE_TITLE, text::fold(title));
+                note.add_text(TITLE_STEMS, title);
+            }
             for field in [TEXT_STEMS, WORDS, LITERALS] {
-                note.add_text(field, &title);
-                note.add_text(field, &body);
+                [&title, &body].into_iter().chain(&values).for_each(|text| note.add_text(field, text));
             }
             self.writer.add_document(note)?;
         }

@@ -18,7 +18,12 @@ use store::{Actor, NoteFilter, Store};
 use tantivy::Searcher;
 
 use self::{folder::Folder, index::Index, ranking::Reading};
-pub use self::{ranking::Ranking, snippet::Marker, stems::Stems, syntax::gist};
+pub use self::{
+    ranking::{EVERY_WORD_SCORE, Ranking},
+    snippet::Marker,
+    stems::Stems,
+    syntax::gist,
+};
 use crate::{Need, Shelves, blocking, scope::Scope, texts};
 
 const NOTES_PER_READ: usize = 200;

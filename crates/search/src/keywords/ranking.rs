@@ -27,7 +27,7 @@ const WHOLE_TITLE_SCORE: f32 = 1_000.0;
 const LITERAL_SCORE: f32 = 100.0;
 const EVERY_WORD_IN_TITLE_SCORE: f32 = 10.0;
 /// Puts what a person typed, finished or not, above what is found only by meaning.
-const EVERY_WORD_SCORE: f32 = 4.0;
+pub const EVERY_WORD_SCORE: f32 = 4.0;
 /// The title counts as part of the text too.
 const TITLE_WEIGHT: f32 = 0.25;
 /// Of a completion or a correction, beside the word as typed.
@@ -65,7 +65,9 @@ struct Plan {
     /// For each word, its forms in the text and in the title.
     words: Vec<[Vec<Scored>; 2]>,
     literals: Vec<Box<dyn Weight>>,
-    tiers: [Scored; 2],
+    whole_literal: Box<dyn Weight>,
+    /// A note with the very title is found, whatever else the query could be read to mean.
+    whole_title: Box<dyn Weight>,
     phrases: Vec<Box<dyn Weight>>,
     exclusions: Vec<Box<dyn Weight>>,
     /// What an average note with each word once scores.
@@ -134,7 +136,8 @@ impl Plan {
             reading,
             words: Vec::new(),
             literals: words::literals(query).map(|literal| term(LITERALS, &literal)).collect::<Result<_>>()?,
-            tiers: [(term(LITERALS, &whole)?, LITERAL_SCORE), (term(WHOLE_TITLE, &whole)?, WHOLE_TITLE_SCORE)],
+            whole_literal: term(LITERALS, &whole)?,
+            whole_title: term(WHOLE_TITLE, &whole)?,
             phrases: Vec::new(),
             exclusions: Vec::new(),
             par: 0.0,
@@ -173,9 +176,12 @@ impl Plan {
         for literal in &self.literals {
             literal.for_each(segment, &mut |note, score| scores[note as usize] += score * VARIANT_WEIGHT / self.par)?;
         }
-        for (tier, bonus) in &self.tiers {
-            tier.for_each(segment, &mut |note, _| scores[note as usize] += bonus)?;
-        }
+        let mut titled = FxHashSet::default();
+        self.whole_literal.for_each(segment, &mut |note, _| scores[note as usize] += LITERAL_SCORE)?;
+        self.whole_title.for_each(segment, &mut |note, _| {
+            scores[note as usize] += WHOLE_TITLE_SCORE;
+            titled.insert(note);
+        })?;
         for phrase in &self.phrases {
             phrase.for_each(segment, &mut |note, _| phrases[note as usize] += 1)?;
         }
@@ -183,7 +189,8 @@ impl Plan {
         segment.fast_fields().u64("id")?.values.get_range(0, &mut keys);
         for exclusion in &self.exclusions {
             exclusion.for_each(segment, &mut |note, _| {
-                ranking.excluded.extend((!segment.is_deleted(note)).then(|| keys[note as usize]));
+                let is_excluded = !segment.is_deleted(note) && !titled.contains(&note);
+                ranking.excluded.extend(is_excluded.then(|| keys[note as usize]));
             })?;
         }
 
@@ -192,7 +199,7 @@ impl Plan {
         let base = if needs_every_word && !forgives { EVERY_WORD_SCORE } else { 0.0 };
         let found = (0..size).filter(|&note| {
             let matches = counts[0][note] >= needed && phrases[note] == self.phrases.len();
-            matches
+            (matches || (scores[note] >= WHOLE_TITLE_SCORE && titled.contains(&(note as u32))))
                 && !segment.is_deleted(note as u32)
                 && scope.has(keys[note])
                 && !ranking.excluded.contains(&keys[note])

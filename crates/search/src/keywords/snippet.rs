@@ -24,8 +24,11 @@ impl<'a> Marker<'a> {
         Self { query: query.trim(), wanted, stems: Stems::default() }
     }
 
-    pub fn hit(&mut self, title: &str, body: &str) -> Hit {
-        let snippet = self.stretch(&body[..body.floor_char_boundary(FURTHEST)]);
+    /// The snippet is from the values if only those match.
+    pub fn hit(&mut self, title: &str, body: &str, values: &[String]) -> Hit {
+        let (body, values) = (&body[..body.floor_char_boundary(FURTHEST)], values.join(" · "));
+        let is_by_value = !self.matches(&values).is_empty() && self.matches(body).is_empty();
+        let snippet = self.stretch(if is_by_value { &values } else { body });
         Hit { title: self.mark(title), snippet: self.mark(&snippet), by_meaning: false }
     }
 

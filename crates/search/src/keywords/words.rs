@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use domain::text;
+use domain::{is_optional_mark, text};
 
 /// Anything longer is data, such as a pasted key.
 const LONGEST_BYTES: usize = 80;
@@ -26,6 +26,7 @@ pub fn of(text: &str) -> impl Iterator<Item = (Range<usize>, String)> + Send + '
         .flatten()
         .filter(|range| range.len() <= LONGEST_BYTES)
         .map(|range| (range.clone(), text::fold(&text[range])))
+        .filter(|(_, word)| !word.is_empty())
 }
 
 fn is_unspaced(c: char) -> bool {
@@ -34,7 +35,8 @@ fn is_unspaced(c: char) -> bool {
 
 /// Accents written apart from their letters, and the viramas of Indian scripts.
 fn is_mark(c: char) -> bool {
-    matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}')
+    is_optional_mark(c)
+        || matches!(c, '\u{3099}' | '\u{309a}')
         || (matches!(c, '\u{900}'..='\u{d7f}') && c as u32 & 0x7f == 0x4d)
 }
 

@@ -83,7 +83,7 @@ impl Model {
         workspace: WorkspaceId,
     ) -> domain::Result<Arc<tokio::sync::Mutex<Vectors>>> {
         let shelf = self.vectors.of(workspace);
-        let mut vectors = shelf.lock().await;
+        let mut vectors = shelf.clone().lock_owned().await;
         let (latest, deleted) = store.deleted_after(workspace, vectors.change).await?;
         deleted.into_iter().for_each(|note| vectors.remove(note.to_number()));
         vectors.change = Some(latest);
@@ -94,9 +94,10 @@ impl Model {
                 vectors.stamp = note.stamp;
             }
             if notes.len() < NOTES_PER_READ as usize {
-                return Ok(shelf.clone());
+                break;
             }
         }
+        store::blocking(move || vectors.measure_crowd()).await.map(|()| shelf)
     }
 
     pub fn keep_only(&self, workspaces: &[WorkspaceId]) {

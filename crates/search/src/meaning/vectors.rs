@@ -6,11 +6,15 @@ use rustc_hash::FxHashMap;
 use simsimd::SpatialSimilarity;
 use tokio::sync::OwnedMutexGuard;
 
-use super::calibration::{Sense, mean};
+use super::calibration::{Sense, dot, mean};
 use crate::scope::{self, Key};
 
 /// A note that is this much further than the nearest one is noise beside it.
 const WIDEST_GAP: f32 = 3.0;
+/// Among thousands of passages on one subject, some are near any query by chance. They start this far behind.
+const CROWD_HANDICAP: f32 = 2.0;
+/// Fewer passages than this are only partly a crowd.
+const FULL_CROWD: f32 = 1_000.0;
 
 #[derive(Default)]
 pub struct Vectors {
@@ -25,6 +29,8 @@ pub struct Vectors {
     notes: FxHashMap<Key, Range<u32>>,
     /// How many passages belong to no note any more.
     stale: usize,
+    /// The mean passage, and how many there were when it was taken.
+    crowd: (Vec<f32>, usize),
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +39,8 @@ struct Passage {
     start: u32,
     /// What one step of its values is worth. Not a number once the passage is stale.
     scale: f32,
+    /// How far it lies towards the mean passage: 1 for a typical one, and about 0 for one on another subject.
+    typicality: f32,
 }
 
 /// How near each passage is to one query.
@@ -40,6 +48,8 @@ pub struct Nearness<V = OwnedMutexGuard<Vectors>> {
     vectors: V,
     scores: Vec<f32>,
     least: f32,
+    /// The nearness of the mean passage.
+    crowd: f32,
 }
 
 impl Vectors {
@@ -51,9 +61,26 @@ impl Vectors {
         for (start, vector) in starts.iter().zip(bytes.as_chunks().0.chunks_exact(self.width)) {
             let centred: Vec<_> =
                 vector.iter().zip(centre).map(|(value, centre)| f32::from_le_bytes(*value) - centre).collect();
-            self.passages.push(Passage { note, start: *start as u32, scale: quantise(&centred, &mut self.values) });
+            let (scale, typicality) = (quantise(&centred, &mut self.values), typicality(&centred, &self.crowd.0));
+            self.passages.push(Passage { note, start: *start as u32, scale, typicality });
         }
         self.notes.insert(note, first..self.passages.len() as u32);
+    }
+
+    /// Takes the mean passage again, if their number has changed by a tenth.
+    pub fn measure_crowd(&mut self) {
+        let count = self.passages.len() - self.stale;
+        if count.abs_diff(self.crowd.1) * 10 <= self.crowd.1 {
+            return;
+        }
+        let mut mean = vec![0.0; self.width];
+        for row in (0..self.passages.len()).filter(|row| !self.passages[*row].scale.is_nan()) {
+            mean.iter_mut().zip(self.vector(row)).for_each(|(sum, value)| *sum += value / count as f32);
+        }
+        for row in 0..self.passages.len() {
+            self.passages[row].typicality = typicality(&self.vector(row), &mean);
+        }
+        self.crowd = (mean, count);
     }
 
     pub fn remove(&mut self, note: Key) {
@@ -85,13 +112,12 @@ impl Vectors {
 
     /// Of a note's passages, less the centre.
     pub fn mean(&self, note: Key) -> Option<Vec<f32>> {
-        let vector = |row: usize| {
-            self.values[row * self.width..][..self.width]
-                .iter()
-                .map(|value| f32::from(*value) * self.passages[row].scale)
-                .collect()
-        };
-        Some(mean(&self.rows(note).map(vector).collect::<Vec<_>>())).filter(|mean| !mean.is_empty())
+        Some(mean(&self.rows(note).map(|row| self.vector(row)).collect::<Vec<_>>())).filter(|mean| !mean.is_empty())
+    }
+
+    fn vector(&self, row: usize) -> Vec<f32> {
+        let values = &self.values[row * self.width..][..self.width];
+        values.iter().map(|value| f32::from(*value) * self.passages[row].scale).collect()
     }
 
     fn rows(&self, note: Key) -> impl Iterator<Item = usize> {
@@ -107,7 +133,7 @@ impl<V: Deref<Target = Vectors>> Nearness<V> {
             i8::dot(&query, values).map_or(f32::NAN, |steps| steps as f32 * scale * passage.scale)
         };
         let scores = vectors.values.chunks_exact(vectors.width.max(1)).zip(&vectors.passages).map(score).collect();
-        Self { vectors, scores, least: sense.least_nearness }
+        Self { crowd: dot(&sense.direction, &vectors.crowd.0), vectors, scores, least: sense.least_nearness }
     }
 
     /// That of its nearest passage. A note that waits for its vectors is taken to be just near enough.
@@ -128,10 +154,28 @@ impl<V: Deref<Target = Vectors>> Nearness<V> {
 
     /// Up to `count` of the notes that are near enough, the nearest first.
     pub fn best(&self, count: usize, is_allowed: impl Fn(Key) -> bool) -> Vec<(Key, f32)> {
+        self.top(count, is_allowed, |_, score| Some(score).filter(|score| *score >= self.least))
+    }
+
+    /// The same, after taking off what a passage owes to being like all the others. This finds the one note on another
+    /// subject in a large import.
+    pub fn most_distinct(&self, count: usize, is_allowed: impl Fn(Key) -> bool) -> Vec<(Key, f32)> {
+        let weight = (self.vectors.crowd.1 as f32 / FULL_CROWD).min(1.0);
+        self.top(count, is_allowed, |passage, score| {
+            let own = score - weight * passage.typicality * self.crowd;
+            (score.max(own) >= self.least).then_some(own - weight * passage.typicality * CROWD_HANDICAP)
+        })
+    }
+
+    fn top(
+        &self,
+        count: usize,
+        is_allowed: impl Fn(Key) -> bool,
+        rate: impl Fn(&Passage, f32) -> Option<f32>,
+    ) -> Vec<(Key, f32)> {
         let mut near: Vec<(Key, f32)> = Vec::new();
-        for (passage, &score) in
-            self.vectors.passages.iter().zip(&self.scores).filter(|(_, score)| **score >= self.least)
-        {
+        for (passage, &score) in self.vectors.passages.iter().zip(&self.scores) {
+            let Some(score) = rate(passage, score) else { continue };
             match near.last_mut() {
                 Some((note, best)) if *note == passage.note => *best = best.max(score),
                 _ if is_allowed(passage.note) => near.push((passage.note, score)),
@@ -143,6 +187,10 @@ impl<V: Deref<Target = Vectors>> Nearness<V> {
         best.retain(|(_, score)| *score >= least);
         best
     }
+}
+
+fn typicality(vector: &[f32], mean: &[f32]) -> f32 {
+    (dot(vector, mean) / dot(mean, mean).max(f32::MIN_POSITIVE)).clamp(0.0, 2.0)
 }
 
 /// Appends the values, and returns what one step is worth.
@@ -179,5 +227,18 @@ mod tests {
             assert!(nearness.best(20, |_| true).iter().all(|(note, _)| exact.contains_key(note)));
         }
         assert!(vectors.passages.len() < 100);
+    }
+
+    #[test]
+    fn a_note_on_another_subject_stands_out_from_a_crowd_that_is_nearer_by_chance() {
+        let (mut random, mut vectors) = (StdRng::seed_from_u64(7), Vectors::default());
+        let mut put =
+            |note, values: [f32; 2]| vectors.put(note, &[0], values.map(f32::to_le_bytes).as_flattened(), &[0.0; 2]);
+        (1..2_000).for_each(|note| put(note, [1.0, random.random_range(-0.2..0.2)]));
+        put(0, [0.0, 0.3]);
+        vectors.measure_crowd();
+        let nearness = Nearness::new(&vectors, &Sense { direction: vec![3.0, 10.0], least_nearness: 2.5 });
+        assert!(nearness.best(20, |_| true).iter().all(|(note, _)| *note != 0));
+        assert_eq!(nearness.most_distinct(3, |_| true)[0].0, 0);
     }
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use domain::TurnId;
+use domain::{PropertyKind, PropertyValue, TurnId};
 use sidelong_search::{Choice, Search};
 use sqlx::PgPool;
 use store::{Surface, testing::Fixture};
@@ -22,6 +22,8 @@ async fn queries_find_the_right_notes_in_order_and_mark_what_matched(pool: PgPoo
         ("Minutes", &"The garden budget is late. ".repeat(5)),
         ("Shed", "A budget for the garden shed, paid with two payments"),
         ("Agenda", "Duas reuniões marcadas"),
+        ("rm -rf notes", "Never again"),
+        ("Anatomy", "Le cœur. كَتَبَ الوَلَدُ. בְּרֵאשִׁ֖ית"),
         ("Trip", "# Plan\n- [x] Book `two` [hotels](https://example.com)"),
     ];
     for (title, body) in notes {
@@ -55,6 +57,10 @@ async fn queries_find_the_right_notes_in_order_and_mark_what_matched(pool: PgPoo
         ("when is the train", "Train", ""),
         ("reuniao", "Agenda", "[reuniões]"),
         ("why was my shed so expensive?", "Shed", "[shed]"),
+        ("rm -rf notes", "rm -rf notes", ""),
+        ("coeur", "Anatomy", "[cœur]"),
+        ("الولد", "Anatomy", "[الوَلَدُ]"),
+        ("בראשית", "Anatomy", "[בְּרֵאשִׁ֖ית]"),
         ("xyzzy plugh", "", ""),
     ];
     for (query, titles, marks) in cases {
@@ -152,4 +158,23 @@ async fn an_import_is_indexed_before_anybody_searches(pool: PgPool) {
     };
     tokio::time::timeout(std::time::Duration::from_secs(120), is_built).await.unwrap();
     assert_eq!(find(&search, &it, &it.actor, "apples").await.0, "Fruit");
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_note_is_found_by_its_values_and_by_an_alias_as_by_its_title(pool: PgPool) {
+    let (it, search) = (Fixture::new(pool).await, Search::default());
+    let (invoice, city) = (it.note("Invoice", "Unpaid", &[]).await, it.note("New York", "", &[]).await);
+    it.note("Big Apple pie", "A big apple, a big apple, a big apple", &[]).await;
+    assert_eq!(find(&search, &it, &it.actor, "northwind").await.0, "");
+    let set = async |note, name, kind, options: &[String], value| {
+        let property = it.store.create_property(&it.actor, name, kind, options).await.unwrap().value;
+        it.store.set_property(&it.actor, note, property, Some(value)).await.map(|_| property).unwrap()
+    };
+    let client = set(invoice, "Client", PropertyKind::Text, &[], PropertyValue::Text("Northwind Ltd".into())).await;
+    let aliases = vec!["NYC".to_owned(), "Big Apple".to_owned()];
+    set(city, "aliases", PropertyKind::MultiSelect, &aliases, PropertyValue::Choices(aliases.clone())).await;
+    assert_eq!(find(&search, &it, &it.actor, "northwind").await, ("Invoice".into(), "[Northwind] Ltd".into()));
+    assert_eq!(find(&search, &it, &it.actor, "big apple").await.0, "New York, Big Apple pie");
+    it.store.delete_property(&it.actor, client).await.unwrap();
+    assert_eq!(find(&search, &it, &it.actor, "northwind").await.0, "");
 }

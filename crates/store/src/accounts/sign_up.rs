@@ -95,7 +95,7 @@ impl Store {
         visitor: &Visitor,
     ) -> Result<()> {
         let is_invited = match invitation {
-            Some(code) => self.offer(code, visitor).await?.admits,
+            Some(code) => self.offer(code, None, visitor).await?.admits,
             None => false,
         };
         if is_invited || enough.contains(&self.admissions().await?.sign_up) {

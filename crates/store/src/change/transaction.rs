@@ -14,7 +14,8 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::{
     actor::Actor,
     entry::{Entry, NoteField, StoredEntry},
-    visibility::{self, Hiding},
+    row_fields::Diff,
+    visibility::{self, Hiding, Released},
 };
 use crate::db::{Store, Topic};
 
@@ -27,6 +28,7 @@ pub struct Change<'a> {
     pub(crate) for_ai: bool,
     /// Which notes are hidden from AI must be derived again before the commit.
     pub(crate) visibility_is_stale: bool,
+    pub(crate) released: Released,
     store: &'a Store,
     transaction: PgTransaction<'static>,
     action: &'static str,
@@ -106,6 +108,7 @@ impl<'a> Change<'a> {
             actor,
             for_ai: actor.is_ai(),
             visibility_is_stale: false,
+            released: Released::default(),
             store,
             transaction,
             action,
@@ -170,7 +173,9 @@ impl<'a> Change<'a> {
     /// Stores the change with its entries. `result` is what a repeat of the request gets.
     pub(crate) async fn write_log(&mut self, result: Value) -> Result<()> {
         if self.visibility_is_stale {
-            visibility::refresh(&mut self.transaction, self.actor.workspace.as_str()).await?;
+            let kept =
+                visibility::refresh(&mut self.transaction, self.actor.workspace.as_str(), &self.released).await?;
+            self.record_kept_hidden(kept);
         }
         let rows = self.entries.iter().map(|(_, it)| json!([it.subject, it.subject_id, it.field, it.before, it.after]));
         let rows: Vec<_> = rows.collect();
@@ -200,6 +205,13 @@ impl<'a> Change<'a> {
         .await?;
         self.notifications.push((Topic::Workspace(self.actor.workspace), self.number));
         Ok(())
+    }
+
+    /// If this change took the flag off one of these notes, the two entries cancel out.
+    fn record_kept_hidden(&mut self, notes: Vec<NoteId>) {
+        let mut notes: BTreeSet<_> = notes.into_iter().collect();
+        self.entries.retain(|(entry, _)| !matches!(entry, Entry::Note(id, NoteField::Hidden(_)) if notes.remove(id)));
+        notes.into_iter().for_each(|id| self.record_note(id, NoteField::Hidden(Diff::switched(true))));
     }
 
     /// A hash of the fields that the change touches and of the text versions that it replaces, or `None` if it changes

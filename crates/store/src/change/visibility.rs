@@ -1,6 +1,11 @@
 //! What each log entry means for hiding from AI. The SQL functions `visible_notes` and `visible_tags` do the hiding.
 
-use domain::Result;
+use std::{
+    collections::{HashMap, HashSet},
+    iter::successors,
+};
+
+use domain::{NoteId, Result, TagId};
 use sqlx::{PgConnection, query};
 
 use super::{
@@ -85,23 +90,60 @@ impl Entry {
     }
 }
 
+/// What a change lets AI see on purpose.
+#[derive(Default)]
+pub struct Released {
+    /// Each with the cards of its board.
+    pub notes: Vec<NoteId>,
+    /// The notes that carry these.
+    pub tags: Vec<TagId>,
+}
+
 /// Derives `notes.out_of_sight` again. Its time grows with the number of hidden notes, not of all notes.
-pub async fn refresh(db: &mut PgConnection, workspace: &str) -> Result<()> {
-    query!(
-        "with recursive hidden (id) as (
-             select id from notes where workspace_id = $1 and hidden_from_ai
-             union select note_id from tags join note_tags on tag_id = id where workspace_id = $1 and hidden_from_ai
-             union select unnest(array(
-                 select n.id from columns c join notes n on n.column_id = c.id where c.board_note_id = hidden.id
-             )) from hidden
-         ), shown as (
-             update notes set out_of_sight = false
-             where workspace_id = $1 and out_of_sight and id not in (select id from hidden)
-         )
-         update notes set out_of_sight = true where id = any(array(select id from hidden)) and not out_of_sight",
+///
+/// Nothing becomes visible as a side effect. A note that has lost the board or the tag that hid it, and was not released,
+/// is from now on hidden itself. Returns those notes.
+pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released) -> Result<Vec<NoteId>> {
+    let uncovered = query!(
+        r#"with recursive hidden (id) as (
+               select id from notes where workspace_id = $1 and hidden_from_ai
+               union select note_id from tags join note_tags on tag_id = id where workspace_id = $1 and hidden_from_ai
+               union select unnest(array(
+                   select n.id from columns c join notes n on n.column_id = c.id where c.board_note_id = hidden.id
+               )) from hidden
+           ), covered as (
+               update notes set out_of_sight = true where id = any(array(select id from hidden)) and not out_of_sight
+           )
+           select id as "id: NoteId", (select board_note_id from columns where id = column_id) as "owner: NoteId",
+               tag_ids && $2 as "by_tag!"
+           from notes
+           where id = any(array(select id from notes where workspace_id = $1 and out_of_sight except select id from hidden))"#,
         workspace,
+        &released.tags as _,
+    );
+    let uncovered = uncovered.fetch_all(&mut *db).await?;
+    if uncovered.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (notes, by_id): (HashSet<_>, HashMap<_, _>) =
+        (released.notes.iter().collect(), uncovered.iter().map(|note| (note.id, note)).collect());
+    let (mut shown, mut kept) = (Vec::new(), Vec::new());
+    for note in &uncovered {
+        // A card goes the way of the outermost board that was uncovered with it.
+        let outermost = successors(Some(note), |note| by_id.get(&note.owner?).copied()).last().unwrap_or(note);
+        if outermost.by_tag || notes.contains(&outermost.id) {
+            shown.push(note.id);
+        } else if outermost.id == note.id {
+            kept.push(note.id);
+        }
+    }
+    query!(
+        "with shown as (update notes set out_of_sight = false where id = any($1))
+         update notes set hidden_from_ai = true where id = any($2)",
+        &shown as _,
+        &kept as _,
     )
     .execute(db)
     .await?;
-    Ok(())
+    Ok(kept)
 }

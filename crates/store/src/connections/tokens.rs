@@ -62,7 +62,11 @@ impl Store {
         actor.must_be_person()?;
         let connections = query_as!(
             Connection,
-            r#"select id as "id: ConnectionId", name, client_id is not null as "signed_in!", may_write, sees_screen,
+            r#"select id as "id: ConnectionId", name, client_id is not null as "signed_in!", sees_screen,
+                   may_write and exists (
+                       select from connection_workspaces join members using (workspace_id, user_id)
+                       where connection_id = c.id and role <> 'viewer'
+                   ) as "may_write!",
                    created_at, expires_at, (expires_at <= now()) is true as "expired!", used_at, looked_at, array(
                        select w.name from connection_workspaces join workspaces w on w.id = workspace_id
                        where connection_id = c.id order by 1

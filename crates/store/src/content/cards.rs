@@ -19,7 +19,7 @@ impl Change<'_> {
             {
                 cards::check_nesting(self, id, owner).await?;
             }
-            cards::place(self, id, &before, to).await?;
+            cards::place(self, &before, to).await?;
         }
         Ok(())
     }

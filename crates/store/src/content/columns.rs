@@ -8,7 +8,7 @@ use sqlx::query;
 use crate::{
     change::{Actor, Change, ColumnRow},
     db::Store,
-    rows::{cards, columns},
+    rows::{cards, columns, views},
 };
 
 impl Change<'_> {
@@ -26,6 +26,9 @@ impl Change<'_> {
         let before = self.column(id).await?;
         let after = edited(self, &before, edit).await?;
         columns::put(self, id, Some(&before), Some(&after)).await?;
+        if after.name != before.name {
+            views::follow_column_rename(self, before.board, &before.name, &after.name).await?;
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use sqlx::query;
 
 use crate::{
     change::{Change, Diff, NoteField},
-    rows::comments,
+    rows::{comments, links},
 };
 
 impl Change<'_> {
@@ -26,6 +26,7 @@ impl Change<'_> {
             .execute(self.db())
             .await?;
         self.record_note(note, NoteField::CommentText(Diff::added(id)));
+        links::bind_in_comment(self, note, &text).await?;
         comments::notify_mentioned(self, note, id, &text).await?;
         Ok(())
     }

@@ -7,9 +7,10 @@ use crate::{
     rows::{
         comments,
         new_notes::{self, NewNote},
-        note_tags, notes, saves,
+        note_tags, notes,
+        saves::{self, Saving},
         set_value::set_value,
-        texts::{Saving, Text},
+        texts::Text,
     },
 };
 
@@ -46,7 +47,7 @@ impl Change<'_> {
         for &id in ids {
             let before = self.live_note(id).await?;
             if let Some(title) = edit.title.as_ref().filter(|title| **title != before.title) {
-                let text = Text::checked(title, &self.body(id).await?)?;
+                let text = Text::checked(title, &self.body(id).await?).await?;
                 saves::save(self, id, &before, &text, Saving::NewVersion).await?;
             }
             for (property, value) in &edit.values {

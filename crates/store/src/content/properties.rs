@@ -1,12 +1,10 @@
 //! Defining properties, and setting a note's values.
 
-use domain::{
-    Condition, Error, NoteId, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result, SortKey, text,
-};
+use domain::{Error, NoteId, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result, text};
 
 use crate::{
     change::Change,
-    rows::{properties, property_values, set_value::set_value, views},
+    rows::{assignees, properties, property_values, set_value::set_value, views},
 };
 
 impl Change<'_> {
@@ -18,7 +16,7 @@ impl Change<'_> {
     /// Notes lose the options that are removed.
     pub async fn update_property(&mut self, id: PropertyId, edit: PropertyEdit) -> Result<()> {
         let before = properties::find(self, id).await?.ok_or(Error::NotFound)?;
-        let same = |a: &str, b: &str| text::name_key(a) == text::name_key(b);
+        let same = views::same_name;
         let renamed = |option: &String| {
             let new = edit.rename_options.iter().find(|(old, _)| same(old, option)).map_or(option, |(_, new)| new);
             Some(new.clone()).filter(|_| !edit.remove_options.iter().any(|removed| same(removed, option)))
@@ -29,6 +27,7 @@ impl Change<'_> {
         properties::put(self, id, Some(&before), Some(&after)).await?;
 
         if !after.options.starts_with(&before.options) {
+            let mut changed = Vec::new();
             for (note, value) in property_values::all(self, id).await? {
                 let new = match &value {
                     PropertyValue::Choices(choices) => {
@@ -38,27 +37,13 @@ impl Change<'_> {
                 };
                 let new = property_values::checked_value(&after, new)?;
                 if new != Some(value) {
-                    property_values::put(self, note, id, new).await?;
+                    changed.push((note, new));
                 }
             }
+            property_values::put_many(self, id, changed).await?;
         }
-        views::follow_rename(self, |view| {
-            if let SortKey::Property(name) = &mut view.order.by {
-                views::rename(name, &before.name, &after.name);
-            }
-            for condition in &mut view.filters.conditions {
-                if let Condition::Property { name, value, .. } = condition
-                    && same(name, &before.name)
-                {
-                    name.clone_from(&after.name);
-                    if let Some(new) = renamed(value) {
-                        *value = new;
-                    }
-                }
-            }
-        })
-        .await?;
-        Ok(())
+        views::follow_rename(self, |view| view.rename_property(&before.name, &after.name, &edit.rename_options, same))
+            .await
     }
 
     /// Deletes a property, and every note's value for it.
@@ -69,6 +54,26 @@ impl Change<'_> {
         properties::put(self, id, Some(&before), None).await?;
         Ok(())
     }
+
+    /// Adds a member or an option to a note's value, or takes it out. Unlike setting the whole value, this keeps what
+    /// somebody else has added meanwhile.
+    pub async fn set_choice(&mut self, note: NoteId, property: PropertyId, choice: &str, chosen: bool) -> Result<()> {
+        self.live_note(note).await?;
+        let property = properties::find(self, property).await?.ok_or(Error::NotFound)?;
+        let mut choices = match property_values::of_note(self, note, property.id).await? {
+            Some(PropertyValue::Choices(choices)) => choices,
+            _ => Vec::new(),
+        };
+        choices.retain(|other| text::name_key(other) != text::name_key(choice));
+        choices.extend(chosen.then(|| choice.to_owned()));
+        let value = Some(PropertyValue::Choices(choices));
+        match property.kind {
+            PropertyKind::Person => assignees::set(self, note, &property, assignees::ids(value)).await?,
+            _ => set_value(self, note, property.id, value).await?,
+        }
+        self.touch(note).await
+    }
+
     /// `None` clears the value.
     pub async fn set_property(
         &mut self,

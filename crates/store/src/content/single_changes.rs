@@ -52,6 +52,7 @@ single_changes! {
     update_property(id: PropertyId, edit: PropertyEdit) -> ();
     delete_property(id: PropertyId) -> ();
     set_property(note: NoteId, property: PropertyId, value: Option<PropertyValue>) -> ();
+    set_choice(note: NoteId, property: PropertyId, choice: &str, chosen: bool) -> ();
     tag_notes(ids: &[NoteId], added: &[String], removed: &[String]) -> ();
     update_tag(tag: &str, name: Option<&str>, color: Option<&str>) -> ();
     delete_tag(tag: &str, merge_into: Option<&str>) -> ();

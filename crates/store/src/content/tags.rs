@@ -1,6 +1,6 @@
 //! Tagging notes, and renaming, merging and deleting tags.
 
-use domain::{Condition, Error, Limited, NoteId, Problem, Result, TAG_COLORS, Tag, limits, text};
+use domain::{Error, Limited, NoteId, Problem, Result, TAG_COLORS, Tag, limits, text};
 
 use crate::{
     change::Change,
@@ -51,13 +51,5 @@ impl Change<'_> {
 }
 
 async fn rename_in_views(change: &mut Change<'_>, old: &str, new: &str) -> Result<()> {
-    views::follow_rename(change, |view| {
-        view.filters.tags.iter_mut().for_each(|tag| views::rename(tag, old, new));
-        for condition in &mut view.filters.conditions {
-            if let Condition::WithoutTag(tag) = condition {
-                views::rename(tag, old, new);
-            }
-        }
-    })
-    .await
+    views::follow_rename(change, |view| view.rename_tag(old, new, views::same_name)).await
 }

@@ -7,15 +7,15 @@ use crate::{
     change::{Actor, Change, Written, begin},
     db::Store,
     rows::{
-        saves,
-        texts::{Saving, Text},
+        saves::{self, Saving},
+        texts::Text,
     },
 };
 
 impl Change<'_> {
     /// As [`Store::save_text`]. The text that it replaces always stays in the history.
     pub async fn save_text(&mut self, id: NoteId, version: i64, (title, body): (&str, &str)) -> Result<i64> {
-        replace(self, id, version, &Text::checked(title, body)?, Saving::NewVersion).await
+        replace(self, id, version, &Text::checked(title, body).await?, Saving::NewVersion).await
     }
 
     /// Makes an earlier text the newest version.
@@ -27,8 +27,7 @@ impl Change<'_> {
             number
         );
         let old = old.fetch_optional(self.db()).await?.ok_or(Error::NotFound)?;
-        saves::save(self, id, &before, &Text::checked(&old.title, &old.body)?, Saving::NewVersion).await?;
-        Ok(())
+        saves::save_earlier(self, id, &before, (&old.title, &old.body)).await
     }
 }
 
@@ -44,7 +43,7 @@ impl Store {
         saving: Saving,
     ) -> Result<Written<i64>> {
         // Deriving the search columns of a long text takes a while, and other writers need not wait for that.
-        let text = Text::checked(title, body)?;
+        let text = Text::checked(title, body).await?;
         let mut change = begin!(self, actor, "save_text");
         let version = replace(&mut change, id, version, &text, saving).await?;
         change.commit(version).await

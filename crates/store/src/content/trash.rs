@@ -9,9 +9,10 @@ impl Change<'_> {
     /// Returns how many notes went, the cards of their boards included.
     pub async fn trash_notes(&mut self, ids: &[NoteId]) -> Result<usize> {
         Limited::Items.check(ids.len(), limits::BULK)?;
-        let mut count = 0;
-        for &id in ids {
-            count += trash::trash(self, id).await?;
+        let (notes, mut count) = (self.must_reach(ids).await?, 0);
+        // A card that is named before its board goes on its own, and so does not come back with the board.
+        for together in ids.chunk_by(|a, b| !notes[a].has_board && !notes[b].has_board) {
+            count += trash::trash(self, together).await?;
         }
         Ok(count)
     }
@@ -19,26 +20,21 @@ impl Change<'_> {
     /// A card returns to its place, unless its board is still in the trash: then it returns as a plain note.
     pub async fn restore_notes(&mut self, ids: &[NoteId]) -> Result<()> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
-        for &id in ids {
-            trash::restore(self, id).await?;
-        }
-        for &id in ids {
-            trash::leave_trashed_board(self, id).await?;
-        }
-        Ok(())
+        self.must_reach(ids).await?;
+        trash::restore(self, ids).await?;
+        trash::leave_trashed_boards(self, ids).await
     }
 
     /// Deletes notes that are in the trash, with their versions, their files and all that the log says of them.
     pub async fn delete_notes(&mut self, ids: &[NoteId]) -> Result<()> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         self.actor.must_be_person()?;
-        let mut doomed = Vec::new();
         for &id in ids {
             if !self.note(id).await?.trashed {
                 return Err(Error::Conflict);
             }
-            doomed.extend(trash::with_descendants(self, id, true).await?);
         }
+        let doomed = [ids, &trash::descendants(self, ids, true).await?].concat();
         trash::delete(self, doomed).await?;
         Ok(())
     }

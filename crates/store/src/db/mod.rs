@@ -1,5 +1,6 @@
 //! The connection pool and what the rest builds on: migrations, dumps, notifications and position keys.
 
+pub mod blocking;
 pub mod database;
 pub mod dump;
 pub mod errors;
@@ -10,6 +11,7 @@ pub mod store;
 pub mod write_queue;
 
 pub(crate) use self::{
+    blocking::blocking,
     database::Database,
     errors::{OpenError, on_constraint},
     notify::{STOP, Topic},

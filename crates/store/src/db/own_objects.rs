@@ -20,7 +20,7 @@ const UNCOMMENTED: &str = "
 pub async fn durable_tables(db: &mut PgConnection) -> Result<Vec<(String, Vec<String>)>> {
     query_as(
         "select relname::text, array(
-             select attname::text from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped order by attnum
+             select attname::text from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped and attgenerated = '' order by attnum
          )
          from pg_class c where relkind = 'r' and relpersistence = 'p' and pg_table_is_visible(oid)
            and (starts_with(obj_description(oid, 'pg_class'), 'Sidelong:') or relname = any($1::text[]))

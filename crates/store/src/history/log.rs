@@ -1,7 +1,7 @@
 //! Reads the change log.
 
 use chrono::{DateTime, Utc};
-use domain::{Result, TurnId, UserId};
+use domain::{RequestKey, Result, TurnId, UserId};
 use sqlx::{query, types::Json};
 
 use crate::{
@@ -42,6 +42,33 @@ impl Store {
             actor.request_key as _,
         );
         Ok(number.fetch_optional(&self.pool).await?)
+    }
+
+    /// For an undo or a redo, the earliest change that it goes back to. Any other change is its own original.
+    pub async fn original_of(&self, actor: &Actor, number: i64) -> Result<i64> {
+        let original = sqlx::query_scalar!(
+            "with recursive earlier (number) as (
+                 select $3::bigint
+                 union all select c.number from earlier join changes c on c.workspace_id = $1 and undone_by = earlier.number
+             )
+             select min(number) from earlier where exists (select from members where workspace_id = $1 and user_id = $2)",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            number,
+        );
+        Ok(original.fetch_one(&self.pool).await?.unwrap_or(number))
+    }
+
+    /// The changes that the actor made with these idempotency keys. A run of typing counts once, as its last save.
+    pub async fn changes_under_keys(&self, actor: &Actor, keys: &[RequestKey]) -> Result<Vec<i64>> {
+        let numbers = sqlx::query_scalar!(
+            "select number from changes
+             where workspace_id = $1 and user_id = $2 and request_key = any($3) and not superseded order by number",
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            keys as _,
+        );
+        Ok(numbers.fetch_all(&self.pool).await?)
     }
 
     /// The changes that follow the one numbered `after`, in order and with none missing.

@@ -81,7 +81,7 @@ impl Loader<'_> {
         let (actor, mut rows) = (self.plan.actor, Rows::begin(db, table).await?);
         let mut versions = Vec::new();
         for (index, note) in notes {
-            let (text, has_board) = (Text::checked(&note.title, &note.body)?, self.owners.contains(index));
+            let (text, has_board) = (Text::checked(&note.title, &note.body).await?, self.owners.contains(index));
             let place = self.places.get(index).filter(|_| !has_board);
             let updated_at = note.updated_at.or(note.created_at).unwrap_or(self.now);
             rows.plain(note.id).plain(actor.workspace).text(&text::storable(&note.origin));

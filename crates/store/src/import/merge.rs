@@ -21,8 +21,6 @@ use crate::{
     rows::{boards, cards, columns, properties, property_values, tags, views},
 };
 
-const VALUES_PER_STATEMENT: usize = 5_000;
-
 pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
     // A tag that was renamed since the plan was made still has its id, and then the name needs a new one.
     let taken = query_scalar!(r#"select id as "id: TagId" from tags where id = any($1)"#, &plan.tags as _);
@@ -79,7 +77,7 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
             };
             values.extend(value.map(|value| (note.id, property.id, value)));
         }
-        if values.len() >= VALUES_PER_STATEMENT {
+        if values.len() >= property_values::VALUES_PER_STATEMENT {
             property_values::insert_values(change, &std::mem::take(&mut values)).await?;
         }
     }

@@ -4,7 +4,7 @@
 //! with those writers, so they wait until the counter is taken.
 
 use domain::{Error, ImportChoices, ImportPreview, ImportProblem, ImportReport, Imported, Result, text};
-use sqlx::query;
+use sqlx::{query, raw_sql, types::Json};
 
 use super::{copy, load, merge, plan::Plan};
 use crate::{
@@ -13,6 +13,14 @@ use crate::{
 };
 
 const TITLES_PREVIEWED: usize = 8;
+/// After this many new notes, the planner's statistics would be wrong until autovacuum comes by.
+const ANALYSED_FROM: usize = 1_000;
+/// Of the wide tables, only the columns that queries select by.
+const ANALYSE: &str = "analyze (skip_locked)
+    notes (id, workspace_id, column_id, has_board, pinned, trashed_at, hidden_from_ai, out_of_sight, tag_ids, created_at,
+        updated_at, moved_at),
+    note_versions (note_id), change_entries (workspace_id, number, subject_id, field), columns, note_tags, note_links,
+    property_values (note_id, property_id)";
 
 impl Store {
     /// What [`Store::import`] would do.
@@ -37,7 +45,8 @@ impl Store {
         })
     }
 
-    /// Notes that an earlier import brought are left as they are. `progress` gets a percentage.
+    /// Notes that an earlier import brought are left as they are. A repeat with the same idempotency key returns
+    /// the first report. `progress` gets a percentage.
     pub async fn import(
         &self,
         actor: &Actor,
@@ -54,6 +63,16 @@ impl Store {
         query!("select from pg_advisory_xact_lock(hashtextextended($1, 0))", actor.workspace.as_str())
             .execute(&mut *transaction)
             .await?;
+        let first = query!(
+            r#"select number, result as "result: Json<ImportReport>" from changes
+               where workspace_id = $1 and user_id = $2 and request_key = $3 and action = 'import'"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            actor.request_key as _,
+        );
+        if let Some(first) = first.fetch_optional(&mut *transaction).await? {
+            return Ok(ImportReport { change: Some(first.number), ..first.result.0 });
+        }
         let plan = Plan::new(&mut transaction, actor, imported, choices).await?;
         let mut report = plan.report();
         if report.notes == 0 && report.columns == 0 {
@@ -68,7 +87,11 @@ impl Store {
         report.path = merge::views(&mut change, &plan).await?.unwrap_or(report.path);
         change.record_import(plan.new_notes().map(|(_, note)| note.id).collect());
         copy::check_references(change.db(), false).await?;
-        report.change = Some(change.commit(()).await?.change);
+        report.change = Some(change.commit(actor.request_key.map(|_| &report)).await?.change);
+        if report.notes >= ANALYSED_FROM {
+            // The import is stored whether or not this works.
+            _ = raw_sql(ANALYSE).execute(&self.pool).await.inspect_err(|error| tracing::warn!("analyze: {error}"));
+        }
         Ok(report)
     }
 }

@@ -22,6 +22,10 @@ pub struct IndexedText {
     pub title: String,
     /// The note's text, followed by the name and text of each attached file.
     pub body: String,
+    /// Its property values, except people and checkboxes.
+    pub values: Vec<String>,
+    /// The values of a property called "aliases", which Obsidian uses for a note's other titles.
+    pub aliases: Vec<String>,
 }
 
 /// A position in a workspace's log. Its time tells it from the same number in a database that was restored since.
@@ -45,12 +49,16 @@ pub enum Scope {
 }
 
 impl Store {
-    /// The notes whose text came, changed or went after `known`.
+    /// The notes whose text or values came, changed or went after `known`.
     pub async fn changed_texts(&self, actor: &Actor, known: Option<Mark>) -> Result<ChangedTexts> {
         let found = query!(
             r#"select last_number, known is null as "from_nothing!",
                    (select made_at from changes where workspace_id = $1 and number = last_number),
-                   array(select * from changed_texts($1, coalesce(known, -1))) as "notes!: Vec<NoteId>"
+                   array(
+                       select * from changed_texts($1, coalesce(known, -1))
+                       union select subject_id from change_entries
+                       where workspace_id = $1 and number > known and field like 'property:%'
+                   ) as "notes!: Vec<NoteId>"
                from change_counters join members using (workspace_id),
                    (select (select number from changes where workspace_id = $1 and number = $3 and made_at = $4)) log (known)
                where workspace_id = $1 and user_id = $2"#,
@@ -84,7 +92,15 @@ impl Store {
             r#"select id as "id: NoteId", title, body || array_to_string(array(
                    select E'\n\n' || name || E'\n' || text from attachments join files f on f.id = file_id
                    where note_id = n.id and text <> '' order by f.created_at limit $3
-               ), '') as "body!"
+               ), '') as "body!", array(
+                   select coalesce(array_to_string(choices, ', '), text, number::text, date::text)
+                   from property_values join properties p on p.id = property_id
+                   where note_id = n.id and kind not in ('person', 'checkbox') order by name_key
+               ) as "values!", array(
+                   select unnest(coalesce(choices, string_to_array(text, ', ')))
+                   from property_values join properties p on p.id = property_id
+                   where note_id = n.id and kind <> 'person' and name_key in ('alias', 'aliases')
+               ) as "aliases!"
                from notes n where workspace_id = $1 and id = any($2)"#,
             workspace.as_str(),
             ids as _,

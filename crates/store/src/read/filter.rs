@@ -22,7 +22,7 @@ pub struct NoteFilter {
     /// Each of these must be in one of the note's person properties. `None` asks for notes with no assignee.
     pub assignees: Vec<Option<UserId>>,
     pub periods: Vec<(Moment, Interval)>,
-    /// Every word must occur in the title or body, in any case and with or without accents.
+    /// Every word must occur in the title, the body or a value, in any case and with or without accents.
     pub contains: String,
     /// Only these notes.
     pub among: Option<Vec<NoteId>>,
@@ -104,7 +104,11 @@ impl NoteFilter {
             }
         }
         for word in text::fold(&self.contains).split_whitespace() {
-            query.push(" and strpos(n.folded_text, ").push_bind(word.to_owned()).push(") > 0");
+            query.push(" and (strpos(n.folded_text, ").push_bind(word.to_owned()).push(") > 0 or n.id in (");
+            query.push("select note_id from property_values v join properties p on p.id = property_id");
+            query.push(" where kind <> 'person' and p.workspace_id = ").push_bind(actor.workspace);
+            query.push(" and strpos(concat(array_to_string(v.folded, ' '), v.number, v.date), ");
+            query.push_bind(word.to_owned()).push(") > 0))");
         }
         Ok(())
     }

@@ -1,7 +1,9 @@
 //! Following links, in either direction, and finding notes to link to.
 
+use std::collections::HashMap;
+
 use domain::{Limited, NoteId, NoteLink, NoteSummary, Result, body, limits, text};
-use sqlx::{query_as, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use super::summary::{Query, push_visible, select};
 use crate::{change::Actor, db::Store};
@@ -49,6 +51,27 @@ impl Store {
             actor.is_ai(),
         );
         Ok(target.fetch_optional(&self.pool).await?)
+    }
+
+    /// The note that each of these names means in a comment on `source`, by name key.
+    pub async fn link_targets(&self, actor: &Actor, source: NoteId, names: &[&str]) -> Result<HashMap<String, NoteId>> {
+        let keys: Vec<_> = names.iter().take(limits::LINKS_PER_NOTE).map(|name| text::name_key(name)).collect();
+        let titles: Vec<_> = keys.iter().map(|key| body::before_heading(key).unwrap_or(key).to_owned()).collect();
+        let targets = query!(
+            r#"select key as "key!", id as "id!: NoteId" from unnest($4::text[], $5::text[]) as links (key, short), lateral (
+                   select id from visible_notes($1, $2, $6)
+                   where trashed_at is null and (title_key in (key collate "C", short collate "C") or id = short collate "C"
+                       or id = (select target_id from former_links where note_id = $3 and name_key = key collate "C"))
+                   order by title_key <> key collate "C", created_at limit 1
+               ) target"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            source.as_str(),
+            &keys,
+            &titles,
+            actor.is_ai(),
+        );
+        Ok(targets.fetch_all(&self.pool).await?.into_iter().map(|row| (row.key, row.id)).collect())
     }
 
     /// The links in a note's text that lead to no note.

@@ -46,7 +46,7 @@ impl Page {
         match self.sort {
             Sort::Updated => query.push("n.updated_at").push(direction),
             Sort::Created => query.push("n.created_at").push(direction),
-            Sort::Title => query.push("n.folded_title").push(direction),
+            Sort::Title => query.push("coalesce(n.title_order, n.folded_title)").push(direction),
             Sort::Moved => query.push("n.moved_at").push(direction).push(" nulls last"),
             Sort::Trashed => query.push("n.trashed_at").push(direction).push(", n.trashed_along"),
             Sort::Column => query
@@ -55,7 +55,8 @@ impl Page {
                 .push(" nulls last, n.position"),
             Sort::Property(id) => query
                 .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])),")
-                .push(" (select min(lower(name)) from users where kind = 'person' and id = any(choices)), folded)")
+                .push(" (select min(lower(name)) from users where kind = 'person' and id = any(choices)),")
+                .push(" natural_order(folded[1]), folded)")
                 .push(" from property_values join properties p on p.id = property_id where note_id = n.id and p.id = ")
                 .push_bind(id)
                 .push(")")

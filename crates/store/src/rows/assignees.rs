@@ -1,8 +1,6 @@
 //! The values of person properties. They are stored as choices, each the id of a member.
 
-use domain::{
-    Limited, NoteId, NoticeKind, Problem, Property, PropertyId, PropertyKind, PropertyValue, Result, UserId, limits,
-};
+use domain::{Limited, NoteId, NoticeKind, Problem, Property, PropertyKind, PropertyValue, Result, UserId, limits};
 
 use super::{notices, property_values};
 use crate::{
@@ -23,25 +21,26 @@ pub(crate) async fn set(change: &mut Change<'_>, note: NoteId, property: &Proper
     property_values::put(change, note, property.id, value(&members)).await
 }
 
-/// Sets a value back for an undo, without the people who have left the workspace since.
-pub(crate) async fn restore(
+/// Takes the people who have left the workspace out of values that an undo is about to set back.
+pub(crate) async fn drop_former_members(
     change: &mut Change<'_>,
-    note: NoteId,
-    property: PropertyId,
-    stored: Option<PropertyValue>,
+    values: &mut [(NoteId, Option<PropertyValue>)],
 ) -> Result<()> {
-    let members = members_among(change, &ids(stored)).await?;
-    property_values::put(change, note, property, value(&members)).await
+    let people: Vec<_> = values.iter().flat_map(|(_, stored)| ids(stored.clone())).collect();
+    let members = members_among(change, &people).await?;
+    for (_, stored) in values {
+        *stored = value(&ids(stored.take()).into_iter().filter(|user| members.contains(user)).collect::<Vec<_>>());
+    }
+    Ok(())
 }
 
 pub(crate) async fn unassign_everywhere(change: &mut Change<'_>, user: UserId) -> Result<()> {
     for property in person_properties(change).await? {
-        for (note, stored) in property_values::all(change, property.id).await? {
+        let changed = property_values::all(change, property.id).await?.into_iter().filter_map(|(note, stored)| {
             let (own, others): (Vec<_>, Vec<_>) = ids(Some(stored)).into_iter().partition(|other| *other == user);
-            if !own.is_empty() {
-                property_values::put(change, note, property.id, value(&others)).await?;
-            }
-        }
+            (!own.is_empty()).then(|| (note, value(&others)))
+        });
+        property_values::put_many(change, property.id, changed.collect()).await?;
     }
     Ok(())
 }

@@ -45,48 +45,74 @@ pub(crate) async fn ancestors(change: &mut Change<'_>, note: NoteId) -> Result<V
     Ok(owners.fetch_all(change.db()).await?)
 }
 
-pub(crate) async fn place(change: &mut Change<'_>, id: NoteId, before: &NoteState, to: Option<Slot>) -> Result<()> {
+pub(crate) async fn place(change: &mut Change<'_>, before: &NoteState, to: Option<Slot>) -> Result<()> {
     let place = match to {
-        Some(slot) => Some((slot.column, free_position(change, slot).await?)),
+        Some(slot) => logged_place(Some(slot.column), Some(free_position(change, slot).await?)),
         None => None,
     };
-    put(change, id, before, place).await
+    put(change, vec![Move::of(before, place)]).await
 }
 
-/// Moves every card of a column, those in the trash too, to the bottom of another or off the board.
+/// Moves every card of a column, those in the trash or hidden too, to the bottom of another or off the board.
 pub(crate) async fn move_all(change: &mut Change<'_>, from: ColumnId, to: Option<ColumnId>) -> Result<()> {
-    let cards =
-        query_scalar!(r#"select id as "id: NoteId" from notes where column_id = $1 order by position"#, from.as_str());
-    for id in cards.fetch_all(change.db()).await? {
-        let before = change.any_note(id).await?;
-        place(change, id, &before, to.map(|column| Slot { column, before: None })).await?;
-    }
-    Ok(())
+    let cards = query!(
+        r#"select id as "id: NoteId", position as "position!", moved_at from notes where column_id = $1 order by position"#,
+        from.as_str(),
+    );
+    let cards = cards.fetch_all(change.db()).await?;
+    let first = match to {
+        Some(column) => Some(free_position(change, Slot { column, before: None }).await?),
+        None => None,
+    };
+    let mut positions = std::iter::successors(first, |last| Some(position::between(Some(last), None)));
+    let moves = cards.into_iter().map(|card| Move {
+        id: card.id,
+        from: Some(Place { column: from, position: card.position, moved_at: card.moved_at }),
+        to: logged_place(to, positions.next()),
+    });
+    let moves = moves.collect();
+    put(change, moves).await
 }
 
-/// Stores a card's column and position, and logs that. No other card may have that position.
-pub(crate) async fn put(
-    change: &mut Change<'_>,
+/// One card's way from one place to another. If the new place says when the card entered it, that time is kept.
+pub(crate) struct Move {
     id: NoteId,
-    before: &NoteState,
-    at: Option<(ColumnId, String)>,
-) -> Result<()> {
-    let (column, position) = at.unzip();
+    from: Option<Place>,
+    to: Option<Place>,
+}
+
+impl Move {
+    pub fn of(note: &NoteState, to: Option<Place>) -> Self {
+        let from = logged_place(note.column, note.position.clone());
+        Self { id: note.id, from: from.map(|place| Place { moved_at: note.moved_at, ..place }), to }
+    }
+}
+
+/// Stores the cards' columns and positions, and logs that. No other card may have one of those positions.
+pub(crate) async fn put(change: &mut Change<'_>, moves: Vec<Move>) -> Result<()> {
+    if moves.is_empty() {
+        return Ok(());
+    }
+    let places = || moves.iter().map(|it| it.to.as_ref());
     // Reordering a column changes neither when the card entered it nor when the note was last updated.
     query!(
-        "update notes set column_id = $2, position = $3,
-             moved_at = case when $2::text is null then null when column_id = $2 then moved_at else now() end,
-             updated_at = case when column_id is not distinct from $2 then updated_at else now() end
-         where id = $1",
-        id.as_str(),
-        column as _,
-        position,
+        "update notes set column_id = new.place, position = key,
+             moved_at = case when place is not null then coalesce(entered, case when column_id = place then moved_at end, now()) end,
+             updated_at = case when column_id is not distinct from place then updated_at else now() end
+         from unnest($1::text[], $2::text[], $3::text[], $4::timestamptz[]) as new (id, place, key, entered)
+         where notes.id = new.id",
+        &moves.iter().map(|it| it.id).collect::<Vec<_>>() as _,
+        &places().map(|place| Some(place?.column)).collect::<Vec<_>>() as _,
+        &places().map(|place| Some(place?.position.as_str())).collect::<Vec<_>>() as _,
+        &places().map(|place| place?.moved_at).collect::<Vec<_>>() as _,
     )
     .execute(change.db())
     .await?;
-    let moved_at = before.moved_at.filter(|_| before.column != column);
-    let was = before.column.zip(before.position.clone()).map(|(column, position)| Place { column, position, moved_at });
-    change.record_note(id, NoteField::Place(Diff::new(was, logged_place(column, position))));
+    for Move { id, from, to } in moves {
+        let stays = |from: &Place| to.as_ref().is_some_and(|to| to.column == from.column);
+        let from = from.map(|from| Place { moved_at: from.moved_at.filter(|_| !stays(&from)), ..from });
+        change.record_note(id, NoteField::Place(Diff::new(from, to.map(|to| Place { moved_at: None, ..to }))));
+    }
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! Inserts and deletes comments, and notifies the people whom they concern.
 
-use domain::{CommentId, Error, Limited, NoteId, NoticeKind, Problem, Result, Role, UserId, limits, mentions, text};
+use domain::{
+    CommentId, Error, Limited, NoteId, NoticeKind, Problem, Result, Role, UserId, body, limits, mentions, text,
+};
 use sqlx::{query, query_scalar};
 
-use super::notices;
+use super::{links, notices};
 use crate::{
     change::{Change, Diff, NoteField},
     read::all_members,
@@ -23,6 +25,7 @@ pub(crate) async fn add(change: &mut Change<'_>, note: NoteId, text: &str) -> Re
     );
     Limited::Items.check(others.fetch_one(change.db()).await? as usize + 1, limits::COMMENTS_PER_NOTE)?;
     change.record_note(note, NoteField::Comment(Diff::added(id)));
+    links::bind_in_comment(change, note, &text).await?;
     notify_mentioned(change, note, id, &text).await?;
     let followers = query_scalar!(
         r#"select user_id as "user!: UserId" from comments where note_id = $1 and not deleted and user_id is not null
@@ -39,11 +42,31 @@ pub(crate) async fn set_deleted(change: &mut Change<'_>, id: CommentId, deleted:
     if !is_own && (change.actor.is_ai() || change.role_of(change.actor.user).await? != Some(Role::Owner)) {
         return Err(Error::Forbidden);
     }
+    if !deleted && !may_restore(change, note, id).await? {
+        return Err(Error::Forbidden);
+    }
     let changed = query!("update comments set deleted = $2 where id = $1 and deleted <> $2", id.as_str(), deleted);
     if changed.execute(change.db()).await?.rows_affected() > 0 {
         change.record_note(note, NoteField::Comment(if deleted { Diff::removed(id) } else { Diff::added(id) }));
     }
     Ok(())
+}
+
+/// Whoever deleted a comment may bring it back. So may an owner, unless its author withdrew it.
+async fn may_restore(change: &mut Change<'_>, note: NoteId, id: CommentId) -> Result<bool> {
+    let deletion = query!(
+        r#"select c.user_id as "by: UserId", c.user_id = author.user_id as by_author
+           from change_entries e join changes c using (workspace_id, number), comments author
+           where subject_id = $1 and field = 'comment' and before = to_jsonb($2::text) and author.id = $2 and deleted
+           order by number desc limit 1"#,
+        note.as_str(),
+        id.as_str(),
+    );
+    let Some(deletion) = deletion.fetch_optional(change.db()).await? else { return Ok(true) };
+    Ok(deletion.by == Some(change.actor.user)
+        || (deletion.by_author != Some(true)
+            && !change.actor.is_ai()
+            && change.role_of(change.actor.user).await? == Some(Role::Owner)))
 }
 
 /// A comment's note, and whether the actor wrote the comment.
@@ -60,7 +83,8 @@ pub async fn find(change: &mut Change<'_>, id: CommentId) -> Result<(NoteId, boo
 pub async fn notify_mentioned(change: &mut Change<'_>, note: NoteId, id: CommentId, text: &str) -> Result<()> {
     let actor = change.actor;
     let members = all_members(change.db(), actor).await?;
-    let mentioned: Vec<_> = mentions(text, &members).into_iter().flat_map(|(_, people)| people).collect();
+    let mentioned = body::outside_code(text).into_iter().flat_map(|prose| mentions(prose, &members));
+    let mentioned: Vec<_> = mentioned.flat_map(|(_, people)| people).collect();
     notices::send(change, &mentioned, NoticeKind::Mention, note, Some(id)).await
 }
 

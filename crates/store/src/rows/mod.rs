@@ -21,4 +21,5 @@ pub mod set_value;
 pub mod tags;
 pub mod texts;
 pub mod trash;
+pub mod typing;
 pub mod views;

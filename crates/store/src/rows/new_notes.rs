@@ -29,7 +29,7 @@ impl NewNote {
 
 pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<NoteId> {
     let id = note.id.unwrap_or_else(NoteId::random);
-    let text = Text::checked(&note.title, &note.body)?;
+    let text = Text::checked(&note.title, &note.body).await?;
     let position = match note.slot {
         Some(slot) => {
             change.column(slot.column).await?;
@@ -79,7 +79,7 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         set_value(change, id, property, Some(value)).await?;
     }
     if text.body.contains("[[") {
-        links::store(change.db(), id, &text.body).await?;
+        links::store(change.db(), id, &text.body, true).await?;
     }
     files::attach_linked(change, id, &text.body).await?;
     Ok(id)

@@ -9,7 +9,8 @@ use crate::change::{Change, Diff, NoteField};
 pub(crate) async fn remove(change: &mut Change<'_>, notes: &[NoteId], names: &[String]) -> Result<()> {
     Limited::Tags.check(names.len(), limits::TAGS_PER_NOTE)?;
     for name in names {
-        if let Some((tag, _)) = tags::named(change, name).await? {
+        if let Some((tag, found)) = tags::named(change, name).await? {
+            change.released.notes.extend(notes.iter().filter(|_| found.hidden));
             set(change, notes, tag, false).await?;
         }
     }

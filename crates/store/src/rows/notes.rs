@@ -1,15 +1,20 @@
 //! Loads a note for a write, which checks that the actor can reach it, and sets its flags.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result};
 use sqlx::{query, query_scalar};
 
 use crate::change::{Change, Diff, NoteField};
 
-pub(crate) async fn set_hidden(change: &mut Change<'_>, id: NoteId, hidden: bool) -> Result<()> {
-    let changed =
-        query!("update notes set hidden_from_ai = $2 where id = $1 and hidden_from_ai <> $2", id.as_str(), hidden);
-    if changed.execute(change.db()).await?.rows_affected() > 0 {
+pub(crate) async fn set_hidden(change: &mut Change<'_>, ids: &[NoteId], hidden: bool) -> Result<()> {
+    let changed = query_scalar!(
+        r#"update notes set hidden_from_ai = $2 where id = any($1) and hidden_from_ai <> $2 returning id as "id: NoteId""#,
+        ids as _,
+        hidden,
+    );
+    for id in changed.fetch_all(change.db()).await? {
         change.record_note(id, NoteField::Hidden(Diff::switched(hidden)));
     }
     Ok(())
@@ -25,6 +30,7 @@ pub(crate) async fn set_pinned(change: &mut Change<'_>, id: NoteId, pinned: bool
 
 /// What a write needs to know of a note before changing it.
 pub(crate) struct NoteState {
+    pub id: NoteId,
     pub title: String,
     pub version: i64,
     pub has_board: bool,
@@ -38,28 +44,30 @@ pub(crate) struct NoteState {
 
 impl Change<'_> {
     pub(crate) async fn note(&mut self, id: NoteId) -> Result<NoteState> {
-        sqlx::query_as!(
-            NoteState,
-            r#"select title as "title!", version as "version!", has_board as "has_board!",
-                      column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
-                      updated_at < now() - interval '15 seconds' as "at_rest!"
-               from visible_notes($1, $2, $4) where id = $3"#,
-            self.workspace(),
-            self.user(),
-            id.as_str(),
-            self.for_ai,
-        )
-        .fetch_optional(self.db())
-        .await?
-        .ok_or(Error::NotFound)
+        self.notes(&[id]).await?.remove(&id).ok_or(Error::NotFound)
     }
 
-    /// Finds a note even if it is hidden from AI. Deleting a column must move its hidden cards too.
-    pub(crate) async fn any_note(&mut self, id: NoteId) -> Result<NoteState> {
-        let for_ai = std::mem::take(&mut self.for_ai);
-        let note = self.note(id).await;
-        self.for_ai = for_ai;
-        note
+    /// Those of these notes that the actor can reach.
+    pub(crate) async fn notes(&mut self, ids: &[NoteId]) -> Result<HashMap<NoteId, NoteState>> {
+        let notes = sqlx::query_as!(
+            NoteState,
+            r#"select n.id as "id!: NoteId", title as "title!", version as "version!", has_board as "has_board!",
+                      column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
+                      updated_at < now() - interval '15 seconds' as "at_rest!"
+               from unnest($3::text[]) as wanted (id),
+                   lateral (select * from visible_notes($1, $2, $4) where id = wanted.id offset 0) n"#,
+            self.workspace(),
+            self.user(),
+            ids as _,
+            self.for_ai,
+        );
+        Ok(notes.fetch_all(self.db()).await?.into_iter().map(|note| (note.id, note)).collect())
+    }
+
+    /// Fails unless the actor can reach all these notes.
+    pub(crate) async fn must_reach(&mut self, ids: &[NoteId]) -> Result<HashMap<NoteId, NoteState>> {
+        let found = self.notes(ids).await?;
+        if ids.iter().all(|id| found.contains_key(id)) { Ok(found) } else { Err(Error::NotFound) }
     }
 
     pub(crate) async fn live_note(&mut self, id: NoteId) -> Result<NoteState> {

@@ -1,11 +1,15 @@
 //! The values that notes have for properties.
 
+use std::collections::{HashMap, HashSet};
+
 use domain::{Limited, NoteId, Problem, Property, PropertyId, PropertyKind, PropertyValue, Result, limits, text};
 use serde_json::{Value, json};
-use sqlx::{query, types::Json};
+use sqlx::{query, query_scalar, types::Json};
 
 use super::properties;
 use crate::change::{Change, Diff, Entry};
+
+pub(crate) const VALUES_PER_STATEMENT: usize = 5_000;
 
 /// Adds back any option that notes still have as a value, as they may after an undo.
 pub(crate) async fn keep_options_in_use(change: &mut Change<'_>, id: PropertyId) -> Result<()> {
@@ -13,14 +17,14 @@ pub(crate) async fn keep_options_in_use(change: &mut Change<'_>, id: PropertyId)
         return Ok(());
     };
     let mut after = before.clone();
-    for (_, value) in all(change, id).await? {
-        let choices = if let PropertyValue::Choices(choices) = value { choices } else { vec![value.to_string()] };
-        for choice in choices {
-            if !after.options.iter().any(|option| text::name_key(option) == text::name_key(&choice)) {
-                after.options.push(choice);
-            }
-        }
-    }
+    let mut known: HashSet<_> = before.options.iter().map(|option| text::name_key(option)).collect();
+    let in_use = query_scalar!(
+        r#"select distinct unnest(coalesce(choices, array[text])) as "choice!" from property_values where property_id = $1 order by 1"#,
+        id.as_str(),
+    );
+    after
+        .options
+        .extend(in_use.fetch_all(change.db()).await?.into_iter().filter(|it| known.insert(text::name_key(it))));
     if after == before { Ok(()) } else { properties::put(change, id, Some(&before), Some(&after)).await }
 }
 
@@ -31,14 +35,30 @@ pub(crate) async fn put(
     property: PropertyId,
     value: Option<PropertyValue>,
 ) -> Result<()> {
-    let before = of_note(change, note, property).await?;
-    query!("delete from property_values where note_id = $1 and property_id = $2", note.as_str(), property.as_str())
-        .execute(change.db())
-        .await?;
-    if let Some(value) = &value {
-        insert_values(change, &[(note, property, value.clone())]).await?;
+    put_many(change, property, vec![(note, value)]).await
+}
+
+/// The same for several notes, each named once.
+pub(crate) async fn put_many(
+    change: &mut Change<'_>,
+    property: PropertyId,
+    values: Vec<(NoteId, Option<PropertyValue>)>,
+) -> Result<()> {
+    let replaced = query!(
+        r#"delete from property_values v where property_id = $1 and note_id = any($2) returning note_id as "note: NoteId",
+               jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>""#,
+        property.as_str(),
+        &values.iter().map(|(note, _)| *note).collect::<Vec<_>>() as _,
+    );
+    let mut before: HashMap<_, _> =
+        replaced.fetch_all(change.db()).await?.into_iter().map(|row| (row.note, row.value.0)).collect();
+    let rows: Vec<_> = values.iter().filter_map(|(note, value)| Some((*note, property, value.clone()?))).collect();
+    for rows in rows.chunks(VALUES_PER_STATEMENT) {
+        insert_values(change, rows).await?;
     }
-    change.record(Entry::Value(note, property, Diff::new(before, value)));
+    for (note, value) in values {
+        change.record(Entry::Value(note, property, Diff::new(before.remove(&note), value)));
+    }
     Ok(())
 }
 
@@ -54,25 +74,30 @@ pub(crate) async fn of_note(
     note: NoteId,
     property: PropertyId,
 ) -> Result<Option<PropertyValue>> {
-    Ok(values(change, property, Some(note)).await?.pop().map(|(_, value)| value))
+    Ok(of_notes(change, &[note], property).await?.pop().map(|(_, value)| value))
 }
 
 /// Every note's value for a property, in the trash or not.
 pub(crate) async fn all(change: &mut Change<'_>, property: PropertyId) -> Result<Vec<(NoteId, PropertyValue)>> {
-    values(change, property, None).await
+    let notes = query_scalar!(
+        r#"select note_id as "id: NoteId" from property_values where property_id = $1"#,
+        property.as_str()
+    );
+    let notes = notes.fetch_all(change.db()).await?;
+    of_notes(change, &notes, property).await
 }
 
-async fn values(
+pub(crate) async fn of_notes(
     change: &mut Change<'_>,
+    notes: &[NoteId],
     property: PropertyId,
-    only: Option<NoteId>,
 ) -> Result<Vec<(NoteId, PropertyValue)>> {
     let rows = query!(
         r#"select note_id as "note: NoteId",
                jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>"
-           from property_values v where property_id = $1 and note_id between coalesce($2, '') and coalesce($2, '~')"#,
+           from property_values v where property_id = $1 and note_id = any($2)"#,
         property.as_str(),
-        only as _,
+        notes as _,
     );
     Ok(rows.fetch_all(change.db()).await?.into_iter().map(|row| (row.note, row.value.0)).collect())
 }

@@ -6,10 +6,22 @@ use sqlx::query;
 use super::{
     links,
     notes::NoteState,
-    rename_links::rewrite_links,
-    texts::{self, Saving, Text},
+    rename_links,
+    texts::{self, Stored, Text},
+    typing,
 };
 use crate::change::{Change, Diff, NoteField};
+
+/// What a save does to the note's history.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Saving {
+    /// More of the same person's typing, which may share the version before it.
+    Typing,
+    /// Typing that follows some other step, and so is undone apart from the typing before it.
+    NewTyping,
+    /// The text before it stays in the history, whoever wrote it and when.
+    NewVersion,
+}
 
 pub(crate) async fn save(
     change: &mut Change<'_>,
@@ -23,19 +35,35 @@ pub(crate) async fn save(
     if !renamed || before.at_rest {
         links::claim(change, id).await?;
     }
-    texts::write(change, id, before, text, saving, true).await?;
+    let stored = match saving {
+        Saving::Typing => typing::place_for(change, id, before.version, text).await?,
+        Saving::NewTyping => Stored::StartingRun,
+        Saving::NewVersion => Stored::Apart,
+    };
+    texts::write(change, id, before, text, stored).await?;
     change.record_note(id, NoteField::Title(Diff::new(Some(before.title.clone()), Some(text.title.clone()))));
     change.record_note(id, NoteField::Version(Diff::new(Some(before.version), Some(before.version + 1))));
     if saving == Saving::Typing {
         supersede_earlier_typing(change, id).await?;
     }
     if renamed {
-        rewrite_links(change, id, (&before.title, &text.title)).await?;
+        rename_links::rewrite_links(change, id, (&before.title, &text.title)).await?;
     }
     if renamed && saving == Saving::NewVersion {
         links::claim(change, id).await?;
     }
     Ok(())
+}
+
+/// Saves a text from the note's history. Its links lead where they did then, and take their notes' present titles.
+pub(crate) async fn save_earlier(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    (title, body): (&str, &str),
+) -> Result<()> {
+    let body = rename_links::revive_links(change, id, body).await?;
+    save(change, id, before, &Text::checked(title, &body).await?, Saving::NewVersion).await
 }
 
 /// The log's readers see a run of typing once, as its last save.

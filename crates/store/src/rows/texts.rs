@@ -4,20 +4,26 @@ use domain::{Checklist, Limited, NoteId, Result, body, limits, text};
 use sqlx::query;
 
 use super::{files, links, notes::NoteState};
-use crate::change::{Change, Surface};
+use crate::{
+    change::{Change, Surface},
+    db::blocking,
+};
 
 /// One person's autosaves share a stored version for this long.
-const RUN_MINUTES: i32 = 10;
-/// A save that shortens the text by this many bytes ends the run, so that history has what it removed.
-const LARGE_DELETION: usize = 80;
+pub(crate) const RUN_MINUTES: i32 = 10;
+/// The columns of a longer body are derived on a thread of their own.
+const QUICK_BYTES: usize = 32 * 1024;
 
-/// What a save does to the note's history.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Saving {
-    /// More of the same person's typing, which may share the version before it.
-    Typing,
-    /// The text before it stays in the history, whoever wrote it and when.
-    NewVersion,
+/// Where a text goes in its note's history.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stored {
+    Apart,
+    /// As a version that later typing may join.
+    StartingRun,
+    /// In the last version, if that is the same person's recent typing.
+    InRun,
+    /// The same for rewritten links, which do not count as an update of the note.
+    Relinked,
 }
 
 /// Stores the text as the next version, without logging that.
@@ -26,20 +32,18 @@ pub(crate) async fn write(
     id: NoteId,
     before: &NoteState,
     text: &Text,
-    saving: Saving,
-    counts_as_update: bool,
+    stored: Stored,
 ) -> Result<()> {
     query!(
         "with saved as (
              update notes set title = $3, body = $4, title_key = $5, excerpt = $6, folded_text = $7, folded_title = $13,
                  checked_items = $14, check_items = $15, version = $2 + 1::bigint,
-                 updated_at = case when $16 then now() else updated_at end
+                 updated_at = case when $16 then updated_at else now() end
              where id = $1
          ), continued as (
              update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
-             where $10 and note_id = $1 and version = $2 and typed and user_id = $8 and surface = $9
-               and started_at > now() - make_interval(mins => $11) and octet_length(body) < $12
-               and (body = '' or $4 <> '')
+             where $10 and $12 and note_id = $1 and version = $2 and typed and user_id = $8 and surface = $9
+               and started_at > now() - make_interval(mins => $11)
              returning 1
          )
          insert into note_versions (note_id, first_version, version, title, body, user_id, surface, typed)
@@ -53,17 +57,17 @@ pub(crate) async fn write(
         text.folded,
         change.user(),
         change.actor.surface.label(),
-        saving == Saving::Typing && change.actor.surface == Surface::App,
+        stored != Stored::Apart && change.actor.surface == Surface::App,
         RUN_MINUTES,
-        (text.body.len() + LARGE_DELETION) as i32,
+        stored != Stored::StartingRun,
         text.folded_title,
         text.checklist.done,
         text.checklist.total,
-        counts_as_update,
+        stored == Stored::Relinked,
     )
     .execute(change.db())
     .await?;
-    links::store(change.db(), id, &text.body).await?;
+    links::store(change.db(), id, &text.body, stored != Stored::Relinked).await?;
     files::attach_linked(change, id, &text.body).await
 }
 
@@ -79,11 +83,19 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub fn checked(title: &str, body: &str) -> Result<Self> {
+    pub async fn checked(title: &str, body: &str) -> Result<Self> {
         Limited::Title.check(title.chars().count(), limits::TITLE)?;
         Limited::Body.check(body.len(), limits::BODY_BYTES)?;
         let (title, body) = (text::one_line(title), text::storable(body));
-        Ok(Self {
+        if body.len() > QUICK_BYTES {
+            blocking(|| Self::derive(title, body)).await
+        } else {
+            Ok(Self::derive(title, body))
+        }
+    }
+
+    fn derive(title: String, body: String) -> Self {
+        Self {
             title_key: text::name_key(&title),
             folded_title: text::fold(&title),
             excerpt: body::excerpt(&body),
@@ -91,6 +103,6 @@ impl Text {
             checklist: body::checklist(&body),
             title,
             body,
-        })
+        }
     }
 }

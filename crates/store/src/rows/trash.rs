@@ -1,48 +1,62 @@
 //! Moves notes into and out of the trash, and deletes them. A note takes the cards of its board along.
 
-use domain::{Error, FileId, NoteId, Problem, Result};
+use std::collections::{HashMap, HashSet};
+
+use domain::{FileId, NoteId, Result};
 use sqlx::{query, query_scalar};
 
-use super::{cards, files};
+use super::{
+    cards::{self, Move},
+    files,
+};
 use crate::change::{Change, Diff, NoteField};
 
-/// Moves a note to the trash with the cards of its board, and returns how many notes that was.
-pub(crate) async fn trash(change: &mut Change<'_>, id: NoteId) -> Result<usize> {
-    if change.note(id).await?.trashed {
-        return Ok(0);
-    }
-    let family = with_descendants(change, id, false).await?;
-    let hidden = query_scalar!(
-        "update notes set trashed_at = now(), trashed_along = id <> $1 where id = any($2) returning out_of_sight",
-        id.as_str(),
-        &family as _
-    )
-    .fetch_all(change.db())
-    .await?;
-    family.iter().for_each(|id| change.record_note(*id, NoteField::Trashed(Diff::switched(true))));
-    Ok(hidden.into_iter().filter(|hidden| !(*hidden && change.for_ai)).count())
+/// Moves notes to the trash with the cards of their boards, and returns how many of those the actor can see. The
+/// caller has checked that the actor can reach the notes.
+pub(crate) async fn trash(change: &mut Change<'_>, ids: &[NoteId]) -> Result<usize> {
+    let cards = descendants(change, ids, false).await?;
+    let gone = query!(
+        r#"update notes set trashed_at = now(), trashed_along = along
+           from (
+               select id, bool_or(along) from (select unnest($1::text[]), false union all select unnest($2::text[]), true) going (id, along)
+               group by id
+           ) family (id, along)
+           where notes.id = family.id and trashed_at is null returning notes.id as "id: NoteId", trashed_along, out_of_sight"#,
+        ids as _,
+        &cards as _,
+    );
+    let mut gone = gone.fetch_all(change.db()).await?;
+    let places: HashMap<_, _> = ids.iter().zip(0..).collect();
+    gone.sort_by_key(|note| (note.trashed_along, places.get(&note.id)));
+    gone.iter().for_each(|note| change.record_note(note.id, NoteField::Trashed(Diff::switched(true))));
+    Ok(gone.iter().filter(|note| !(note.out_of_sight && change.for_ai)).count())
 }
 
-/// Restores a note with the cards that went along with it. Call [`leave_trashed_board`] once every note is back.
-pub(crate) async fn restore(change: &mut Change<'_>, id: NoteId) -> Result<()> {
-    if change.note(id).await?.trashed {
-        let family = with_descendants(change, id, true).await?;
-        query!("update notes set trashed_at = null, trashed_along = false where id = any($1)", &family as _)
-            .execute(change.db())
-            .await?;
-        // The cards first, so that undoing, which reads backwards, starts with the note that takes them along.
-        family.into_iter().rev().for_each(|id| change.record_note(id, NoteField::Trashed(Diff::switched(false))));
+/// Restores notes with the cards that went along with them. Call [`leave_trashed_boards`] once every note is back.
+pub(crate) async fn restore(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
+    let family = [ids, &descendants(change, ids, true).await?].concat();
+    let back = query_scalar!(
+        r#"update notes set trashed_at = null, trashed_along = false where id = any($1) and trashed_at is not null
+           returning id as "id: NoteId""#,
+        &family as _,
+    );
+    let mut back: HashSet<_> = back.fetch_all(change.db()).await?.into_iter().collect();
+    for id in family.into_iter().filter(|id| back.remove(id)) {
+        change.record_note(id, NoteField::Trashed(Diff::switched(false)));
     }
     Ok(())
 }
 
-pub(crate) async fn leave_trashed_board(change: &mut Change<'_>, id: NoteId) -> Result<()> {
-    let note = change.note(id).await?;
-    let Some(column) = note.column else { return Ok(()) };
-    match change.column(column).await {
-        Err(Error::Invalid(Problem::InTrash)) => cards::place(change, id, &note, None).await,
-        other => other.map(drop),
-    }
+/// Takes those of these notes that are out of the trash off any board that is still in it.
+pub(crate) async fn leave_trashed_boards(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
+    let stranded = query_scalar!(
+        r#"select id as "id: NoteId" from notes n where id = any($1) and trashed_at is null
+             and (select trashed_at from notes where id = (select board_note_id from columns where id = n.column_id)) is not null"#,
+        ids as _,
+    );
+    let stranded = stranded.fetch_all(change.db()).await?;
+    let moves = change.notes(&stranded).await?.values().map(|note| Move::of(note, None)).collect();
+    cards::put(change, moves).await
 }
 
 pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> {
@@ -75,19 +89,20 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
     Ok(())
 }
 
-/// A note and the cards of its board, at any depth. With `in_trash` those that were trashed along with it, and
+/// The cards on these notes' boards, at any depth. With `in_trash` those that were trashed along with them, and
 /// otherwise those outside the trash.
-pub(crate) async fn with_descendants(change: &mut Change<'_>, id: NoteId, in_trash: bool) -> Result<Vec<NoteId>> {
-    let family = query_scalar!(
-        r#"with recursive family (id) as (
-               select $1::text collate "C"
+pub(crate) async fn descendants(change: &mut Change<'_>, ids: &[NoteId], in_trash: bool) -> Result<Vec<NoteId>> {
+    let cards = query_scalar!(
+        r#"with recursive family (id, has_board, is_card) as (
+               select id, has_board, false from notes where id = any($1) and has_board
                union
-               select n.id from family join columns c on c.board_note_id = family.id join notes n on n.column_id = c.id
-               where case when $2 then n.trashed_along else n.trashed_at is null end
+               select n.id, n.has_board, true from family
+               join columns c on c.board_note_id = family.id join notes n on n.column_id = c.id
+               where family.has_board and case when $2 then n.trashed_along else n.trashed_at is null end
            )
-           select id as "id!: NoteId" from family"#,
-        id.as_str(),
+           select id as "id!: NoteId" from family where is_card"#,
+        ids as _,
         in_trash,
     );
-    Ok(family.fetch_all(change.db()).await?)
+    Ok(cards.fetch_all(change.db()).await?)
 }

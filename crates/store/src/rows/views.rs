@@ -1,7 +1,7 @@
 //! Inserts, updates and deletes saved views.
 
 use domain::{BoardRef, Error, Limited, Problem, Result, SavedView, View, ViewId, limits, text};
-use sqlx::query;
+use sqlx::{query, query_scalar};
 
 use crate::{
     change::{Change, Entry, ViewField},
@@ -18,11 +18,22 @@ pub(crate) async fn follow_rename(change: &mut Change<'_>, rename: impl Fn(&mut 
     .await
 }
 
-/// Changes `name` to `new` if it is `old`, in any case.
-pub(crate) fn rename(name: &mut String, old: &str, new: &str) {
-    if text::name_key(name) == text::name_key(old) {
-        new.clone_into(name);
-    }
+/// The views of the column's board follow it. Those of the list do if no other board has a column of the old name.
+pub(crate) async fn follow_column_rename(change: &mut Change<'_>, board: BoardRef, old: &str, new: &str) -> Result<()> {
+    let names = query_scalar!("select distinct name from columns where workspace_id = $1", change.workspace());
+    let is_gone = names.fetch_all(change.db()).await?.iter().all(|name| !same_name(name, old));
+    edit_all(change, |saved| {
+        let mut view = View::from_query(&saved.query);
+        if saved.board.map_or(is_gone, |own| own == board) {
+            view.rename_column(old, new, same_name);
+        }
+        Some(SavedView { query: view.query(), ..saved })
+    })
+    .await
+}
+
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    text::name_key(a) == text::name_key(b)
 }
 
 /// Applies `edit` to every view. Where it returns `None`, the view is deleted.

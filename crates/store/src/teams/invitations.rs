@@ -53,13 +53,16 @@ impl Store {
         change.commit_unlogged().await
     }
 
-    pub async fn offer(&self, code: &str, visitor: &Visitor) -> Result<Offer> {
+    /// `reader` is whoever is signed in.
+    pub async fn offer(&self, code: &str, reader: Option<UserId>, visitor: &Visitor) -> Result<Offer> {
         let offer = query_as!(
             Offer,
-            r#"select w.name as workspace, u.name as from, role as "role: Role", is_admin or sign_up = 'open' as "admits!"
+            r#"select w.name as workspace, u.name as from, role as "role: Role", is_admin or sign_up = 'open' as "admits!",
+                   (select role from members where workspace_id = w.id and user_id = $2) as "held: Role"
                from invitations join workspaces w on w.id = workspace_id join users u on u.id = user_id, admissions
                where code_hash = $1 and expires_at > now()"#,
             passwords::digest(code),
+            reader as _,
         );
         match offer.fetch_optional(&self.pool).await? {
             Some(offer) => Ok(offer),
@@ -67,10 +70,10 @@ impl Store {
         }
     }
 
-    /// Returns the person in their new workspace. For somebody who is in it already, nothing changes.
+    /// Returns the person in their new workspace. Somebody who is in it already keeps the higher role.
     pub async fn accept_invitation(&self, actor: &Actor, code: &str, visitor: &Visitor) -> Result<Actor> {
         actor.must_be_person()?;
-        self.offer(code, visitor).await?;
+        self.offer(code, None, visitor).await?;
         join(self, self.pool.begin().await?, actor.user, code).await
     }
 }
@@ -91,8 +94,14 @@ pub(crate) async fn join(
         user.as_str(),
     );
     let invitation = invitation.fetch_optional(&mut *transaction).await?.ok_or(Problem::BadLink)?;
-    let actor = Actor::new(user, invitation.workspace, invitation.held.unwrap_or(invitation.role), Surface::App);
-    if invitation.held.is_some() {
+    let actor = Actor::new(user, invitation.workspace, invitation.role, Surface::App);
+    if let Some(held) = invitation.held {
+        if !invitation.role.allows_more_than(held) {
+            return Ok(Actor::new(user, invitation.workspace, held, Surface::App));
+        }
+        let mut change = Change::take_counter(store, transaction, &actor, Change::JOINING).await?;
+        members::put(&mut change, user, Some(actor.role)).await?;
+        change.commit(()).await?;
         return Ok(actor);
     }
     Limited::Items.check(others + 1, limits::WORKSPACES)?;

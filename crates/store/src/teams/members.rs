@@ -49,7 +49,7 @@ pub(crate) async fn record_joining(change: &mut Change<'_>) -> Result<()> {
 }
 
 /// Changes a member's role, or removes them. What they may no longer do ends with it.
-async fn put(change: &mut Change<'_>, user: UserId, role: Option<Role>) -> Result<()> {
+pub(super) async fn put(change: &mut Change<'_>, user: UserId, role: Option<Role>) -> Result<()> {
     let before = change.role_of(user).await?.ok_or(Error::NotFound)?;
     change.record(Entry::Member(user, MemberField::Role(Diff::new(Some(before), role))));
     change.notify_on_commit(Topic::Person(user), 0);

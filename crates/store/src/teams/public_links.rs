@@ -63,7 +63,8 @@ impl Store {
     pub async fn shares(&self, actor: &Actor) -> Result<Vec<Share>> {
         actor.must_be_person()?;
         let rows = query!(
-            r#"select secret, is_board, note_id as "note: NoteId", title as "title?", u.name
+            r#"select secret, is_board, note_id as "note: NoteId", title as "title?", u.name, u.id as "maker: UserId",
+                   coalesce(trashed_at is null and (has_board or not is_board), true) as "works!"
                from shares s join users u on u.id = user_id left join notes n on n.id = note_id
                where s.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2 and role <> 'viewer')
                order by s.created_at desc"#,
@@ -76,6 +77,8 @@ impl Store {
             secret: row.secret,
             title: row.title.unwrap_or_default(),
             by: row.name,
+            maker: row.maker,
+            works: row.works,
         });
         Ok(shares.collect())
     }

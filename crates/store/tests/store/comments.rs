@@ -38,3 +38,30 @@ async fn only_its_author_rewords_a_comment_and_an_owner_may_delete_it(pool: PgPo
     store.undo(&it.actor, &[deleted.change]).await.unwrap();
     assert_eq!(store.comments(&day, card).await.unwrap()[0].text, "Mine");
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_deleted_comment_comes_back_only_for_whoever_may_overrule_its_deletion(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (store, card, day) = (&it.store, it.id("Review PR 42").await, it.colleague("day", Role::Editor).await);
+    let comment = store.add_comment(&day, card, "Rude").await.unwrap().value;
+    let count_after = async |actor, change| {
+        store.undo(actor, &[change]).await.unwrap();
+        store.comments(actor, card).await.unwrap().len()
+    };
+    let by_owner = store.delete_comment(&it.actor, comment).await.unwrap().change;
+    assert_eq!([count_after(&day, by_owner).await, count_after(&it.actor, by_owner).await], [0, 1]);
+    let by_author = store.delete_comment(&day, comment).await.unwrap().change;
+    assert_eq!([count_after(&it.actor, by_author).await, count_after(&day, by_author).await], [0, 1]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_name_in_code_notifies_nobody(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (card, night) = (it.id("Review PR 42").await, it.colleague("night", Role::Viewer).await);
+    for text in ["Use `@night`", "``a ` @night``", "```\n@night\n```", "See\n\n    @night"] {
+        it.store.add_comment(&it.actor, card, text).await.unwrap();
+    }
+    assert_eq!(unread(&it, &night).await, []);
+    it.store.add_comment(&it.actor, card, "`code`, a stray ` and @night").await.unwrap();
+    assert_eq!(unread(&it, &night).await, [NoticeKind::Mention]);
+}

@@ -1,5 +1,5 @@
 use domain::{Checklist, NoteId};
-use sidelong_store::{Store, testing::Fixture};
+use sidelong_store::{Saving, Store, testing::Fixture};
 use sqlx::PgPool;
 
 async fn body(it: &Fixture, id: NoteId) -> String {
@@ -24,9 +24,10 @@ async fn a_link_follows_its_note_through_every_title_typed_on_the_way(pool: PgPo
     assert_eq!(it.store.link_target(&it.actor, source, "Plan").await, Ok(Some(other)));
     assert_eq!(it.store.missing_links(&it.actor, source).await.unwrap(), ["Pl"]);
 
-    // A title that cannot stand in a link leaves the text as it is, and the link working.
+    // A title that cannot stand in a link goes by id.
     it.write(trip, "[Draft] Plan", "").await;
-    assert_eq!(it.store.link_target(&it.actor, source, "plan b").await, Ok(Some(trip)));
+    assert!(body(&it, source).await.starts_with(&format!("[[{trip}|Draft Plan]], [[{trip}|there]]")));
+    assert_eq!(it.store.link_target(&it.actor, source, trip.as_str()).await, Ok(Some(trip)));
 }
 
 #[sqlx::test(migrations = false)]
@@ -65,4 +66,46 @@ async fn a_link_to_a_heading_means_its_note_unless_a_title_has_the_hash(pool: Pg
     it.write(sharp, "Return", "").await;
     assert_eq!(body(&it, source).await, "[[Tour#Day one|first]] [[Return]] [[Trip #3]]");
     assert_eq!(backlinks(&it, trip).await, ["Index"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_link_in_a_restored_version_leads_to_its_note_under_its_present_title(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (trip, budget) = (it.note("Trip", "", &[]).await, it.note("Budget", "", &[]).await);
+    let source = it.note("Index", "[[Trip#Day one]] and [[Budget|costs]]", &[]).await;
+    it.write(source, "Index", "[[Trip#Day one]] and").await;
+    it.write(trip, "Tour", "").await;
+    it.write(budget, "Costs", "").await;
+    it.note("Trip", "Another note takes the old title", &[]).await;
+
+    it.store.restore_version(&it.actor, source, 1).await.unwrap();
+    assert_eq!(body(&it, source).await, "[[Tour#Day one]] and [[Costs|costs]]");
+    assert_eq!(it.store.link_target(&it.actor, source, "Tour#Day one").await, Ok(Some(trip)));
+    assert_eq!(backlinks(&it, budget).await, ["Index"]);
+
+    let other = it.note("Other", "See [[Costs]]", &[]).await;
+    let removal = it.store.save_text(&it.actor, other, 1, ("Other", "See"), Saving::Typing).await.unwrap();
+    it.write(budget, "Money", "").await;
+    it.store.undo(&it.actor, &[removal.change]).await.unwrap();
+    assert_eq!(body(&it, other).await, "See [[Money]]");
+}
+
+#[sqlx::test(migrations = false)]
+async fn no_half_typed_title_stays_in_a_link(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (note, _) = (it.note("Roadmap", "", &[]).await, it.note("Plan", "", &[]).await);
+    let source = it.note("Index", "[[Roadmap]] [[Roadmap#Q3|next]] [[Plan]]", &[]).await;
+    let cases = [
+        (&["Road", "R", ""][..], "[[Roadmap]] [[Roadmap#Q3|next]]"),
+        (&["[", "[W", "[WIP] Vision"], "[[ID|WIP Vision]] [[ID#Q3|next]]"),
+        (&["[WIP", "[", "", "Pl", "Plan"], "[[ID|Plan]] [[ID#Q3|next]]"),
+        (&["Plan B"], "[[Plan B]] [[Plan B#Q3|next]]"),
+    ];
+    for (titles, expected) in cases {
+        for title in titles {
+            it.write(note, title, "").await;
+        }
+        assert_eq!(body(&it, source).await, format!("{} [[Plan]]", expected.replace("ID", note.as_str())));
+        assert_eq!(it.store.missing_links(&it.actor, source).await.unwrap(), [""; 0]);
+    }
 }

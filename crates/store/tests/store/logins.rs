@@ -61,7 +61,7 @@ async fn guessing_is_cut_off_across_processes_whether_or_not_the_account_exists(
     for _ in 0..60 {
         assert_eq!(store.guard(&guesser, store.bearer("guess", "").await).await.err(), Some(Error::SignedOut));
     }
-    assert_eq!(problem(other_process.offer("guess", &guesser).await), Problem::TooManyAttempts);
+    assert_eq!(problem(other_process.offer("guess", None, &guesser).await), Problem::TooManyAttempts);
 }
 
 #[sqlx::test(migrations = false)]

@@ -7,6 +7,7 @@ mod columns;
 mod comments;
 mod connections;
 mod files;
+mod hiding;
 mod history;
 mod links;
 mod logins;
@@ -18,6 +19,7 @@ mod trash;
 mod turns;
 mod undo;
 mod upgrade;
+mod values;
 
 use domain::{BoardRef, Error, Problem};
 

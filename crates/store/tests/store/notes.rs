@@ -14,7 +14,7 @@ async fn search(it: &Fixture, words: &str) -> Vec<String> {
 async fn autosaves_share_a_stored_version_and_a_stale_save_is_refused(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let id = it.note("Draft", "one", &[]).await;
-    for (version, body) in [(1, "two"), (2, "three"), (3, "four")] {
+    for (version, body) in [(1, "f"), (2, "fou"), (3, "four")] {
         assert_eq!(
             it.store.save_text(&it.actor, id, version, ("Draft", body), Saving::Typing).await.unwrap().value,
             version + 1

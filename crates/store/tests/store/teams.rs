@@ -137,3 +137,32 @@ async fn a_public_link_shows_its_own_board_and_nothing_else(pool: PgPool) {
     it.store.unshare(&it.actor, Shared::Board(board)).await.unwrap();
     assert_eq!(it.store.guest(&secret, &here).await.err(), Some(Problem::BadLink.into()));
 }
+
+#[sqlx::test(migrations = false)]
+async fn an_invitation_raises_a_members_role_and_never_lowers_it(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let viewer = it.colleague("night", Role::Viewer).await;
+    let permissions = Permissions { may_write: true, sees_screen: false };
+    it.store.create_token(&viewer, "Laptop", permissions, None).await.unwrap();
+    let token_writes = async || it.store.connections(&viewer).await.unwrap()[0].may_write;
+    assert!(!token_writes().await);
+    for invited_as in [Role::Editor, Role::Viewer] {
+        assert_eq!(it.admit(&viewer, invited_as).await.role, Role::Editor);
+        assert_eq!(roles(&it, &it.actor).await, [Role::Owner, Role::Editor]);
+    }
+    assert!(token_writes().await);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_public_link_is_listed_as_working_only_while_it_does(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (owner, board) = it.project("Launch").await;
+    it.store.share(&it.actor, Shared::Note(owner)).await.unwrap();
+    it.store.share(&it.actor, Shared::Board(board)).await.unwrap();
+    let works = async || it.store.shares(&it.actor).await.unwrap().iter().map(|it| it.works).collect::<Vec<_>>();
+    assert_eq!(works().await, [true, true]);
+    it.store.delete_board(&it.actor, owner).await.unwrap();
+    assert_eq!(works().await, [false, true]);
+    it.store.trash_notes(&it.actor, &[owner]).await.unwrap();
+    assert_eq!(works().await, [false, false]);
+}

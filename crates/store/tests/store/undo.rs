@@ -176,3 +176,32 @@ async fn undoing_a_new_board_does_not_trash_the_older_card_that_was_moved_onto_i
     let redone = it.store.undo(&it.actor, &[undone.change]).await.unwrap();
     assert_eq!((redone.value, everything(&it).await), (vec![], after));
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_board_comes_back_whole_or_not_at_all(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (owner, board) = it.project("Launch").await;
+    it.card(board, "To Do", "Invite").await;
+    let deleted = it.store.delete_board(&it.actor, owner).await.unwrap();
+    it.store.trash_notes(&it.actor, &[owner]).await.unwrap();
+    assert_ne!(it.store.undo(&it.actor, &[deleted.change]).await.unwrap().value, []);
+    it.store.restore_notes(&it.actor, &[owner]).await.unwrap();
+    assert!(!it.store.note(&it.actor, owner).await.unwrap().summary.has_board);
+    assert_eq!(it.store.undo(&it.actor, &[deleted.change]).await.unwrap().value, []);
+    assert_eq!(it.titles(board, "To Do").await, ["Invite"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn the_reversal_of_a_long_list_is_undone_under_a_later_line(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let lines = (0..20_000).map(|number| format!("- item {number}"));
+    let (list, reversed) = (lines.clone().collect::<Vec<_>>().join("\n"), lines.rev().collect::<Vec<_>>().join("\n"));
+    let id = it.note("List", &list, &[]).await;
+    let save = async |version, body: &str| {
+        it.store.save_text(&it.actor, id, version, ("List", body), sidelong_store::Saving::NewVersion).await.unwrap()
+    };
+    let reversal = save(1, &reversed).await;
+    save(2, &format!("{reversed}\n- last")).await;
+    assert_eq!(it.store.undo(&it.actor, &[reversal.change]).await.unwrap().value, []);
+    assert!(it.store.note(&it.actor, id).await.unwrap().body == format!("{list}\n- last"));
+}

@@ -73,7 +73,7 @@ impl EditNoteText {
         let (writer, text) = (context.writer(destructive), (note.summary.title.as_str(), body.as_str()));
         let mut saved = context.store.save_text(&writer, id, note.version, text, Saving::NewVersion).await;
         if let Err(Error::Invalid(Problem::NeedsApproval(proposal))) = &mut saved {
-            proposal.differences = formats::diff::differences(&note.body, &body);
+            proposal.differences = store::blocking(move || formats::diff::differences(&note.body, &body)).await?;
         }
         saved
     }

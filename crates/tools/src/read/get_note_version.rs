@@ -65,7 +65,10 @@ impl Tool for GetNoteVersion {
         };
         let page = match self.diff {
             true if body == now.body => TextPage::beside(&result, "The text is the same now.", None),
-            true => TextPage::beside(&result, &formats::diff::unified(&body, &now.body), self.offset),
+            true => {
+                let diff = store::blocking(move || formats::diff::unified(&body, &now.body)).await?;
+                TextPage::beside(&result, &diff, self.offset)
+            }
             false => TextPage::beside(&result, &body, self.offset),
         };
         (result.next_offset, result.partial) = (page.next_offset, page.partial());

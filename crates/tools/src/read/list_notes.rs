@@ -42,7 +42,7 @@ pub struct ListNotes {
     updated: Option<String>,
     /// The period in which the card entered its column.
     moved: Option<String>,
-    /// Words that must all be in the title or text.
+    /// Words that must all be in the title, text or values.
     contains: Option<String>,
     /// Look in the trash instead.
     trashed: bool,

@@ -101,3 +101,44 @@ async fn a_role_that_must_have_its_references_checked_imports_and_restores_too(p
     assert_eq!(import(&it, CHORES).await.unwrap().cards, 3);
     crate::backup::comes_back(&it.pool, &it.pool).await;
 }
+
+async fn titles(it: &Fixture) -> Vec<String> {
+    let page = store::Page { sort: store::Sort::Title, descending: false, ..store::Page::latest(99) };
+    let notes = it.store.list_notes(&it.actor, &Default::default(), page).await.unwrap().notes.into_iter();
+    notes.map(|note| note.title).filter(|title| !title.contains(' ')).collect()
+}
+
+#[sqlx::test(migrations = false)]
+async fn undoing_an_import_or_its_redo_leaves_what_its_importer_has_worked_on_and_says_so(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    for is_redone in [false, true] {
+        let report = import(&it, CHORES).await.unwrap();
+        let (board, mut change) = (BoardRef::of(report.board), report.change.unwrap());
+        for _ in 0..2 * usize::from(is_redone) {
+            change = it.store.undo(&it.actor, &[change]).await.unwrap().change;
+        }
+        it.write(it.id("Dust").await, "Dust", "The top shelf too").await;
+        it.card(board, "Next", "Mop").await;
+        assert_ne!(it.store.undo(&it.actor, &[change]).await.unwrap().value, []);
+        assert_eq!(titles(&it).await, ["Chores", "Dust", "Mop"]);
+        it.store.trash_notes(&it.actor, &[report.board.unwrap()]).await.unwrap();
+    }
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_redo_does_not_double_what_was_imported_again(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let undone = it.store.undo(&it.actor, &[import(&it, CHORES).await.unwrap().change.unwrap()]).await.unwrap();
+    import(&it, CHORES).await.unwrap();
+    assert_ne!(it.store.undo(&it.actor, &[undone.change]).await.unwrap().value, []);
+    assert_eq!(titles(&it).await, ["Chores", "Dust", "Sweep", "Sweep"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn an_import_that_is_sent_again_with_its_key_gets_the_first_report(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let actor = it.actor.with_key(domain::RequestKey::random());
+    let send = async || import_text(&it.store, &actor, "Chores.csv", CHORES, &ImportChoices::default()).await.unwrap();
+    let first = send().await;
+    assert_eq!((first.cards, send().await), (3, first));
+}

@@ -3,6 +3,7 @@ mod export;
 mod import;
 mod samples;
 mod seeded;
+mod whole;
 
 use std::{collections::HashMap, path::Path};
 

@@ -6,13 +6,17 @@ use domain::{ColumnId, Error, Limited, NoteId, Problem, Result, limits};
 use serde::{Deserialize, Serialize};
 use sqlx::{query, query_as, query_scalar};
 
-use super::{creations, revert, side_effects::SideEffects};
+use super::{
+    batches::{self, Siblings},
+    creations,
+    side_effects::SideEffects,
+};
 use crate::{
     change::{
         Actor, Audience, Change, ColumnField, Diff, Entry, NoteField, PropertyField, StoredEntry, ViewField, Written,
         begin,
     },
-    db::Store,
+    db::{Store, blocking},
     rows::{property_values, trash},
 };
 
@@ -86,7 +90,7 @@ async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftove
     .fetch_all(change.db())
     .await?;
 
-    let entries: Vec<_> = entries.into_iter().map(|stored| (stored.parse(), stored)).collect();
+    let entries: Vec<_> = blocking(|| entries.into_iter().map(|stored| (stored.parse(), stored)).collect()).await?;
     let known: Vec<_> = entries.iter().filter_map(|(entry, stored)| Some((entry.as_ref()?, stored))).collect();
     let mut undoing = Undoing { number, action: &logged.action, entries: &known, left: Vec::new() };
     for (_, stored) in entries.iter().filter(|(entry, _)| entry.is_none()) {
@@ -100,6 +104,9 @@ async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftove
     Ok(undoing.left)
 }
 
+/// An entry to revert, and whether it is about something that the actor may not know of.
+type Step<'a> = (&'a Entry, &'a StoredEntry, bool);
+
 struct Undoing<'a> {
     number: i64,
     action: &'a str,
@@ -108,26 +115,51 @@ struct Undoing<'a> {
     left: Vec<Leftover>,
 }
 
-impl Undoing<'_> {
+impl<'a> Undoing<'a> {
     async fn run(&mut self, change: &mut Change<'_>) -> Result<()> {
         let unseen = self.unseen(change).await?;
         let moved_in = self.cards_moved_to_new_boards(change).await?;
         let created = self.trash_created_notes(change, &unseen).await?;
-        let siblings: Vec<_> = self.entries.iter().map(|(entry, _)| *entry).collect();
-        let side_effects = SideEffects::of(self.action, &siblings);
+        let all: Vec<_> = self.entries.iter().map(|(entry, _)| *entry).collect();
+        let (siblings, side_effects) = (Siblings::of(&all), SideEffects::of(self.action, &all));
+        let (back, mut steps) = (self.brought_back(), Vec::new());
+        let is_back: HashSet<_> = back.iter().map(|(id, _)| id).collect();
         for &(entry, stored) in self.entries {
             let is_of_new_note = owning_note(entry).is_some_and(|note| created.contains(&note));
             let is_unseen = unseen.contains(&stored.subject_id);
-            if is_of_new_note
+            if !(is_of_new_note
+                || matches!(entry, Entry::Note(id, NoteField::Trashed(_)) if is_back.contains(id))
                 || (change.for_ai && entry.audience() == Audience::People)
-                || (is_unseen && !side_effects.include(entry))
+                || (is_unseen && !side_effects.include(entry)))
             {
-                continue;
+                steps.push((entry, stored, is_unseen));
             }
-            let was_for_ai = change.for_ai;
-            change.for_ai &= !is_unseen;
-            let outcome = revert::revert_entry(change, entry, &siblings).await;
-            change.for_ai = was_for_ai;
+        }
+        for mut rest in steps.chunk_by(|(.., a), (.., b)| a == b) {
+            while !rest.is_empty() {
+                let batch;
+                (batch, rest) = rest.split_at(batches::length(rest.iter().map(|(entry, ..)| *entry)));
+                self.revert(change, batch, &siblings).await?;
+            }
+        }
+        self.discard(change, &back, &unseen).await?;
+        // These went to the trash along with the new board's note, and have since moved back to where they came from.
+        for (card, column) in moved_in {
+            if change.note(card).await?.column != Some(column) {
+                trash::restore(change, &[card]).await?;
+            }
+        }
+        self.tidy_up(change, &unseen).await
+    }
+
+    /// The entries of a batch are all about things that the actor may know of, or none is.
+    async fn revert(&mut self, change: &mut Change<'_>, batch: &[Step<'_>], siblings: &Siblings) -> Result<()> {
+        let (was_for_ai, is_unseen) = (change.for_ai, batch[0].2);
+        let entries: Vec<_> = batch.iter().map(|(entry, ..)| *entry).collect();
+        change.for_ai &= !is_unseen;
+        let outcomes = batches::revert(change, &entries, siblings).await;
+        change.for_ai = was_for_ai;
+        for (&(entry, stored, _), outcome) in batch.iter().zip(outcomes?) {
             // Tags are created on first use, so it is no failure if a new one has found other uses.
             let is_new_tag = matches!(entry, Entry::Tag(..)) && entry.is_creation();
             let goes_unsaid = is_unseen || is_new_tag || (change.for_ai && matches!(entry, Entry::View(..)));
@@ -135,13 +167,34 @@ impl Undoing<'_> {
                 self.report(stored, outcome)?;
             }
         }
-        // These went to the trash along with the new board's note, and have since moved back to where they came from.
-        for (card, column) in moved_in {
-            if change.note(card).await?.column != Some(column) {
-                trash::restore(change, card).await?;
+        Ok(())
+    }
+
+    /// The notes that an undo took out of the trash, as the redo of their creation does. Like new notes, they go there
+    /// again only if they have not been worked on since.
+    fn brought_back(&self) -> Vec<(NoteId, &'a StoredEntry)> {
+        let (mut trashed, mut back) = (HashSet::new(), Vec::new());
+        for &(entry, stored) in self.entries.iter().rev().filter(|_| self.action == "undo") {
+            match entry {
+                Entry::Note(id, NoteField::Trashed(Diff { after: true, .. })) => _ = trashed.insert(*id),
+                Entry::Note(id, NoteField::Trashed(_)) => back.push((*id, stored)),
+                _ => {}
             }
         }
-        self.tidy_up(change, &unseen).await
+        back.retain(|(id, _)| !trashed.contains(id));
+        back
+    }
+
+    async fn discard(
+        &mut self,
+        change: &mut Change<'_>,
+        notes: &[(NoteId, &StoredEntry)],
+        unseen: &HashSet<String>,
+    ) -> Result<()> {
+        let seen: Vec<_> = notes.iter().map(|(id, _)| *id).filter(|id| !unseen.contains(id.as_str())).collect();
+        let kept = creations::discard(change, self.number, &seen).await?;
+        let mut kept = notes.iter().filter(|(id, _)| kept.contains(id));
+        kept.try_for_each(|(_, stored)| self.report(stored, Err(Error::Conflict)))
     }
 
     /// The older notes that the change moved onto the board of a note that it created, each with its column there.
@@ -178,11 +231,7 @@ impl Undoing<'_> {
             _ => None,
         });
         let creations: Vec<_> = creations.collect();
-        let seen: Vec<_> = creations.iter().map(|(id, _)| *id).filter(|id| !unseen.contains(id.as_str())).collect();
-        let kept = creations::discard(change, self.number, &seen).await?;
-        for (_, stored) in creations.iter().filter(|(id, _)| kept.contains(id)) {
-            self.report(stored, Err(Error::Conflict))?;
-        }
+        self.discard(change, &creations, unseen).await?;
         Ok(creations.into_iter().map(|(id, _)| id).collect())
     }
 
@@ -201,16 +250,17 @@ impl Undoing<'_> {
     }
 
     async fn tidy_up(&self, change: &mut Change<'_>, unseen: &HashSet<String>) -> Result<()> {
-        let mut properties = BTreeSet::new();
+        let (mut restored, mut properties) = (Vec::new(), BTreeSet::new());
         for (entry, _) in self.entries {
             match entry {
                 Entry::Note(id, NoteField::Trashed(Diff { after: true, .. })) if !unseen.contains(id.as_str()) => {
-                    trash::leave_trashed_board(change, *id).await?;
+                    restored.push(*id);
                 }
                 Entry::Property(id, PropertyField::Options(_)) | Entry::Value(_, id, _) => _ = properties.insert(*id),
                 _ => {}
             }
         }
+        trash::leave_trashed_boards(change, &restored).await?;
         for property in properties {
             property_values::keep_options_in_use(change, property).await?;
         }

@@ -1,7 +1,9 @@
 //! Undo. It reverts a change from its log entries, and leaves whatever has been changed again since.
 
+mod batches;
 pub mod changes;
-pub mod creations;
-pub mod revert;
-pub mod side_effects;
-pub mod text;
+mod creations;
+mod notes;
+mod revert;
+mod side_effects;
+mod text;

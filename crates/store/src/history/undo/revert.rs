@@ -1,27 +1,21 @@
 //! Reverts one log entry, or fails with the reason. A value that is already back to what it was counts as reverted.
 
-use domain::{
-    BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, PropertyKind, PropertyValue, Result, Slot, TagId,
-};
-use sqlx::{query, query_scalar};
+use domain::{BoardRef, ColumnId, Error, NoteId, Problem, PropertyId, Result, TagId};
+use sqlx::query_scalar;
 
 use super::text;
 use crate::{
-    change::{
-        Change, ColumnField, Diff, Entry, MemberField, NoteField, Place, PropertyField, TagField, WorkspaceField,
-    },
+    change::{Change, ColumnField, Diff, Entry, MemberField, NoteField, PropertyField, TagField, WorkspaceField},
     rows::{
-        assignees, boards, cards, columns, comments, files, instructions, note_tags,
-        notes::{self, NoteState},
-        properties, property_values, tags, trash, views,
+        boards, cards, columns, comments, files, instructions, note_tags, notes, properties, property_values, tags,
+        views,
     },
 };
 
-/// `siblings` are all the entries of the same change.
-pub async fn revert_entry(change: &mut Change<'_>, entry: &Entry, siblings: &[&Entry]) -> Result<()> {
+pub async fn revert_entry(change: &mut Change<'_>, entry: &Entry) -> Result<()> {
     match entry {
-        Entry::Note(id, field) => revert_note(change, *id, field, siblings).await,
-        Entry::Value(note, property, value) => revert_value(change, *note, *property, value).await,
+        Entry::Note(id, field) => revert_note(change, *id, field).await,
+        Entry::Value(..) => unreachable!("reverted in batches"),
         Entry::Column(id, field) => revert_column(change, *id, field).await,
         Entry::Tag(id, field) => revert_tag(change, *id, field).await,
         Entry::Property(id, field) => revert_property(change, *id, field).await,
@@ -45,6 +39,7 @@ async fn revert_tag(change: &mut Change<'_>, id: TagId, field: &TagField) -> Res
         require(!now.as_ref().is_some_and(|tag| tag.hidden) && are_trashed(change, &carriers).await?)?;
         note_tags::set(change, &carriers, id, false).await?;
     }
+    change.released.tags.extend(matches!(field, TagField::Hidden(_)).then_some(id));
     tags::put(change, id, now.as_ref(), then.as_ref()).await
 }
 
@@ -89,21 +84,19 @@ async fn revert_column(change: &mut Change<'_>, id: ColumnId, field: &ColumnFiel
     }
 }
 
-async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField, siblings: &[&Entry]) -> Result<()> {
+async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField) -> Result<()> {
     let note = change.note(id).await?;
     match field {
         // The version holds the title too, and reverting a title rewrites the links to it.
         NoteField::Title(_) | NoteField::Relinked(_) => Ok(()),
         NoteField::Version(version) => text::revert(change, id, version.after.ok_or(Error::Conflict)?).await,
-        NoteField::Place(place) => {
-            let trashes_it = |other: &&Entry| matches!(other, Entry::Note(note, NoteField::Trashed(_)) if *note == id);
-            revert_place(change, id, &note, place, || note.trashed || siblings.iter().any(trashes_it)).await
+        NoteField::Place(_) | NoteField::Hidden(_) | NoteField::Trashed(_) | NoteField::Tag(_) => {
+            unreachable!("reverted in batches")
         }
-        NoteField::Hidden(flag) => notes::set_hidden(change, id, flag.before).await,
         NoteField::Pinned(flag) => notes::set_pinned(change, id, flag.before).await,
-        NoteField::Trashed(flag) if flag.before => trash::trash(change, id).await.map(drop),
-        NoteField::Trashed(_) => trash::restore(change, id).await,
         NoteField::HasBoard(flag) if note.has_board == flag.before => Ok(()),
+        // Its columns cannot come back while it is in the trash, and a board needs some.
+        NoteField::HasBoard(_) if note.trashed => Err(Problem::InTrash.into()),
         NoteField::HasBoard(flag) if flag.before => boards::give_board(change, id).await,
         NoteField::Attachment(file) => match membership(file)? {
             (file, true) => files::attach(change, id, file).await,
@@ -113,7 +106,6 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField, sib
             let (comment, was_there) = membership(comment)?;
             comments::set_deleted(change, comment, !was_there).await
         }
-        NoteField::Tag(tag) => revert_tagging(change, id, membership(tag)?).await,
         // A new board goes with its last column, so one that is still here has gained columns or cards.
         NoteField::HasBoard(_) => Err(Error::Conflict),
         NoteField::CommentText(_) | NoteField::Deleted(_) => Err(Error::Conflict),
@@ -123,67 +115,6 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField, sib
 /// The id that was added or removed, and whether the note had it before.
 fn membership<Id: Copy>(Diff { before, after }: &Diff<Option<Id>>) -> Result<(Id, bool)> {
     Ok((before.or(*after).ok_or(Error::Conflict)?, before.is_some()))
-}
-
-async fn revert_tagging(change: &mut Change<'_>, note: NoteId, (id, was_tagged): (TagId, bool)) -> Result<()> {
-    let tag = tags::find(change, id).await?;
-    if change.actor.is_ai() && tag.as_ref().is_none_or(|tag| tag.hidden) {
-        return Ok(());
-    }
-    require(tag.is_some() || !was_tagged)?;
-    note_tags::set(change, &[note], id, was_tagged).await
-}
-
-async fn revert_value(
-    change: &mut Change<'_>,
-    note: NoteId,
-    property: PropertyId,
-    Diff { before, after }: &Diff<Option<PropertyValue>>,
-) -> Result<()> {
-    change.note(note).await?;
-    let kind = properties::find(change, property).await?.ok_or(Error::NotFound)?.kind;
-    let now = property_values::of_note(change, note, property).await?;
-    require(now == *after || now == *before)?;
-    match kind {
-        PropertyKind::Person => assignees::restore(change, note, property, before.clone()).await,
-        _ => property_values::put(change, note, property, before.clone()).await,
-    }
-}
-
-/// A card returns to a board that is in the trash only if the card is in the trash too, or on its way back there.
-async fn revert_place(
-    change: &mut Change<'_>,
-    id: NoteId,
-    note: &NoteState,
-    Diff { before, after }: &Diff<Option<Place>>,
-    belongs_in_trash: impl Fn() -> bool,
-) -> Result<()> {
-    let column_of = |place: &Option<Place>| place.as_ref().map(|place| place.column);
-    if note.column != column_of(after) {
-        return require(note.column == column_of(before));
-    }
-    let Some(Place { column, position, moved_at }) = before.clone() else {
-        return cards::place(change, id, note, None).await;
-    };
-    if let BoardRef::Note(owner) = columns::find(change, column).await?.ok_or(Error::Conflict)?.board {
-        require(!change.note(owner).await?.trashed || belongs_in_trash())?;
-        if note.has_board {
-            cards::check_nesting(change, id, owner).await?;
-        }
-    }
-    let holder = query_scalar!(
-        r#"select id as "id: NoteId" from notes where column_id = $1 and position = $2"#,
-        column.as_str(),
-        position,
-    );
-    match holder.fetch_optional(change.db()).await? {
-        None => cards::put(change, id, note, Some((column, position))).await?,
-        before => cards::place(change, id, note, Some(Slot { column, before })).await?,
-    }
-    query!("update notes set moved_at = coalesce($2, moved_at) where id = $1", id.as_str(), moved_at)
-        .execute(change.db())
-        .await?;
-    Ok(())
 }
 
 fn require(unchanged: bool) -> Result<()> {

@@ -3,13 +3,7 @@
 use domain::{Error, NoteId, Result, merge};
 use sqlx::query;
 
-use crate::{
-    change::Change,
-    rows::{
-        saves,
-        texts::{Saving, Text},
-    },
-};
+use crate::{change::Change, db::blocking, rows::saves};
 
 /// A run of typing is one stored version, so it goes as a whole. If only its title or only its body can be taken
 /// back, that part is, and the result is still a conflict.
@@ -23,15 +17,15 @@ pub async fn revert(change: &mut Change<'_>, id: NoteId, version: i64) -> Result
         version,
     );
     let run = run.fetch_optional(change.db()).await?.ok_or(Error::NotFound)?;
-    let body_now = change.body(id).await?;
-    let body = without_edit(&run.old_body, &run.body, &body_now);
+    let (body_now, old, new) = (change.body(id).await?, run.old_body, run.body);
+    let (body, body_now) = blocking(move || (without_edit(&old, &new, &body_now), body_now)).await?;
     let title = match run.title {
         title if title == run.old_title || now.title == run.old_title => Some(&now.title),
         title => Some(&run.old_title).filter(|_| title == now.title),
     };
-    let text = Text::checked(title.unwrap_or(&now.title), body.as_ref().unwrap_or(&body_now))?;
-    if (&text.title, &text.body) != (&now.title, &body_now) {
-        saves::save(change, id, &now, &text, Saving::NewVersion).await?;
+    let text = (title.unwrap_or(&now.title), body.as_ref().unwrap_or(&body_now));
+    if text != (&now.title, &body_now) {
+        saves::save_earlier(change, id, &now, (text.0, text.1)).await?;
     }
     if title.is_some() && body.is_some() { Ok(()) } else { Err(Error::Conflict) }
 }
@@ -53,12 +47,14 @@ fn swap_lines(old: &str, new: &str, now: &str) -> Option<String> {
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let tail = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let end = new.len() - tail;
+    // A search of strings takes linear time, however alike the lines are.
     let only_place = |lines: &[&str], wanted: &[&str]| {
-        let mut places = (0..lines.len()).filter(|at| lines[*at..].starts_with(wanted));
-        places.next().filter(|_| places.next().is_none())
+        let [text, wanted] = [lines, wanted].map(|lines| format!("\n{}\n", lines.join("\n")));
+        let at = text.find(&wanted).filter(|at| !text[at + 1..].contains(&wanted))?;
+        Some(text[..at].matches('\n').count())
     };
     let sides = [start.saturating_sub(NEIGHBOURS)..end, start..new.len().min(end + NEIGHBOURS)];
-    let at = sides.into_iter().find_map(|side| {
+    let at = sides.into_iter().filter(|side| !side.is_empty()).find_map(|side| {
         only_place(&new, &new[side.clone()])?;
         Some(only_place(&now, &new[side.clone()])? + start - side.start)
     })?;

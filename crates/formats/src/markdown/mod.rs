@@ -1,0 +1,255 @@
+//! Markdown to HTML that is safe to put in a page: no scripts, no raw HTML, and nothing that loads by itself.
+
+mod pieces;
+
+use std::{collections::HashMap, ops::Range, sync::LazyLock};
+
+use comrak::{
+    Arena, Node, Options, format_html,
+    nodes::{NodeLink, NodeValue},
+    parse_document,
+};
+use domain::{FileId, Member, NoteId, text};
+
+use self::pieces::Pieces;
+
+/// Deeper nesting is flattened. Browsers stop at a few hundred levels, and the sanitiser slows down with depth.
+const MAX_DEPTH: usize = 40;
+
+/// `knows` says which notes a `note:ID` link may point to. A link to any other is left as plain text.
+pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
+    render(markdown, &Audience { knows: &knows, members: &[], targets: None, files: None })
+}
+
+/// With its mentions in bold. `targets` has the note of each `[[link]]`, by name key.
+pub fn comment_html(markdown: &str, members: &[Member], targets: &HashMap<String, NoteId>) -> String {
+    render(markdown, &Audience { knows: &|_| true, members, targets: Some(targets), files: None })
+}
+
+/// For somebody outside. Links to notes are plain text, and the note's own files are under the path `files`.
+///
+/// Rendering takes up to 200 times a text's size in memory, so this renders a piece at a time.
+pub fn guest_html(markdown: String, files: String) -> impl Iterator<Item = String> + Send {
+    Pieces::new(markdown).map(move |piece| {
+        let audience =
+            Audience { knows: &|_| false, members: &[], targets: Some(&HashMap::new()), files: Some(&files) };
+        piece.joinable(render(&piece.markdown, &audience))
+    })
+}
+
+struct Audience<'a> {
+    knows: &'a dyn Fn(NoteId) -> bool,
+    members: &'a [Member],
+    /// Without these, `[[links]]` stay as they are written.
+    targets: Option<&'a HashMap<String, NoteId>>,
+    files: Option<&'a str>,
+}
+
+fn render(markdown: &str, audience: &Audience) -> String {
+    let mut options = Options::default();
+    options.extension.wikilinks_title_after_pipe = audience.targets.is_some();
+    options.extension.table = true;
+    options.extension.tasklist = true;
+    options.extension.strikethrough = true;
+    options.extension.autolink = true;
+    options.render.hardbreaks = true;
+    options.render.escape = true;
+
+    let arena = Arena::new();
+    let root = parse_document(&arena, markdown, &options);
+    let mut pending = vec![(root, 0)];
+    while let Some((node, depth)) = pending.pop() {
+        if depth >= MAX_DEPTH && flatten(&arena, node) {
+            continue;
+        }
+        pending.extend(node.children().map(|child| (child, depth + 1)));
+        let value = node.data().value.clone();
+        let is_image = matches!(value, NodeValue::Image(_));
+        match value {
+            NodeValue::Link(mut link) | NodeValue::Image(mut link) => {
+                if node.first_child().is_none() {
+                    node.append(arena.alloc(NodeValue::Text(link.url.clone().into()).into()));
+                }
+                let file = audience.file(&link.url);
+                // Any other image would send a request to wherever a note or a model pointed it.
+                let kind = if is_image && file.is_some() { NodeValue::Image } else { NodeValue::Link };
+                match file.or_else(|| destination(&link.url, audience.knows)) {
+                    Some(url) => {
+                        link.url = url;
+                        node.data_mut().value = kind(link);
+                    }
+                    None => dissolve(node),
+                }
+            }
+            NodeValue::WikiLink(link) => match audience.targets.and_then(|it| it.get(&text::name_key(&link.url))) {
+                Some(id) => {
+                    let mut link = NodeLink::default();
+                    link.url = format!("?note={id}");
+                    node.data_mut().value = NodeValue::Link(link.into());
+                }
+                None => dissolve(node),
+            },
+            NodeValue::Text(text) => {
+                let mentions = domain::mentions(&text, audience.members);
+                embolden(&arena, node, &text, mentions.into_iter().map(|(range, _)| range));
+            }
+            _ => {}
+        }
+    }
+    let mut html = String::new();
+    format_html(root, &options, &mut html).expect("writing to a string cannot fail");
+    SANITISER.clean(&html).to_string()
+}
+
+impl Audience<'_> {
+    fn file(&self, url: &str) -> Option<String> {
+        let id: FileId = url.strip_prefix("/files/")?.split('/').next()?.parse().ok()?;
+        Some(format!("{}/{id}", self.files?))
+    }
+}
+
+/// Leaves what a node holds in its place.
+fn dissolve(node: Node) {
+    node.children().collect::<Vec<_>>().into_iter().for_each(|child| node.insert_before(child));
+    node.detach();
+}
+
+fn embolden<'a>(arena: &'a Arena<'a>, node: Node<'a>, text: &str, ranges: impl Iterator<Item = Range<usize>>) {
+    let (plain, mut done) = (|part: &str| NodeValue::Text(part.to_owned().into()), 0);
+    for range in ranges {
+        let strong: Node = arena.alloc(NodeValue::Strong(Default::default()).into());
+        strong.append(arena.alloc(plain(&text[range.clone()]).into()));
+        node.insert_before(arena.alloc(plain(&text[done..range.start]).into()));
+        node.insert_before(strong);
+        done = range.end;
+    }
+    node.data_mut().value = plain(&text[done..]);
+}
+
+/// Replaces what a quote, list or emphasis holds with its bare words. Other nodes cannot nest without these.
+fn flatten<'a>(arena: &'a Arena<'a>, node: Node<'a>) -> bool {
+    let container = match &node.data().value {
+        NodeValue::BlockQuote | NodeValue::List(_) => NodeValue::Paragraph,
+        inline @ (NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_)) => inline.clone(),
+        _ => return false,
+    };
+    let words = node.descendants().filter_map(|inner| match &inner.data().value {
+        NodeValue::Text(text) => Some(text.to_string()),
+        NodeValue::Code(code) => Some(code.literal.clone()),
+        NodeValue::CodeBlock(code) => Some(code.literal.clone()),
+        _ => None,
+    });
+    let text = NodeValue::Text(words.collect::<Vec<_>>().join(" ").into());
+    node.children().collect::<Vec<_>>().iter().for_each(|child| child.detach());
+    node.data_mut().value = container;
+    node.append(arena.alloc(text.into()));
+    true
+}
+
+fn destination(url: &str, knows: impl Fn(NoteId) -> bool) -> Option<String> {
+    if let Some(id) = url.strip_prefix("note:") {
+        return id.parse().ok().filter(|id| knows(*id)).map(|id| format!("?note={id}"));
+    }
+    ["https://", "http://", "mailto:"]
+        .iter()
+        .any(|scheme| url.to_lowercase().starts_with(scheme))
+        .then(|| url.to_owned())
+}
+
+static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
+    let mut sanitiser = ammonia::Builder::default();
+    sanitiser
+        .rm_tags(["map", "area"])
+        .attribute_filter(|_, name, value| (name != "src" || value.starts_with("/shared/")).then_some(value.into()))
+        .add_tags(["input"])
+        .add_tag_attributes("input", ["checked"])
+        .set_tag_attribute_value("input", "type", "checkbox")
+        .set_tag_attribute_value("input", "disabled", "");
+    sanitiser
+});
+
+/// Makes text mean only itself inside a line of Markdown.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text::one_line(text).chars() {
+        if "\\`*_[]<>".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_runs_or_loads() {
+        let html = to_html("<script>x</script>\n\n![chart](https://example.com/a.png) [go](javascript:x)", |_| true);
+        assert!(html.contains("&lt;script&gt;") && !html.contains("<img") && !html.contains("javascript"), "{html}");
+        assert!(
+            html.contains(r#"<a href="https://example.com/a.png" rel="noopener noreferrer">chart</a> go"#),
+            "{html}"
+        );
+    }
+
+    #[test]
+    fn only_known_notes_become_links() {
+        let html = to_html("[Real](note:aaaaaaaaaa) [Invented](note:bbbbbbbbbb)", |id| id.as_str() == "aaaaaaaaaa");
+        assert_eq!(html, "<p><a href=\"?note=aaaaaaaaaa\" rel=\"noopener noreferrer\">Real</a> Invented</p>\n");
+    }
+
+    #[test]
+    fn a_guest_gets_the_notes_own_pictures_and_no_way_to_other_notes() {
+        let markdown = "![Plan](/files/aaaaaaaaaa/plan.png) ![Far](https://example.com/a.png) [[bbbbbbbbbb|Other]] [Too](note:bbbbbbbbbb)";
+        let html = guest_html(markdown.into(), "/shared/secret/note".into()).collect::<String>();
+        assert!(html.contains(r#"<img src="/shared/secret/note/aaaaaaaaaa" alt="Plan">"#), "{html}");
+        assert!(html.matches("<img").count() == 1 && html.contains("Other Too") && !html.contains("bbbb"), "{html}");
+    }
+
+    #[test]
+    fn a_mention_is_bold_outside_code() {
+        let person =
+            domain::Person { id: "aaaaaaaaaa".parse().unwrap(), name: "R&D".into(), email: "a@example.com".into() };
+        let html =
+            comment_html("Ask @r&d, not `@R&D`", &[Member { person, role: domain::Role::Editor }], &HashMap::new());
+        assert_eq!(html, "<p>Ask <strong>@r&amp;d</strong>, not <code>@R&amp;D</code></p>\n");
+    }
+
+    #[test]
+    fn a_comment_links_to_the_notes_that_exist() {
+        let targets = HashMap::from([("trip plan".to_owned(), "aaaaaaaaaa".parse().unwrap())]);
+        let html = comment_html("[[Trip plan|See]] [[Gone]] `[[Trip plan]]`", &[], &targets);
+        let link = r#"<a href="?note=aaaaaaaaaa" rel="noopener noreferrer">See</a>"#;
+        assert_eq!(html, format!("<p>{link} Gone <code>[[Trip plan]]</code></p>\n"));
+    }
+
+    #[test]
+    fn a_long_text_in_pieces_reads_as_it_would_whole() {
+        let lines = |line: fn(usize) -> String| (0..6_000).map(line).collect::<String>();
+        let texts = [
+            format!("Before\n\n| a | b |\n|---|--:|\n{}\nAfter", lines(|row| format!("| row {row} | *{row}* |\n"))),
+            format!("```\n{}```\nAfter", lines(|line| format!("# no heading {line}\n\n"))),
+            format!("{}[home]: http://a.test", lines(|line| format!("Go [home] {line}.\n\n"))),
+        ];
+        for text in texts {
+            let pieces: Vec<_> = guest_html(text.clone(), String::new()).collect();
+            assert!(pieces.len() > 1 && pieces.concat() == to_html(&text, |_| false), "{}", &text[..20]);
+        }
+        let line: Vec<_> = guest_html("*word* é".repeat(30_000), String::new()).collect();
+        assert!(line.len() > 3 && line.concat().matches("<em>word</em>").count() == 30_000);
+    }
+
+    #[test]
+    fn checklists_keep_their_ticks() {
+        let html = to_html("- [x] one\n- [ ] two", |_| true);
+        assert_eq!((html.matches("<input").count(), html.matches("checked").count()), (2, 1));
+    }
+
+    #[test]
+    fn absurd_nesting_keeps_its_words() {
+        let html = to_html(&format!("{} deep", ">".repeat(5_000)), |_| true);
+        assert!(html.contains("deep") && html.matches("<blockquote>").count() <= MAX_DEPTH);
+    }
+}

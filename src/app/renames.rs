@@ -1,0 +1,60 @@
+//! The address names tags, columns and properties. When anybody renames one, the open view follows.
+
+use domain::View;
+use leptos::prelude::*;
+
+use crate::{
+    platform::url_state::UrlState,
+    sync::{
+        catalog::{Catalog, same_name},
+        edits::{Edit, Edits},
+    },
+};
+
+pub fn keep_view_in_step(url_state: UrlState, edits: Edits) {
+    let change = move |rename: &dyn Fn(&mut View)| {
+        let mut view = url_state.view.get_untracked();
+        rename(&mut view);
+        if view != *url_state.view.read_untracked() {
+            url_state.replace(untrack(|| url_state.with_view(|old| *old = view)));
+        }
+    };
+    let catalog = Catalog::get();
+    Effect::watch(
+        move || catalog.get(),
+        move |now, before, _| {
+            _ = before.map(|before| change(&|view| follow(view, before, now, &url_state.path.get_untracked())))
+        },
+        true,
+    );
+    edits.show_in(RwSignal::new(()), move |(), edit, _| {
+        if let Edit::DeleteTag { tag, merge_into: Some(other) } = edit {
+            change(&|view| view.rename_tag(tag, other, same_name));
+        }
+    });
+}
+
+fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {
+    for old in &before.properties {
+        let Some(new) = now.properties.iter().find(|new| new.id == old.id && *new != old) else { continue };
+        let pairs = old.options.iter().cloned().zip(new.options.iter().cloned());
+        let renamed = pairs.filter(|(name, instead)| !new.options.contains(name) && !old.options.contains(instead));
+        view.rename_property(&old.name, &new.name, &renamed.collect::<Vec<_>>(), same_name);
+    }
+    let is_used = |name: &str| now.boards.iter().flat_map(|board| &board.columns).any(|column| column.name == name);
+    for (board, old) in before.boards.iter().flat_map(|board| board.columns.iter().map(|column| (&board.link, column)))
+    {
+        if let Some((_, new)) = now.column(old.id).filter(|(_, new)| new.name != old.name)
+            && (board.id.path() == path || !is_used(&old.name))
+        {
+            view.rename_column(&old.name, &new.name, same_name);
+        }
+    }
+    // A tag has no id here, so a renamed one is known by its colour and the number of its notes.
+    for (old, count) in before.tags.iter().filter(|(old, _)| view.names_tag(&old.name, same_name)).collect::<Vec<_>>() {
+        let mut alike = now.tags.iter().filter(|(new, notes)| (&new.color, notes) == (&old.color, count));
+        if let (None, Some((new, _))) = (now.tag(&old.name), alike.find(|(new, _)| before.tag(&new.name).is_none())) {
+            view.rename_tag(&old.name, &new.name, same_name);
+        }
+    }
+}

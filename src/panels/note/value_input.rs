@@ -1,0 +1,137 @@
+//! The field of a property whose value is typed or ticked. What is typed is saved however the field is left.
+
+use domain::{NoteId, Property, PropertyKind, PropertyValue};
+use leptos::{ev, html::Input, prelude::*};
+use web_sys::HtmlInputElement;
+
+use crate::{
+    platform::{browser, error::not_a_number, keyboard, language, names::value_text, toasts::Toasts},
+    sync::typed_values::TypedValues,
+    ui::Icon,
+};
+
+/// What the field holds, or the reason why that is no value.
+type Reading = Result<Option<PropertyValue>, String>;
+
+pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<PropertyValue>>) -> AnyView {
+    let (values, toasts, field) = (TypedValues::get(), Toasts::get(), NodeRef::<Input>::new());
+    let (id, kind) = property.with_untracked(|property| (property.id, property.kind));
+    let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default();
+    let show = move |input: HtmlInputElement| {
+        input.set_checked(value.try_get() == Some(Some(PropertyValue::Checked(true))));
+        input.set_value(&written());
+    };
+    // A change from elsewhere waits until the field is left, unless it is a box, in which nothing is ever half typed.
+    Effect::new(move || {
+        value.track();
+        _ = field.get().filter(|input| kind == PropertyKind::Checkbox || !browser::has_focus(input)).map(show);
+    });
+
+    // What has been typed since the last commit, unless that is the stored value again.
+    let typed = StoredValue::new(None::<Reading>);
+    let take_in = move |input: &HtmlInputElement| {
+        let reading = read(kind, input);
+        match &reading {
+            Ok(new) if *new == value.get_untracked() => {
+                values.discard(note, id);
+                return typed.set_value(None);
+            }
+            Ok(new) => values.hold(note, id, new),
+            // After a reload the server refuses this, so that the loss is not silent.
+            Err(_) => values.hold(note, id, &Some(PropertyValue::Choices(vec![input.value()]))),
+        }
+        typed.set_value(Some(reading));
+    };
+    let commit = move || match typed.try_update_value(Option::take).flatten() {
+        Some(Ok(new)) => values.send(note, id, new),
+        Some(Err(reason)) => {
+            values.discard(note, id);
+            // Later, because leaving a page clears its errors.
+            request_animation_frame(move || toasts.error(reason));
+        }
+        None => {}
+    };
+    on_cleanup(commit);
+
+    // A date field reports every date that the typing passes through, and no impossible one. A picked date is final.
+    let by_keys = StoredValue::new(false);
+    let key_down = move |event: ev::KeyboardEvent| {
+        by_keys.set_value(event.key() != " " && !event.alt_key());
+        let leaving = keyboard::pressed(&event, "Escape") && typed.read_value().is_some();
+        if leaving {
+            event.prevent_default();
+        }
+        if leaving || keyboard::pressed(&event, "Enter") {
+            commit();
+        }
+    };
+    let key_up = move |event: ev::KeyboardEvent| {
+        let input = event_target::<HtmlInputElement>(&event);
+        if by_keys.try_update_value(std::mem::take) == Some(true) && event.key() != "Enter" && is_bad(&input) {
+            take_in(&input);
+        }
+    };
+    let input = move |event| {
+        take_in(&event_target(&event));
+        if kind == PropertyKind::Checkbox || (kind == PropertyKind::Date && !by_keys.get_value()) {
+            commit();
+        }
+    };
+    let link = move || {
+        let url = Some(written()).filter(|url| kind == PropertyKind::Url && url.to_lowercase().starts_with("http"))?;
+        Some(view! {
+            <a class="icon-button" href=url target="_blank" rel="noopener noreferrer" aria-label=text!(common.open)>
+                {Icon::Link.draw()}
+            </a>
+        })
+    };
+    let is_date = kind == PropertyKind::Date;
+    view! {
+        <span class="typed">
+            <input
+                class:value=kind != PropertyKind::Checkbox
+                class:unset=move || value.read().is_none()
+                type=match kind {
+                    PropertyKind::Date => "date",
+                    PropertyKind::Checkbox => "checkbox",
+                    _ => "text",
+                }
+                node_ref=field
+                min=is_date.then_some("1000-01-01")
+                max=is_date.then_some("9999-12-31")
+                aria-label=move || property.read().name.clone()
+                placeholder=text!(properties.empty)
+                value=untrack(written)
+                on:input=input
+                on:keydown=key_down
+                on:keyup=key_up
+                on:blur=move |event| {
+                    if !browser::has_focus(&event_target(&event)) {
+                        by_keys.try_set_value(false);
+                        commit();
+                        _ = field.try_get_untracked().flatten().map(show);
+                    }
+                }
+            />
+            {link}
+        </span>
+    }
+    .into_any()
+}
+
+fn is_bad(input: &HtmlInputElement) -> bool {
+    !input.check_validity()
+}
+
+fn read(kind: PropertyKind, input: &HtmlInputElement) -> Reading {
+    let (typed, numerals) = (input.value().trim().to_owned(), language::numerals());
+    Ok(match kind {
+        PropertyKind::Checkbox => Some(PropertyValue::Checked(input.checked())),
+        PropertyKind::Date if is_bad(input) => return Err(text!(properties.bad_date)),
+        _ if typed.is_empty() => None,
+        PropertyKind::Number => Some(PropertyValue::Number(numerals.read(&typed).ok_or_else(|| not_a_number(&typed))?)),
+        PropertyKind::Date => typed.parse().ok().map(PropertyValue::Date),
+        PropertyKind::Url if !typed.contains(':') => Some(PropertyValue::Text(format!("https://{typed}"))),
+        _ => Some(PropertyValue::Text(typed)),
+    })
+}

@@ -1,0 +1,84 @@
+//! What a change did, in words.
+
+use domain::{Effect, Effects, Event, Thing};
+
+use super::names::{day_label, note_title, role_name};
+
+/// The most that a sentence says of a name, in characters.
+const LONGEST_NAME: usize = 60;
+
+/// "“Rent” moved to Done, and more".
+pub fn summary(effects: &Effects) -> Option<String> {
+    let first = effects.first.first()?;
+    let name = match (first.thing, thing_name(first)) {
+        (Thing::Note(_), title) if title.chars().count() > LONGEST_NAME => {
+            text!(effect.note, name = title.chars().take(LONGEST_NAME).chain(['…']).collect::<String>())
+        }
+        (Thing::Note(_), title) => text!(effect.note, name = title),
+        (_, name) => name,
+    };
+    let is_more =
+        effects.more || effects.first.iter().any(|other| (other.thing, &other.name) != (first.thing, &first.name));
+    let more = if is_more { format!(", {}", text!(effect.more)) } else { String::new() };
+    Some(format!("{name} {}{more}", event_words(&first.event)))
+}
+
+pub fn thing_name(Effect { thing, name, event, .. }: &Effect) -> String {
+    match thing {
+        Thing::Note(_) if name.is_empty() && *event == Event::Deleted => text!(effect.a_note),
+        Thing::Note(_) => note_title(name),
+        Thing::Column => text!(effect.column, name),
+        Thing::Tag => text!(effect.tag, name),
+        Thing::Property => text!(effect.property, name),
+        Thing::View => text!(effect.view, name),
+        Thing::Member if name.is_empty() => text!(team.gone),
+        Thing::Member => name.clone(),
+        Thing::Workspace => text!(effect.workspace),
+        Thing::Instructions => text!(instructions.workspace),
+    }
+}
+
+pub fn event_words(event: &Event) -> String {
+    match event {
+        Event::Created => text!(effect.created),
+        Event::Deleted => text!(effect.deleted),
+        Event::Renamed { from, to } if from.is_empty() => text!(effect.named, name = to),
+        Event::Renamed { from, to } => text!(effect.renamed, old = from, name = to),
+        Event::Edited { .. } => text!(effect.edited),
+        Event::Moved(Some(name)) => text!(effect.moved, name),
+        Event::Moved(None) => text!(effect.off_board),
+        Event::Reordered => text!(effect.reordered),
+        Event::Trashed(true) => text!(effect.trashed),
+        Event::Trashed(false) => text!(effect.restored),
+        Event::Pinned(true) => text!(effect.pinned),
+        Event::Pinned(false) => text!(effect.unpinned),
+        Event::Hidden(true) => text!(effect.hidden),
+        Event::Hidden(false) => text!(effect.shown),
+        Event::HasBoard(true) => text!(effect.board_added),
+        Event::HasBoard(false) => text!(effect.board_removed),
+        Event::Tagged(name, true) => text!(effect.tagged, name),
+        Event::Tagged(name, false) => text!(effect.untagged, name),
+        Event::Attached(name, true) => text!(effect.attached, name),
+        Event::Attached(name, false) => text!(effect.detached, name),
+        Event::Commented(true) => text!(effect.commented),
+        Event::Commented(false) => text!(effect.uncommented),
+        Event::Role(Some(role)) => text!(effect.role, role = role_name(*role)),
+        Event::Role(None) => text!(effect.left),
+        Event::Value { property, value: Some(value) } => {
+            text!(
+                effect.value_set,
+                name = property,
+                value = value.parse().map_or_else(|_| value.clone(), |day| day_label(day, true))
+            )
+        }
+        Event::Value { property, value: None } => text!(effect.value_cleared, name = property),
+        Event::Changed(field) => match field.as_str() {
+            "color" => text!(effect.color),
+            "comment_text" => text!(effect.reworded),
+            "options" => text!(effect.options),
+            "wip_limit" => text!(effect.limit),
+            "finished" => text!(effect.finished),
+            _ => text!(effect.changed),
+        },
+    }
+}
