@@ -29,6 +29,7 @@ async function check(cases: Case[]): Promise<void> {
 
 test("a note of 5 MB is typed in and saved from the browser", async ({ app, page, server }) => {
   await app.open("Fix login bug");
+  await app.body.click();
   await app.paste(lines(BODY - 1));
   await page.keyboard.type("!");
   await expect
@@ -95,11 +96,11 @@ test("the limits hold over MCP", async ({ app, server }) => {
       (size) => client.tool("create_notes", { notes: names(size).map((title) => ({ title })) }),
     ],
     [
-      "options",
-      500,
+      "options in one call",
+      100,
       (size) => client.tool("create_property", { name: `${size}`, type: "select", options: names(size) }),
     ],
-    ["a value", 10_000, (size) => update({ properties: { Remark: letters(size) } })],
+    ["a value", 10_000, (size) => update({ set_properties: { Remark: letters(size) } })],
     ["a comment", 10_000, (size) => update({ comment: letters(size) })],
     ["a search", 1_000, (size) => client.tool("search_notes", { query: letters(size) })],
   ]);

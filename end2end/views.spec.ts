@@ -48,7 +48,7 @@ test("on a phone a board's name and its active tag can be read", async ({ app, p
   await app.visit(`${importBoard(server, "Kitchen renovation", { Open: cards })}?tag=tag+9`);
   const heading = page.getByRole("heading", { level: 1 });
   expect(await heading.evaluate((name) => name.scrollWidth <= name.clientWidth)).toBe(true);
-  const chip = page.getByRole("list", { name: "Active filters" }).getByRole("listitem");
+  const chip = page.getByRole("list", { name: "Filters" }).getByRole("listitem");
   await expect(chip).toContainText("tag 9");
   await expect(chip).toBeInViewport({ ratio: 1 });
   await chip.getByRole("button").click();

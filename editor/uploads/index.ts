@@ -4,8 +4,16 @@ import { element } from "../dom";
 import { dropPlaceholder, fillPlaceholder, Placeholder, placeholders, placePlaceholder } from "./placeholders";
 import { send } from "./send";
 
-/** CodeMirror drops its plugins with the view, so this one's absence also says that the editor is gone. */
-const visit = ViewPlugin.define(() => ({ everFocused: false }), {
+class Visit {
+  everFocused = false;
+  hasEnded = false;
+
+  destroy(): void {
+    this.hasEnded = true;
+  }
+}
+
+const visit = ViewPlugin.fromClass(Visit, {
   eventObservers: {
     focus() {
       this.everFocused = true;
@@ -38,13 +46,13 @@ export function pickFiles(view: EditorView): void {
 
 export function attach(view: EditorView, files: File[], at?: number): void {
   const visited = view.plugin(visit);
-  if (!visited || view.state.readOnly) return;
+  if (!visited || visited.hasEnded || view.state.readOnly) return;
   at ??= visited.everFocused ? view.state.selection.main.to : view.state.doc.length;
-  for (const file of files) void upload(view, file, at);
+  for (const file of files) void upload(view, visited, file, at);
   view.dispatch({ effects: EditorView.scrollIntoView(at) });
 }
 
-async function upload(view: EditorView, file: File, at: number): Promise<void> {
+async function upload(view: EditorView, visited: Visit, file: File, at: number): Promise<void> {
   const host = view.state.facet(hostFacet);
   const placeholder = new Placeholder(file.name);
   placePlaceholder(view, placeholder, at);
@@ -54,7 +62,7 @@ async function upload(view: EditorView, file: File, at: number): Promise<void> {
     const { status, body, markdown } = await send(address, file, (share) => placeholder.showProgress(share));
     if (markdown) {
       // A view that is gone still keeps its state, but reports no changes.
-      const before = view.plugin(visit) ? undefined : view.state.doc.toString();
+      const before = visited.hasEnded ? view.state.doc.toString() : undefined;
       fillPlaceholder(view, placeholder, markdown);
       if (before !== undefined) host.insertedLate(before, view.state.doc.toString(), markdown);
     }

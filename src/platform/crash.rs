@@ -33,7 +33,7 @@ fn recover() -> Option<()> {
         false => format!("{} <a href='' rel='external'>{}</a>", text!(error.crashed_again), text!(error.reload)),
     };
     // An open dialog would cover the message.
-    _ = body.query_selector("dialog[open]").ok()?.map(|dialog| dialog.remove());
+    _ = body.query_selector("dialog").ok()?.map(|dialog| dialog.remove());
     body.insert_adjacent_html("beforeend", &format!("<p class='banner crash' role='alert'>{message}</p>")).ok()?;
     let location = window().location();
     let reload: Function = Reflect::get(&location, &"reload".into()).ok().filter(|_| reloads)?.unchecked_into();

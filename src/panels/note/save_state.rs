@@ -16,12 +16,14 @@ use crate::{
 #[component]
 pub fn SaveState(id: NoteId, status: RwSignal<SaveStatus>) -> impl IntoView {
     let (AppState { live, drafts, .. }, values) = (AppState::get(), TypedValues::get());
+    // The app's signals can wake these closures just after the panel's are disposed of.
+    let status = move || status.try_get().unwrap_or(SaveStatus::Saved);
     let failed = move || {
-        matches!(*status.read(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_))
+        matches!(status(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_))
             || (live.is_writing() && (live.stalled.get() || live.signed_out.get()))
     };
     let is_saving =
-        move || *status.read() == SaveStatus::Saving || live.is_writing() || drafts.uploading.read().contains(&id);
+        move || status() == SaveStatus::Saving || live.is_writing() || drafts.uploading.read().contains(&id);
     let words = move || match () {
         () if failed() => (Some(Icon::Alert.draw()), text!(editor.not_saved)),
         () if values.any_in(id) => (None, text!(editor.editing)),

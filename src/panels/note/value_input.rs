@@ -1,7 +1,7 @@
 //! The field of a property whose value is typed or ticked. What is typed is saved however the field is left.
 
 use domain::{NoteId, Property, PropertyKind, PropertyValue};
-use leptos::{ev, html::Input, prelude::*};
+use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 use web_sys::HtmlInputElement;
 
 use crate::{
@@ -43,7 +43,8 @@ pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<Pr
         typed.set_value(Some(reading));
     };
     let commit = move || match typed.try_update_value(Option::take).flatten() {
-        Some(Ok(new)) => values.send(note, id, new),
+        // Not at once: the panel may be closing, and must not be told of a change while it is disposed of.
+        Some(Ok(new)) => spawn_local(async move { values.send(note, id, new) }),
         Some(Err(reason)) => {
             values.discard(note, id);
             // Later, because leaving a page clears its errors.
