@@ -21,6 +21,14 @@ test("a half-typed value survives Back and a reload, and is not called saved bef
   await expect(app.saveState).toHaveText("Saved");
   expect(stored(server)()).toEqual(["Owner=Night shi", "Points=42"]);
 
+  await owner.fill("Day shi");
+  const address = page.url();
+  await page.goto("about:blank");
+  server.sql("update property_values set text = 'Set since' where text is not null");
+  await page.goto(address);
+  await expect(app.toasts).toContainText("You had typed “Day shi”");
+  expect(stored(server)()).toEqual(["Owner=Set since", "Points=42"]);
+
   await app.go("Settings");
   await page.locator(".instructions textarea").first().pressSequentially("Be brief");
   await page.goBack();
@@ -43,6 +51,9 @@ test("an impossible number or date is refused, and the stored one stays", async 
   await due.click({ position: { x: 12, y: 12 } });
   await page.keyboard.type("02282027\n");
   await expect.poll(stored(server)).toEqual(["Due=2027-02-28", "Points=0.125"]);
+  await due.click({ position: { x: 12, y: 12 } });
+  for (const key of ["Backspace", "Tab", "Backspace", "Tab", "Backspace", "Enter"]) await page.keyboard.press(key);
+  await expect.poll(stored(server)).toEqual(["Points=0.125"]);
 });
 
 test.describe("in a Brazilian browser", () => {

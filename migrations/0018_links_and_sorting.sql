@@ -16,6 +16,9 @@ from change_entries relinked join change_entries renamed using (workspace_id, nu
 where relinked.field = 'relinked' and renamed.field = 'title' and octet_length(renamed.before#>>'{}') between 1 and 1000
 order by 1, 2, number desc;
 
+-- The notes that a change hid from AI. Undoing it shows those again, and no others.
+alter table changes add covered text[];
+
 -- Search now reads œ as oe, and passes over the vowel marks of Arabic and Hebrew.
 create function pg_temp.refolded(folded text) returns text language sql immutable return case
     when folded collate "C" ~ '[œæ\u0590-\u06ff]' then normalize(regexp_replace(
@@ -44,7 +47,9 @@ alter table notes add title_order text collate "C" generated always as (
 
 -- "50% Complete" and "1/2 done" were taken for finished.
 update columns set finished = false
-where finished and not finished_by_hand and name ~ '(^|[^0-9])[0-9]{1,2}\s*[%％]|^\s*[0-9]\s*/\s*[0-9]\s|[¼-¾⅐-⅞]';
+where finished and not finished_by_hand and (
+    name ~ '(^|[^0-9])[0-9]{1,2}\s*[%％]|[¼-¾⅐-⅞]' or (name ~ '^[0-9]/[0-9] ' and ascii(name) < ascii(substr(name, 3)))
+);
 
 -- An undo could give a note its board back without any column.
 update notes set has_board = false where has_board and not exists (select from columns where board_note_id = notes.id);

@@ -1,5 +1,7 @@
 //! The address names tags, columns and properties. When anybody renames one, the open view follows.
 
+use std::collections::BTreeSet;
+
 use domain::View;
 use leptos::prelude::*;
 
@@ -35,6 +37,9 @@ pub fn keep_view_in_step(url_state: UrlState, edits: Edits) {
 }
 
 fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {
+    if has_clash(before) || has_clash(now) {
+        return;
+    }
     for old in &before.properties {
         let Some(new) = now.properties.iter().find(|new| new.id == old.id && *new != old) else { continue };
         let pairs = old.options.iter().cloned().zip(new.options.iter().cloned());
@@ -57,4 +62,14 @@ fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {
             view.rename_tag(&old.name, &new.name, same_name);
         }
     }
+}
+
+/// A rename to a name in use shows for a moment, until the server has refused it.
+fn has_clash(catalog: &Catalog) -> bool {
+    fn repeats<'a>(mut names: impl Iterator<Item = &'a String>) -> bool {
+        let mut seen = BTreeSet::new();
+        names.any(|name| !seen.insert(name.to_lowercase()))
+    }
+    repeats(catalog.properties.iter().map(|property| &property.name))
+        || catalog.boards.iter().any(|board| repeats(board.columns.iter().map(|column| &column.name)))
 }

@@ -39,7 +39,7 @@ pub fn Shell() -> impl IntoView {
     let edits = Edits::provide(live, toasts);
     PendingNote::resume(edits, toasts);
     Drafts::provide(edits, url_state, toasts);
-    TypedValues::provide(edits);
+    TypedValues::provide(edits, toasts);
     renames::keep_view_in_step(url_state, edits);
     Screen::provide();
     RecentChanges::provide();

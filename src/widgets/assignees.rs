@@ -45,7 +45,7 @@ pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
 pub fn assign_as_filtered(app: AppState, note: NoteId) {
     let is_filtered = app.url_state.filters.read_untracked().conditions.contains(&Condition::Assignee(ME.into()));
     if let Some(session) = Session::get().filter(|_| is_filtered) {
-        app.edits.make(Edit::Assign {
+        app.edits.follow_up(Edit::Assign {
             notes: vec![note],
             user: session.user,
             assigned: true,

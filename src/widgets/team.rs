@@ -1,7 +1,7 @@
 //! A workspace's members and links, and the changes to them. None of those can be undone.
 
 use domain::{Invitation, InvitationId, Member, Role, Share, Shared, UserId, WorkspaceId};
-use leptos::{prelude::*, server_fn::codec::Json};
+use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
 use super::app_state::AppState;
@@ -25,8 +25,8 @@ pub enum TeamChange {
 
 impl TeamChange {
     pub fn make(self, app: AppState) {
-        app.edits.record(Step::Final);
-        drop(app.live.write(move |_| change_team(self.clone())));
+        let made = app.live.write(move |_| change_team(self.clone()));
+        spawn_local(async move { _ = made.await.map(|()| app.edits.record(Step::Final)) });
     }
 }
 

@@ -32,6 +32,9 @@ pub struct Destination {
 pub struct Uploaded {
     /// What to put in the note's text, to show the file or link to it.
     markdown: String,
+    /// The one that was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<RequestKey>,
 }
 
 pub async fn upload(
@@ -48,7 +51,7 @@ pub async fn upload(
         api.store.finish_upload(&actor, to.note, &mut upload).await
     };
     let file = file.await;
-    Ok(Json(Uploaded { markdown: or_abandon(file, upload).await?.markdown() }))
+    Ok(Json(Uploaded { markdown: or_abandon(file, upload).await?.markdown(), key: to.key }))
 }
 
 /// The secret in the address is all the authority that this needs. It answers in plain text, for a terminal.

@@ -33,7 +33,7 @@ fn names_a_part(name: &str) -> bool {
     };
     let first = name.split_whitespace().next().unwrap_or_default().as_bytes();
     name.match_indices(['%', '％']).any(is_under_100)
-        || matches!(first, [b'0'..=b'9', b'/', b'0'..=b'9'])
+        || matches!(first, [done @ b'0'..=b'9', b'/', all @ b'0'..=b'9'] if done < all)
         || name.contains(|c| matches!(c, '¼'..='¾' | '⅐'..='⅞'))
 }
 
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn finished_names_in_any_language_gender_and_number() {
         let names = "Done|DONE!|Done 🎉|✅|Done (3)|Completed|Archived|Shipped|Done this week|Done - Q3 2026|Won't do|\
-            Recently completed|100% Complete|Done 3/4|Done / Archived|Concluído|Concluídas|concluido|Tarefas concluídas|Finalizado|Arquivado|\
+            Recently completed|100% Complete|Done 3/4|3/3 Done|Done / Archived|Concluído|Concluídas|concluido|Tarefas concluídas|Finalizado|Arquivado|\
             Feito|Terminé|Terminées|Fait|Hecho|Fatto|Erledigt|Fertig|完了|已完成|완료|Готово|Выполненные задачи|Zrobione|\
             Tamamlandı|مكتمل|पूर्ण|Hoàn thành|เสร็จแล้ว";
         for name in names.split('|') {

@@ -52,10 +52,10 @@ fn field(label: String, hint: String, stored: Memo<String>, for_workspace: bool,
         sending.set_value(Some(typed.get_untracked()));
         let (text, sent) = (typed.get_untracked(), typed.get_untracked());
         let key = RequestKey::from_random(browser::random);
-        edits.record(if for_workspace { Step::Sent(key) } else { Step::Final });
         let written = edits.live.write(move |_| save_instructions(key, for_workspace, sent.clone()));
         spawn_local(async move {
             let written = written.await;
+            _ = written.map(|()| edits.record(if for_workspace { Step::Sent(key) } else { Step::Final }));
             sending.try_set_value(None);
             if written.is_some() && typed.try_get_untracked() == Some(text) {
                 unsaved.set(false);

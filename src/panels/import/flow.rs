@@ -1,6 +1,6 @@
 //! The stages of one import: reading the files, the preview, storing, and the report.
 
-use domain::{Error, ImportChoices, ImportPreview, ImportReport};
+use domain::{Error, ImportChoices, ImportPreview, ImportProblem, ImportReport, Problem};
 use leptos::{prelude::*, task::spawn_local};
 use send_wrapper::SendWrapper;
 use web_sys::FileList;
@@ -100,12 +100,16 @@ impl Import {
     }
 
     fn store(self) {
+        let mut was_unanswered = matches!(*self.stage.read_untracked(), Stage::Unknown);
         self.stage.set(Stage::Storing);
         spawn_local(async move {
             let choices = self.choices.get_untracked();
             let send = || self.upload.store(&choices, |percent| self.percent.set(Some(percent)));
             let stored = match send().await {
-                Err(Error::Unavailable) => send().await,
+                Err(Error::Unavailable) => {
+                    was_unanswered = true;
+                    send().await
+                }
                 answer => answer,
             };
             if let Ok(ImportReport { change: Some(change), .. }) = stored {
@@ -113,7 +117,11 @@ impl Import {
             }
             self.stage.set(match stored {
                 Ok(report) => Stage::Done(report),
-                Err(Error::Unavailable) => Stage::Unknown,
+                // Only a refusal of the file itself shows that the earlier attempt failed too.
+                Err(Error::Invalid(problem)) if problem != Problem::Import(ImportProblem::Truncated) => {
+                    Stage::Failed(problem.into())
+                }
+                Err(_) if was_unanswered => Stage::Unknown,
                 Err(error) => Stage::Failed(error),
             });
             self.app.live.refresh();

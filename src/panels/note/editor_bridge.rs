@@ -160,14 +160,19 @@ async fn upload_address(app: AppState, note: NoteId, file: File) -> Result<JsVal
     // The note itself may still be on its way.
     app.live.settle().await;
     let name: String = form_urlencoded::byte_serialize(file.name().as_bytes()).collect();
-    app.edits.record(Step::Sent(key));
     Ok(format!("{}/api/files?note={note}&name={name}&key={key}", session::api_prefix()).into())
 }
 
 fn upload_ended(app: AppState, note: NoteId, name: &str, status: u16, body: &str) {
     app.drafts.uploading.update(|notes| _ = notes.iter().position(|other| *other == note).map(|at| notes.remove(at)));
     let error = match status {
-        200 => return app.live.refresh(),
+        200 => {
+            let key = Reflect::get(&JSON::parse(body).unwrap_or_default(), &"key".into())
+                .ok()
+                .and_then(|key| key.as_string());
+            _ = key.and_then(|key| key.parse().ok()).map(|key| app.edits.record(Step::Sent(key)));
+            return app.live.refresh();
+        }
         413 => Problem::Argument(text!(import.proxy_limit)).into(),
         _ => serde_json::from_slice(body.as_bytes()).unwrap_or(Error::Unavailable),
     };

@@ -5,16 +5,13 @@ use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 use web_sys::HtmlInputElement;
 
 use crate::{
-    platform::{browser, error::not_a_number, keyboard, language, names::value_text, toasts::Toasts},
-    sync::typed_values::TypedValues,
+    platform::{browser, error::not_a_number, keyboard, language, names::value_text},
+    sync::typed_values::{TypedValue, TypedValues},
     ui::Icon,
 };
 
-/// What the field holds, or the reason why that is no value.
-type Reading = Result<Option<PropertyValue>, String>;
-
 pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<PropertyValue>>) -> AnyView {
-    let (values, toasts, field) = (TypedValues::get(), Toasts::get(), NodeRef::<Input>::new());
+    let (values, field) = (TypedValues::get(), NodeRef::<Input>::new());
     let (id, kind) = property.with_untracked(|property| (property.id, property.kind));
     let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default();
     let show = move |input: HtmlInputElement| {
@@ -28,30 +25,20 @@ pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<Pr
     });
 
     // What has been typed since the last commit, unless that is the stored value again.
-    let typed = StoredValue::new(None::<Reading>);
+    let typed = StoredValue::new(None::<TypedValue>);
     let take_in = move |input: &HtmlInputElement| {
-        let reading = read(kind, input);
-        match &reading {
-            Ok(new) if *new == value.get_untracked() => {
-                values.discard(note, id);
-                return typed.set_value(None);
-            }
-            Ok(new) => values.hold(note, id, new),
-            // After a reload the server refuses this, so that the loss is not silent.
-            Err(_) => values.hold(note, id, &Some(PropertyValue::Choices(vec![input.value()]))),
+        let new = TypedValue { note, property: id, base: value.get_untracked(), value: read(kind, input) };
+        let is_change = new.value.as_ref() != Ok(&new.base);
+        if is_change {
+            values.hold(&new)
+        } else {
+            values.discard(&new)
         }
-        typed.set_value(Some(reading));
+        typed.set_value(is_change.then_some(new));
     };
-    let commit = move || match typed.try_update_value(Option::take).flatten() {
-        // Not at once: the panel may be closing, and must not be told of a change while it is disposed of.
-        Some(Ok(new)) => spawn_local(async move { values.send(note, id, new) }),
-        Some(Err(reason)) => {
-            values.discard(note, id);
-            // Later, because leaving a page clears its errors.
-            request_animation_frame(move || toasts.error(reason));
-        }
-        None => {}
-    };
+    // Not at once: the panel may be closing, and must not be told of a change while it is disposed of.
+    let commit =
+        move || _ = typed.try_update_value(Option::take).flatten().map(|typed| spawn_local(values.send(typed)));
     on_cleanup(commit);
 
     // A date field reports every date that the typing passes through, and no impossible one. A picked date is final.
@@ -68,7 +55,9 @@ pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<Pr
     };
     let key_up = move |event: ev::KeyboardEvent| {
         let input = event_target::<HtmlInputElement>(&event);
-        if by_keys.try_update_value(std::mem::take) == Some(true) && event.key() != "Enter" && is_bad(&input) {
+        // Clearing the last part of a date is not reported either.
+        let is_unreported = is_bad(&input) || typed.try_with_value(Option::is_some) == Some(true);
+        if by_keys.try_update_value(std::mem::take) == Some(true) && event.key() != "Enter" && is_unreported {
             take_in(&input);
         }
     };
@@ -124,7 +113,7 @@ fn is_bad(input: &HtmlInputElement) -> bool {
     !input.check_validity()
 }
 
-fn read(kind: PropertyKind, input: &HtmlInputElement) -> Reading {
+fn read(kind: PropertyKind, input: &HtmlInputElement) -> Result<Option<PropertyValue>, String> {
     let (typed, numerals) = (input.value().trim().to_owned(), language::numerals());
     Ok(match kind {
         PropertyKind::Checkbox => Some(PropertyValue::Checked(input.checked())),

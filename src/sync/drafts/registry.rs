@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     platform::{browser, error::AppError, storage, toasts::Toasts, url_state::UrlState},
-    sync::edits::Edits,
+    sync::edits::{Edit, Edits},
 };
 
 #[derive(Clone, Copy)]
@@ -89,7 +89,7 @@ impl Drafts {
             all.get(&id).is_none_or(|draft| draft.is_saved() && draft.text.read_untracked().version == 1)
         };
         if self.all.try_with_value(untouched) == Some(true) && !self.uploading.read_untracked().contains(&id) {
-            self.context.edits.discard_blank(id);
+            self.context.edits.make(Edit::DiscardBlank(id));
         }
     }
 

@@ -142,7 +142,7 @@ pub async fn apply_edit(key: RequestKey, edit: Edit) -> Result<Applied, AppError
         Edit::Restore(ids) => done(store.restore_notes(actor, &ids).await?),
         Edit::Delete(id) => done(store.delete_notes(actor, &[id]).await?),
         Edit::EmptyTrash => counted(store.empty_trash(actor).await?),
-        Edit::DiscardBlank(id) => done(store.discard_blank(actor, id).await?),
+        Edit::DiscardBlank(id) => counted(store.discard_blank(actor, id).await?),
         Edit::CreateBoard(id, columns) => done(store.create_board(actor, id, &columns).await?),
         Edit::DeleteBoard(id) => done(store.delete_board(actor, id).await?),
         Edit::CreateColumn(id, board, name) => {

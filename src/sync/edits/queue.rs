@@ -65,7 +65,6 @@ impl Edits {
             Edit::DiscardBlank(_) | Edit::UndoSent(_) => {}
             Edit::Undo(changes) => stacks.forget(|step| matches!(step, Step::Changes(own) if own == changes)),
             Edit::Redo(change) => stacks.forget(|step| matches!(step, Step::Changes(own) if *own == [*change])),
-            Edit::Delete(_) | Edit::EmptyTrash => stacks.push(Step::Final),
             &Edit::Collapse(id, collapsed) => {
                 stacks.push(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()));
             }
@@ -92,10 +91,9 @@ impl Edits {
         self.stacks.try_update_value(|stacks| stacks.forget(|step| step.is_sent_with(key)));
     }
 
-    /// Deletes a new note that nothing was typed in, as if it had never been made.
-    pub fn discard_blank(self, id: NoteId) {
-        self.stacks.write_value().forget(|step| matches!(step, Step::BlankNote(note, _) if *note == id));
-        self.make(Edit::DiscardBlank(id));
+    /// Makes an edit that belongs to the step before it, and goes when that is undone.
+    pub fn follow_up(self, edit: Edit) {
+        drop(self.send(RequestKey::from_random(browser::random), edit));
     }
 
     /// Takes back this tab's latest step, once the writes under way are done.
@@ -155,6 +153,16 @@ impl Edits {
     fn announce(self, key: RequestKey, edit: &Edit, applied: &Applied, catalog: &Catalog) {
         let change = applied.change.filter(|_| edit.can_be_undone());
         let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
+        match *edit {
+            Edit::DiscardBlank(id) if applied.count > 0 => {
+                self.stacks.write_value().forget(|step| matches!(step, Step::BlankNote(note, _) if *note == id));
+            }
+            Edit::Delete(_) | Edit::EmptyTrash => {
+                let mut stacks = self.stacks.write_value();
+                stacks.undoable.iter_mut().filter(|step| step.is_sent_with(key)).for_each(|step| *step = Step::Final);
+            }
+            _ => {}
+        }
         if let Some(step) = change.map(|change| Step::Changes(vec![change])) {
             let Stacks { undoable, redoable } = &mut *self.stacks.write_value();
             match (edit, undoable.iter_mut().find(|sent| sent.is_sent_with(key))) {

@@ -33,7 +33,7 @@ pub fn guest_html(markdown: String, files: String) -> impl Iterator<Item = Strin
     Pieces::new(markdown).map(move |piece| {
         let audience =
             Audience { knows: &|_| false, members: &[], targets: Some(&HashMap::new()), files: Some(&files) };
-        piece.joinable(render(&piece.markdown, &audience))
+        piece.html(|markdown| render(markdown, &audience))
     })
 }
 
@@ -230,6 +230,7 @@ mod tests {
         let lines = |line: fn(usize) -> String| (0..6_000).map(line).collect::<String>();
         let texts = [
             format!("Before\n\n| a | b |\n|---|--:|\n{}\nAfter", lines(|row| format!("| row {row} | *{row}* |\n"))),
+            format!("| a | b |\n|-|-|\n{}", lines(|_| "| - | - |\n".into())),
             format!("```\n{}```\nAfter", lines(|line| format!("# no heading {line}\n\n"))),
             format!("{}[home]: http://a.test", lines(|line| format!("Go [home] {line}.\n\n"))),
         ];
@@ -239,6 +240,13 @@ mod tests {
         }
         let line: Vec<_> = guest_html("*word* é".repeat(30_000), String::new()).collect();
         assert!(line.len() > 3 && line.concat().matches("<em>word</em>").count() == 30_000);
+    }
+
+    #[test]
+    fn short_rows_under_a_wide_header_keep_their_words_and_do_not_grow_without_bound() {
+        let text = format!("{}\n{}\n{}<last>", "|a".repeat(4_000), "|-".repeat(4_000), "x\n".repeat(50_000));
+        let html: String = guest_html(text, String::new()).collect();
+        assert!(html.len() < 8 << 20 && html.matches('x').count() == 50_000 && html.ends_with("&lt;last></pre>"));
     }
 
     #[test]

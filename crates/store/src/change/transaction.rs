@@ -172,17 +172,19 @@ impl<'a> Change<'a> {
 
     /// Stores the change with its entries. `result` is what a repeat of the request gets.
     pub(crate) async fn write_log(&mut self, result: Value) -> Result<()> {
+        let mut covered = None;
         if self.visibility_is_stale {
-            let kept =
+            let notes =
                 visibility::refresh(&mut self.transaction, self.actor.workspace.as_str(), &self.released).await?;
-            self.record_kept_hidden(kept);
+            self.record_kept_hidden(notes.kept);
+            covered = Some(notes.covered);
         }
         let rows = self.entries.iter().map(|(_, it)| json!([it.subject, it.subject_id, it.field, it.before, it.after]));
         let rows: Vec<_> = rows.collect();
         query!(
             "with change as (
-                 insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result)
-                 values ($1, $2, $3, $4, $5, $6, $7, $8)
+                 insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result, covered)
+                 values ($1, $2, $3, $4, $5, $6, $7, $8, $11)
              )
              insert into change_entries (workspace_id, number, ordinal, subject, subject_id, field, before, after)
              select $1, $2, ordinal, 'note', id, 'version', 'null'::jsonb, '1'::jsonb
@@ -200,6 +202,7 @@ impl<'a> Change<'a> {
             result,
             &rows,
             &self.imported as _,
+            covered as _,
         )
         .execute(&mut *self.transaction)
         .await?;

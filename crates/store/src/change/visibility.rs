@@ -99,12 +99,19 @@ pub struct Released {
     pub tags: Vec<TagId>,
 }
 
+pub struct Refreshed {
+    /// The notes that AI could see before, and no longer can.
+    pub covered: Vec<NoteId>,
+    /// The notes that were flagged to keep them hidden.
+    pub kept: Vec<NoteId>,
+}
+
 /// Derives `notes.out_of_sight` again. Its time grows with the number of hidden notes, not of all notes.
 ///
 /// Nothing becomes visible as a side effect. A note that has lost the board or the tag that hid it, and was not released,
-/// is from now on hidden itself. Returns those notes.
-pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released) -> Result<Vec<NoteId>> {
-    let uncovered = query!(
+/// is from now on hidden itself.
+pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released) -> Result<Refreshed> {
+    let changed = query!(
         r#"with recursive hidden (id) as (
                select id from notes where workspace_id = $1 and hidden_from_ai
                union select note_id from tags join note_tags on tag_id = id where workspace_id = $1 and hidden_from_ai
@@ -113,17 +120,21 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
                )) from hidden
            ), covered as (
                update notes set out_of_sight = true where id = any(array(select id from hidden)) and not out_of_sight
+               returning id
            )
-           select id as "id: NoteId", (select board_note_id from columns where id = column_id) as "owner: NoteId",
+           select id as "id!: NoteId", false as "is_covered!", (select board_note_id from columns where id = column_id) as "owner: NoteId",
                tag_ids && $2 as "by_tag!"
            from notes
-           where id = any(array(select id from notes where workspace_id = $1 and out_of_sight except select id from hidden))"#,
+           where id = any(array(select id from notes where workspace_id = $1 and out_of_sight except select id from hidden))
+           union all select id, true, null, false from covered"#,
         workspace,
         &released.tags as _,
     );
-    let uncovered = uncovered.fetch_all(&mut *db).await?;
+    let (covered, uncovered): (Vec<_>, Vec<_>) =
+        changed.fetch_all(&mut *db).await?.into_iter().partition(|note| note.is_covered);
+    let covered = covered.into_iter().map(|note| note.id).collect();
     if uncovered.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Refreshed { covered, kept: Vec::new() });
     }
     let (notes, by_id): (HashSet<_>, HashMap<_, _>) =
         (released.notes.iter().collect(), uncovered.iter().map(|note| (note.id, note)).collect());
@@ -145,5 +156,5 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
     )
     .execute(db)
     .await?;
-    Ok(kept)
+    Ok(Refreshed { covered, kept })
 }

@@ -61,7 +61,7 @@ single_changes! {
     restore_notes(ids: &[NoteId]) -> ();
     delete_notes(ids: &[NoteId]) -> ();
     empty_trash() -> usize;
-    discard_blank(id: NoteId) -> ();
+    discard_blank(id: NoteId) -> usize;
     save_view(view: SavedView) -> ();
     delete_view(id: ViewId) -> ();
 }

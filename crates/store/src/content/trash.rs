@@ -54,8 +54,8 @@ impl Change<'_> {
         Ok(count)
     }
 
-    /// Deletes a note that was created empty and that nobody has touched since. Any other is left alone.
-    pub async fn discard_blank(&mut self, id: NoteId) -> Result<()> {
+    /// Deletes a note that was created empty and that nobody has touched since. Returns how many it deleted.
+    pub async fn discard_blank(&mut self, id: NoteId) -> Result<usize> {
         let blank = query_scalar!(
             r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
                where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
@@ -67,7 +67,7 @@ impl Change<'_> {
             self.for_ai,
         );
         let blank = blank.fetch_all(self.db()).await?;
-        trash::delete(self, blank).await?;
-        Ok(())
+        let count = blank.len();
+        trash::delete(self, blank).await.map(|()| count)
     }
 }

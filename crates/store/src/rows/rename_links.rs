@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use domain::{NoteId, Result, body, is_linkable, text};
-use sqlx::{query, query_scalar};
+use sqlx::query;
 
 use super::{
     links,
@@ -13,6 +13,8 @@ use crate::change::{Change, Diff, NoteField};
 
 /// A rename rewrites this many notes, the latest first. The links in the others keep their text, and still work.
 const MAX_REWRITTEN: i64 = 200;
+/// A title that was shortened longer ago than this was renamed, and is not still being erased.
+const ERASING_PAUSE_SECONDS: f64 = 15.0;
 const LONGEST_LABEL: usize = 200;
 
 /// The links to one note in one text, and the title that they are to show.
@@ -97,19 +99,20 @@ async fn shown_titles(change: &mut Change<'_>, id: NoteId, (old, new): (&str, &s
     if !is_blank(old) && !is_blank(new) {
         return Ok((old.to_owned(), new.to_owned()));
     }
-    let earlier = query_scalar!(
-        r#"select coalesce(before#>>'{}', '') as "title!" from change_entries
+    let earlier = query!(
+        r#"select coalesce(before#>>'{}', '') as "title!", extract(epoch from now() - made_at)::float8 as "age!"
+           from change_entries join changes using (workspace_id, number)
            where subject_id = $1 and field = 'title' order by number desc limit $2"#,
         id.as_str(),
         MAX_REWRITTEN,
     );
     let earlier = earlier.fetch_all(change.db()).await?;
-    let mut whole = old;
-    for title in &earlier {
-        if !is_blank(whole) && !title.starts_with(whole) {
+    let (mut whole, mut age) = (old, 0.0);
+    for step in &earlier {
+        if !is_blank(whole) && (!step.title.starts_with(whole) || step.age - age > ERASING_PAUSE_SECONDS) {
             break;
         }
-        whole = title;
+        (whole, age) = (&step.title, step.age);
     }
     let shown = |title| if is_blank(title) { whole } else { title }.to_owned();
     Ok((shown(old), shown(new)))

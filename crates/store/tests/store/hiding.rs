@@ -95,3 +95,16 @@ async fn a_hidden_notes_new_title_is_not_written_into_a_note_that_ai_sees(pool: 
     assert_eq!(it.store.note(&it.actor, source).await.unwrap().body, "[[Doctor]]");
     assert_eq!(it.store.link_target(&it.actor, source, "Doctor").await, Ok(Some(hidden)));
 }
+
+#[sqlx::test(migrations = false)]
+async fn undoing_a_change_from_before_a_board_was_hidden_shows_none_of_its_cards(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (store, me, (owner, board)) = (&it.store, &it.actor, it.project("Health").await);
+    let (card, moved) = (it.card(board, "To Do", "Results").await, it.id("Fix login bug").await);
+    let slot = Slot { column: it.column(board, "Done").await, before: None };
+    let moved_in = store.move_cards(me, &[moved], Some(slot)).await.unwrap();
+    let undone = store.undo(me, &[store.delete_board(me, owner).await.unwrap().change]).await.unwrap();
+    store.hide_notes(me, &[owner], true).await.unwrap();
+    store.undo(me, &[moved_in.change, undone.change]).await.unwrap();
+    assert_eq!([is_seen(&it, moved).await, is_seen(&it, card).await], [false; 2]);
+}

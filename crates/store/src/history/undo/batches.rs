@@ -29,8 +29,6 @@ pub struct Siblings {
     trashed_or_restored: HashSet<NoteId>,
     /// The change did nothing but hide notes from AI or show them. Otherwise a note's flag was only set to keep it hidden.
     is_about_hiding: bool,
-    /// The change deleted a tag or brought one back, so the notes that it tagged or untagged only followed.
-    is_about_tag: bool,
 }
 
 impl Siblings {
@@ -40,7 +38,6 @@ impl Siblings {
         Self {
             trashed_or_restored: trashed.map(|(id, _)| id).collect(),
             is_about_hiding: kinds().all(|kind| matches!(kind, Some((_, Kind::Hidden(_))))),
-            is_about_tag: entries.iter().any(|entry| matches!(entry, Entry::Tag(..))),
         }
     }
 }
@@ -85,14 +82,9 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
         Ok(refused) => refused.get(id).cloned().map_or(Ok(()), Err),
         Err(error) => Err(error.clone()),
     };
-    // Taking back the very step that hid a note shows it again.
-    let releases = match kind {
-        Kind::Place => true,
-        Kind::Hidden(_) => siblings.is_about_hiding,
-        Kind::Tagged(..) => !siblings.is_about_tag,
-        Kind::Trashed(_) | Kind::Value(_) => false,
-    };
-    change.released.notes.extend(ids.iter().filter(|id| releases && outcome(id).is_ok()));
+    if matches!(kind, Kind::Hidden(_)) && siblings.is_about_hiding {
+        change.released.notes.extend(reached);
+    }
     Ok(ids.iter().map(outcome).collect())
 }
 

@@ -56,9 +56,9 @@ impl Store {
 
 async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftover>> {
     let logged = query!(
-        "select action, undone from changes where workspace_id = $1 and number = $4
+        r#"select action, undone, covered as "covered: Vec<NoteId>" from changes where workspace_id = $1 and number = $4
            and (not $3 or exists (select from telling_entries($1, $2, $3) where number = $4)
-                or not exists (select from change_entries where workspace_id = $1 and number = $4))",
+                or not exists (select from change_entries where workspace_id = $1 and number = $4))"#,
         change.workspace(),
         change.user(),
         change.for_ai,
@@ -97,6 +97,10 @@ async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftove
         undoing.report(stored, Err(Error::Forbidden))?;
     }
     undoing.run(change).await?;
+    // Taking back the very change that hid a note shows it again.
+    if !change.actor.is_ai() {
+        change.released.notes.extend(logged.covered.unwrap_or_default());
+    }
     // A change that is partly undone can be tried again, once what stood in the way has gone.
     if undoing.left.is_empty() {
         mark_undone(change, number).await?;
