@@ -84,7 +84,7 @@ for (const [megabytes, visitors] of [
   [5, 10],
   [1, 100],
 ]) {
-  measure(`A public table of ${megabytes} MB`, megabytes * visitors <= 10, async (server, tab) => {
+  measure(`A public table of ${megabytes} MB, ${visitors} at once`, megabytes * visitors <= 10, async (server, tab) => {
     const row = "| 1 | 22 | 333 | word |\n";
     const body = `| a | b | c | d |\n|-|-|-|-|\n${row.repeat((megabytes * 2 ** 20) / row.length - 2)}`;
     await fetch(`${server.url}/api/import?name=Table.md`, { method: "POST", body, headers: { cookie: tab.cookie } });
@@ -97,7 +97,7 @@ for (const [megabytes, visitors] of [
         throw new Error("the page is cut short");
     };
     const times = await watched(server, () => Promise.all(Array.from({ length: visitors }, view)));
-    return { [`${visitors} at once`]: `${times}; ${server.memory[1]} MB` };
+    return { viewed: `${times}; ${server.memory[1]} MB` };
   });
 }
 

@@ -19,6 +19,8 @@ use super::{
 };
 use crate::db::{Store, Topic};
 
+const MANY_ROWS: usize = 1_000;
+
 /// Any number of operations that are committed together, logged under one number and undone as one.
 ///
 /// Dropping it rolls everything back, the counter included. Drop it if one of its operations fails.
@@ -131,6 +133,14 @@ impl<'a> Change<'a> {
 
     pub(crate) fn db(&mut self) -> &mut PgConnection {
         &mut self.transaction
+    }
+
+    /// Call it before statements that name many rows. A plan that was kept from a small write takes time by their square.
+    pub(crate) async fn plan_for(&mut self, rows: usize) -> Result<()> {
+        if rows > MANY_ROWS {
+            query!("select from set_config('plan_cache_mode', 'force_custom_plan', true)").execute(self.db()).await?;
+        }
+        Ok(())
     }
 
     pub(crate) fn workspace(&self) -> &'a str {

@@ -93,6 +93,7 @@ pub(crate) async fn put(change: &mut Change<'_>, moves: Vec<Move>) -> Result<()>
     if moves.is_empty() {
         return Ok(());
     }
+    change.plan_for(moves.len()).await?;
     let places = || moves.iter().map(|it| it.to.as_ref());
     // Reordering a column changes neither when the card entered it nor when the note was last updated.
     query!(

@@ -65,5 +65,6 @@ pub(crate) async fn set(change: &mut Change<'_>, notes: &[NoteId], tag: TagId, c
 /// The notes that carry a tag, in the trash or not.
 pub(crate) async fn notes_with(change: &mut Change<'_>, tag: TagId) -> Result<Vec<NoteId>> {
     let notes = query_scalar!(r#"select note_id as "id: NoteId" from note_tags where tag_id = $1"#, tag.as_str());
-    Ok(notes.fetch_all(change.db()).await?)
+    let notes = notes.fetch_all(change.db()).await?;
+    change.plan_for(notes.len()).await.map(|()| notes)
 }

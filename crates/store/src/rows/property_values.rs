@@ -84,6 +84,7 @@ pub(crate) async fn all(change: &mut Change<'_>, property: PropertyId) -> Result
         property.as_str()
     );
     let notes = notes.fetch_all(change.db()).await?;
+    change.plan_for(notes.len()).await?;
     of_notes(change, &notes, property).await
 }
 

@@ -62,6 +62,7 @@ pub(crate) async fn leave_trashed_boards(change: &mut Change<'_>, ids: &[NoteId]
 pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<()> {
     doomed.sort();
     doomed.dedup();
+    change.plan_for(doomed.len()).await?;
     // Cards that were trashed on their own outlive their board, as plain notes.
     query!(
         "with gone as (select id from columns where board_note_id = any($1)),
@@ -96,13 +97,17 @@ pub(crate) async fn descendants(change: &mut Change<'_>, ids: &[NoteId], in_tras
         r#"with recursive family (id, has_board, is_card) as (
                select id, has_board, false from notes where id = any($1) and has_board
                union
-               select n.id, n.has_board, true from family
-               join columns c on c.board_note_id = family.id join notes n on n.column_id = c.id
-               where family.has_board and case when $2 then n.trashed_along else n.trashed_at is null end
+               select card.*, true from family, lateral (
+                   select n.id, n.has_board from columns c join notes n on n.column_id = c.id
+                   where family.has_board and c.board_note_id = family.id
+                     and case when $2 then n.trashed_along else n.trashed_at is null end
+                   offset 0
+               ) card
            )
            select id as "id!: NoteId" from family where is_card"#,
         ids as _,
         in_trash,
     );
-    Ok(cards.fetch_all(change.db()).await?)
+    let cards = cards.fetch_all(change.db()).await?;
+    change.plan_for(cards.len()).await.map(|()| cards)
 }

@@ -90,6 +90,7 @@ async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftove
     .fetch_all(change.db())
     .await?;
 
+    change.plan_for(entries.len()).await?;
     let entries: Vec<_> = blocking(|| entries.into_iter().map(|stored| (stored.parse(), stored)).collect()).await?;
     let known: Vec<_> = entries.iter().filter_map(|(entry, stored)| Some((entry.as_ref()?, stored))).collect();
     let mut undoing = Undoing { number, action: &logged.action, entries: &known, left: Vec::new() };
