@@ -64,3 +64,30 @@ test("a new note, an edited comment, an import and a shared link are steps too",
   await app.go("Trash");
   await expect(app.note("Packing list")).toBeVisible();
 });
+
+test("undos and redos that are pressed faster than the server answers run in order", async ({ app, page }) => {
+  await app.addCard("To Do", "Order paper");
+  await app.menu("Order paper", "Move to…", "Done");
+  await app.menu("Order paper", "Pin");
+  await app.settled();
+  await page.route("**/api/apply_edit", (route) => setTimeout(() => void route.continue(), 200));
+  for (const keys of [UNDO, UNDO, UNDO, REDO, REDO, REDO]) await page.keyboard.press(keys);
+  await expect(app.toasts).toContainText("Redone: “Order paper” pinned.");
+  await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "Order paper"]);
+});
+
+test("an undo that was refused on the activity page stays on the stack", async ({ app, page }) => {
+  await app.menu("Fix login bug", "Add a board");
+  await app.addCard("To Do", "Reproduce it");
+  await page.getByRole("link", { name: "Open note" }).click();
+  await app.press("Note options");
+  await app.choose("Delete its board");
+  await expect(page).toHaveURL(/notes/);
+  await app.press("Note options");
+  await app.choose("Move to trash");
+  await app.go("Activity");
+  await page.getByRole("listitem").filter({ hasText: "board deleted" }).getByRole("button", { name: "Undo" }).click();
+  await expect(app.toasts).toContainText("Not undone: “Fix login bug” board deleted.");
+  await expectAfter(app, UNDO, "Undone: “Fix login bug” moved to the trash.");
+  await expectAfter(app, UNDO, "Undone: “Fix login bug” board deleted.");
+});

@@ -1,6 +1,10 @@
+import { Caller } from "./support/caller";
+import { makeToken } from "./support/mcp";
 import type { Server } from "./support/server";
 import { invite, signUp } from "./support/team";
 import { expect, test } from "./support/test";
+
+test.use({ failingRequests: true });
 
 const stored = (server: Server) => () =>
   server.sql(`select concat(name, '=', text, number, date, array_length(choices, 1))
@@ -46,6 +50,13 @@ test("an impossible number or date is refused, and the stored one stays", async 
   await expect(app.toasts).toContainText("“1,2,3” was not saved.");
   await page.keyboard.type("02312027\n");
   await expect(app.toasts).toContainText("That date is incomplete or does not exist");
+  await expect(app.saveState).toHaveText("Editing…");
+  for (const typed of ["25/03/2027", "13/01/2027", "01/35/2027"]) {
+    await due.click({ position: { x: 12, y: 12 } });
+    await page.keyboard.type(`${typed}\n`);
+  }
+  await page.keyboard.press("Escape");
+  await expect(due).toHaveValue("2027-01-15");
   await app.settled();
   expect(stored(server)()).toEqual(["Due=2027-01-15", "Points=0.125"]);
   await due.click({ position: { x: 12, y: 12 } });
@@ -70,7 +81,11 @@ test.describe("in a Brazilian browser", () => {
     await field.fill("1,25");
     await field.press("Enter");
     await expect.poll(stored(server)).toEqual(["Valor=1.25"]);
-    await app.settled();
+    await field.blur();
+    await page.keyboard.press("ControlOrMeta+z");
+    await expect(app.toasts).toContainText("Valor definido como 1,25.");
+    await page.keyboard.press("ControlOrMeta+Shift+z");
+    await expect(app.toasts).toContainText("Refeito");
     await app.reload();
     await expect(field).toHaveValue("1,25");
     await expect(page.locator(".card .badge")).toHaveText("Valor · 1,25");
@@ -102,4 +117,19 @@ test("typing a tag that the note has keeps it, and a click takes it off", async 
   await page.keyboard.type("urg");
   await app.choose("urgent");
   await expect(app.note("Fix login bug").locator(".tag")).toHaveCount(0);
+});
+
+test("a field follows somebody else's value, and a refused one is quoted", async ({ app, server }) => {
+  await app.open("Fix login bug");
+  const remark = await app.addProperty("Text", "Remark");
+  await remark.pressSequentially("mine\n");
+  const client = new Caller(server.url, "", makeToken(server));
+  await expect.poll(stored(server)).toEqual(["Remark=mine"]);
+  await client.tool("update_notes", { ids: ["Fix login bug"], set_properties: { Remark: "theirs" } });
+  await expect(remark).toHaveValue("theirs");
+  await remark.fill("second thoughts");
+  await client.tool("trash_notes", { ids: ["Fix login bug"] });
+  await expect(remark).toBeDisabled();
+  await app.page.goBack();
+  await expect(app.toasts).toContainText("You had typed “second thoughts”. It was not saved.");
 });

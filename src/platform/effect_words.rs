@@ -2,7 +2,10 @@
 
 use domain::{Effect, Effects, Event, Thing};
 
-use super::names::{day_label, note_title, role_name};
+use super::{
+    language::numerals,
+    names::{day_label, note_title, role_name},
+};
 
 /// The most that a sentence says of a name, in characters.
 const LONGEST_NAME: usize = 60;
@@ -10,7 +13,11 @@ const LONGEST_NAME: usize = 60;
 /// "“Rent” moved to Done, and more".
 pub fn summary(effects: &Effects) -> Option<String> {
     let first = effects.first.first()?;
-    let name = match (first.thing, thing_name(first)) {
+    let (called, event) = match &first.event {
+        Event::Renamed { from, to } if !from.is_empty() => (from, text!(effect.renamed_to, name = to)),
+        event => (&first.name, event_words(event)),
+    };
+    let name = match (first.thing, thing_name(&Effect { name: called.clone(), ..first.clone() })) {
         (Thing::Note(_), title) if title.chars().count() > LONGEST_NAME => {
             text!(effect.note, name = title.chars().take(LONGEST_NAME).chain(['…']).collect::<String>())
         }
@@ -20,7 +27,7 @@ pub fn summary(effects: &Effects) -> Option<String> {
     let is_more =
         effects.more || effects.first.iter().any(|other| (other.thing, &other.name) != (first.thing, &first.name));
     let more = if is_more { format!(", {}", text!(effect.more)) } else { String::new() };
-    Some(format!("{name} {}{more}", event_words(&first.event)))
+    Some(format!("{name} {event}{more}"))
 }
 
 pub fn thing_name(Effect { thing, name, event, .. }: &Effect) -> String {
@@ -64,14 +71,17 @@ pub fn event_words(event: &Event) -> String {
         Event::Commented(false) => text!(effect.uncommented),
         Event::Role(Some(role)) => text!(effect.role, role = role_name(*role)),
         Event::Role(None) => text!(effect.left),
-        Event::Value { property, value: Some(value) } => {
+        Event::Value { property, value: Some(value), is_number: true } => {
+            text!(effect.value_set, name = property, value = numerals().write(value.parse().unwrap_or_default()))
+        }
+        Event::Value { property, value: Some(value), .. } => {
             text!(
                 effect.value_set,
                 name = property,
                 value = value.parse().map_or_else(|_| value.clone(), |day| day_label(day, true))
             )
         }
-        Event::Value { property, value: None } => text!(effect.value_cleared, name = property),
+        Event::Value { property, value: None, .. } => text!(effect.value_cleared, name = property),
         Event::Changed(field) => match field.as_str() {
             "color" => text!(effect.color),
             "comment_text" => text!(effect.reworded),

@@ -1,6 +1,6 @@
 //! The domain's error as server functions return it, and its message in the reader's language.
 
-use domain::{Error, Limited, Problem, PropertyKind, limits};
+use domain::{Error, Limited, Numerals, Problem, PropertyKind, limits};
 use leptos::server_fn::{
     codec::JsonEncoding,
     error::{FromServerFnError, ServerFnErrorErr},
@@ -48,7 +48,11 @@ impl AppError {
 }
 
 pub fn not_a_number(typed: &str) -> String {
-    text!(properties.bad_number, typed, example = super::language::numerals().write(1234.5))
+    let numerals = super::language::numerals();
+    match [Numerals::Comma, Numerals::Point].map(|style| style.read(typed).map(|number| numerals.write(number))) {
+        [Some(first), Some(second)] => text!(properties.two_numbers, typed, first, second),
+        _ => text!(properties.bad_number, typed, example = numerals.write(1234.5)),
+    }
 }
 
 fn problem_message(problem: &Problem) -> String {

@@ -68,7 +68,13 @@ impl TypedValues {
     pub async fn send(self, typed: TypedValue) {
         self.release(&typed);
         match typed.value.clone() {
-            Ok(value) => _ = self.edits.outcome(Edit::SetValue(typed.note, typed.property, value)).await,
+            Ok(value) => {
+                let sent = self.edits.outcome(Edit::SetValue(typed.note, typed.property, value.clone())).await;
+                if let (None, Some(value @ (PropertyValue::Text(_) | PropertyValue::Number(_)))) = (sent, value) {
+                    let text = text!(properties.refused, typed = value_text(&value));
+                    self.toasts.show(Toast { text, stays: true, ..Toast::default() });
+                }
+            }
             // Later, because leaving a page clears its errors.
             Err(reason) => request_animation_frame(move || self.toasts.error(reason)),
         }

@@ -1,6 +1,6 @@
 //! The state that outlives navigation, in one handle that a menu's actions can carry.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 
 use crate::{
     platform::{toasts::Toasts, url_state::UrlState, view_context::Screen},
@@ -41,14 +41,14 @@ impl AppState {
 
     /// Takes back the last step, which may be typing that is still waiting to be saved.
     pub fn undo(self) {
-        spawn_local(async move {
+        self.edits.in_order(async move {
             self.drafts.flush().await;
             self.edits.undo().await;
         });
     }
 
     pub fn redo(self) {
-        spawn_local(async move {
+        self.edits.in_order(async move {
             self.drafts.flush().await;
             self.edits.redo().await;
         });

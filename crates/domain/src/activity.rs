@@ -89,6 +89,8 @@ pub enum Event {
     Value {
         property: String,
         value: Option<String>,
+        #[serde(default)]
+        is_number: bool,
     },
     /// A setting of something other than a note.
     Changed(String),

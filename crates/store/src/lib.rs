@@ -57,7 +57,7 @@ pub use domain::Role;
 pub use history::{
     activity::ActivityFilter,
     log::LoggedChange,
-    undo::changes::{Leftover, Reason},
+    undo::leftover::{Leftover, Reason},
 };
 pub use indexing::{
     embedding_queue::{Claim, Claimed},

@@ -230,8 +230,8 @@ fn describe(event: &Event) -> String {
         Event::Commented(flag) => either(flag, "commented on", "a comment deleted"),
         Event::Role(Some(role)) => format!("given the role {}", json!(role)),
         Event::Role(None) => "no longer a member".to_owned(),
-        Event::Value { property, value: Some(value) } => format!("{} set to {}", json!(property), json!(value)),
-        Event::Value { property, value: None } => format!("{} cleared", json!(property)),
+        Event::Value { property, value: Some(value), .. } => format!("{} set to {}", json!(property), json!(value)),
+        Event::Value { property, value: None, .. } => format!("{} cleared", json!(property)),
         Event::Changed(field) => format!("{field} changed"),
     }
 }

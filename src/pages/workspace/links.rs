@@ -75,7 +75,8 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
 pub fn shares(data: RwSignal<Team>) -> AnyView {
     let app = AppState::get();
     let row = move |Share { what, secret, title, by, works, .. }| {
-        let icon = if matches!(what, Shared::Note(_)) { Icon::Note } else { Icon::Board };
+        let is_note = matches!(what, Shared::Note(_));
+        let icon = if is_note { Icon::Note } else { Icon::Board };
         let title = if what.note().is_some() { note_title(&title) } else { text!(board.workspace) };
         view! {
             <li>
@@ -83,8 +84,15 @@ pub fn shares(data: RwSignal<Team>) -> AnyView {
                     <a href=format!("/shared/{secret}") target="_blank">
                         <b>{title}</b>
                     </a>
-                    {(!works).then(|| view! { <span class="badge overdue">{text!(share.dead)}</span> })}
                     <small>{text!(share.by, name = by)}</small>
+                    {(!works)
+                        .then(|| {
+                            view! {
+                                <small class="problem">
+                                    {if is_note { text!(share.in_trash) } else { text!(share.dead) }}
+                                </small>
+                            }
+                        })}
                 </p> {revoke(app, TeamChange::Unshare(what))}
             </li>
         }

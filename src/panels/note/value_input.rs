@@ -5,29 +5,35 @@ use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 use web_sys::HtmlInputElement;
 
 use crate::{
-    platform::{browser, error::not_a_number, keyboard, language, names::value_text},
+    platform::{browser, error::not_a_number, keyboard, language, names::value_text, toasts::Toasts},
     sync::typed_values::{TypedValue, TypedValues},
     ui::Icon,
 };
 
 pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<PropertyValue>>) -> AnyView {
-    let (values, field) = (TypedValues::get(), NodeRef::<Input>::new());
+    let (values, toasts, field) = (TypedValues::get(), Toasts::get(), NodeRef::<Input>::new());
     let (id, kind) = property.with_untracked(|property| (property.id, property.kind));
     let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default();
     let show = move |input: HtmlInputElement| {
         input.set_checked(value.try_get() == Some(Some(PropertyValue::Checked(true))));
         input.set_value(&written());
     };
-    // A change from elsewhere waits until the field is left, unless it is a box, in which nothing is ever half typed.
-    Effect::new(move || {
-        value.track();
-        _ = field.get().filter(|input| kind == PropertyKind::Checkbox || !browser::has_focus(input)).map(show);
-    });
-
     // What has been typed since the last commit, unless that is the stored value again.
     let typed = StoredValue::new(None::<TypedValue>);
+    // A change from elsewhere waits for the typing to end.
+    Effect::new(move || {
+        value.track();
+        _ = field.get().filter(|_| typed.read_value().is_none()).map(show);
+    });
+    // The digits that were typed into a date field, since the last correction.
+    let digits = StoredValue::new(String::new());
     let take_in = move |input: &HtmlInputElement| {
-        let new = TypedValue { note, property: id, base: value.get_untracked(), value: read(kind, input) };
+        let new = TypedValue {
+            note,
+            property: id,
+            base: value.get_untracked(),
+            value: read(kind, input, &digits.read_value()),
+        };
         let is_change = new.value.as_ref() != Ok(&new.base);
         if is_change {
             values.hold(&new)
@@ -37,27 +43,46 @@ pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<Pr
         typed.set_value(is_change.then_some(new));
     };
     // Not at once: the panel may be closing, and must not be told of a change while it is disposed of.
-    let commit =
-        move || _ = typed.try_update_value(Option::take).flatten().map(|typed| spawn_local(values.send(typed)));
+    let commit = move || {
+        digits.try_update_value(String::clear);
+        _ = typed.try_update_value(Option::take).flatten().map(|typed| spawn_local(values.send(typed)));
+    };
     on_cleanup(commit);
 
     // A date field reports every date that the typing passes through, and no impossible one. A picked date is final.
     let by_keys = StoredValue::new(false);
     let key_down = move |event: ev::KeyboardEvent| {
         by_keys.set_value(event.key() != " " && !event.alt_key());
-        let leaving = keyboard::pressed(&event, "Escape") && typed.read_value().is_some();
-        if leaving {
-            event.prevent_default();
+        match event.key().as_str() {
+            digit if digit.len() == 1 && digit.as_bytes()[0].is_ascii_digit() => digits.write_value().push_str(digit),
+            key if key.starts_with("Arrow") || ["Backspace", "Delete", " "].contains(&key) => {
+                digits.write_value().clear()
+            }
+            _ => {}
         }
-        if leaving || keyboard::pressed(&event, "Enter") {
-            commit();
+        let reading = typed.with_value(|typed| typed.as_ref().map(|typed| typed.value.clone()));
+        match reading {
+            // It stays in the field, to be corrected.
+            Some(Err(reason)) if keyboard::pressed(&event, "Enter") => toasts.error(reason),
+            _ if keyboard::pressed(&event, "Enter") => commit(),
+            Some(_) if keyboard::pressed(&event, "Escape") => {
+                event.prevent_default();
+                commit();
+                show(event_target(&event));
+            }
+            _ => {}
         }
     };
     let key_up = move |event: ev::KeyboardEvent| {
         let input = event_target::<HtmlInputElement>(&event);
-        // Clearing the last part of a date is not reported either.
-        let is_unreported = is_bad(&input) || typed.try_with_value(Option::is_some) == Some(true);
-        if by_keys.try_update_value(std::mem::take) == Some(true) && event.key() != "Enter" && is_unreported {
+        // Nor does it report a key that leaves its value as it was.
+        let is_unreported =
+            is_bad(&input) || event.key().len() == 1 || typed.try_with_value(Option::is_some) == Some(true);
+        if by_keys.try_update_value(std::mem::take) == Some(true)
+            && kind == PropertyKind::Date
+            && event.key() != "Enter"
+            && is_unreported
+        {
             take_in(&input);
         }
     };
@@ -95,6 +120,7 @@ pub fn value_input(note: NoteId, property: Memo<Property>, value: Memo<Option<Pr
                 on:input=input
                 on:keydown=key_down
                 on:keyup=key_up
+                on:pointerdown=move |_| digits.write_value().clear()
                 on:blur=move |event| {
                     if !browser::has_focus(&event_target(&event)) {
                         by_keys.try_set_value(false);
@@ -113,15 +139,42 @@ fn is_bad(input: &HtmlInputElement) -> bool {
     !input.check_validity()
 }
 
-fn read(kind: PropertyKind, input: &HtmlInputElement) -> Result<Option<PropertyValue>, String> {
+fn read(kind: PropertyKind, input: &HtmlInputElement, digits: &str) -> Result<Option<PropertyValue>, String> {
     let (typed, numerals) = (input.value().trim().to_owned(), language::numerals());
     Ok(match kind {
         PropertyKind::Checkbox => Some(PropertyValue::Checked(input.checked())),
-        PropertyKind::Date if is_bad(input) => return Err(text!(properties.bad_date)),
+        PropertyKind::Date if is_bad(input) || !is_as_typed(digits, &typed) => return Err(text!(properties.bad_date)),
         _ if typed.is_empty() => None,
         PropertyKind::Number => Some(PropertyValue::Number(numerals.read(&typed).ok_or_else(|| not_a_number(&typed))?)),
         PropertyKind::Date => typed.parse().ok().map(PropertyValue::Date),
         PropertyKind::Url if !typed.contains(':') => Some(PropertyValue::Text(format!("https://{typed}"))),
         _ => Some(PropertyValue::Text(typed)),
     })
+}
+
+/// A date field bends digits that do not fit: it makes 5 February of 25/03. So those that were typed must be the date's own
+/// parts, in some order. Zeros do not count, as they may be left out.
+fn is_as_typed(digits: &str, date: &str) -> bool {
+    fn spells(digits: &str, parts: &[&str]) -> bool {
+        let goes_on_with = |(at, part): (usize, &&str)| {
+            digits.strip_prefix(part).is_some_and(|rest| spells(rest, &[&parts[..at], &parts[at + 1..]].concat()))
+        };
+        digits.is_empty() || parts.iter().enumerate().any(goes_on_with)
+    }
+    spells(&digits.replace('0', ""), &date.replace('0', "").split('-').collect::<Vec<_>>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_as_typed;
+
+    #[test]
+    fn a_date_that_the_field_bent_is_not_the_one_that_was_typed() {
+        for (digits, date) in [("03252027", "2027-03-25"), ("2532027", "2027-03-25"), ("9", "2027-09-25"), ("", "")] {
+            assert!(is_as_typed(digits, date), "{digits}");
+        }
+        for (digits, date) in [("25032027", "2027-02-05"), ("13012027", "2027-12-01"), ("35", "2027-01-31")] {
+            assert!(!is_as_typed(digits, date), "{digits}");
+        }
+    }
 }

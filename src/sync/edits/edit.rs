@@ -177,7 +177,7 @@ async fn undo(store: &store::Store, actor: &store::Actor, changes: &[i64]) -> do
     let mut effects = Effects::default();
     if let Some(&first) = changes.iter().min() {
         // An undo or a redo is named after the change that began it all.
-        effects = store.effects(actor, store.original_of(actor, first).await?, 1).await?;
+        effects = store.headline(actor, store.original_of(actor, first).await?).await?;
     }
     let undone = store.undo(actor, changes).await?;
     let did_something = !store.effects(actor, undone.change, 1).await?.first.is_empty();

@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use domain::{NoteId, RequestKey};
-use futures::{FutureExt, channel::oneshot, future::LocalBoxFuture};
+use futures::{
+    FutureExt,
+    channel::oneshot,
+    future::{LocalBoxFuture, OptionFuture},
+};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
@@ -25,6 +29,7 @@ type Watcher = Arc<dyn Fn(&Edit, &Catalog) + Send + Sync>;
 pub struct Edits {
     watchers: StoredValue<Vec<Watcher>>,
     stacks: StoredValue<Stacks>,
+    last_in_order: StoredValue<Option<oneshot::Receiver<()>>>,
     catalog: RwSignal<Catalog>,
     pub live: Live,
     toasts: Toasts,
@@ -32,8 +37,8 @@ pub struct Edits {
 
 impl Edits {
     pub fn provide(live: Live, toasts: Toasts) -> Self {
-        let (watchers, stacks) = Default::default();
-        let edits = Self { watchers, stacks, catalog: Catalog::get(), live, toasts };
+        let (watchers, stacks, last_in_order) = Default::default();
+        let edits = Self { watchers, stacks, last_in_order, catalog: Catalog::get(), live, toasts };
         provide_context(edits);
         edits
     }
@@ -60,19 +65,15 @@ impl Edits {
     /// Makes an edit whether or not this is awaited. `None` if it was refused.
     pub fn outcome(self, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
         let key = RequestKey::from_random(browser::random);
-        let mut stacks = self.stacks.write_value();
-        match &edit {
-            Edit::DiscardBlank(_) | Edit::UndoSent(_) => {}
-            Edit::Undo(changes) => stacks.forget(|step| matches!(step, Step::Changes(own) if own == changes)),
-            Edit::Redo(change) => stacks.forget(|step| matches!(step, Step::Changes(own) if *own == [*change])),
-            &Edit::Collapse(id, collapsed) => {
-                stacks.push(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()));
-            }
+        match edit {
+            Edit::DiscardBlank(_) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_) => {}
             // Its caller knows the earlier text, and records the step.
             Edit::Reword(..) => {}
-            _ => stacks.push(Step::Sent(key)),
+            Edit::Collapse(id, collapsed) => {
+                self.record(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()))
+            }
+            _ => self.record(Step::Sent(key)),
         }
-        drop(stacks);
         self.send(key, edit)
     }
 
@@ -94,6 +95,17 @@ impl Edits {
     /// Makes an edit that belongs to the step before it, and goes when that is undone.
     pub fn follow_up(self, edit: Edit) {
         drop(self.send(RequestKey::from_random(browser::random), edit));
+    }
+
+    /// Runs an undo or a redo after those that were asked for before it, since each reads what the last left on the stacks.
+    pub fn in_order(self, work: impl Future<Output = ()> + 'static) {
+        let (done, next) = oneshot::channel();
+        let earlier = self.last_in_order.write_value().replace(next);
+        spawn_local(async move {
+            OptionFuture::from(earlier).await;
+            work.await;
+            _ = done.send(());
+        });
     }
 
     /// Takes back this tab's latest step, once the writes under way are done.
@@ -153,7 +165,12 @@ impl Edits {
     fn announce(self, key: RequestKey, edit: &Edit, applied: &Applied, catalog: &Catalog) {
         let change = applied.change.filter(|_| edit.can_be_undone());
         let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
+        let forget =
+            |changes: &[i64]| self.stacks.write_value().forget(|it| matches!(it, Step::Changes(own) if own == changes));
         match *edit {
+            // From a toast, a receipt or the activity page.
+            Edit::Undo(ref changes) if change.is_some() => forget(changes),
+            Edit::Redo(undo) if change.is_some() => forget(&[undo]),
             Edit::DiscardBlank(id) if applied.count > 0 => {
                 self.stacks.write_value().forget(|step| matches!(step, Step::BlankNote(note, _) if *note == id));
             }

@@ -113,7 +113,7 @@ fn holds(event: &Event, note: &NoteSummary) -> bool {
         Event::Pinned(pinned) => note.pinned == *pinned,
         Event::Renamed { to, .. } => is(&note.title, to),
         Event::Tagged(name, tagged) => note.tags.iter().any(|tag| is(&tag.name, name)) == *tagged,
-        Event::Value { property, value } => {
+        Event::Value { property, value, .. } => {
             match (note.properties.iter().find(|named| is(&named.name, property)), value) {
                 (Some(named), Some(value)) => is(&named.value.to_string(), value),
                 (now, value) => now.is_none() && value.is_none(),

@@ -3,7 +3,7 @@
 use domain::{Activity, Interval, NoteId, Result, Through, text};
 use sqlx::{query, query_scalar};
 
-use super::undo::changes::Leftover;
+use super::undo::leftover::Leftover;
 use crate::{
     change::Actor,
     db::Store,
@@ -55,7 +55,7 @@ impl Store {
         .fetch_all(&mut *db)
         .await?;
         let numbers: Vec<_> = changes.iter().map(|change| change.number).collect();
-        let entries = effect_rows(&mut *db, actor, &numbers, filter.note, effects).await?;
+        let entries = effect_rows(&mut *db, actor, &numbers, filter.note.as_ref().map(NoteId::as_str), effects).await?;
         let changes = changes.into_iter().map(|change| Activity {
             number: change.number,
             action: change.action,

@@ -49,7 +49,13 @@ impl Store {
         let original = sqlx::query_scalar!(
             "with recursive earlier (number) as (
                  select $3::bigint
-                 union all select c.number from earlier join changes c on c.workspace_id = $1 and undone_by = earlier.number
+                 union
+                 select unnest(array(
+                     select number from changes where workspace_id = $1 and undone_by = earlier.number
+                     -- A change that was only partly undone is named by its leftovers.
+                     union all select (result->0->>'change')::bigint from changes
+                     where workspace_id = $1 and number = earlier.number and action = 'undo' and result <> '[]'
+                 )) from earlier
              )
              select min(number) from earlier where exists (select from members where workspace_id = $1 and user_id = $2)",
             actor.workspace.as_str(),

@@ -33,8 +33,11 @@ fn created(effect: &Effect) -> Option<NoteId> {
 fn described(creation: &Effect, note: &NoteSummary) -> Vec<Effect> {
     let column = note.card.iter().map(|card| Event::Moved(Some(card.column_name.clone())));
     let tags = note.tags.iter().map(|tag| Event::Tagged(tag.name.clone(), true));
-    let values = (note.properties.iter())
-        .map(|named| Event::Value { property: named.name.clone(), value: Some(named.value.to_string()) });
+    let values = (note.properties.iter()).map(|named| Event::Value {
+        property: named.name.clone(),
+        value: Some(named.value.to_string()),
+        is_number: matches!(named.value, domain::PropertyValue::Number(_)),
+    });
     let board = note.card.as_ref().map(|card| card.board.clone()).filter(|board| board.id != BoardRef::Workspace);
     let events = [Event::Created].into_iter().chain(column).chain(tags).chain(values);
     events.map(|event| Effect { event, board: board.clone(), ..creation.clone() }).collect()

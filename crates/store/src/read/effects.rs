@@ -1,9 +1,9 @@
 //! Turns log entries into effects: what a change did, with names for ids, and only what the reader may see.
 
-use domain::{BoardLink, BoardRef, Effect, Effects, Event, NoteId, Result, Thing, text};
+use domain::{BoardLink, BoardRef, Effect, Effects, Event, PropertyValue, Result, Thing, text};
 use serde::Deserialize;
 use serde_json::Value;
-use sqlx::{PgConnection, PgExecutor, query_as};
+use sqlx::{PgConnection, PgExecutor, query_as, query_scalar};
 
 use super::creations;
 use crate::{
@@ -20,6 +20,21 @@ impl Store {
     /// The first `most` effects of one change.
     pub async fn effects(&self, actor: &Actor, number: i64, most: usize) -> Result<Effects> {
         read_effects(&mut *self.pool.acquire().await?, actor, number, most).await
+    }
+
+    /// The one effect that best names a change. For a deletion that is what was deleted, and not the notes that followed.
+    pub async fn headline(&self, actor: &Actor, number: i64) -> Result<Effects> {
+        let deleted = query_scalar!(
+            "select subject_id from changes join change_entries using (workspace_id, number)
+             where workspace_id = $1 and number = $2 and starts_with(action, 'delete_') and field in ('has_board', 'row')
+             order by field, ordinal limit 1",
+            actor.workspace.as_str(),
+            number,
+        );
+        match deleted.fetch_optional(&self.pool).await? {
+            Some(id) => Ok(effects_of(&effect_rows(&self.pool, actor, &[number], Some(&id), 1).await?, number, 1)),
+            None => self.effects(actor, number, 1).await,
+        }
     }
 }
 
@@ -60,7 +75,7 @@ pub async fn effect_rows(
     db: impl PgExecutor<'_>,
     actor: &Actor,
     numbers: &[i64],
-    note: Option<NoteId>,
+    subject: Option<&str>,
     most: usize,
 ) -> Result<Vec<EffectRow>> {
     let entries = query_as!(
@@ -101,7 +116,7 @@ pub async fn effect_rows(
         actor.user.as_str(),
         actor.is_ai(),
         numbers,
-        note as _,
+        subject,
         most as i64 + 1,
     );
     Ok(entries.fetch_all(db).await?)
@@ -151,10 +166,12 @@ impl EffectRow {
             _ if entry.is_creation() => Event::Created,
             Entry::Note(_, field) => self.note_event(field).unwrap_or(changed),
             Entry::Value(_, _, Diff { after, .. }) => {
+                let is_number = matches!(after, Some(PropertyValue::Number(_)));
                 let value = self.people.clone().or(after.map(|value| value.to_string()));
                 Event::Value {
                     property: short_name(self.other.as_deref()),
                     value: value.map(|it| short_name(Some(&it))),
+                    is_number,
                 }
             }
             Entry::Column(_, ColumnField::Row(_))
