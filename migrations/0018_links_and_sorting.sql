@@ -19,6 +19,20 @@ order by 1, 2, number desc;
 -- The notes that a change hid from AI. Undoing it shows those again, and no others.
 alter table changes add covered text[];
 
+-- The id of a deleted tag may stay in notes.tag_ids, where it matches nothing. So undoing and redoing an import does not
+-- write each note twice.
+create or replace function copy_tags_to_notes() returns trigger
+language plpgsql as $$
+begin
+    update notes set tag_ids = array(select tag_id from note_tags where note_id = id order by 1)
+    where id = any(array(select note_id from changed where tag_id = any(array(
+        select id from tags where id = any(array(select distinct tag_id from changed))
+    ))))
+      and tag_ids <> array(select tag_id from note_tags where note_id = id order by 1);
+    return null;
+end
+$$;
+
 -- Search now reads œ as oe, and passes over the vowel marks of Arabic and Hebrew.
 create function pg_temp.refolded(folded text) returns text language sql immutable return case
     when folded collate "C" ~ '[œæ\u0590-\u06ff]' then normalize(regexp_replace(

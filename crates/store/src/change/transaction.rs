@@ -17,7 +17,7 @@ use super::{
     row_fields::Diff,
     visibility::{self, Hiding, Released},
 };
-use crate::db::{Store, Topic};
+use crate::db::{Store, Topic, check_references};
 
 const MANY_ROWS: usize = 1_000;
 
@@ -188,6 +188,9 @@ impl<'a> Change<'a> {
                 visibility::refresh(&mut self.transaction, self.actor.workspace.as_str(), &self.released).await?;
             self.record_kept_hidden(notes.kept);
             covered = Some(notes.covered);
+        }
+        if self.entries.len() + self.imported.len() > MANY_ROWS {
+            check_references(self.db(), false).await?;
         }
         let rows = self.entries.iter().map(|(_, it)| json!([it.subject, it.subject_id, it.field, it.before, it.after]));
         let rows: Vec<_> = rows.collect();

@@ -7,6 +7,7 @@ pub mod errors;
 pub mod notify;
 mod own_objects;
 pub mod position;
+mod references;
 pub mod store;
 pub mod write_queue;
 
@@ -15,5 +16,6 @@ pub(crate) use self::{
     database::Database,
     errors::{OpenError, on_constraint},
     notify::{STOP, Topic},
+    references::check_references,
     store::Store,
 };

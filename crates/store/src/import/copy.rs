@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use sqlx::{PgConnection, Result, postgres::PgCopyIn, query};
+use sqlx::{PgConnection, Result, postgres::PgCopyIn};
 
 /// Small enough that PostgreSQL works on one piece while the next is made.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -10,21 +10,6 @@ const PIECE_BYTES: usize = 64 * 1024;
 pub struct Rows<'c> {
     copy: PgCopyIn<&'c mut PgConnection>,
     piece: String,
-}
-
-/// Switches foreign key checks and triggers on or off, if the database role is a superuser, as on a private cluster.
-/// Checking a row takes longer than storing it, and an import refers only to rows that it made or has locked.
-pub async fn check_references(db: &mut PgConnection, checked: bool) -> Result<()> {
-    query!(
-        "select from set_config(
-             case when current_setting('is_superuser') = 'on' then 'session_replication_role' else 'sidelong.unused' end,
-             $1, true
-         )",
-        if checked { "origin" } else { "replica" },
-    )
-    .execute(db)
-    .await
-    .map(drop)
 }
 
 impl<'c> Rows<'c> {

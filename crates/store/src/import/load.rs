@@ -9,12 +9,9 @@ use chrono::{DateTime, Utc};
 use domain::{ColumnId, CommentId, ImportProblem, ImportedFile, ImportedNote, Result, body, text};
 use sqlx::{PgConnection, query, query_scalar};
 
-use super::{
-    copy::{self, Rows},
-    plan::Plan,
-};
+use super::{copy::Rows, plan::Plan};
 use crate::{
-    db::position,
+    db::{check_references, position},
     rows::{files, links, texts::Text},
 };
 
@@ -46,7 +43,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
            ) chosen"#
     );
     let loader = Loader { plan, now: now.fetch_one(&mut *db).await?, owners, places };
-    copy::check_references(db, false).await?;
+    check_references(db, false).await?;
 
     // A card needs its column, and a column needs its board's note, which may be a card itself.
     let (owners, others): (Vec<_>, Vec<_>) = plan.new_notes().partition(|(index, _)| loader.owners.contains(index));
@@ -69,7 +66,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
     }
     loader.attachments_and_comments(db).await?;
     // A link may point at an older note, which somebody could be deleting.
-    copy::check_references(db, true).await?;
+    check_references(db, true).await?;
     loader.links(db).await
 }
 

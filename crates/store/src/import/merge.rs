@@ -10,13 +10,13 @@ use domain::{
 use sqlx::query_scalar;
 
 use super::{
-    copy::{self, Rows},
+    copy::Rows,
     load,
     plan::{Plan, PlannedBoard, PlannedColumn},
 };
 use crate::{
     change::{Change, ColumnRow},
-    db::position,
+    db::{check_references, position},
     read::{all_members, all_properties, all_views},
     rows::{boards, cards, columns, properties, property_values, tags, views},
 };
@@ -34,7 +34,7 @@ pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
     }
     let ids: Vec<_> = plan.imported.tags.iter().map(|tag| by_key[&text::name_key(&tag.name)]).collect();
     // If the notes were stored with other ids than these, the triggers must run to correct them.
-    copy::check_references(change.db(), ids != plan.tags).await?;
+    check_references(change.db(), ids != plan.tags).await?;
     let mut rows = Rows::begin(change.db(), "note_tags (note_id, tag_id)").await?;
     for (_, note) in plan.new_notes() {
         for tag in &note.tags {
@@ -42,7 +42,7 @@ pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
         }
     }
     rows.finish().await?;
-    Ok(copy::check_references(change.db(), true).await?)
+    Ok(check_references(change.db(), true).await?)
 }
 
 /// Stores the properties and their values. Returns a remark for each one that needed another name.
@@ -59,7 +59,7 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
         let property = property_for(change, &ImportedProperty { kind, ..wanted.clone() }, &defined).await?;
         defined.push(property);
     }
-    copy::check_references(change.db(), false).await?;
+    check_references(change.db(), false).await?;
     let mut values = Vec::new();
     for (_, note) in plan.new_notes() {
         for (index, value) in &note.values {
@@ -82,7 +82,7 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
         }
     }
     property_values::insert_values(change, &values).await?;
-    copy::check_references(change.db(), true).await?;
+    check_references(change.db(), true).await?;
     let names = plan.imported.properties.iter().zip(defined).map(|(wanted, got)| (wanted.name.clone(), got.name));
     let renamed = names.filter(|(name, instead)| text::name_key(name) != text::name_key(instead));
     Ok(renamed.map(|(name, instead)| Remark::PropertyRenamed { name, instead }).collect())

@@ -6,7 +6,7 @@
 use domain::{Error, ImportChoices, ImportPreview, ImportProblem, ImportReport, Imported, Result, text};
 use sqlx::{query, raw_sql, types::Json};
 
-use super::{copy, load, merge, plan::Plan};
+use super::{load, merge, plan::Plan};
 use crate::{
     change::{Actor, Change},
     db::Store,
@@ -86,7 +86,6 @@ impl Store {
         merge::boards(&mut change, &plan).await?;
         report.path = merge::views(&mut change, &plan).await?.unwrap_or(report.path);
         change.record_import(plan.new_notes().map(|(_, note)| note.id).collect());
-        copy::check_references(change.db(), false).await?;
         report.change = Some(change.commit(actor.request_key.map(|_| &report)).await?.change);
         if report.notes >= ANALYSED_FROM {
             // The import is stored whether or not this works.

@@ -62,6 +62,11 @@ pub(crate) async fn set(change: &mut Change<'_>, notes: &[NoteId], tag: TagId, c
     Ok(())
 }
 
+/// Logs that notes lose a tag that is about to be deleted. That takes it off them without writing each note again.
+pub(crate) fn record_loss(change: &mut Change<'_>, notes: &[NoteId], tag: TagId) {
+    notes.iter().for_each(|note| change.record_note(*note, NoteField::Tag(Diff::removed(tag))));
+}
+
 /// The notes that carry a tag, in the trash or not.
 pub(crate) async fn notes_with(change: &mut Change<'_>, tag: TagId) -> Result<Vec<NoteId>> {
     let notes = query_scalar!(r#"select note_id as "id: NoteId" from note_tags where tag_id = $1"#, tag.as_str());

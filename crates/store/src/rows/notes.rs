@@ -1,6 +1,6 @@
 //! Loads a note for a write, which checks that the actor can reach it, and sets its flags.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result};
@@ -62,6 +62,18 @@ impl Change<'_> {
             self.for_ai,
         );
         Ok(notes.fetch_all(self.db()).await?.into_iter().map(|note| (note.id, note)).collect())
+    }
+
+    /// The same, for many notes whose state is not needed.
+    pub(crate) async fn reachable(&mut self, ids: &[NoteId]) -> Result<HashSet<NoteId>> {
+        let found = query_scalar!(
+            r#"select array(select id from visible_notes($1, $2, $4) where id = any($3)) as "ids!: Vec<NoteId>""#,
+            self.workspace(),
+            self.user(),
+            ids as _,
+            self.for_ai,
+        );
+        Ok(found.fetch_one(self.db()).await?.into_iter().collect())
     }
 
     /// Fails unless the actor can reach all these notes.

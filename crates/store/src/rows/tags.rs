@@ -34,7 +34,7 @@ fn color_for(key: &str) -> &'static str {
     TAG_COLORS[hash % TAG_COLORS.len()]
 }
 
-/// Creates, changes or deletes a tag, and logs that. No note may carry one that is deleted.
+/// Creates, changes or deletes a tag, and logs that. The caller logs the notes that lose one.
 pub(crate) async fn put(change: &mut Change<'_>, id: TagId, before: Option<&Tag>, after: Option<&Tag>) -> Result<()> {
     if let Some(Tag { name, color, hidden }) = after {
         if find_by_name(change, name).await?.is_some_and(|(other, _)| other != id) {

@@ -126,6 +126,17 @@ async fn undoing_an_import_or_its_redo_leaves_what_its_importer_has_worked_on_an
 }
 
 #[sqlx::test(migrations = false)]
+async fn a_redone_import_has_its_tags_and_values_again(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (change, imported) = (import(&it, CHORES).await.unwrap().change.unwrap(), contents(&it.store, &it.actor).await);
+    let undone = it.store.undo(&it.actor, &[change]).await.unwrap();
+    let trashed = it.store.trashed_notes_titled(&it.actor, "Sweep").await.unwrap();
+    assert_eq!((&trashed[0].tags, it.store.tags(&it.actor).await.unwrap()), (&vec![], vec![]));
+    it.store.undo(&it.actor, &[undone.change]).await.unwrap();
+    assert_eq!(contents(&it.store, &it.actor).await, imported);
+}
+
+#[sqlx::test(migrations = false)]
 async fn a_redo_does_not_double_what_was_imported_again(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let undone = it.store.undo(&it.actor, &[import(&it, CHORES).await.unwrap().change.unwrap()]).await.unwrap();

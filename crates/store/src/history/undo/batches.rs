@@ -54,8 +54,8 @@ pub fn length<'a>(entries: impl Iterator<Item = &'a Entry>) -> usize {
 pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblings) -> Result<Vec<Result<()>>> {
     let Some((_, kind)) = kind_of(batch[0]) else { return Ok(vec![revert::revert_entry(change, batch[0]).await]) };
     let ids: Vec<_> = batch.iter().filter_map(|entry| Some(kind_of(entry)?.0)).collect();
-    let found = change.notes(&ids).await?;
-    let reached: Vec<_> = ids.iter().copied().filter(|id| found.contains_key(id)).collect();
+    let found = change.reachable(&ids).await?;
+    let reached: Vec<_> = ids.iter().copied().filter(|id| found.contains(id)).collect();
     let all = |()| Refused::new();
     let refused = match kind {
         Kind::Trashed(true) => trash::trash(change, &reached).await.map(drop).map(all),
@@ -64,12 +64,13 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
         Kind::Tagged(tag, tagged) => notes::revert_tagging(change, &reached, tag, tagged).await.map(all),
         Kind::Value(property) => {
             let diffs = batch.iter().filter_map(|entry| match entry {
-                Entry::Value(id, _, diff) if found.contains_key(id) => Some((*id, diff)),
+                Entry::Value(id, _, diff) if found.contains(id) => Some((*id, diff)),
                 _ => None,
             });
             notes::revert_values(change, property, diffs.collect()).await
         }
         Kind::Place => {
+            let found = change.notes(&reached).await?;
             let diffs = batch.iter().filter_map(|entry| match entry {
                 Entry::Note(id, NoteField::Place(diff)) => Some((found.get(id)?, diff)),
                 _ => None,
@@ -78,7 +79,7 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
         }
     };
     let outcome = |id: &NoteId| match &refused {
-        _ if !found.contains_key(id) => Err(Error::NotFound),
+        _ if !found.contains(id) => Err(Error::NotFound),
         Ok(refused) => refused.get(id).cloned().map_or(Ok(()), Err),
         Err(error) => Err(error.clone()),
     };

@@ -37,7 +37,7 @@ async fn revert_tag(change: &mut Change<'_>, id: TagId, field: &TagField) -> Res
     if then.is_none() {
         let carriers = note_tags::notes_with(change, id).await?;
         require(!now.as_ref().is_some_and(|tag| tag.hidden) && are_trashed(change, &carriers).await?)?;
-        note_tags::set(change, &carriers, id, false).await?;
+        note_tags::record_loss(change, &carriers, id);
     }
     change.released.tags.extend(matches!(field, TagField::Hidden(_)).then_some(id));
     tags::put(change, id, now.as_ref(), then.as_ref()).await
