@@ -20,6 +20,9 @@ const MOST_BY_MEANING: usize = 20;
 const MOST_IF_ONLY_BY_MEANING: usize = 50;
 /// The most distinct note by meaning is among this many first results, unless notes with every word fill those.
 const FIRST_FEW: usize = 3;
+/// If no score by words reaches this, the matches are of only a few words. Then two such notes are, as they are
+/// beside corrected words.
+const WEAK_SCORE: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -46,14 +49,15 @@ impl Matches {
     }
 
     pub(crate) fn fused(query: String, ranking: Ranking, mode: Mode, nearness: &Nearness, scope: &Scope) -> Self {
-        let Ranking { mut notes, stems, excluded, is_closed, .. } = ranking;
+        let Ranking { mut notes, stems, excluded, is_closed, is_corrected } = ranking;
         let with_phrases = is_closed.then(|| notes.iter().map(|(key, _)| *key).collect::<HashSet<_>>());
         let is_allowed = |key| {
             scope.has(key) && !excluded.contains(&key) && with_phrases.as_ref().is_none_or(|them| them.contains(&key))
         };
         let most = if mode == Mode::Semantic { MOST_IF_ONLY_BY_MEANING } else { MOST_BY_MEANING };
         let by_words: FxHashSet<_> = notes.iter().map(|(key, _)| *key).collect();
-        let distinct = nearness.most_distinct(FIRST_FEW.saturating_sub(notes.len()).max(1), is_allowed);
+        let places = if is_corrected || notes.iter().all(|(_, score)| *score < WEAK_SCORE) { 2 } else { 1 };
+        let distinct = nearness.most_distinct(FIRST_FEW.saturating_sub(notes.len()).max(places), is_allowed);
         let distinct: Vec<_> = distinct.into_iter().map(|(key, _)| key).collect();
         let others =
             nearness.best(most, is_allowed).into_iter().map(|(key, _)| key).filter(|key| !distinct.contains(key));
@@ -66,7 +70,7 @@ impl Matches {
             notes.extend(added().map(|key| (key, 0.0)));
         }
         notes.iter_mut().for_each(|(key, score)| *score += MEANING_WEIGHT * nearness.of(*key));
-        lift(&mut notes, &distinct);
+        lift(&mut notes, &distinct, if is_corrected { f32::MAX } else { EVERY_WORD_SCORE });
         Self { mode, scored: notes, by_meaning, query, stems }
     }
 
@@ -105,15 +109,18 @@ impl Matches {
     }
 }
 
-/// Raises these notes just enough to be among the first few. Many weak matches of a word or two would bury them.
-fn lift(scored: &mut [(Key, f32)], notes: &[Key]) {
-    let others = scored.iter().copied().filter(|(key, _)| !notes.contains(key)).collect();
-    let first_behind = FIRST_FEW - notes.len();
-    if let Some((_, bar)) = scope::best(others, FIRST_FEW).get(first_behind).filter(|(_, bar)| *bar < EVERY_WORD_SCORE)
-    {
-        scored
-            .iter_mut()
-            .filter(|(key, _)| notes.contains(key))
-            .for_each(|(_, score)| *score = score.max(bar.next_up()));
+/// Raises these notes just enough to be among the first few, where many weak matches would bury them. A note that scores
+/// `ceiling` is not passed.
+fn lift(scored: &mut [(Key, f32)], notes: &[Key], ceiling: f32) {
+    let others = scope::best(scored.iter().copied().filter(|(key, _)| !notes.contains(key)).collect(), FIRST_FEW);
+    let (ahead, behind) = others.split_at(others.len().min(FIRST_FEW - notes.len()));
+    let Some(&(_, bar)) = behind.first().filter(|(_, bar)| *bar < ceiling) else { return };
+    for (key, score) in scored {
+        if notes.contains(key) {
+            *score = score.max(bar.next_up());
+        } else if ahead.iter().any(|(other, _)| other == key) {
+            // It stays ahead even if it tied with the bar.
+            *score = score.max(bar.next_up().next_up());
+        }
     }
 }

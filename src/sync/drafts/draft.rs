@@ -87,6 +87,7 @@ impl NoteDraft {
 
     pub fn edit(&self, change: impl FnOnce(&mut DraftText)) {
         let was_saved = self.is_saved();
+        self.context.edits.record_typing(self.id);
         self.text.update(|text| {
             if was_saved {
                 text.base = Some((text.title.clone(), text.body.clone()));
@@ -201,7 +202,7 @@ impl NoteDraft {
         self.keep_if_short();
         let (title, body, version, overrides) =
             self.text.with_untracked(|text| (text.title.clone(), text.body.clone(), text.version, text.overrides));
-        if !repeat && self.context.edits.record_typing(self.id, key) {
+        if !repeat && self.context.edits.record_save(self.id, key) {
             self.begins_step.set_value(true);
         }
         let begins_step = self.begins_step.get_value();

@@ -82,9 +82,13 @@ impl Edits {
         self.stacks.try_update_value(|stacks| stacks.push(step));
     }
 
+    pub fn record_typing(self, note: NoteId) {
+        self.stacks.try_update_value(|stacks| stacks.push_typing(note));
+    }
+
     /// Returns whether the save begins a step.
-    pub fn record_typing(self, note: NoteId, key: RequestKey) -> bool {
-        self.stacks.try_update_value(|stacks| stacks.push_typing(note, key)).unwrap_or_default()
+    pub fn record_save(self, note: NoteId, key: RequestKey) -> bool {
+        self.stacks.try_update_value(|stacks| stacks.add_save(note, key)).unwrap_or_default()
     }
 
     /// For a write that was refused.
@@ -111,7 +115,7 @@ impl Edits {
     /// Takes back this tab's latest step, once the writes under way are done.
     pub async fn undo(self) {
         self.live.settle().await;
-        let Some(step) = self.stacks.try_update_value(|stacks| stacks.undoable.pop()).flatten() else {
+        let Some(step) = self.stacks.try_update_value(Stacks::pop).flatten() else {
             return self.say(text!(edit.nothing_to_undo));
         };
         let edit = match step {

@@ -38,17 +38,27 @@ impl Stacks {
         self.undoable.drain(..self.undoable.len().saturating_sub(DEPTH));
     }
 
-    /// Takes in a save. Returns whether it begins a step, and so must begin a version.
-    pub fn push_typing(&mut self, note: NoteId, key: RequestKey) -> bool {
-        match self.undoable.last_mut().filter(|_| self.redoable.is_empty()) {
-            Some(Step::Typing(last, keys)) if *last == note => keys.push(key),
-            Some(Step::BlankNote(last, _)) if *last == note => {}
-            _ => {
-                self.push(Step::Typing(note, vec![key]));
-                return true;
-            }
+    /// Typing takes its place as it happens, since it is saved only after a pause.
+    pub fn push_typing(&mut self, note: NoteId) {
+        let goes_on = self.redoable.is_empty() && self.undoable.last().is_some_and(|last| last.is_typing_in(note));
+        if !goes_on {
+            self.push(Step::Typing(note, Vec::new()));
         }
-        false
+    }
+
+    /// Adds a save to the note's latest typing. Returns whether it is that step's first, and so must begin a version.
+    pub fn add_save(&mut self, note: NoteId, key: RequestKey) -> bool {
+        let Some(Step::Typing(_, keys)) = self.undoable.iter_mut().rfind(|step| step.is_typing_in(note)) else {
+            return false;
+        };
+        keys.push(key);
+        keys.len() == 1
+    }
+
+    /// Passes over typing that was saved along with later typing.
+    pub fn pop(&mut self) -> Option<Step> {
+        self.undoable.retain(|step| !matches!(step, Step::Typing(_, keys) if keys.is_empty()));
+        self.undoable.pop()
     }
 
     /// Drops the steps that have been taken back some other way, or that came to nothing.
@@ -59,6 +69,10 @@ impl Stacks {
 }
 
 impl Step {
+    fn is_typing_in(&self, wanted: NoteId) -> bool {
+        matches!(self, Self::Typing(note, _) | Self::BlankNote(note, _) if *note == wanted)
+    }
+
     pub fn is_sent_with(&self, wanted: RequestKey) -> bool {
         matches!(self, Self::Sent(key) | Self::BlankNote(_, key) if *key == wanted)
     }
@@ -72,9 +86,22 @@ mod tests {
     #[test]
     fn typing_is_one_step_until_something_else_is_done() {
         let (mut stacks, key) = (Stacks::default(), RequestKey::from_random(|| 0.5));
-        let mut begins = |letter| stacks.push_typing(card(letter), key);
+        let mut begins = |letter| {
+            stacks.push_typing(card(letter));
+            stacks.add_save(card(letter), key)
+        };
         assert_eq!(['a', 'a', 'b', 'a'].map(&mut begins), [true, false, true, true]);
         stacks.push(Step::BlankNote(card('c'), key));
-        assert_eq!((stacks.push_typing(card('c'), key), stacks.undoable.len()), (false, 4));
+        stacks.push_typing(card('c'));
+        assert_eq!((stacks.add_save(card('c'), key), stacks.undoable.len()), (false, 4));
+    }
+
+    #[test]
+    fn typing_comes_before_a_step_that_was_taken_while_it_waited_to_be_saved() {
+        let (mut stacks, key) = (Stacks::default(), RequestKey::from_random(|| 0.5));
+        stacks.push_typing(card('a'));
+        stacks.push(Step::Final);
+        stacks.add_save(card('a'), key);
+        assert!(matches!([stacks.pop(), stacks.pop()], [Some(Step::Final), Some(Step::Typing(..))]));
     }
 }

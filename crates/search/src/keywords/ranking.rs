@@ -51,6 +51,8 @@ pub struct Ranking {
     pub excluded: FxHashSet<Key>,
     /// A phrase is asked for, so no other note will do.
     pub is_closed: bool,
+    /// Nothing matched as typed, so these match other words.
+    pub is_corrected: bool,
 }
 
 /// The stems that one word of the query stands for, each with its weight.
@@ -81,6 +83,7 @@ pub fn rank(searcher: &Searcher, query: &str, reading: Reading, scope: &Scope) -
     let mut ranking = Ranking {
         stems: wanted.into_iter().flat_map(Forms::into_keys).collect(),
         is_closed: !plan.phrases.is_empty(),
+        is_corrected: reading.forgives,
         ..Ranking::default()
     };
     searcher.segment_readers().iter().try_for_each(|segment| plan.run(segment, scope, &mut ranking))?;

@@ -39,6 +39,19 @@ async fn words_come_first_and_what_is_withheld_takes_no_place(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn the_note_that_a_word_means_is_not_buried_under_notes_with_a_similar_word(pool: PgPool) {
+    let (it, endpoint) = (Fixture::new(pool).await, Endpoint::start().await);
+    let process = endpoint.process(&it);
+    for _ in 0..5 {
+        it.note("Canone", "A kind of song", &[]).await;
+    }
+    it.note("Kennel", "dog", &[]).await;
+    indexed(&process.0, &it).await;
+    let (found, _) = find(&process.0, &it, &it.actor, "canine").await;
+    assert!(found.starts_with("Canone") && found.split(", ").take(3).any(|title| title == "~Kennel"), "{found}");
+}
+
+#[sqlx::test(migrations = false)]
 async fn only_changed_passages_are_embedded_and_hidden_notes_never_leave(pool: PgPool) {
     let (it, endpoint) = (Fixture::new(pool).await, Endpoint::start().await);
     let body = |last: &str| format!("# One\n{}\n# Two\n{last}", "Unchanging words. ".repeat(30));
