@@ -48,6 +48,14 @@ test("a double click on a link to a missing note makes one note", async ({ app, 
   await expect(app.panel.getByRole("textbox", { name: "Title" })).toHaveValue("Fix login bug");
 });
 
+test("the address follows the panel after Back and Forward", async ({ app, page }) => {
+  await app.open("Fix login bug");
+  await page.goBack();
+  await page.goForward();
+  await app.panel.getByRole("button", { name: "Close" }).click();
+  await expect(page).toHaveURL(/\/board$/);
+});
+
 test.describe(() => {
   test.use({ failingRequests: true });
 
@@ -73,10 +81,19 @@ test.describe(() => {
 
   test("Escape closes a preview that failed", async ({ app, page }) => {
     await app.open("Fix login bug");
+    const dialog = page.getByRole("dialog");
+    const escape = async () => {
+      await expect(dialog).toContainText("Nothing was imported");
+      await page.keyboard.press("Escape");
+      await expect(dialog).toBeHidden();
+    };
     await app.dropFile("broken.json", "{", page.locator(".sidebar"));
-    await expect(page.getByRole("dialog")).toContainText("Nothing was imported");
-    await page.keyboard.press("Escape");
-    await expect(page.getByRole("dialog")).toBeHidden();
+    await escape();
+    // The button that had the focus goes with the preview.
+    await page.route("**/api/import?answer=progress*", (route) => route.fulfill({ status: 403, json: "Forbidden" }));
+    await app.dropFile("garden.json", GARDEN, page.locator(".sidebar"));
+    await dialog.getByRole("button", { name: "Import" }).click();
+    await escape();
     await expect(app.panel).toBeVisible();
   });
 });

@@ -7,6 +7,8 @@ use leptos_router::{
     hooks::{use_location, use_navigate, use_params_map},
 };
 
+use super::browser;
+
 #[derive(Clone, Copy)]
 pub struct UrlState {
     pub path: Memo<String>,
@@ -44,6 +46,12 @@ impl UrlState {
                 );
             }),
         };
+        // The router misses a step forwards, and would then leave the address as it is on going back to where it was.
+        browser::listen(leptos::ev::popstate, move |_| {
+            let location = window().location();
+            url_state
+                .replace([location.pathname(), location.search(), location.hash()].into_iter().flatten().collect());
+        });
         provide_context(url_state);
         url_state
     }
