@@ -45,7 +45,7 @@ test("an account added by command has its own empty workspace", async ({ app, pa
 });
 
 test("writes need a login and our own origin", async ({ app, page, server, request }) => {
-  const sent = page.waitForRequest("**/api/create_note*");
+  const sent = page.waitForRequest("**/api/apply_edit*");
   await app.addCard("Done", "Mine");
   const [url, data] = [(await sent).url(), (await sent).postData()];
   const headers = { "content-type": "application/json" };

@@ -50,7 +50,7 @@ test("a body over 5 MB is refused with the reason, and stays in the editor", asy
   await app.body.fill("Start ");
   await app.expectText("Start ");
   await app.paste(`${"word ".repeat(19)}word\n`.repeat(52_500) + "The end");
-  await expect(app.saveState).toHaveText("Not saved");
+  await expect(app.saveState).toHaveText("Not saved · 1 refused");
   await expect(app.panel).toContainText("This note is over the limit of 5 MB");
   await app.open("Write release notes");
   await app.open("Fix login bug");
@@ -65,10 +65,10 @@ test("a body over 5 MB is refused with the reason, and stays in the editor", asy
 test.describe("when requests fail", () => {
   test.use({ failingRequests: true });
 
-  test("two tabs that write in the same place keep both texts", async ({ app, page }) => {
+  test("two browsers that write in the same place keep both texts", async ({ app, page, anotherBrowser }) => {
     await app.open("Fix login bug");
-    const other = await app.anotherTab();
-    await page.route("**/api/save_text*", (route) => route.abort());
+    const other = await anotherBrowser(app);
+    await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.body.fill("Mine");
     await other.body.fill("Theirs");
     await expect(other.saveState).toHaveText("Saved");
@@ -79,26 +79,26 @@ test.describe("when requests fail", () => {
     await expect(other.body).toContainText("Mine");
   });
 
-  test("two tabs that edit different words are merged, through a reload too", async ({ app, page }) => {
+  test("two browsers that edit different words are merged, through a reload too", async ({ app, page, anotherBrowser }) => {
     await app.open("Fix login bug");
     await app.body.fill("One cat. Two dogs.");
     await app.expectText("One cat. Two dogs.");
-    const other = await app.anotherTab();
-    await page.route("**/api/save_text*", (route) => route.abort());
+    const other = await anotherBrowser(app);
+    await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.body.fill("One lion. Two dogs.");
     await other.body.fill("One cat. Two wolves.");
     await other.expectText("One cat. Two wolves.");
     await app.reload();
-    await expect(app.saveState).toHaveText("Not saved");
+    await expect(app.saveState).toHaveText("Not saved · 1 waiting");
     await page.unrouteAll();
     for (const tab of [app, other]) await expect(tab.body).toHaveText("One lion. Two wolves.");
     await expect(app.panel.getByRole("alert")).toBeHidden();
   });
 
-  test("typing in a note that is deleted meanwhile becomes a new note", async ({ app, page }) => {
-    const other = await app.anotherTab();
+  test("typing in a note that is deleted meanwhile becomes a new note", async ({ app, page, anotherBrowser }) => {
+    const other = await anotherBrowser(app);
     await app.open("Fix login bug");
-    await page.route("**/api/save_text*", (route) => route.abort());
+    await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.body.fill("Worth keeping");
     await other.menu("Fix login bug", "Move to trash");
     await other.go("Trash");
@@ -125,9 +125,9 @@ test.describe("when requests fail", () => {
 
   test("a save whose answer is lost is no conflict", async ({ app, page }) => {
     await app.open("Fix login bug");
-    await page.route("**/api/save_text*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.route("**/api/apply_edit*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await app.body.fill("One");
-    await expect(app.saveState).toHaveText("Not saved");
+    await expect(app.saveState).toHaveText("Not saved · 1 waiting");
     await app.body.fill("One, two");
     await expect(app.saveState).toHaveText("Saved");
     await expect(app.note("Fix login bug")).toContainText("One, two");
@@ -151,7 +151,7 @@ test.describe("when requests fail", () => {
 
     await server.stop("SIGKILL");
     await app.body.fill("Typed while it was down");
-    await expect(app.saveState).toHaveText("Not saved");
+    await expect(app.saveState).toHaveText("Not saved · 1 waiting");
     await server.start();
     await expect(app.saveState).toHaveText("Saved");
     await expect(elsewhere.note("Fix login bug")).toContainText("Typed while it was down", { timeout: 30_000 });
@@ -159,11 +159,10 @@ test.describe("when requests fail", () => {
   });
 
   test("cards added while the server is away arrive in order, after a reload too", async ({ app, page }) => {
-    await page.route("**/api/create_note*", (route) => route.abort());
+    await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.addCard("Done", "- One\n- [ ] Two");
     await app.addCard("Done", "Three");
-    await expect(page.getByRole("alert")).toContainText("not saved yet");
-    page.once("dialog", (dialog) => void dialog.accept());
+    await expect(page.getByRole("alert")).toContainText("kept on this device");
     await app.reload();
     await page.unrouteAll();
     await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "One", "Two", "Three"]);
@@ -174,7 +173,7 @@ test.describe("when requests fail", () => {
     await app.open("Fix login bug");
     await context.clearCookies();
     await app.body.fill("Typed while signed out");
-    await expect(app.saveState).toHaveText("Not saved");
+    await expect(app.saveState).toHaveText("Not saved · 1 waiting");
     await page.getByRole("link", { name: "Sign in" }).click();
     await app.signIn();
     await expect(app.body).toHaveText("Typed while signed out");

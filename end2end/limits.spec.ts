@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { EMAIL } from "./support/app";
-import { Caller, newId } from "./support/caller";
+import { boardQuery, Caller, newId } from "./support/caller";
 import { makeToken } from "./support/mcp";
 import { expect, test } from "./support/test";
 
@@ -68,7 +68,7 @@ test("the limits hold for a tab's requests", async ({ app, server }) => {
     ["a view's name", 512, (size) => tab.edit({ SaveView: { id: newId(), name: letters(size), query: "" } })],
     ["a value", 10_000, (size) => tab.edit({ SetValue: [note, property, { text: letters(size) }] })],
     ["a comment", 10_000, (size) => tab.edit({ Comment: [note, letters(size)] })],
-    ["a search", 1_000, (size) => tab.call("load_board", { id: "workspace", filters: { search: letters(size) } })],
+    ["a search", 1_000, (size) => tab.call("run_query", boardQuery(undefined, { search: letters(size) }))],
     [
       "instructions",
       4_000,

@@ -34,11 +34,11 @@ test("a change from elsewhere takes neither the cursor, the selection nor the fo
 test.describe("without a connection", () => {
   test.use({ failingRequests: true });
 
-  test("a tab catches up with what happened meanwhile", async ({ app, page, server }) => {
-    const other = await app.anotherTab();
+  test("a tab catches up with what happened meanwhile", async ({ app, page, server, anotherBrowser }) => {
+ const other = await anotherBrowser(app);
     let away = true;
     await page.route("**/api/*", (route) => (away ? route.abort() : route.continue()));
-    await page.routeWebSocket("**/api/live", (socket) => void (away ? socket.close() : socket.connectToServer()));
+    await page.routeWebSocket("**/api/live*", (socket) => void (away ? socket.close() : socket.connectToServer()));
     await server.stop();
     await server.start();
     await other.addCard("Done", "While away");

@@ -112,7 +112,7 @@ test.describe(() => {
       await page.getByRole("button", { name: "Note options" }).click();
     };
     await app.open("Fix login bug");
-    await page.route("**/api/save_text", (route) => route.abort());
+    await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.body.fill("Not sent yet");
     const reloaded = page.waitForEvent("load");
     await panic();

@@ -70,7 +70,7 @@ test("undos and redos that are pressed faster than the server answers run in ord
   await app.menu("Order paper", "Move to…", "Done");
   await app.menu("Order paper", "Pin");
   await app.settled();
-  await page.route("**/api/apply_edit", (route) => setTimeout(() => void route.continue(), 200));
+  await page.route("**/api/apply_edit*", (route) => setTimeout(() => void route.continue(), 200));
   for (const keys of [UNDO, UNDO, UNDO, REDO, REDO, REDO]) await page.keyboard.press(keys);
   await expect(app.toasts).toContainText("Redone: “Order paper” pinned.");
   await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "Order paper"]);

@@ -100,7 +100,7 @@ test("two people who pick themselves at once are both assigned", async ({ app, s
   const releases = [];
   for (const person of [app, night]) {
     await person.press("Who Empty");
-    releases.push(await person.holdBack("**/api/apply_edit"));
+    releases.push(await person.holdBack("**/api/apply_edit*"));
     await person.choose("You");
   }
   releases.forEach((release) => release());

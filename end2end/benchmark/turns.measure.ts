@@ -69,21 +69,18 @@ test("the board under a crowd", async ({ app, page, provider, server }) => {
   await app.visit(importBoard(server, "Busy", { Now: cards, Next: cards }));
   const ask = await recordAsk(app, provider);
 
-  /** Adds cards for as long as `busy` says, and times each write and the load that follows it, in the browser. */
+  /** Adds cards for as long as `busy` says, and times each write , in the browser. */
   const work = async (name: string, busy: () => boolean) => {
-    const [writes, loads]: number[][] = [[], []];
+    const writes: number[] = [];
     while (busy()) {
       const finished = (path: RegExp) => page.waitForEvent("requestfinished", (request) => path.test(request.url()));
-      const both = Promise.all([finished(/create_note/), finished(/load_board/)]);
+      const written = finished(/apply_edit/);
       await page.keyboard.insertText("Another");
       await page.keyboard.press("Enter");
-      const [write, load] = await both;
-      writes.push(write.timing().responseEnd);
-      loads.push(load.timing().responseEnd);
+      writes.push((await written).timing().responseEnd);
       await setTimeout(200);
     }
     report(`Adding a card, ${name}`, writes);
-    report(`Loading the board, ${name}`, loads);
   };
   await app.column("Now").getByRole("button", { name: "Add a card" }).click();
   const calmUntil = Date.now() + WORDS * WORD_MILLIS;

@@ -19,7 +19,7 @@ export class App {
     this.chips = this.chat.getByRole("list", { name: "Context" }).getByRole("listitem");
     this.panel = page.getByRole("region", { name: "Note", exact: true });
     this.body = this.panel.locator(".cm-content");
-    this.saveState = this.panel.getByRole("status");
+    this.saveState = page.locator(".save-state");
     this.lastTurn = this.chat.getByRole("article").last();
     this.toasts = page.locator(".toasts");
   }
@@ -49,6 +49,12 @@ export class App {
     await this.visit(this.page.url());
   }
 
+  /** Waits until the page answers to clicks and keys. */
+  async awake(): Promise<void> {
+    await expect(this.page.locator(".shell:not([aria-busy])")).toBeAttached();
+  }
+
+  /** Waits for the assistant too, which takes the server. */
   async ready(): Promise<void> {
     await expect(this.page.locator(".message-box textarea")).toBeEnabled();
   }
@@ -158,7 +164,8 @@ export class App {
     await field.fill(text);
     await this.panel.getByRole("button", { name: "Comment", exact: true }).click();
     await expect(field).toHaveValue("");
-  }
+ await this.settled();
+ }
 
   async addCard(column: string, title: string): Promise<void> {
     const field = this.column(column).getByRole("textbox", { name: "Card title" });

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { Agent, type IncomingMessage, request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { isDeepStrictEqual } from "node:util";
 import WebSocket from "ws";
 import { EMAIL, PASSWORD } from "./app";
 import type { Result } from "./mcp";
@@ -34,7 +35,14 @@ export class Refusal extends Error {
 export const newId = (): string =>
   Array.from(randomBytes(10), (byte) => "23456789abcdefghjkmnpqrstuvwxyz"[byte % 31]).join("");
 
+export const boardQuery = (note?: string, filters = {}): object => ({
+  query: { Board: [note ? { note } : "workspace", filters] },
+  with_rows: true,
+});
+
 export class Caller {
+  /** Benchmarks also call the program of release 0.1, which has no replica. */
+  isRelease01 = false;
   private readonly agent = new Agent({ keepAlive: true });
 
   constructor(
@@ -96,7 +104,14 @@ export class Caller {
   /** Of the workspace's board, or of a note's. */
   async columns(note?: string): Promise<Column[]> {
     const id = note ? { note } : "workspace";
-    return (await this.call<{ board: { columns: Column[] } }>("load_board", { id, filters: {} })).board.columns;
+    if (this.isRelease01) return (await this.call<{ board: { columns: Column[] } }>("load_board", { id, filters: {} })).board.columns;
+    const [{ catalog }, { rows }] = await Promise.all([
+      // From before any change, so that it has the catalog.
+      this.call<{ catalog: { boards: { link: { id: unknown }; columns: Column[] }[] } }>("load_patch", { since: 0 }),
+      this.call<{ rows: { id: string; title: string; place: { column: string } }[] }>("run_query", boardQuery(note)),
+    ]);
+    const { columns } = catalog.boards.find(({ link }) => isDeepStrictEqual(link.id, id))!;
+    return columns.map((column) => ({ ...column, cards: rows.filter(({ place }) => place.column === column.id) }));
   }
 
   async addCard(

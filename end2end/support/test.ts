@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { test as base, type BrowserContext, expect } from "@playwright/test";
 import { App } from "./app";
+import { Device } from "./device";
 import { Provider } from "./provider";
 import { Server } from "./server";
 
@@ -16,6 +17,10 @@ interface Fixtures {
   app: App;
   /** Opens an address in a browser of somebody else's. */
   visitor: (address: string) => Promise<App>;
+  /** The same person's page, in a browser that shares only their login. */
+  anotherBrowser: (app: App) => Promise<App>;
+  /** Makes a browser that keeps what it stores. */
+  device: () => Device;
   /** Has a browser's errors fail the test. */
   quietConsole: (context: BrowserContext) => void;
 }
@@ -73,6 +78,21 @@ export const test = base.extend<Fixtures, { template: Server }>({
       return new App(page);
     });
     await Promise.all(contexts.map((context) => context.close()));
+  },
+
+  anotherBrowser: async ({ visitor }, use) => {
+    await use(async ({ page }) => {
+      const other = await visitor("/healthz");
+      await other.page.context().addCookies(await page.context().cookies());
+      await other.visit(page.url());
+      return other;
+    });
+  },
+
+  device: async ({ server, quietConsole }, use) => {
+    const devices: Device[] = [];
+    await use(() => devices[devices.push(new Device(server, quietConsole)) - 1]);
+    for (const device of devices) await device.remove();
   },
 
   quietConsole: [

@@ -67,7 +67,7 @@ need_rust() {
 # is_built PROFILE: whether no source has changed since that server was built.
 is_built() {
   local built=target/$1/sidelong.built
-  local sources=(Cargo.toml Cargo.lock Leptos.toml build.rs package-lock.json .cargo .sqlx crates editor locales migrations public src style)
+  local sources=(Cargo.toml Cargo.lock Leptos.toml build.rs package-lock.json .cargo .sqlx browser crates editor locales migrations public src style)
   [[ -x target/$1/sidelong && -e $built && -z $(find "${sources[@]}" -newer "$built" -print -quit) ]]
 }
 

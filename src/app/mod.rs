@@ -1,6 +1,8 @@
 //! The routes, and the frame around every page: the sidebar, the command palette and the global keys.
 
+mod capture;
 mod keys;
+mod lazy_pages;
 mod palette;
 mod renames;
 mod routes;
@@ -8,6 +10,11 @@ mod screen_sharing;
 mod shell;
 mod shortcuts;
 mod sidebar;
+#[cfg(feature = "hydrate")]
+mod start;
 mod workspace_switcher;
 
-pub use self::routes::App;
+#[cfg(feature = "hydrate")]
+pub use self::start::start;
+#[cfg(feature = "ssr")]
+pub use self::{lazy_pages::is_in_workspace, routes::App};

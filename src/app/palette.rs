@@ -14,6 +14,7 @@ use crate::{
         assignees,
         new_note::{create_titled, new_note},
         note_menu::note_items,
+        note_suggestions::on_device,
         page_header::Layout,
     },
 };
@@ -24,6 +25,10 @@ const RECENT_NOTES: usize = 4;
 type Found = (Vec<NoteSummary>, Vec<(NoteSummary, Hit)>);
 
 pub fn open_palette(app: AppState, layout: Layout) {
+    lazily!(palette(app: AppState, layout: Layout));
+}
+
+fn palette(app: AppState, layout: Layout) {
     let commands = commands(app, layout);
     let (asked, found) = (ArcStoredValue::new(None), ArcRwSignal::new((String::new(), Found::default())));
     app.overlay.centred().search(text!(commands.prompt), move |typed| {
@@ -32,7 +37,7 @@ pub fn open_palette(app: AppState, layout: Layout) {
             asked.set_value(Some(words.clone()));
             let (asked, found) = (asked.clone(), found.clone());
             spawn_local(async move {
-                let notes = find_notes(words.clone()).await.unwrap_or_default();
+                let notes = find_notes(words.clone()).await.unwrap_or_else(|_| found_on_device(app, &words));
                 if asked.get_value().as_ref() == Some(&words) {
                     found.set((words, notes));
                 }
@@ -61,6 +66,13 @@ pub fn open_palette(app: AppState, layout: Layout) {
             .concat(),
         }
     });
+}
+
+fn found_on_device(app: AppState, words: &str) -> Found {
+    let (reader, wanted) = (app.rows.reader, browser::fold(words));
+    let notes = on_device(app.rows, &|workspace, row| workspace.has_words(row, words, reader)).into_iter();
+    let (titled, others): (Vec<_>, Vec<_>) = notes.partition(|note| browser::fold(&note.title).contains(&wanted));
+    (titled, others.into_iter().map(|note| (note, Hit::default())).collect())
 }
 
 fn commands(app: AppState, layout: Layout) -> Vec<Item> {

@@ -1,19 +1,16 @@
 //! The address names tags, columns and properties. When anybody renames one, the open view follows.
 
+use crate::sync::replica::Rows;
+use domain::replica::Catalog;
+use domain::replica::same_name;
 use std::collections::BTreeSet;
 
 use domain::View;
 use leptos::prelude::*;
 
-use crate::{
-    platform::url_state::UrlState,
-    sync::{
-        catalog::{Catalog, same_name},
-        edits::{Edit, Edits},
-    },
-};
+use crate::platform::url_state::UrlState;
 
-pub fn keep_view_in_step(url_state: UrlState, edits: Edits) {
+pub fn keep_view_in_step(url_state: UrlState) {
     let change = move |rename: &dyn Fn(&mut View)| {
         let mut view = url_state.view.get_untracked();
         rename(&mut view);
@@ -21,7 +18,7 @@ pub fn keep_view_in_step(url_state: UrlState, edits: Edits) {
             url_state.replace(untrack(|| url_state.with_view(|old| *old = view)));
         }
     };
-    let catalog = Catalog::get();
+    let catalog = Rows::get().catalog;
     Effect::watch(
         move || catalog.get(),
         move |now, before, _| {
@@ -29,11 +26,6 @@ pub fn keep_view_in_step(url_state: UrlState, edits: Edits) {
         },
         true,
     );
-    edits.show_in(RwSignal::new(()), move |(), edit, _| {
-        if let Edit::DeleteTag { tag, merge_into: Some(other) } = edit {
-            change(&|view| view.rename_tag(tag, other, same_name));
-        }
-    });
 }
 
 fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {

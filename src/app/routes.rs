@@ -8,51 +8,39 @@ use leptos_router::{
     path,
 };
 
-use super::shell::Shell;
+use super::{lazy_pages::page, shell::Shell};
 use crate::{
-    pages::{
-        activity::ActivityPage,
-        admin::AdminPage,
-        auth::{JoinPage, LoginPage, ResetPage, SetupPage, SignOnFailedPage, SignUpPage},
-        board::BoardPage,
-        consent::ConsentPage,
-        inbox::InboxPage,
-        notes::{NotesPage, TrashPage},
-        organise::OrganisePage,
-        public_link::PublicLinkPage,
-        settings::SettingsPage,
-        workspace::WorkspacePage,
-    },
+    pages::board::BoardPage,
     ui::{Missing, escaped},
 };
 
 #[component]
 pub fn App() -> impl IntoView {
     provide_meta_context();
-    // Async, so that the first HTML holds the cards instead of a script that will.
+    // Async, so that the first HTML holds what a page loads, instead of a script that will.
     view! {
         <Title formatter=title />
         <Router>
             <Routes fallback=|| view! { <Missing /> }>
-                <Route path=path!("/login") view=LoginPage ssr=SsrMode::Async />
-                <Route path=path!("/setup") view=SetupPage ssr=SsrMode::Async />
-                <Route path=path!("/signup") view=SignUpPage ssr=SsrMode::Async />
-                <Route path=path!("/join/:code") view=JoinPage ssr=SsrMode::Async />
-                <Route path=path!("/reset/:code") view=ResetPage ssr=SsrMode::Async />
-                <Route path=path!("/sso/failed") view=SignOnFailedPage ssr=SsrMode::Async />
-                <Route path=path!("/shared/:code") view=PublicLinkPage ssr=SsrMode::Async />
-                <Route path=path!("/oauth/authorize") view=ConsentPage ssr=SsrMode::Async />
+                <Route path=path!("/login") view=page("login") ssr=SsrMode::Async />
+                <Route path=path!("/setup") view=page("setup") ssr=SsrMode::Async />
+                <Route path=path!("/signup") view=page("signup") ssr=SsrMode::Async />
+                <Route path=path!("/join/:code") view=page("join") ssr=SsrMode::Async />
+                <Route path=path!("/reset/:code") view=page("reset") ssr=SsrMode::Async />
+                <Route path=path!("/sso/failed") view=page("sso") ssr=SsrMode::Async />
+                <Route path=path!("/shared/:code") view=page("shared") ssr=SsrMode::Async />
+                <Route path=path!("/oauth/authorize") view=page("oauth") ssr=SsrMode::Async />
                 <ParentRoute path=path!("") view=Shell ssr=SsrMode::Async>
                     <Route path=path!("/board") view=BoardPage />
                     <Route path=path!("/board/:id") view=BoardPage />
-                    <Route path=path!("/notes") view=NotesPage />
-                    <Route path=path!("/trash") view=TrashPage />
-                    <Route path=path!("/activity") view=ActivityPage />
-                    <Route path=path!("/organise") view=OrganisePage />
-                    <Route path=path!("/settings") view=SettingsPage />
-                    <Route path=path!("/inbox") view=InboxPage />
-                    <Route path=path!("/workspace") view=WorkspacePage />
-                    <Route path=path!("/admin") view=AdminPage />
+                    <Route path=path!("/notes") view=page("notes") />
+                    <Route path=path!("/trash") view=page("trash") />
+                    <Route path=path!("/activity") view=page("activity") />
+                    <Route path=path!("/organise") view=page("organise") />
+                    <Route path=path!("/settings") view=page("settings") />
+                    <Route path=path!("/inbox") view=page("inbox") />
+                    <Route path=path!("/workspace") view=page("workspace") />
+                    <Route path=path!("/admin") view=page("admin") />
                 </ParentRoute>
             </Routes>
         </Router>

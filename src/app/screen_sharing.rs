@@ -1,5 +1,6 @@
 //! Tells the server what this tab shows, for MCP clients that may look, and tells the person when one has.
 
+use crate::sync::live::Live;
 use std::time::Duration;
 
 use domain::{TabId, ViewContext};
@@ -9,7 +10,6 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, toasts::Toast, view_context::Screen},
-    sync::catalog::Catalog,
     ui::{Icon, Today},
     widgets::app_state::AppState,
 };
@@ -17,13 +17,13 @@ use crate::{
 const REPEAT_EVERY: Duration = Duration::from_secs(20);
 
 pub fn keep_reporting() {
-    let screen = Screen::get().winner;
+    let (screen, live) = (Screen::get().winner, Live::get());
     // One report at a time, so that an old one cannot overtake a new one. `had_focus` is since the last.
     let (tab, sending, wanted, had_focus) =
         (StoredValue::new(None), StoredValue::new(false), StoredValue::new(false), StoredValue::new(false));
     let report = move |focused: bool| {
         had_focus.try_update_value(|had| *had |= focused || document().has_focus() == Ok(true));
-        wanted.try_set_value(true);
+        wanted.try_set_value(live.offline.try_get_untracked() == Some(false));
         if sending.try_update_value(|sending| std::mem::replace(sending, true)) != Some(false) {
             return;
         }
@@ -41,8 +41,9 @@ pub fn keep_reporting() {
     Effect::new(move || browser::repeat(REPEAT_EVERY, move || report(false)));
 }
 
-pub fn last_look(data: RwSignal<Catalog>) -> AnyView {
-    let (app, today, look) = (AppState::get(), Today::get(), Memo::new(move |_| data.read().last_look.clone()));
+pub fn last_look() -> AnyView {
+    let (app, today) = (AppState::get(), Today::get());
+    let look = Memo::new(move |_| app.rows.personal.read().last_look.clone());
     let announce = move |now: &Option<(String, _)>, before: Option<&Option<(String, _)>>, _| {
         if let Some((name, at)) = now
             && before.and_then(Option::as_ref).is_none_or(|(_, earlier)| earlier < at)

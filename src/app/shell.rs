@@ -1,28 +1,54 @@
 //! The frame around every signed-in page. It creates the state that outlives navigation.
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use leptos_router::components::Outlet;
 
-use super::{keys, renames, screen_sharing, sidebar};
+use super::{capture, keys, lazy_pages, renames, screen_sharing, sidebar};
 use crate::{
     pages::inbox,
-    panels::{chat::Chat, import::DropZone, note::NotePanel},
+    panels::{
+        chat::Chat,
+        import::DropZone,
+        note::{self, NotePanel},
+    },
     platform::{
-        browser, session, storage,
+        browser,
+        session::{self, Session},
+        storage,
         toasts::{Toast, Toasts},
         url_state::{self, UrlState},
         view_context::Screen,
     },
     sync::{
-        catalog::Catalog, drafts::Drafts, edits::Edits, live::Live, pending_notes::PendingNote,
-        recent_changes::RecentChanges, typed_values::TypedValues,
+        device_copy,
+        drafts::Drafts,
+        edits::Edits,
+        live::Live,
+        outbox::{self, Outbox},
+        reads::Seed,
+        recent_changes::RecentChanges,
+        replica::Rows,
+        socket,
+        typed_values::TypedValues,
     },
     ui::{Overlay, OverlayHost, ToastList, Today},
-    widgets::page_header::Layout,
+    widgets::{app_state::AppState, loading::not_here, page_header::Layout},
 };
+
+lazy! {
+    static RESUME in everyday: fn(AppState, TypedValues) = resume;
+}
 
 #[component]
 pub fn Shell() -> impl IntoView {
+    match Seed::take().zip(Session::get()) {
+        Some((seed, session)) => view! { <Frame seed session /> }.into_any(),
+        None => not_here(),
+    }
+}
+
+#[component]
+fn Frame(seed: Seed, session: Session) -> impl IntoView {
     let (url_state, toasts) = (UrlState::provide(), Toasts::provide());
     Effect::new(browser::report_time_zone);
     Effect::new(|| _ = storage::migrate_legacy_keys());
@@ -34,13 +60,13 @@ pub fn Shell() -> impl IntoView {
         });
     }
     let live = Live::provide(toasts);
-    Catalog::provide();
+    let rows = Rows::provide(seed, session, outbox::provide(live), live);
+    socket::keep_in_step(rows, url_state);
     Overlay::provide();
-    let edits = Edits::provide(live, toasts);
-    PendingNote::resume(edits, toasts);
+    let edits = Edits::provide(rows, toasts);
     Drafts::provide(edits, url_state, toasts);
     TypedValues::provide(edits, toasts);
-    renames::keep_view_in_step(url_state, edits);
+    renames::keep_view_in_step(url_state);
     Screen::provide();
     RecentChanges::provide();
     Today::provide();
@@ -49,6 +75,9 @@ pub fn Shell() -> impl IntoView {
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
     provide_context(layout);
     keys::listen_for_keys(layout);
+    capture::take_launch();
+    let (app, values) = (AppState::get(), TypedValues::get());
+    Effect::new(move || spawn_local(fetch_code(app, values)));
     Effect::new(move || {
         url_state.path.track();
         url_state.view.track();
@@ -59,14 +88,12 @@ pub fn Shell() -> impl IntoView {
         toasts.clear_errors();
     });
 
-    // Until the WASM runs, the controls are disabled: whatever was typed into them would be lost.
-    let hydrated = RwSignal::new(false);
-    Effect::new(move || hydrated.set(true));
+    let is_awake = RwSignal::new(false);
+    Effect::new(move || is_awake.set(true));
     view! {
-        <fieldset
+        <div
             class="shell"
-            role="presentation"
-            disabled=move || !hydrated.get()
+            aria-busy=move || (!is_awake.get()).then_some("true")
             class:menu-open=layout.menu_open
             class:chat-open=move || layout.chat_open.get() == Some(true)
             class:chat-closed=move || layout.chat_open.get() == Some(false)
@@ -86,8 +113,22 @@ pub fn Shell() -> impl IntoView {
             <Chat />
             <DropZone />
             <OverlayHost />
-        </fieldset>
+        </div>
     }
+}
+
+/// Fetches the rest of the app once the page works, beginning with what is wanted soonest.
+async fn fetch_code(app: AppState, values: TypedValues) {
+    app.live.keep_trying(&RESUME).await(app, values);
+    note::PANEL.load().await;
+    lazy_pages::fetch_ahead().await;
+}
+
+/// Takes up what the device has from earlier pages.
+fn resume(app: AppState, values: TypedValues) {
+    device_copy::keep(app.rows, app.url_state);
+    spawn_local(app.drafts.resume());
+    values.resume_all();
 }
 
 /// Says that the person has been signed out, or that a write is waiting for the server.
@@ -101,15 +142,25 @@ fn Banners() -> impl IntoView {
             <p class="banner" role="alert">
                 {text!(error.signed_out)}
                 <a href=format!("/login?next={next}") rel="external">
-                    {text!(login.sign_in)}
+                    {match live.waiting.get() {
+                        0 => text!(login.sign_in),
+                        count => text!(sync.sign_in, count),
+                    }}
                 </a>
             </p>
         }
     };
-    let stalled = || {
+    let unstored = Outbox::get().unstored;
+    let stalled = move || {
         view! {
             <p class="banner" role="alert">
-                {text!(error.stalled)}
+                {move || {
+                    if unstored.read().iter().any(|(_, has_failed)| *has_failed) {
+                        text!(sync.not_kept)
+                    } else {
+                        text!(error.stalled)
+                    }
+                }}
             </p>
         }
     };

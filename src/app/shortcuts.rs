@@ -8,6 +8,10 @@ use crate::{
 };
 
 pub fn open_sheet(overlay: Overlay) {
+    lazily!(sheet(overlay: Overlay));
+}
+
+fn sheet(overlay: Overlay) {
     overlay.centred().open("shortcuts", text!(shortcuts.title), || {
         let everywhere = [
             (text!(commands.title), "Mod K"),

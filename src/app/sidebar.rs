@@ -1,26 +1,24 @@
 //! The sidebar: pages, saved views and boards.
 
 use domain::BoardRef;
+use domain::replica::Catalog;
 use leptos::prelude::*;
 
 use super::{palette::open_palette, screen_sharing, workspace_switcher::switcher};
 use crate::{
     panels::import::ImportButton,
     platform::{keyboard, names::board_name, session, url_state::UrlState},
-    sync::catalog::{Catalog, load_catalog},
     ui::Icon,
-    widgets::{app_state::AppState, assignees::my_cards, loading::loaded, page_header::Layout},
+    widgets::{app_state::AppState, assignees::my_cards, page_header::Layout},
 };
 
 #[component]
 pub fn Sidebar(layout: Layout) -> impl IntoView {
+    let catalog = AppState::get().catalog;
     view! {
         <nav class="sidebar" aria-label=text!(nav.main)>
-            {loaded(
-                || (),
-                |()| load_catalog(),
-                move |data| (top(data, layout), view! { <div class="sidebar-places">{places(data)}</div> }).into_any(),
-            )}
+            {top(catalog, layout)}
+            <div class="sidebar-places">{places(catalog)}</div>
             {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
             <ImportButton menu_open=layout.menu_open />
             {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
@@ -30,7 +28,7 @@ pub fn Sidebar(layout: Layout) -> impl IntoView {
     }
 }
 
-fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
+fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
     let (app, keys) = (AppState::get(), RwSignal::new(String::new()));
     Effect::new(move || keys.set(format!("{} K", keyboard::command_key())));
     let commands = move |_| {
@@ -38,8 +36,9 @@ fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
         open_palette(app, layout);
     };
     let has_people = Memo::new(move |_| data.read().has_people());
-    let inbox =
-        Memo::new(move |_| (has_people.get() || data.read().workspaces.len() > 1).then(|| data.read().unread.len()));
+    let inbox = Memo::new(move |_| {
+        app.rows.personal.with(|own| (has_people.get() || own.workspaces.len() > 1).then_some(own.unread.len()))
+    });
     let unread = |count| {
         (count > 0).then(|| {
             view! {
@@ -51,7 +50,7 @@ fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
         })
     };
     view! {
-        {switcher(data)}
+        {switcher()}
         <button class="nav-link" on:click=commands>
             {Icon::Search.draw()}
             <span>{text!(commands.find)}</span>
@@ -68,10 +67,7 @@ fn top(data: RwSignal<Catalog>, layout: Layout) -> AnyView {
 }
 
 /// The saved views, and the boards that notes own.
-fn places(data: RwSignal<Catalog>) -> AnyView {
-    let app = AppState::get();
-    app.edits.show_in(data, |data, edit, _| edit.preview_catalog(data));
-    Effect::new(move || app.catalog.set(data.get()));
+fn places(data: Memo<Catalog>) -> AnyView {
     let boards = Memo::new(move |_| {
         let data = data.read();
         let owned = data.boards.iter().filter(|board| board.link.id != BoardRef::Workspace);
@@ -93,7 +89,7 @@ fn places(data: RwSignal<Catalog>) -> AnyView {
                 link(board.id.path(), Icon::Board, board_name(&board), Some(pending.into_any()))
             }
         />
-        {screen_sharing::last_look(data)}
+        {screen_sharing::last_look()}
     }
     .into_any()
 }

@@ -5,7 +5,6 @@ use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     platform::{browser, names::role_name, session},
-    sync::catalog::Catalog,
     ui::{Icon, Item, Logo},
     widgets::{
         app_state::AppState,
@@ -14,29 +13,37 @@ use crate::{
     },
 };
 
-pub fn switcher(data: RwSignal<Catalog>) -> AnyView {
+pub fn switcher() -> AnyView {
     let app = AppState::get();
     let open = move |event: leptos::ev::MouseEvent| {
-        let workspaces = data.get().workspaces.into_iter().map(|Membership { id, name, role }| {
-            Item::new(name, move || spawn_local(enter(app, id))).hint(role_name(role)).checked(session::is_current(id))
-        });
-        let more = [
-            Item::new(text!(team.title), move || app.url_state.go("/workspace".into())).icon(Icon::People),
-            Item::new(text!(team.new), move || create(app)).icon(Icon::Plus),
-        ];
-        app.overlay.at(&event).menu(text!(plan.workspaces), workspaces.chain(more));
+        app.overlay.at(&event);
+        lazily!(menu(app: AppState));
     };
     view! {
         <button class="brand" aria-haspopup="menu" title=text!(team.switch) on:click=open>
             <Logo />
-            <span>{move || data.read().workspace_name()}</span>
+            <span>{move || app.catalog.read().name.clone()}</span>
             {Icon::Switch.draw()}
         </button>
     }
     .into_any()
 }
 
+fn menu(app: AppState) {
+    let workspaces = app.rows.personal.get().workspaces.into_iter().map(|Membership { id, name, role }| {
+        Item::new(name, move || spawn_local(enter(app, id))).hint(role_name(role)).checked(session::is_current(id))
+    });
+    let more = [
+        Item::new(text!(team.title), move || app.url_state.go("/workspace".into())).icon(Icon::People),
+        Item::new(text!(team.new), move || create(app)).icon(Icon::Plus),
+    ];
+    app.overlay.menu(text!(plan.workspaces), workspaces.chain(more));
+}
+
 async fn enter(app: AppState, id: WorkspaceId) {
+    if app.live.offline.get_untracked() {
+        return app.toasts.error(text!(sync.needs_server));
+    }
     app.drafts.flush().await;
     app.live.leave(Some(&session::board_url(id))).await;
 }

@@ -38,7 +38,7 @@ pub fn InboxPage() -> impl IntoView {
         <PageHeader title=text!(inbox.title)>
             <button
                 class="button shrinks"
-                hidden=move || app.catalog.read().unread.is_empty()
+                hidden=move || app.rows.personal.read().unread.is_empty()
                 on:click=move |_| drop(app.live.write(|_| mark_read(None)))
             >
                 {Icon::Check.draw()}
@@ -52,7 +52,8 @@ pub fn InboxPage() -> impl IntoView {
 /// Marks a note's notices as read when the note is opened.
 pub fn read_on_opening() {
     let app = AppState::get();
-    let unread = Memo::new(move |_| app.url_state.note.get().filter(|open| app.catalog.read().unread.contains(open)));
+    let unread =
+        Memo::new(move |_| app.url_state.note.get().filter(|open| app.rows.personal.read().unread.contains(open)));
     Effect::new(move || {
         if let Some(note) = unread.get() {
             spawn_local(async move { _ = mark_read(Some(note)).await.map(|()| app.live.refresh()) });

@@ -4,11 +4,9 @@ use domain::{Property, Tag, View, ViewFilters};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use crate::{
-    sync::catalog::{Catalog, load_catalog},
     ui::{Icon, MenuButton},
     widgets::{
         app_state::AppState,
-        loading::loaded,
         note_labels::tag_label,
         page_header::PageHeader,
         property_menus::{self, kind_icon, new_property, property_menu},
@@ -20,13 +18,13 @@ use crate::{
 pub fn OrganisePage() -> impl IntoView {
     view! {
         <PageHeader title=text!(nav.organise) />
-        <div class="page">{loaded(|| (), |()| load_catalog(), sections)}</div>
+        <div class="page">{sections()}</div>
     }
 }
 
-fn sections(data: RwSignal<Catalog>) -> AnyView {
+fn sections() -> AnyView {
     let app = AppState::get();
-    app.edits.show_in(data, |data, edit, _| edit.preview_catalog(data));
+    let data = app.catalog;
     let add = move |event: MouseEvent| {
         app.overlay.at(&event);
         new_property(app, "", |_| {});

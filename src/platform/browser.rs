@@ -12,6 +12,11 @@ pub fn random() -> f64 {
     js_sys::Math::random()
 }
 
+/// In milliseconds since 1970.
+pub fn now() -> f64 {
+    js_sys::Date::now()
+}
+
 pub fn time_zone() -> String {
     let options = Intl::DateTimeFormat::new(&js_sys::Array::new(), &Object::new()).resolved_options();
     Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_default()
@@ -46,6 +51,9 @@ pub fn repeat(every: std::time::Duration, act: impl Fn() + 'static) {
 
 /// Text without case or accents, by the browser's own Unicode tables.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     String::from(js_sys::JsString::from(text).normalize("NFD"))
         .to_lowercase()
         .replace(domain::is_optional_mark, "")

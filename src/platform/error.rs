@@ -34,6 +34,11 @@ impl FromServerFnError for AppError {
 }
 
 impl AppError {
+    /// Whether it says nothing about the request itself, which may work later as it is.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.0, Error::Unavailable | Error::SignedOut)
+    }
+
     pub fn message(&self) -> String {
         match &self.0 {
             Error::SignedOut => text!(error.signed_out),

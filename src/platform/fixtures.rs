@@ -23,9 +23,3 @@ pub fn board(layout: &str) -> Board {
     serde_json::from_value(json!({ "link": { "id": "workspace", "title": "" }, "columns": Vec::from_iter(columns) }))
         .unwrap()
 }
-
-/// The reverse of [`board`].
-pub fn layout(board: &Board) -> String {
-    let columns = board.columns.iter().map(|column| column.cards.iter().map(|card| card.title.as_str()).collect());
-    columns.collect::<Vec<String>>().join("|")
-}

@@ -1,38 +1,83 @@
 //! Interface text. The server picks the language from the settings or else the browser's preferences, and it holds
 //! for the page's life.
 
+use std::{
+    fmt::{Display, Write},
+    sync::OnceLock,
+};
+
 use domain::Numerals;
 
 #[cfg(feature = "ssr")]
 use super::preferences::Preference;
 
-#[allow(clippy::all, unused, deprecated)]
-mod generated {
-    include!(concat!(env!("OUT_DIR"), "/locales.rs"));
+#[allow(clippy::all, unused, non_camel_case_types)]
+pub mod keys {
+    include!(concat!(env!("OUT_DIR"), "/keys.rs"));
 }
 
-pub use generated::i18n::Locale;
+/// Each language's texts, as `build.rs` writes them. A browser fetches only its own.
+#[cfg(feature = "ssr")]
+pub const LANGUAGES: [(&str, &str); 3] = [
+    ("en", include_str!(concat!(env!("OUT_DIR"), "/en.txt"))),
+    ("pt", include_str!(concat!(env!("OUT_DIR"), "/pt.txt"))),
+    ("fr", include_str!(concat!(env!("OUT_DIR"), "/fr.txt"))),
+];
 
-/// A key of `locales/en.json` in the page's language, as a `String`.
+#[cfg(not(feature = "ssr"))]
+static PAGE: OnceLock<(String, Vec<&str>)> = OnceLock::new();
+
+/// A key of `locales/en.json` in the page's language, as a `String`. A value that the text has and the call lacks does
+/// not compile.
 macro_rules! text {
-    ($($key:tt)*) => {
-        String::from(leptos_i18n::td_string!($crate::platform::language::current(), $($key)*))
+    ($section:ident.$key:ident $(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        ($crate::platform::language::keys::$section::$key { $($name: &text!(@value $name $(= $value)?)),* }).say()
     };
+    (@value $name:ident) => { $name };
+    (@value $name:ident = $value:expr) => { $value };
 }
 
-pub fn current() -> Locale {
+/// Takes the texts that the page has fetched.
+#[cfg(feature = "hydrate")]
+pub fn install(texts: String) {
+    PAGE.get_or_init(|| (of_page("lang").unwrap_or_default(), texts.leak().split('\0').collect()));
+}
+
+pub fn current() -> &'static str {
+    texts().0
+}
+
+fn texts() -> (&'static str, &'static [&'static str]) {
     #[cfg(feature = "ssr")]
     {
-        use leptos_i18n::Locale as _;
+        static LISTS: OnceLock<[Vec<&str>; 3]> = OnceLock::new();
         let wanted = Preference::Language.chosen().map_or_else(accepted, |chosen| vec![chosen]);
-        let known = |tag: &String| Locale::get_all().iter().find(|locale| locale.as_str() == language_of(tag));
-        wanted.iter().find_map(known).copied().unwrap_or_default()
+        let known = |tag: &String| LANGUAGES.iter().position(|(language, _)| *language == language_of(tag));
+        let index = wanted.iter().find_map(known).unwrap_or_default();
+        (LANGUAGES[index].0, &LISTS.get_or_init(|| LANGUAGES.map(|(_, texts)| texts.split('\0').collect()))[index])
     }
     #[cfg(not(feature = "ssr"))]
-    {
-        static PAGE: std::sync::OnceLock<Locale> = std::sync::OnceLock::new();
-        *PAGE.get_or_init(|| of_page("lang").and_then(|language| language.parse().ok()).unwrap_or_default())
+    PAGE.get().map(|(language, texts)| (&**language, &**texts)).unwrap_or_default()
+}
+
+/// A plural has its two forms side by side, and its count as the first value.
+#[inline(never)]
+fn say(index: usize, is_plural: bool, values: &[&dyn Display]) -> String {
+    let (language, texts) = texts();
+    let is_many = is_plural && !is_singular(language, &values[0].to_string());
+    let mut said = String::new();
+    for letter in texts.get(index + usize::from(is_many)).copied().unwrap_or_default().chars() {
+        match values.get((letter as usize).wrapping_sub(1)) {
+            Some(value) => _ = write!(said, "{value}"),
+            None => said.push(letter),
+        }
     }
+    said
+}
+
+/// By CLDR's rules for whole numbers.
+fn is_singular(language: &str, count: &str) -> bool {
+    count == "1" || (count == "0" && language != "en")
 }
 
 /// How this person writes numbers: as the browser's first locale does, unless they have chosen another language.
@@ -45,9 +90,9 @@ pub fn numerals() -> Numerals {
     }
     #[cfg(not(feature = "ssr"))]
     {
-        static PAGE: std::sync::OnceLock<Numerals> = std::sync::OnceLock::new();
+        static NUMERALS: OnceLock<Numerals> = OnceLock::new();
         let written = || serde_json::from_slice(of_page("data-numerals")?.as_bytes()).ok();
-        *PAGE.get_or_init(|| written().unwrap_or_default())
+        *NUMERALS.get_or_init(|| written().unwrap_or_default())
     }
 }
 
@@ -68,4 +113,16 @@ fn language_of(tag: &str) -> &str {
 #[cfg(not(feature = "ssr"))]
 fn of_page(attribute: &str) -> Option<String> {
     leptos::prelude::document().document_element()?.get_attribute(attribute)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_singular;
+
+    #[test]
+    fn a_text_takes_its_values_as_they_are_and_the_form_for_its_count() {
+        assert_eq!(text!(edit.moved, count = 1, name = "{{ count }}\u{1}"), "Moved 1 card to {{ count }}\u{1}.");
+        assert_eq!(text!(edit.moved, name = "Done", count = 0), "Moved 0 cards to Done.");
+        assert!(is_singular("fr", "0") && is_singular("pt", "1") && !is_singular("fr", "2"));
+    }
 }

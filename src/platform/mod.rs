@@ -2,10 +2,13 @@
 
 #[macro_use]
 pub mod language;
+#[macro_use]
+pub mod lazy;
 
 pub mod browser;
 #[cfg(feature = "hydrate")]
 pub mod crash;
+pub mod device;
 pub mod effect_words;
 pub mod error;
 #[cfg(test)]

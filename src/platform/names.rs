@@ -4,7 +4,6 @@ use chrono::{Datelike, NaiveDate};
 use domain::{BoardLink, BoardRef, PropertyValue, Role};
 
 use super::language;
-use crate::platform::language::Locale;
 
 pub fn note_title(title: &str) -> String {
     if title.is_empty() { text!(note.untitled) } else { title.to_owned() }
@@ -41,7 +40,7 @@ pub fn value_text(value: &PropertyValue) -> String {
 
 /// "12,500", or "12 500" outside English.
 pub fn format_number(number: i64) -> String {
-    let separator = if language::current() == Locale::en { "," } else { "\u{202f}" };
+    let separator = if language::current() == "en" { "," } else { "\u{202f}" };
     match number / 1_000 {
         0 => number.to_string(),
         thousands => format!("{}{separator}{:03}", format_number(thousands), (number % 1_000).abs()),

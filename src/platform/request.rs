@@ -16,6 +16,10 @@ pub fn signed_in() -> Result<(Store, Actor)> {
     Ok((store(), actor))
 }
 
+pub fn api() -> Api {
+    expect_context()
+}
+
 pub fn store() -> Store {
     expect_context::<Api>().store
 }
@@ -45,8 +49,11 @@ pub fn assistant() -> Assistant {
 
 /// Now, in the zone that the browser last reported.
 pub fn clock() -> Clock {
-    let zone = cookie(browser::ZONE_COOKIE).and_then(|name| parse_zone(&name));
-    Clock { now: chrono::Utc::now(), zone: zone.unwrap_or(Tz::UTC) }
+    clock_in(cookie(browser::ZONE_COOKIE))
+}
+
+pub fn clock_in(zone: Option<String>) -> Clock {
+    Clock { now: chrono::Utc::now(), zone: zone.and_then(|name| parse_zone(&name)).unwrap_or(Tz::UTC) }
 }
 
 pub fn cookie(name: &str) -> Option<String> {

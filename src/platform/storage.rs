@@ -67,5 +67,5 @@ fn scoped_key(key: &str) -> String {
 }
 
 fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok()?
+    window().local_storage().ok().filter(|_| !super::device::is_signed_out())?
 }

@@ -29,7 +29,7 @@ impl UrlState {
         let (location, navigate) = (use_location(), use_navigate());
         let value = move |name| location.search.with(|query| value(query, name));
         let (path, view) = (location.pathname, Memo::new(move |_| View::from_query(&location.search.read())));
-        let page = Memo::new(move |_| value("page").and_then(|page| page.parse().ok()).unwrap_or(1).max(1));
+        let page = Memo::new(move |_| page_in(&location.search.read()));
         let note = Memo::new(move |_| value("note")?.parse().ok());
         let url_state = Self {
             path,
@@ -130,8 +130,12 @@ pub fn code() -> String {
     use_params_map().read_untracked().get("code").unwrap_or_default()
 }
 
+pub fn page_in(query: &str) -> u32 {
+    value(query, "page").and_then(|page| page.parse().ok()).unwrap_or(1).max(1)
+}
+
 /// The last value of a parameter. The router's own map decodes twice, which garbles "100%25".
-fn value(query: &str, name: &str) -> Option<String> {
+pub fn value(query: &str, name: &str) -> Option<String> {
     let parameters = form_urlencoded::parse(query.trim_start_matches('?').as_bytes());
     parameters.filter(|(key, _)| key == name).last().map(|(_, value)| value.into_owned())
 }

@@ -35,7 +35,7 @@ const HEADERS: [(&str, &str); 6] = [
 /// The sign-in pages. Somebody who is signed in is sent on to the board.
 const ENTRANCES: [&str; 3] = ["/login", "/setup", "/signup"];
 /// The pages under these are for anybody.
-const OPEN: [&str; 4] = ["/join/", "/reset/", "/shared/", "/sso/"];
+const OPEN: [&str; 5] = ["/join/", "/reset/", "/shared/", "/sso/", "/manifest.webmanifest"];
 
 pub async fn guard(Extension(caller): Extension<Caller>, request: Request, next: Next) -> Response {
     let path = request.uri().path();

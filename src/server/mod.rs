@@ -1,15 +1,24 @@
 //! Puts the pages, the server functions and the site's files together as one router.
 
 mod assets;
+mod edits;
 mod gate;
+mod manifest;
+mod seed;
 
 use api::Api;
 pub use assets::fingerprint;
 use assistant::Assistant;
-use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn, response::Redirect, routing::get};
+use axum::{
+    Json, Router,
+    extract::DefaultBodyLimit,
+    middleware::{from_fn, from_fn_with_state},
+    response::Redirect,
+    routing::get,
+};
 use leptos::{config::get_config_from_str, prelude::*};
 use leptos_axum::{LeptosRoutes, generate_route_list, render_app_async_with_context};
-use leptos_i18n::Locale as _;
+
 use leptos_meta::MetaTags;
 use tower_http::compression::{
     CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::NotForContentType,
@@ -23,6 +32,7 @@ use crate::{
         session::{self, Session},
         streamed,
     },
+    sync::reads::{Seed, server::Build},
 };
 
 /// `fingerprint` is that of the site's files.
@@ -31,15 +41,23 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
     let assets = assets::router(&options.site_pkg_dir, fingerprint);
     options.site_pkg_dir = format!("{}/{fingerprint}", options.site_pkg_dir).into();
 
-    let provided = api.clone();
+    let sources = (api.clone(), assistant, Build(fingerprint.to_owned()));
+    let seeding = from_fn_with_state(sources.clone(), seed::attach);
     let provide = move || {
-        provide_context(provided.clone());
-        provide_context(assistant.clone());
+        let (api, assistant, build) = sources.clone();
+        provide_context(api);
+        provide_context(assistant);
+        provide_context(build);
     };
-    let page = {
-        let options = options.clone();
-        move || document(options.clone())
+    let files = format!("/{}", options.site_pkg_dir);
+    let draw = |is_shell| {
+        let files = files.clone();
+        move || document(&files, is_shell)
     };
+    let page = draw(false);
+    let shell = ([(assets::BUILD_HEADER, fingerprint.to_owned())], render_app_async_with_context(|| {}, draw(true)));
+    let shell = async move |request| (shell.0, shell.1(request).await);
+    let manifest = async move |request| Json(manifest::manifest(&files, request));
     let not_found = {
         let missing = || expect_context::<leptos_axum::ResponseOptions>().set_status(axum::http::StatusCode::NOT_FOUND);
         render_app_async_with_context(missing, page.clone())
@@ -50,8 +68,11 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
         .compress_when(DefaultPredicate::new().and(NotForContentType::new("application/octet-stream")));
     let app = Router::new()
         .route("/", get(Redirect::to("/board")))
+        .route("/shell", get(shell))
+        .route("/manifest.webmanifest", get(manifest))
         .leptos_routes_with_context(&options, generate_route_list(App), provide, page)
         .fallback(not_found)
+        .layer(seeding)
         .layer(from_fn(streamed::splice))
         // The gate has its own limit.
         .layer(DefaultBodyLimit::disable())
@@ -61,16 +82,21 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
     Ok(api.serve(app).merge(assets))
 }
 
-fn document(options: LeptosOptions) -> impl IntoView {
-    let file = |name: &str| format!("/{}/{name}", options.site_pkg_dir);
-    let [style, icon, home_icon, manifest] =
-        ["sidelong.css", "icon.svg", "icon-192.png", "manifest.webmanifest"].map(file);
+/// A shell has nothing in it. The service worker keeps one, and the app draws itself into that from what the device has.
+fn document(files: &str, is_shell: bool) -> impl IntoView + use<> {
+    let texts = format!("text/{}.txt", language::current());
+    let [style, icon, home_icon, boot, glue, wasm, texts] =
+        ["sidelong.css", "icon.svg", "icon-192.png", "boot.js", "sidelong.js", "sidelong.wasm", &texts]
+            .map(|name| format!("{files}/{name}"));
+    // So that nothing in it ends its script.
+    let seed = Seed::take().and_then(|seed| serde_json::to_string(&seed).ok()).map(|json| json.replace('<', "\\u003c"));
     gate::allow_own_scripts();
     let session = Session::get().and_then(|session| serde_json::to_string(&session).ok());
     view! {
         <!DOCTYPE html>
         <html
-            lang=language::current().as_str()
+            lang=language::current()
+            data-shell=is_shell
             data-here=session
             data-numerals=serde_json::to_string(&language::numerals()).ok()
             data-read-only=!session::may_write()
@@ -86,13 +112,15 @@ fn document(options: LeptosOptions) -> impl IntoView {
                 <link rel="stylesheet" href=style />
                 <link rel="icon" href=icon />
                 <link rel="apple-touch-icon" href=home_icon />
-                <link rel="manifest" href=manifest />
-                <HydrationScripts options />
+                <link rel="manifest" href="/manifest.webmanifest" crossorigin="use-credentials" />
+                <script src=boot></script>
+                <link rel="modulepreload" href=glue />
+                <link rel="preload" href=wasm r#as="fetch" crossorigin="" />
+                <link rel="preload" href=texts r#as="fetch" crossorigin="" />
+                {seed.map(|json| view! { <script type="application/json" id="seed" inner_html=json></script> })}
                 <MetaTags />
             </head>
-            <body>
-                <App />
-            </body>
+            <body>{if is_shell { ().into_any() } else { view! { <App /> }.into_any() }}</body>
         </html>
     }
 }

@@ -1,10 +1,14 @@
-//! Keeps a tab's data and the server's in step: edits, drafts, the queue of writes and the live socket.
+//! Keeps a tab and the server in step: the replica that every view reads, and the outbox that every edit goes through.
 
-pub mod backoff;
-pub mod catalog;
+mod backoff;
+pub mod device_copy;
 pub mod drafts;
 pub mod edits;
+pub mod fetching;
 pub mod live;
-pub mod pending_notes;
+pub mod outbox;
+pub mod reads;
 pub mod recent_changes;
+pub mod replica;
+pub mod socket;
 pub mod typed_values;

@@ -1,15 +1,11 @@
 //! Property values that are typed and not yet saved. Each waits in local storage, so that a reload does not lose it.
 
-use domain::{Error, NoteId, PropertyId, PropertyValue};
+use domain::{NoteId, PropertyId, PropertyValue};
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    drafts::load_note,
-    edits::{Edit, Edits},
-};
+use super::edits::{Edit, Edits};
 use crate::platform::{
-    error::AppError,
     names::value_text,
     storage,
     toasts::{Toast, Toasts},
@@ -36,21 +32,23 @@ pub struct TypedValues {
 }
 
 impl TypedValues {
-    /// Also takes up what an earlier page has left.
     pub fn provide(edits: Edits, toasts: Toasts) {
-        let values = Self { unsent: RwSignal::default(), edits, toasts };
-        Effect::new(move || {
-            storage::load_all(STORAGE_KEY).into_iter().for_each(|(_, left)| spawn_local(values.resume(left)))
-        });
-        provide_context(values);
+        provide_context(Self { unsent: RwSignal::default(), edits, toasts });
+    }
+
+    /// Takes up what an earlier page has left.
+    pub fn resume_all(self) {
+        let left = storage::load_all::<TypedValue>(STORAGE_KEY).into_iter().map(|(_, left)| left);
+        left.filter(|left| !self.unsent.read_untracked().contains(&left.field()))
+            .for_each(|left| spawn_local(self.resume(left)));
     }
 
     pub fn get() -> Self {
         expect_context()
     }
 
-    pub fn any_in(self, note: NoteId) -> bool {
-        self.unsent.read().iter().any(|(other, _)| *other == note)
+    pub fn any(self) -> bool {
+        !self.unsent.read().is_empty()
     }
 
     /// Keeps what a field holds so far.
@@ -86,20 +84,25 @@ impl TypedValues {
     /// Days may have passed, so it must not replace a value that somebody has set since.
     async fn resume(self, left: TypedValue) {
         self.hold(&left);
-        let note = match load_note(left.note, i64::MAX).await {
-            Ok(note) => note,
-            Err(AppError(Error::NotFound)) => return self.discard(&left),
-            Err(_) => return self.release(&left),
+        let rows = self.edits.rows;
+        rows.live.until(&|| rows.outbox.is_loaded() && rows.is_restored.get_untracked()).await;
+        let is_current = rows.fetch_note(left.note, i64::MAX).await.is_ok();
+        let found = rows.shown.with_untracked(|shown| {
+            let row = shown.notes.get(&left.note)?;
+            Some((
+                row.title.clone(),
+                shown.catalog.property(left.property)?.name.clone(),
+                row.value(left.property).cloned(),
+            ))
+        });
+        let Some((note, name, now)) = found else {
+            return if is_current { self.discard(&left) } else { self.release(&left) };
         };
-        let Some(property) = note.properties.iter().find(|property| property.id == left.property) else {
-            return self.discard(&left);
-        };
-        let now = note.summary.properties.into_iter().find(|named| named.name == property.name).map(|it| it.value);
         match &left.value {
             Ok(value) if *value == now => self.discard(&left),
             Ok(value) if left.base != now => {
                 let typed = value.as_ref().map(value_text).unwrap_or_default();
-                let text = text!(properties.overtaken, typed, name = &property.name, note = note.summary.title);
+                let text = text!(properties.overtaken, typed, name, note);
                 self.toasts.show(Toast { text, stays: true, ..Toast::default() });
                 self.discard(&left);
             }

@@ -1,11 +1,12 @@
 //! The state that outlives navigation, in one handle that a menu's actions can carry.
 
+use crate::sync::replica::Rows;
+use domain::replica::Catalog;
 use leptos::prelude::*;
 
 use crate::{
     platform::{toasts::Toasts, url_state::UrlState, view_context::Screen},
     sync::{
-        catalog::Catalog,
         drafts::Drafts,
         edits::{Edit, Edits},
         live::Live,
@@ -16,11 +17,12 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct AppState {
     pub url_state: UrlState,
-    pub catalog: RwSignal<Catalog>,
+    pub catalog: Memo<Catalog>,
     pub drafts: Drafts,
     pub edits: Edits,
     pub live: Live,
     pub overlay: Overlay,
+    pub rows: Rows,
     pub screen: Screen,
     pub toasts: Toasts,
 }
@@ -29,11 +31,12 @@ impl AppState {
     pub fn get() -> Self {
         Self {
             url_state: UrlState::get(),
-            catalog: Catalog::get(),
+            catalog: Rows::get().catalog,
             drafts: Drafts::get(),
             edits: Edits::get(),
             live: Live::get(),
             overlay: Overlay::get(),
+            rows: Rows::get(),
             screen: Screen::get(),
             toasts: Toasts::get(),
         }
@@ -41,17 +44,22 @@ impl AppState {
 
     /// Takes back the last step, which may be typing that is still waiting to be saved.
     pub fn undo(self) {
-        self.edits.in_order(async move {
-            self.drafts.flush().await;
-            self.edits.undo().await;
-        });
+        self.step(true);
     }
 
     pub fn redo(self) {
-        self.edits.in_order(async move {
-            self.drafts.flush().await;
-            self.edits.redo().await;
-        });
+        self.step(false);
+    }
+
+    fn step(self, is_undo: bool) {
+        fn step(app: AppState, is_undo: bool) {
+            app.edits.in_order(async move {
+                app.drafts.flush().await;
+                if is_undo { app.edits.undo().await } else { app.edits.redo().await }
+            });
+        }
+        let app = self;
+        lazily!(step(app: AppState, is_undo: bool));
     }
 
     /// A menu item that makes one edit.

@@ -1,11 +1,16 @@
 //! Assigning notes to members.
 
-use domain::{Condition, ME, NoteId, NoteSummary, Order, Person, PropertyValue, SortKey, View, ViewFilters};
+use domain::{
+    Condition, ME, NoteId, NoteSummary, Order, Person, PropertyValue, RequestKey, SortKey, View, ViewFilters,
+};
 use leptos::prelude::*;
 
 use super::app_state::AppState;
 use crate::{
-    platform::session::{self, Session},
+    platform::{
+        browser,
+        session::{self, Session},
+    },
     sync::edits::Edit,
     ui::{Icon, Item},
 };
@@ -45,12 +50,10 @@ pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
 pub fn assign_as_filtered(app: AppState, note: NoteId) {
     let is_filtered = app.url_state.filters.read_untracked().conditions.contains(&Condition::Assignee(ME.into()));
     if let Some(session) = Session::get().filter(|_| is_filtered) {
-        app.edits.follow_up(Edit::Assign {
-            notes: vec![note],
-            user: session.user,
-            assigned: true,
-            property: text!(team.assignee),
-        });
+        app.edits.follow_up(
+            RequestKey::from_random(browser::random),
+            Edit::Assign { notes: vec![note], user: session.user, assigned: true, property: text!(team.assignee) },
+        );
     }
 }
 

@@ -15,14 +15,19 @@ use crate::{
 pub fn ExportButton(board: Option<BoardRef>) -> impl IntoView {
     let app = AppState::get();
     let open = move |event: MouseEvent| {
-        let whole = if board.is_some() { text!(export.board) } else { text!(export.workspace) };
-        let items = [
-            Item::new(text!(export.shown), move || download(app, "csv", board)).icon(Icon::Table).hint("CSV"),
-            Item::new(whole, move || vault(app, board)).icon(Icon::Note).hint("Markdown"),
-        ];
-        app.overlay.at(&event).menu(text!(export.title), items);
+        app.overlay.at(&event);
+        lazily!(menu(app: AppState, board: Option<BoardRef>));
     };
     view! { <IconButton icon=Icon::Export label=text!(export.title) attr:aria-haspopup="menu" on:click=open /> }
+}
+
+fn menu(app: AppState, board: Option<BoardRef>) {
+    let whole = if board.is_some() { text!(export.board) } else { text!(export.workspace) };
+    let items = [
+        Item::new(text!(export.shown), move || download(app, "csv", board)).icon(Icon::Table).hint("CSV"),
+        Item::new(whole, move || vault(app, board)).icon(Icon::Note).hint("Markdown"),
+    ];
+    app.overlay.menu(text!(export.title), items);
 }
 
 /// Downloads a note with its board, or the whole workspace, as a zip of Markdown.
@@ -39,6 +44,9 @@ fn download(app: AppState, format: &str, of: Option<BoardRef>) {
     spawn_local(async move {
         app.drafts.flush().await;
         app.live.settle().await;
+        if app.live.offline.get_untracked() || app.live.stalled.get_untracked() {
+            return app.toasts.error(text!(sync.needs_server));
+        }
         if let Ok(link) = document().create_element("a") {
             _ = link.set_attribute("href", &url).and(link.set_attribute("download", ""));
             link.unchecked_into::<web_sys::HtmlElement>().click();

@@ -1,4 +1,6 @@
-//! Data that the first HTML holds, and that then stays current without its view being built again. Building it again
+//! Code and data that the replica does not have, such as settings.
+//!
+//! The first HTML holds the data, which then stays current without its view being built again. Building it again
 //! would lose the cursor, the scroll position and any drag.
 
 use std::time::Duration;
@@ -13,9 +15,9 @@ use leptos::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    platform::error::AppError,
-    sync::{backoff::back_off, live::Live},
-    ui::Missing,
+    platform::{error::AppError, lazy::Lazy},
+    sync::live::Live,
+    ui::{Empty, Icon, Missing},
 };
 
 /// A busy workspace changes faster than a view loads, so a view waits for its last load, unless that takes this long.
@@ -26,21 +28,6 @@ impl<T: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static
 
 /// Draws `view` once, with a signal that follows `load` as `key` and the workspace change.
 pub fn loaded<K, T, F>(
-    key: impl Fn() -> K + Send + Sync + 'static,
-    load: impl Fn(K) -> F + Copy + Send + Sync + 'static,
-    view: impl Fn(RwSignal<T>) -> AnyView + Copy + Send + Sync + 'static,
-) -> AnyView
-where
-    K: Clone + PartialEq + Send + Sync + 'static,
-    T: Data,
-    F: Future<Output = Result<T, AppError>> + Send + 'static,
-{
-    loaded_from(None, key, load, view)
-}
-
-/// Starts from `known`, if there is one, instead of waiting for the first load.
-pub fn loaded_from<K, T, F>(
-    known: Option<T>,
     key: impl Fn() -> K + Send + Sync + 'static,
     load: impl Fn(K) -> F + Copy + Send + Sync + 'static,
     view: impl Fn(RwSignal<T>) -> AnyView + Copy + Send + Sync + 'static,
@@ -95,7 +82,7 @@ where
                 loading.set_value(None);
                 failures.update_value(|failures| *failures = if has_failed { *failures + 1 } else { 0 });
                 if has_failed {
-                    back_off(failures.get_value()).await;
+                    live.pause(failures.get_value()).await;
                 }
                 if is_latest() && (has_failed || is_due.get_value()) {
                     again.notify();
@@ -104,14 +91,12 @@ where
         });
         (move || match shown.get() {
             Ok(data) => untrack(|| view(data.into())),
+            Err(AppError(Error::Unavailable)) => not_here(),
             Err(error) => view! { <Missing error /> }.into_any(),
         })
         .into_any()
     };
-    match known {
-        Some(known) => follow(Ok(known)),
-        None => loaded_once(load(key.get_untracked()), follow),
-    }
+    loaded_once(load(key.get_untracked()), follow)
 }
 
 /// For what a page does not wait for, and what the server works out a little after each change.
@@ -149,9 +134,7 @@ where
 
 /// What is on screen stays there through a passing failure.
 fn show<T: Data>(shown: RwSignal<Result<ArcRwSignal<T>, AppError>>, result: Result<T, AppError>, live: Live) {
-    if result != Err(AppError(Error::Unavailable)) {
-        live.signed_out.set(result == Err(AppError(Error::SignedOut)));
-    }
+    live.heard(result.as_ref().err());
     match (result, shown.get_untracked()) {
         (Ok(fresh), Ok(data)) if data.with_untracked(|data| *data == fresh) => {}
         (Ok(fresh), Ok(data)) => data.set(fresh),
@@ -175,7 +158,45 @@ pub fn loaded_once<T: Data>(
             untrack(|| view(first))
         })
     };
-    view! { <Suspense fallback=|| view! { <div class="loading" aria-busy="true"></div> }>{ready}</Suspense> }.into_any()
+    view! { <Suspense fallback=spinner>{ready}</Suspense> }.into_any()
+}
+
+/// Draws with code that may have to be fetched first.
+pub fn with_code<T: Copy + Send + Sync>(
+    code: &'static Lazy<T>,
+    draw: impl Fn(T) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    if let Some(code) = code.get() {
+        return draw(code);
+    }
+    let (live, loaded) = (use_context::<Live>(), RwSignal::new(None));
+    spawn_local(async move {
+        let found = code.demand().await;
+        loaded.try_set(Some(found));
+        if let (None, Some(live)) = (found, live) {
+            loaded.try_set(Some(Some(live.keep_trying(code).await)));
+        }
+    });
+    (move || match loaded.get() {
+        None => spinner(),
+        Some(None) => not_here(),
+        Some(Some(code)) => untrack(|| draw(code)),
+    })
+    .into_any()
+}
+
+pub fn spinner() -> AnyView {
+    view! { <div class="loading" aria-busy="true"></div> }.into_any()
+}
+
+/// Stands in for what only the server has, while that cannot be reached.
+pub fn not_here() -> AnyView {
+    view! {
+        <Empty icon=Icon::Offline title=text!(sync.offline)>
+            <p>{text!(sync.not_here)}</p>
+        </Empty>
+    }
+    .into_any()
 }
 
 /// Parses bytes, as server functions do, so that each type's parser is in the WASM file once.

@@ -1,10 +1,13 @@
 //! Creating a note and opening it at once.
 
-use futures::FutureExt;
-use leptos::{ev::MouseEvent, prelude::*, task::spawn_local};
+use domain::{Creation, Edit, NoteId};
+use leptos::{ev::MouseEvent, prelude::*};
 
 use super::app_state::AppState;
-use crate::{platform::session, sync::pending_notes::PendingNote, ui::Icon};
+use crate::{
+    platform::{browser, session},
+    ui::Icon,
+};
 
 #[component]
 pub fn NewNoteButton() -> impl IntoView {
@@ -25,18 +28,24 @@ pub fn NewNoteButton() -> impl IntoView {
 
 /// Opens it at once. It goes again if it is closed with nothing in it.
 pub fn new_note(app: AppState) {
-    open_new(app, PendingNote::new(String::new(), app.url_state.filters.get_untracked().tags, None));
+    let creation = Creation { tags: app.url_state.filters.get_untracked().tags, ..titled(String::new()) };
+    app.drafts.just_created.set_value(Some(creation.id));
+    open_new(app, creation);
 }
 
 pub fn create_titled(app: AppState, title: String) {
-    open_new(app, PendingNote::new(title, Vec::new(), None));
+    open_new(app, titled(title));
 }
 
-fn open_new(app: AppState, creation: PendingNote) {
-    if !session::may_write() {
-        return app.toasts.error(text!(team.read_only));
+/// A note on no board, with a new id.
+pub fn titled(title: String) -> Creation {
+    Creation::titled(NoteId::from_random(browser::random), title)
+}
+
+pub fn open_new(app: AppState, creation: Creation) {
+    let id = creation.id;
+    app.edits.make(Edit::Create(creation));
+    if session::may_write() {
+        app.url_state.open_note(Some(id));
     }
-    app.drafts.just_created.set_value(Some(creation.summary()));
-    app.url_state.open_note(Some(creation.id));
-    spawn_local(creation.send(app.edits).map(drop));
 }

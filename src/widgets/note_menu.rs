@@ -1,6 +1,6 @@
 //! What can be done with a note, from its card, its row, its panel or the command menu.
 
-use domain::{BoardRef, Hidden, NoteSummary, Shared, Slot};
+use domain::{BoardRef, ColumnId, Hidden, NoteSummary, Shared, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     platform::{
+        browser,
         names::{board_name, note_title},
         session,
     },
@@ -87,8 +88,9 @@ pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy +
 
 /// Gives the note a board first, if it has none.
 pub fn open_own_board(app: AppState, note: &NoteSummary) {
-    let (id, names) = (note.id, text!(board.first_columns).split(", ").map(str::to_owned).collect());
-    let created = (!note.has_board).then(|| app.edits.outcome(Edit::CreateBoard(id, names)));
+    let column = |name: &str| (ColumnId::from_random(browser::random), name.to_owned());
+    let (id, columns) = (note.id, text!(board.first_columns).split(", ").map(column).collect());
+    let created = (!note.has_board).then(|| app.edits.outcome(Edit::AddBoard(id, columns)));
     spawn_local(async move {
         if futures::future::OptionFuture::from(created).await != Some(None) {
             app.url_state.go(BoardRef::Note(id).path());

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use leptos_meta::Title;
 
+use super::save_state::SaveState;
 use crate::{
-    platform::{browser, session},
+    platform::{browser, session, url_state::UrlState},
     ui::{Icon, IconButton},
 };
 
@@ -30,7 +31,7 @@ pub fn PageHeader(
     #[prop(optional)] lead: Option<AnyView>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    let layout: Layout = expect_context();
+    let (layout, url_state) = (expect_context::<Layout>(), UrlState::get());
     view! {
         <Title text=move || title.try_get().unwrap_or_default() />
         <header class="page-header">
@@ -39,6 +40,10 @@ pub fn PageHeader(
             </span>
             {lead}
             <h1>{title}</h1>
+            // An open note has its own.
+            <Show when=move || url_state.note.get().is_none()>
+                <SaveState />
+            </Show>
             {children.map(|children| children())}
             {(!session::may_write()).then(|| view! { <span class="badge">{text!(access.read)}</span> })}
             <ChatOpener />

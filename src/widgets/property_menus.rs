@@ -1,5 +1,6 @@
 //! The menus that define a property and change it.
 
+use crate::platform::browser;
 use domain::{Property, PropertyEdit, PropertyId, PropertyKind};
 
 use super::{app_state::AppState, questions::Question};
@@ -14,7 +15,12 @@ pub fn new_property(app: AppState, name: &str, named: impl Fn(String) + Copy + S
         let name = name.to_owned();
         let ask = move || {
             app.overlay.ask(Question::text(text!(properties.name), &name), move |name| {
-                app.edits.make(Edit::CreateProperty(name.clone(), kind));
+                app.edits.make(Edit::AddProperty(Property {
+                    id: PropertyId::from_random(browser::random),
+                    name: name.clone(),
+                    kind,
+                    options: Vec::new(),
+                }));
                 named(name);
             });
         };

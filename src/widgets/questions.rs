@@ -97,7 +97,11 @@ impl Overlay {
     }
 
     pub fn ask(self, question: Question, answered: impl Fn(String) + Send + Sync + 'static) {
-        let answered = Arc::new(answered);
+        self.prompt(question, Arc::new(answered));
+    }
+
+    /// Not generic, so that the WASM has it once.
+    fn prompt(self, question: Question, answered: Arc<dyn Fn(String) + Send + Sync>) {
         self.open("prompt", question.label.clone(), move || {
             let (field, answered) = (NodeRef::<Input>::new(), answered.clone());
             let (is_number, problem) = (question.kind == "decimal", RwSignal::new(None));

@@ -1,11 +1,12 @@
 //! The menus that put tags on notes, and that change a tag itself.
 
+use domain::replica::same_name;
 use domain::{NoteId, NoteSummary, TAG_COLORS, Tag};
 use leptos::prelude::*;
 
 use super::{app_state::AppState, note_labels::hiding_label, questions::Question};
 use crate::{
-    sync::{catalog::same_name, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, Item, matching},
 };
 

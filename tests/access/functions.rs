@@ -51,10 +51,13 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
     let edit = |edit: Value, rule| ("apply_edit", json!({ "key": key(), "edit": edit }), rule);
     let creation = json!({ "id": domain::NoteId::random(), "title": "New", "tags": [], "slot": { "column": column }, "key": key(), "made_at": 0 });
     let order = json!({ "by": "Updated", "descending": true });
+    let list = json!({ "filters": { "search": "plan" }, "order": order, "trashed": false, "page": 1 });
     vec![
-        ("load_catalog", json!({}), OWN),
-        ("load_board", json!({ "id": { "note": note }, "filters": {} }), MEMBERS),
-        ("list_notes", json!({ "filters": { "search": "plan" }, "order": order, "trashed": false, "page": 1 }), OWN),
+        ("load_personal", json!({}), OWN),
+        ("load_patch", json!({ "since": 0 }), OWN),
+        ("load_texts", json!({ "ids": [note] }), OWN),
+        ("run_query", json!({ "query": { "Board": [{ "note": note }, {}] }, "with_rows": true }), MEMBERS),
+        ("run_query", json!({ "query": { "List": list }, "with_rows": true }), OWN),
         ("suggest_notes", json!({ "words": "plan" }), OWN),
         ("suggest_elsewhere", json!({ "words": "plan" }), OWN),
         ("find_notes", json!({ "words": "plan" }), OWN),
@@ -77,6 +80,8 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
         edit(json!({ "DeleteColumn": { "id": column } }), WRITES),
         edit(json!({ "Collapse": [column, true] }), OWN),
         edit(json!({ "Comment": [note, "Hello"] }), WRITES),
+        edit(json!({ "AddComment": [note, domain::CommentId::random(), "Hello"] }), WRITES),
+        edit(json!({ "AddBoard": [note, [[column, "Mine"]]] }), WRITES),
         edit(json!({ "Reword": [comment, "Hello"] }), WRITES),
         edit(json!({ "DeleteComment": comment }), WRITES),
         edit(

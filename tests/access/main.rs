@@ -72,8 +72,9 @@ fn keep_released_routes(calls: &[Call]) {
 #[sqlx::test(migrations = false)]
 async fn a_viewer_does_read_what_a_stranger_must_not(pool: PgPool) {
     let scene = Scene::new(pool).await;
-    for call in
-        functions::calls(&scene).iter().filter(|call| ["/api/load_note", "/api/load_catalog"].contains(&&*call.route))
+    for call in functions::calls(&scene)
+        .iter()
+        .filter(|call| ["/api/load_note", "/api/load_patch", "/api/load_texts"].contains(&&*call.route))
     {
         assert!(scene.leak(Who::Stranger, &scene.send(Who::Viewer, call).await.1).is_some());
     }

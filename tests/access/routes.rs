@@ -54,6 +54,9 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         plain("/sso/callback", [303; 3]),
         plain("/sso/failed", [200; 3]),
         plain("/healthz", [200; 3]),
+        plain("/shell", SIGNED_IN),
+        plain("/manifest.webmanifest", [200; 3]),
+        plain("/service-worker.js", [200; 3]),
         get("/assets/{fingerprint}/{*name}", "/assets/any/..%2F..%2FCargo.toml", [404; 3]),
         // A login is no token.
         send("POST", plain("/mcp", [401; 3])),

@@ -9,7 +9,7 @@ use axum::{
     http::{StatusCode, header},
     response::IntoResponse,
 };
-use domain::{Attachment, Error, Limited, NoteId, RequestKey, Result, limits};
+use domain::{Attachment, Error, FileId, Limited, NoteId, RequestKey, Result, limits};
 use futures::{StreamExt, stream};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
@@ -24,8 +24,10 @@ pub const SILENCE: Duration = Duration::from_secs(120);
 pub struct Destination {
     note: NoteId,
     name: String,
-    /// By which the tab can undo it.
+    /// By which the tab can undo it, and send it again.
     key: Option<RequestKey>,
+    /// The id that the tab has already linked to.
+    file: Option<FileId>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +47,15 @@ pub async fn upload(
 ) -> Result<Json<Uploaded>, Refusal> {
     let actor = Actor { request_key: to.key, ..caller.actor()? };
     check_length(&body)?;
-    let mut upload = api.store.begin_upload(&actor, to.note, &to.name).await?;
+    if let (Some(key), Some(id)) = (to.key, to.file)
+        && !api.store.changes_under_keys(&actor, &[key]).await?.is_empty()
+    {
+        // A browser that is still sending would take an early answer for a lost connection.
+        body.into_data_stream().take_while(|piece| std::future::ready(piece.is_ok())).count().await;
+        return Ok(Json(Uploaded { markdown: api.store.file(&actor, id).await?.0.markdown(), key: to.key }));
+    }
+    let mut upload =
+        api.store.begin_upload_as(&actor, to.file.unwrap_or_else(FileId::random), to.note, &to.name).await?;
     let file = async {
         receive(&mut upload, body).await?;
         api.store.finish_upload(&actor, to.note, &mut upload).await

@@ -5,6 +5,7 @@
 
 mod admission;
 mod export;
+mod feed;
 mod files;
 mod heavy;
 mod import;

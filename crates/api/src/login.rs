@@ -41,7 +41,7 @@ pub async fn identify(
     let token = cookie_value(headers, COOKIE).unwrap_or_default();
     let login = match uri.path().strip_prefix("/w/").and_then(|rest| rest.split('/').next()).map(str::parse) {
         Some(Ok(workspace)) if request.uri().path().starts_with("/api/") => {
-            login_in(&api.store, &token, workspace).await
+            login_in(&api.store, &token, workspace, parameter(&uri, "as").as_deref()).await
         }
         Some(_) => return StatusCode::NOT_FOUND.into_response(),
         None => api.store.login(&token, wanted(&uri, headers)).await,
@@ -53,17 +53,24 @@ pub async fn identify(
     next.run(request).await
 }
 
-/// Not found, unless the person is a member.
-pub(crate) async fn login_in(store: &Store, token: &str, workspace: WorkspaceId) -> Result<Login> {
+/// Not found, unless the person is a member. A tab names its `user`, so that its edits are never sent as somebody else's
+/// who has signed in to the same browser since.
+pub(crate) async fn login_in(store: &Store, token: &str, workspace: WorkspaceId, user: Option<&str>) -> Result<Login> {
     let login = store.login(token, WorkspaceHints { workspace: Some(workspace), ..WorkspaceHints::default() }).await?;
-    if login.actor.workspace == workspace { Ok(login) } else { Err(Error::NotFound) }
+    match login.actor {
+        Actor { user: found, .. } if user.is_some_and(|user| user != found.as_str()) => Err(Error::SignedOut),
+        Actor { workspace: found, .. } if found != workspace => Err(Error::NotFound),
+        _ => Ok(login),
+    }
+}
+
+fn parameter(uri: &Uri, name: &str) -> Option<String> {
+    let mut all = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+    all.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }
 
 fn wanted(uri: &Uri, headers: &HeaderMap) -> WorkspaceHints {
-    let parameter = |name| {
-        let mut all = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        all.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
-    };
+    let parameter = |name| parameter(uri, name);
     let under = |folder| uri.path().strip_prefix(folder)?.split('/').next().map(str::to_owned);
     WorkspaceHints {
         note: under("/board/").or_else(|| parameter("note")).and_then(|id| id.parse().ok()),

@@ -1,20 +1,55 @@
-//! Runs wasm-bindgen for `scripts/build`: `sidelong-bindgen WASM_FILE OUTPUT_FOLDER [--keep-names]`.
+//! Makes the site's WASM and its glue for `scripts/build`: `sidelong-bindgen WASM_FILE OUTPUT_FOLDER [--debug]`.
 //!
-//! As a library it always has the version that `Cargo.lock` has for the site, and compiles in a fraction of the time
-//! that its command takes.
+//! As a library, wasm-bindgen always has the version that `Cargo.lock` has for the site, and compiles in a fraction of
+//! the time that its command takes. A debug build keeps the names of its functions, and is not split.
 
-use anyhow::{Context, Result};
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result, anyhow};
+use walrus::ModuleConfig;
 use wasm_bindgen_cli_support::Bindgen;
+use wasm_split_cli_support::{Options, transform};
 
 fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     let (input, output) = arguments.next().zip(arguments.next()).context("name a WASM file and a folder")?;
-    let keep_names = arguments.next().is_some_and(|flag| flag == "--keep-names");
-    Bindgen::new()
-        .input_path(input)
-        .web(true)?
-        .omit_default_module_path(false)
-        .demangle(keep_names)
-        .remove_name_section(!keep_names)
-        .generate(output)
+    let is_debug = arguments.next().is_some_and(|flag| flag == "--debug");
+    let (output, whole) = (Path::new(&output), fs::read(input)?);
+    let main = output.join("sidelong.wasm");
+    let mut parts = Vec::new();
+    if is_debug {
+        fs::write(&main, whole)?;
+    } else {
+        let mut options = Options::new(&whole);
+        (options.output_dir, options.main_out_path, options.main_module) = (output, &main, "./sidelong.js");
+        parts = transform(options).map_err(|error| anyhow!("cannot split the WASM: {error:?}"))?.split_modules;
+        parts.push(main.clone());
+    }
+    Bindgen::new().input_path(&main).web(true)?.demangle(is_debug).keep_lld_exports(!is_debug).generate(output)?;
+    fs::rename(output.join("sidelong_bg.wasm"), main)?;
+    parts.iter().try_for_each(|part| shrink(part))
+}
+
+/// Writes a part again without its names, the linker's padding, and the code that is never run.
+fn shrink(part: &Path) -> Result<()> {
+    let mut module =
+        ModuleConfig::new().generate_name_section(false).generate_producers_section(false).parse_file(part)?;
+    let unused = module
+        .funcs
+        .iter_local()
+        .map(|(id, _)| id)
+        .filter(|id| module.funcs.get(*id).name.as_deref().is_some_and(is_unused));
+    for id in unused.collect::<Vec<_>>() {
+        let mut body = module.funcs.get_mut(id).kind.unwrap_local_mut().builder_mut().func_body();
+        body.instrs_mut().clear();
+        body.unreachable();
+    }
+    walrus::passes::gc::run(&mut module);
+    module.emit_wasm_file(part)
+}
+
+/// Every type-erased view carries a way to be hydrated asynchronously, which the linker cannot drop. `app/start.rs` never
+/// does that, and it is a tenth of the code.
+fn is_unused(name: &str) -> bool {
+    name.contains("8into_any13hydrate_async") && !name.contains("drop_in_place")
 }

@@ -118,22 +118,4 @@ impl Board {
         (self.columns.iter().enumerate())
             .find_map(|(at, column)| Some((at, column.cards.iter().position(|card| card.id == id)?)))
     }
-
-    /// Takes a card out of this copy of the board, so that the screen need not wait for the server.
-    pub fn take(&mut self, id: NoteId) -> Option<NoteSummary> {
-        self.columns.iter_mut().find_map(|column| {
-            let index = column.cards.iter().position(|card| card.id == id)?;
-            column.total = column.total.saturating_sub(1);
-            Some(column.cards.remove(index))
-        })
-    }
-
-    /// The counterpart of [`Board::take`].
-    pub fn put(&mut self, card: NoteSummary, slot: Slot) {
-        if let Some(column) = self.columns.iter_mut().find(|column| column.id == slot.column) {
-            let index = column.cards.iter().position(|card| Some(card.id) == slot.before);
-            column.cards.insert(index.unwrap_or(column.cards.len()), card);
-            column.total += 1;
-        }
-    }
 }

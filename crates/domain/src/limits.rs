@@ -43,6 +43,15 @@ pub const SELECTION: usize = 100;
 pub const BULK: usize = 1_000;
 /// In one column on screen. The rest are counted, and found by searching.
 pub const CARDS_SHOWN: usize = 1_000;
+/// Of each column, in a page's first HTML. The rest are fetched once it is awake.
+pub const CARDS_SEEDED: usize = 30;
+/// A patch that would hold more notes than this resets the tabs instead.
+pub const PATCH_NOTES: usize = 1_000;
+/// The boards and lists that a device remembers, and the notes whose text it keeps.
+pub const DEVICE_VIEWS: usize = 50;
+pub const DEVICE_TEXTS: usize = 300;
+/// Of the texts that a device fetches ahead, together.
+pub const PREFETCHED_BYTES: usize = 2 * 1024 * 1024;
 pub const NOTES_PER_PAGE: usize = 100;
 pub const VERSIONS_SHOWN: usize = 1_000;
 

@@ -31,7 +31,7 @@ pub struct NoteSummary {
     pub updated_at: DateTime<Utc>,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -123,6 +123,12 @@ pub struct Tag {
 }
 
 impl Tag {
+    /// The colour that a new tag gets, by its name key.
+    pub fn color_for(key: &str) -> &'static str {
+        let hash = key.bytes().fold(0u64, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+        TAG_COLORS[(hash % TAG_COLORS.len() as u64) as usize]
+    }
+
     pub fn new(name: &str, color: &str) -> Self {
         Self { name: name.to_owned(), color: color.to_owned(), hidden: false }
     }

@@ -82,7 +82,7 @@ pub struct Share {
     pub works: bool,
 }
 
-/// What the live socket tells a tab.
+/// What the live socket tells a tab, besides patches.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct News {
     /// The number of the workspace's latest change.

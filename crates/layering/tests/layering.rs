@@ -11,7 +11,7 @@ const PANELS: [&str; 1] = ["chat import note"];
 const STORE: [&str; 9] = [
     "testing",
     "open",
-    "accounts",
+    "accounts browser",
     "assistant connections history import indexing query teams",
     "content",
     "commit rows",

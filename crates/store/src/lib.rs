@@ -6,6 +6,7 @@
 mod accounts;
 mod assistant;
 mod auth;
+mod browser;
 mod change;
 mod commit;
 mod connections;

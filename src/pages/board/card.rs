@@ -14,8 +14,14 @@ use crate::{
     },
 };
 
+/// `place` is its number in a long column, and the number of cards there.
 #[component]
-pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl IntoView {
+pub fn Card(
+    state: BoardState,
+    dragging: Dragging,
+    card: NoteSummary,
+    place: Signal<Option<(usize, usize)>>,
+) -> impl IntoView {
     let (id, title, url_state) = (card.id, note_title(&card.title), state.app.url_state);
     let recent_changes = RecentChanges::get();
     let selected = move || state.selected.read().contains(&id);
@@ -36,6 +42,8 @@ pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl In
         <li
             class="card"
             data-note=id.to_string()
+            aria-posinset=move || Some(place.try_get()??.0)
+            aria-setsize=move || Some(place.try_get()??.1)
             class:selected=selected
             class:just-changed=move || recent_changes.has(id)
             class:open=move || url_state.note.get() == Some(id)
@@ -63,6 +71,10 @@ pub fn Card(state: BoardState, dragging: Dragging, card: NoteSummary) -> impl In
 }
 
 pub fn card_menu(state: BoardState, id: NoteId) {
+    lazily!(menu(state: BoardState, id: NoteId));
+}
+
+fn menu(state: BoardState, id: NoteId) {
     let (app, data) = (state.app, state.data.read_untracked());
     let Some((column, index)) = data.board.locate(id).map(|(column, index)| (&data.board.columns[column], index))
     else {

@@ -1,19 +1,16 @@
 //! One column, and the field that adds another.
 
-use domain::{BoardRef, Column, ColumnId};
+use domain::{BoardRef, Column, ColumnId, limits};
 use futures::FutureExt;
 use leptos::prelude::*;
 
-use super::{card::Card, column_menu::column_menu, composer::Composer, drag::Dragging, state::BoardState};
+use super::{card_list::CardList, column_menu::column_menu, composer::Composer, drag::Dragging, state::BoardState};
 use crate::{
     platform::{browser, session},
     sync::edits::Edit,
     ui::{Icon, IconButton, MenuButton},
     widgets::note_labels::face_key,
 };
-
-/// With more cards than this, those out of sight are not laid out.
-const LONG: usize = 20;
 
 #[component]
 pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl IntoView {
@@ -33,13 +30,14 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
         None => column.total.to_string(),
     });
     let beyond = part(state, id, |column| column.total.saturating_sub(column.cards.len()));
+    let total = part(state, id, |column| column.total);
     let faces: Memo<Vec<_>> =
         part(state, id, |column| column.cards.iter().filter(|_| !column.collapsed).map(face_key).collect());
-    let reach = Memo::new(move |_| faces.read().len().min(state.drawn.get()));
-    let drawn = move || faces.read().iter().take(reach.get()).copied().collect::<Vec<_>>();
-    let draw = move |(id, _)| {
-        let card = state.data.read_untracked().board.cards().find(|card| card.id == id).cloned();
-        card.map(|card| view! { <Card state dragging card /> })
+    // Otherwise they are on their way.
+    let rest = move || match beyond.get() {
+        0 => None,
+        hidden if total.get() > limits::CARDS_SHOWN => Some(text!(note.narrow, hidden)),
+        number => state.app.live.offline.get().then(|| text!(sync.more_cards, number)),
     };
     let expand = move |_| state.app.edits.make(Edit::Collapse(id, false));
     view! {
@@ -57,12 +55,8 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
                         view! { <MenuButton label=text!(board.column_options) open=move || column_menu(state, id) /> }
                     })}
             </header>
-            <ul class:long=move || { reach.get() > LONG }>
-                <For each=drawn key=|face| *face children=draw />
-            </ul>
-            <Show when=move || beyond.get() != 0>
-                <p class="list-end">{move || text!(note.narrow, hidden = beyond.get())}</p>
-            </Show>
+            <CardList state dragging faces total />
+            {move || rest().map(|words| view! { <p class="list-end">{words}</p> })}
             <Composer
                 storage_key=format!("card:{id}")
                 action=text!(board.add_card)

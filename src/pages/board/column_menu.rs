@@ -11,6 +11,10 @@ use crate::{
 };
 
 pub fn column_menu(state: BoardState, id: ColumnId) {
+    lazily!(menu(state: BoardState, id: ColumnId));
+}
+
+fn menu(state: BoardState, id: ColumnId) {
     let (app, data) = (state.app, state.data.read_untracked());
     let columns = &data.board.columns;
     let Some(index) = columns.iter().position(|column| column.id == id) else { return };

@@ -13,6 +13,8 @@ use crate::{
     ui::Icon,
 };
 
+const SCROLLS: u32 = 5;
+
 #[component]
 pub fn Composer(
     storage_key: String,
@@ -40,13 +42,7 @@ pub fn Composer(
             });
         }
         typed.set(String::new());
-        request_animation_frame(move || {
-            let list = field
-                .try_get_untracked()
-                .flatten()
-                .and_then(|field| field.closest(".column").ok()??.query_selector("ul").ok()?);
-            _ = list.map(|list| list.set_scroll_top(list.scroll_height()));
-        });
+        scroll_to_end(field, SCROLLS);
     };
     let key = move |event: KeyboardEvent| {
         if keyboard::pressed(&event, "Enter") {
@@ -99,6 +95,20 @@ pub fn Composer(
             </button>
         </div>
     }
+}
+
+/// Again in each of the next frames, as a long column draws its end and learns how high that is.
+fn scroll_to_end(field: NodeRef<Textarea>, frames: u32) {
+    request_animation_frame(move || {
+        let list = field
+            .try_get_untracked()
+            .flatten()
+            .and_then(|field| field.closest(".column").ok()??.query_selector("ul").ok()?);
+        _ = list.map(|list| list.set_scroll_top(list.scroll_height()));
+        if frames > 1 {
+            scroll_to_end(field, frames - 1);
+        }
+    });
 }
 
 /// A line of a pasted list, without its bullet or empty checkbox.

@@ -1,6 +1,6 @@
 //! Working a board from the keyboard.
 
-use domain::{Board, Column, NoteId, Slot};
+use domain::{Board, Column, NoteId, NoteSummary, Slot};
 use leptos::{ev, prelude::*};
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     platform::{browser, keyboard},
     sync::edits::Edit,
-    widgets::{cursor::Cursor, note_menu::move_menu, tag_menus::tag_picker},
+    widgets::{app_state::AppState, cursor::Cursor, note_menu::move_menu, tag_menus::tag_picker},
 };
 
 pub fn listen(state: BoardState) {
@@ -45,8 +45,8 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
         ("x", _) => state.toggle(here?),
         ("m" | "t", _) => {
             let (id, ids) = subject()?;
-            let cards = state.cards(&ids);
-            beside_card(state, id, || if key == "m" { move_menu(app, &cards, || {}) } else { tag_picker(app, &cards) });
+            let (cards, moves) = (state.cards(&ids), key == "m");
+            beside_card(state, id, || lazily!(picker(app: AppState, cards: Vec<NoteSummary>, moves: bool)));
         }
         ("." | "ContextMenu", _) => here.map(|id| beside_card(state, id, || card_menu(state, id)))?,
         ("Delete" | "Backspace", _) => {
@@ -63,6 +63,10 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
         _ => return None,
     }
     Some(())
+}
+
+fn picker(app: AppState, cards: Vec<NoteSummary>, moves: bool) {
+    if moves { move_menu(app, &cards, || {}) } else { tag_picker(app, &cards) }
 }
 
 /// The card in that direction, or the board's first if there is none to start from.

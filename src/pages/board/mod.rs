@@ -1,6 +1,7 @@
 //! The board: the workspace's, or a note's own.
 
 mod card;
+mod card_list;
 mod column;
 mod column_menu;
 mod composer;
@@ -10,13 +11,15 @@ mod keys;
 mod selection;
 mod state;
 
-use domain::{BoardLink, BoardRef, Error, Shared, ViewContext, ViewMode};
-use leptos::prelude::*;
+use std::sync::Arc;
+
+use domain::{BoardLink, BoardRef, Error, Shared, ViewContext, ViewMode, replica::Query};
+use leptos::{prelude::*, task::spawn_local};
 use leptos_router::hooks::use_params_map;
 
 use self::{
     drag::Dragging,
-    state::{BoardState, load_board},
+    state::{BoardData, BoardState},
 };
 use crate::{
     platform::{
@@ -25,11 +28,13 @@ use crate::{
         url_state::UrlState,
         view_context::{Screen, Source},
     },
+    sync::replica::Rows,
     ui::{Icon, IconButton, Missing},
     widgets::{
+        app_state::AppState,
         export::ExportButton,
         filters::{FilterBar, SaveView, filter_day},
-        loading::loaded,
+        loading::spinner,
         page_header::PageHeader,
         share_sheet::open_sharing,
     },
@@ -56,11 +61,35 @@ fn board(id: BoardRef) -> AnyView {
         selected: selected.get(),
         ..Default::default()
     });
-    loaded(
-        move || (filters.get(), day.get()),
-        move |(filters, _)| load_board(id, filters),
-        move |data| view! { <Board id state=BoardState::new(data, selection) /> }.into_any(),
-    )
+    let (rows, query) = (Rows::get(), Memo::new(move |_| Query::Board(id, filters.get())));
+    let failure = rows.watch(query, day);
+    // Under a new filter the last cards stay until the next are known.
+    let latest = Memo::new(move |before: Option<&Option<Arc<BoardData>>>| {
+        let is_stuck = failure.read().is_some() && rows.is_restored.get();
+        BoardData::of(rows, id, &query.read(), is_stuck).map(Arc::new).or_else(|| before?.clone())
+    });
+    // A link may be followed before the patch that brings its board.
+    let is_catching_up =
+        RwSignal::new(rows.is_restored.get_untracked() && rows.catalog.read_untracked().board(id).is_none());
+    if is_catching_up.get_untracked() {
+        spawn_local(async move {
+            _ = rows.catch_up().await;
+            is_catching_up.try_set(false);
+        });
+    }
+    let is_ready = Memo::new(move |_| match rows.catalog.read().board(id) {
+        Some(_) => Some(latest.read().is_some()),
+        None => is_catching_up.get().then_some(false),
+    });
+    let draw = move || match (is_ready.get(), latest.get_untracked()) {
+        (None, _) => view! { <Missing error=AppError(Error::NotFound) /> }.into_any(),
+        (Some(true), Some(first)) => untrack(|| {
+            let data = Memo::new_with_compare(move |_| latest.get().unwrap_or_else(|| first.clone()), |_, _| true);
+            view! { <Board id state=BoardState::new(data, selection) /> }.into_any()
+        }),
+        _ => spinner(),
+    };
+    draw.into_any()
 }
 
 #[component]
@@ -69,6 +98,8 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
     let hidden = Memo::new(move |_| data.read().board.columns.iter().map(|column| column.hidden).sum::<usize>());
     let is_bare = Memo::new(move |_| data.read().board.cards().next().is_none() && hidden.get() == 0);
     let trail = Memo::new(move |_| data.read().trail.clone());
+    let (app, what) = (state.app, Shared::Board(id));
+    let share = move || lazily!(open_sharing(app: AppState, what: Shared));
     let dragging = Dragging::new(state);
     keys::listen(state);
     let columns = move || data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
@@ -89,11 +120,7 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
                     }
                 })}
             <ExportButton board=Some(id) />
-            <IconButton
-                icon=Icon::Share
-                label=text!(share.board)
-                on:click=move |_| open_sharing(state.app, Shared::Board(id))
-            />
+            <IconButton icon=Icon::Share label=text!(share.board) on:click=move |_| share() />
         </PageHeader>
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)>
             <SaveView board=Some(id) />

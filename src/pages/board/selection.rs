@@ -6,11 +6,20 @@ use super::state::BoardState;
 use crate::{
     sync::edits::Edit,
     ui::{Icon, IconButton},
-    widgets::{assignees::assignee_menu, note_menu::move_menu, tag_menus::tag_picker},
+    widgets::{assignees::assignee_menu, loading::with_code, note_menu::move_menu, tag_menus::tag_picker},
 };
+
+lazy! {
+    static BAR in everyday: fn(BoardState) -> AnyView = bar;
+}
 
 #[component]
 pub fn SelectionBar(state: BoardState) -> impl IntoView {
+    let has_selection = Memo::new(move |_| !state.selected.read().is_empty());
+    move || has_selection.get().then(|| with_code(&BAR, move |bar| untrack(|| bar(state))))
+}
+
+fn bar(state: BoardState) -> AnyView {
     let (app, selected) = (state.app, state.selected);
     let clear = move || _ = selected.try_set(Vec::new());
     let chosen = move |event: MouseEvent| {
@@ -18,35 +27,30 @@ pub fn SelectionBar(state: BoardState) -> impl IntoView {
         state.cards(&selected.get())
     };
     view! {
-        <Show when=move || !selected.read().is_empty()>
-            <div class="selection-bar" role="toolbar" aria-label=text!(board.selection)>
-                <strong>{move || text!(board.selected, count = selected.read().len())}</strong>
-                <button
-                    class="button writes"
-                    aria-haspopup="menu"
-                    on:click=move |event| move_menu(app, &chosen(event), clear)
-                >
-                    {text!(board.move_to)}
-                </button>
+        <div class="selection-bar" role="toolbar" aria-label=text!(board.selection)>
+            <strong>{move || text!(board.selected, count = selected.read().len())}</strong>
+            <button
+                class="button writes"
+                aria-haspopup="menu"
+                on:click=move |event| move_menu(app, &chosen(event), clear)
+            >
+                {text!(board.move_to)}
+            </button>
+            <IconButton icon=Icon::Tag label=text!(tags.edit) on:click=move |event| tag_picker(app, &chosen(event)) />
+            <Show when=move || app.catalog.read().has_people()>
                 <IconButton
-                    icon=Icon::Tag
-                    label=text!(tags.edit)
-                    on:click=move |event| tag_picker(app, &chosen(event))
+                    icon=Icon::Person
+                    label=text!(team.assign)
+                    on:click=move |event| assignee_menu(app, &chosen(event))
                 />
-                <Show when=move || app.catalog.read().has_people()>
-                    <IconButton
-                        icon=Icon::Person
-                        label=text!(team.assign)
-                        on:click=move |event| assignee_menu(app, &chosen(event))
-                    />
-                </Show>
-                <IconButton
-                    icon=Icon::Trash
-                    label=text!(trash.put)
-                    on:click=move |_| app.edits.make(Edit::Trash(selected.get()))
-                />
-                <IconButton icon=Icon::Close label=text!(board.clear_selection) on:click=move |_| clear() />
-            </div>
-        </Show>
+            </Show>
+            <IconButton
+                icon=Icon::Trash
+                label=text!(trash.put)
+                on:click=move |_| app.edits.make(Edit::Trash(selected.get()))
+            />
+            <IconButton icon=Icon::Close label=text!(board.clear_selection) on:click=move |_| clear() />
+        </div>
     }
+    .into_any()
 }

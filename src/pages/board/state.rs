@@ -1,27 +1,21 @@
 //! A board's data and selection.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
-use chrono::DateTime;
-use domain::{Board, BoardLink, BoardRef, ColumnId, NoteId, NoteSummary, Slot, ViewFilters, limits};
+use domain::{
+    Board, BoardLink, BoardRef, ColumnId, Creation, Edit, NoteId, NoteSummary, Slot, limits,
+    replica::{NoteRow, Query, Workspace},
+};
 use futures::{FutureExt, future::LocalBoxFuture};
-use leptos::{prelude::*, server_fn::codec::Json};
-use serde::{Deserialize, Serialize};
+use leptos::prelude::*;
 
-#[cfg(feature = "ssr")]
-use crate::platform::request;
 use crate::{
-    platform::{error::AppError, toasts::Toast},
-    sync::pending_notes::PendingNote,
-    widgets::{app_state::AppState, assignees, cursor::Cursor, filters::Filtering},
+    platform::toasts::Toast,
+    sync::replica::Rows,
+    widgets::{app_state::AppState, assignees, cursor::Cursor, filters::Filtering, new_note::titled},
 };
 
-/// How many cards are drawn at a time, over all the columns.
-const CARDS_PER_FRAME: usize = 40;
-/// Enough of each column to fill a screen.
-const DRAWN_AT_ONCE: usize = 25;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct BoardData {
     pub board: Board,
     /// The boards that lead here, the outermost first.
@@ -31,33 +25,50 @@ pub struct BoardData {
 
 #[derive(Clone, Copy)]
 pub struct BoardState {
-    pub data: RwSignal<BoardData>,
+    pub data: Memo<Arc<BoardData>>,
     pub selected: RwSignal<Vec<NoteId>>,
-    /// How many cards of each column are drawn so far.
-    pub drawn: RwSignal<usize>,
     pub cursor: Cursor,
     pub app: AppState,
-    /// Cards added here, until a load shows whether the filters let them through.
+    /// Cards added here, until it is known whether the filters let them through.
     added: StoredValue<Vec<(NoteId, String)>>,
 }
 
+impl BoardData {
+    /// `None` while it is worth waiting for the server, which it is not once `is_stuck`.
+    pub fn of(rows: Rows, id: BoardRef, query: &Query, is_stuck: bool) -> Option<Self> {
+        let (shown, confirmed, reader) = (rows.shown.read(), rows.confirmed.read(), rows.reader);
+        let (answer, filters, whole) = (confirmed.answer(query), query.filters(), Query::whole_board(id));
+        let is_empty = |board: &Board| board.pending_total() + board.finished_total() == 0;
+        let has_all_cards = confirmed.answer(&whole).is_some_and(|answer| answer.rests.is_empty())
+            || confirmed.workspace.catalog.board(id).is_none_or(is_empty);
+        let can_test = || shown.can_test(filters, reader);
+        let can_tell = || has_all_cards && filters.search.is_empty() && can_test();
+        if answer.is_none() && !is_stuck && !can_tell() {
+            return None;
+        }
+        let board = shown.board(id, filters, answer, reader)?;
+        let (cards, _) = shown.rows_of(&whole, None, reader);
+        let mut names: HashSet<_> = cards.iter().flat_map(|row| &row.tags).collect();
+        names.extend(answer.iter().flat_map(|answer| &answer.tags));
+        let Workspace { catalog, .. } = &*shown;
+        let tags = catalog.tags.iter().map(|(tag, _)| tag).filter(|tag| names.contains(&tag.name)).cloned().collect();
+        let filtering = Filtering::new(tags, answer, is_stuck && !can_tell(), can_test);
+        Some(Self { board, trail: catalog.trail(id), filtering })
+    }
+}
+
 impl BoardState {
-    pub fn new(data: RwSignal<BoardData>, selected: RwSignal<Vec<NoteId>>) -> Self {
-        let state = Self {
-            data,
-            selected,
-            drawn: RwSignal::new(DRAWN_AT_ONCE),
-            cursor: Cursor::new(move || data.track()),
-            app: AppState::get(),
-            added: StoredValue::default(),
-        };
-        state.app.edits.show_in(data, |data, edit, catalog| edit.preview_board(&mut data.board, catalog));
+    pub fn new(data: Memo<Arc<BoardData>>, selected: RwSignal<Vec<NoteId>>) -> Self {
+        let (cursor, app) = (Cursor::new(move || data.track()), AppState::get());
+        let state = Self { data, selected, cursor, app, added: StoredValue::default() };
         Effect::new(move || {
             data.track();
             untrack(|| state.deselect_absent());
+        });
+        Effect::new(move || {
+            app.rows.shown.track();
             untrack(|| state.mention_hidden_additions());
         });
-        state.draw_by_degrees();
         state
     }
 
@@ -90,15 +101,13 @@ impl BoardState {
     }
 
     pub fn add_card(self, column: ColumnId, title: String) -> LocalBoxFuture<'static, Option<()>> {
-        let slot = Slot { column, before: None };
-        let creation = PendingNote::new(title, self.app.url_state.filters.get_untracked().tags, Some(slot));
+        let (tags, slot) = (self.app.url_state.filters.get_untracked().tags, Some(Slot { column, before: None }));
+        let creation = Creation { tags, slot, ..titled(title) };
         let id = creation.id;
         self.added.write_value().push((id, creation.title.clone()));
-        self.data.update(|data| data.board.put(creation.summary(), slot));
-        let forget = move || self.added.try_update_value(|added| added.retain(|(other, _)| *other != id));
-        let created = creation.send(self.app.edits);
+        let created = self.app.edits.outcome(Edit::Create(creation));
         assignees::assign_as_filtered(self.app, id);
-        created.inspect(move |created| _ = created.or_else(forget)).boxed_local()
+        created.map(|applied| applied.map(drop)).boxed_local()
     }
 
     fn deselect_absent(self) {
@@ -109,51 +118,23 @@ impl BoardState {
     }
 
     fn mention_hidden_additions(self) {
-        let AppState { url_state, live, toasts, .. } = self.app;
+        let AppState { url_state, rows, toasts, .. } = self.app;
         self.added.write_value().retain(|&(id, ref name)| {
-            match self.data.read().board.cards().find(|card| card.id == id) {
-                Some(card) => card.created_at == DateTime::UNIX_EPOCH,
-                // While a write is under way, a card is absent because that write took it.
-                None if live.quiet_mark().is_none() => false,
-                None => {
-                    toasts.show(Toast {
-                        text: text!(board.added_out_of_view, name),
-                        action: Some((text!(common.open), Arc::new(move || url_state.open_note(Some(id))))),
-                        ..Toast::default()
-                    });
-                    false
-                }
+            let (board, shown) = (&self.data.read().board, rows.shown.read());
+            let is_on_board =
+                |row: &&Arc<NoteRow>| !row.trashed && row.column().is_some_and(|it| board.column(it).is_some());
+            let Some(row) = shown.notes.get(&id).filter(is_on_board) else { return false };
+            let query = Query::Board(board.link.id, url_state.filters.get());
+            let is_decided = row.read_at != NoteRow::PENDING && !rows.confirmed.read().is_due(&query);
+            if board.locate(id).is_some() || !(is_decided || rows.live.is_held_up()) {
+                return !is_decided;
             }
+            toasts.show(Toast {
+                text: text!(board.added_out_of_view, name),
+                action: Some((text!(common.open), Arc::new(move || url_state.open_note(Some(id))))),
+                ..Toast::default()
+            });
+            false
         });
     }
-
-    /// Drawing a thousand cards in one go would hold up the page, so long columns grow over a few frames.
-    fn draw_by_degrees(self) {
-        Effect::new(move || {
-            let (data, drawn) = (self.data.read(), self.drawn.get());
-            let lengths = data.board.columns.iter().map(|column| column.cards.len());
-            let enough = lengths.clone().max().unwrap_or_default() + DRAWN_AT_ONCE;
-            match lengths.filter(|length| *length > drawn).count() {
-                0 if drawn > enough => self.drawn.set(enough),
-                0 => {}
-                growing => {
-                    request_animation_frame(move || _ = self.drawn.try_set(drawn + CARDS_PER_FRAME.div_ceil(growing)))
-                }
-            }
-        });
-    }
-}
-
-#[server(input = Json)]
-pub async fn load_board(id: BoardRef, filters: ViewFilters) -> Result<BoardData, AppError> {
-    let (store, actor) = request::signed_in()?;
-    let (filter, broken) = store.view_filter(&actor, request::clock(), &filters).await?;
-    let limits = store::CardLimits { per_column: limits::CARDS_SHOWN, latest_finished: None };
-    let trail = match id {
-        BoardRef::Note(owner) => store.trail(&actor, owner).await?,
-        BoardRef::Workspace => Vec::new(),
-    };
-    let board = store.board(&actor, id, &filter, limits).await?;
-    let tags = store.board_tags(&actor, &board).await?;
-    Ok(BoardData { board, trail, filtering: Filtering { tags, broken } })
 }

@@ -7,38 +7,32 @@ mod table;
 use std::collections::HashMap;
 
 use domain::{
-    Hit, MeaningState, MeaningStatus, NoteId, NotePage, NoteSummary, Order, ViewContext, ViewFilters, ViewMode, limits,
+    Hit, MeaningState, MeaningStatus, NoteId, NotePage, NoteSummary, ViewContext, ViewMode, limits, replica::Query,
 };
-use leptos::{ev, prelude::*, server_fn::codec::Json};
-use serde::{Deserialize, Serialize};
+use leptos::{ev, prelude::*};
 
-#[cfg(feature = "ssr")]
-use crate::platform::request;
 use crate::{
     platform::{
-        browser,
-        error::AppError,
-        keyboard,
+        browser, keyboard,
         url_state::UrlState,
         view_context::{Screen, Source},
     },
-    sync::edits::Edit,
+    sync::replica::Rows,
     ui::{Empty, Icon},
     widgets::{
-        app_state::AppState,
         assignees::my_cards,
         cursor::Cursor,
         export::ExportButton,
         filters::{FilterBar, Filtering, NoMatches, SaveView, filter_day},
-        loading::loaded,
+        loading::spinner,
         new_note,
         page_header::PageHeader,
         trash_actions,
     },
 };
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct ListData {
+#[derive(Clone, PartialEq)]
+struct ListData {
     page: NotePage,
     /// Empty unless the list is searched.
     hits: HashMap<NoteId, Hit>,
@@ -79,26 +73,48 @@ fn listing(trash: bool) -> AnyView {
         filters: url_state.filters.get(),
         ..Default::default()
     });
-    loaded(
-        move || (url_state.filters.get(), url_state.view.read().order.clone(), url_state.page.get(), day.get()),
-        move |(filters, order, page, _)| list_notes(filters, order, trash, page),
-        move |data| view! { <List data trash /> }.into_any(),
-    )
+    let query = Memo::new(move |_| {
+        let (filters, order) = (url_state.filters.get(), url_state.view.read().order.clone());
+        Query::List { filters, order, trashed: trash, page: url_state.page.get() }
+    });
+    let rows = Rows::get();
+    let failure = rows.watch(query, day);
+    // Under a new filter the last notes stay until the next are known.
+    let latest = Memo::new(move |before: Option<&Option<ListData>>| {
+        let is_stuck = failure.read().is_some() && rows.is_restored.get();
+        project(rows, &query.read(), trash, is_stuck).or_else(|| before?.clone())
+    });
+    let is_ready = Memo::new(move |_| latest.read().is_some());
+    let draw = move || match (is_ready.get(), latest.get_untracked()) {
+        (true, Some(first)) => untrack(|| {
+            let data = Memo::new(move |_| latest.get().unwrap_or_else(|| first.clone()));
+            view! { <List data trash /> }.into_any()
+        }),
+        _ => spinner(),
+    };
+    draw.into_any()
+}
+
+/// `None` while it is worth waiting for the server, which it is not once `is_stuck`.
+fn project(rows: Rows, query: &Query, trash: bool, is_stuck: bool) -> Option<ListData> {
+    let (shown, confirmed) = (rows.shown.read(), rows.confirmed.read());
+    let answer = confirmed.answer(query);
+    if answer.is_none() && !is_stuck {
+        return None;
+    }
+    let (notes, total) = shown.rows_of(query, answer, rows.reader);
+    let tags = shown.catalog.tags.iter().filter(|(_, notes)| trash || *notes > 0).map(|(tag, _)| tag.clone()).collect();
+    Some(ListData {
+        page: NotePage { notes: notes.into_iter().map(|row| shown.summary(row)).collect(), total },
+        hits: answer.iter().flat_map(|answer| answer.hits.clone()).collect(),
+        meaning: answer.map(|answer| answer.meaning.clone()).unwrap_or_default(),
+        filtering: Filtering::new(tags, answer, is_stuck, || shown.can_test(query.filters(), rows.reader)),
+    })
 }
 
 #[component]
-fn List(data: RwSignal<ListData>, trash: bool) -> impl IntoView {
-    let AppState { url_state, edits, .. } = AppState::get();
-    edits.show_in(data, move |ListData { page, .. }, edit, catalog| {
-        let before = page.notes.len();
-        page.notes.iter_mut().for_each(|note| edit.preview_note(note, catalog));
-        page.notes.retain(|note| match edit {
-            Edit::EmptyTrash => !trash,
-            Edit::Delete(id) => note.id != *id,
-            _ => note.trashed == trash,
-        });
-        page.total = page.total.saturating_sub(before - page.notes.len());
-    });
+fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
+    let url_state = UrlState::get();
     let notes = Memo::new(move |_| data.read().page.notes.clone());
     let hits = Memo::new(move |_| data.read().hits.clone());
     let total = Memo::new(move |_| data.read().page.total);
@@ -209,33 +225,4 @@ fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
         event.prevent_default();
         _ = notes.get(next).map(|note| cursor.go(note.id));
     });
-}
-
-#[server(input = Json)]
-async fn list_notes(filters: ViewFilters, order: Order, trashed: bool, page: u32) -> Result<ListData, AppError> {
-    use store::{NoteFilter, Page, Sort};
-    let ((store, actor), search) = (request::signed_in()?, request::search());
-    let is_ranked = order == Order::default();
-    let sort = if trashed { Sort::Trashed } else { store.sort_for(&actor, &order.by).await? };
-    let (limit, skipped) = (limits::NOTES_PER_PAGE, page.saturating_sub(1) as usize);
-    let page = Page { sort, descending: order.descending, pinned_first: !trashed, offset: skipped * limit, limit };
-    let (filter, broken) = store.view_filter(&actor, request::clock(), &filters).await?;
-    let (filter, mut hits) = (NoteFilter { trashed, contains: String::new(), ..filter }, HashMap::new());
-    let mut meaning = MeaningStatus::default();
-    let page = if filters.search.is_empty() {
-        store.list_notes(&actor, &filter, page).await?
-    } else {
-        let matches = search.matches(&store, &actor, search::Query::typed(&filters.search, &filter)).await?;
-        let notes = match is_ranked {
-            true => matches.page(&store, &actor, page.offset, limit).await?,
-            false => {
-                store.list_notes(&actor, &NoteFilter { among: Some(matches.notes()), ..filter }, page).await?.notes
-            }
-        };
-        hits.extend(notes.iter().map(|note| note.id).zip(matches.hits(&store, &actor, &notes).await?));
-        meaning = search.meaning_status(&store, &actor).await?;
-        NotePage { notes, total: matches.total() }
-    };
-    let tags = store.tags(&actor).await?.into_iter().filter(|(_, notes)| trashed || *notes > 0);
-    Ok(ListData { page, hits, meaning, filtering: Filtering { tags: tags.map(|(tag, _)| tag).collect(), broken } })
 }

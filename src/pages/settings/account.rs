@@ -8,7 +8,7 @@ use super::data::Settings;
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{browser, error::AppError, toasts::Toast},
+    platform::{browser, device, error::AppError, toasts::Toast},
     widgets::{
         app_state::AppState,
         questions::{Form, Question},
@@ -31,6 +31,12 @@ impl AccountChange {
     pub fn make(self, app: AppState) {
         drop(app.live.write(move |_| change_account(self.clone(), String::new())));
     }
+}
+
+/// For when the login has ended. The next person at this browser sees nothing of this one.
+pub async fn forget_device() {
+    _ = device::sign_out().await;
+    browser::navigate("/login");
 }
 
 pub fn section(data: RwSignal<Settings>) -> AnyView {
@@ -70,7 +76,9 @@ pub fn section(data: RwSignal<Settings>) -> AnyView {
             danger: Some(text!(account.delete)),
         };
         app.overlay.form(form, |answers| async move {
-            change_account(AccountChange::Delete, answers.concat()).await.map(|()| browser::navigate("/login"))
+            change_account(AccountChange::Delete, answers.concat()).await?;
+            forget_device().await;
+            Ok(())
         });
     };
     let sign_on = data.get().provider.map(|name| match account.read().has_identity {

@@ -3,14 +3,13 @@
 use domain::Device;
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
-use super::{account::AccountChange, data::Settings};
+use super::{
+    account::{AccountChange, forget_device},
+    data::Settings,
+};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
-use crate::{
-    platform::{browser, error::AppError},
-    ui::Today,
-    widgets::app_state::AppState,
-};
+use crate::{platform::error::AppError, ui::Today, widgets::app_state::AppState};
 
 #[server(endpoint = "public/sign_out", input = Json)]
 pub async fn sign_out() -> Result<(), AppError> {
@@ -51,7 +50,8 @@ fn row(app: AppState, Device { id, agent, address, used_at, is_this }: Device) -
         };
         if address.is_empty() { when } else { format!("{when} · {address}") }
     };
-    let end = move |_| if is_this { spawn_local(leave(app)) } else { AccountChange::EndLogins(Some(id)).make(app) };
+    let end =
+        move |_| if is_this { spawn_local(ask_to_leave(app)) } else { AccountChange::EndLogins(Some(id)).make(app) };
     view! {
         <li>
             <p>
@@ -66,10 +66,23 @@ fn row(app: AppState, Device { id, agent, address, used_at, is_this }: Device) -
     .into_any()
 }
 
-async fn leave(app: AppState) {
+/// Signing out clears the device, and with it whatever the server does not have.
+async fn ask_to_leave(app: AppState) {
     app.drafts.flush().await;
+    app.live.settle().await;
+    let queued =
+        app.rows.outbox.entries.read_untracked().iter().filter(|entry| !matches!(entry.outcome, Some(Ok(_)))).count();
+    match queued + app.drafts.unsaved.read_untracked().iter().filter(|(_, has_trouble)| *has_trouble).count() {
+        0 => leave(app).await,
+        count => {
+            app.overlay.confirm(text!(sync.sign_out, count), text!(settings.sign_out), move || spawn_local(leave(app)))
+        }
+    }
+}
+
+async fn leave(app: AppState) {
     match sign_out().await {
-        Ok(()) => browser::navigate("/login"),
+        Ok(()) => forget_device().await,
         Err(error) => app.live.report(&error),
     }
 }

@@ -64,6 +64,7 @@ fn ending(data: RwSignal<Team>) -> AnyView {
     let end = move |change| async move {
         app.drafts.flush().await;
         change_team(change).await?;
+        app.rows.forget_workspace().await;
         app.live.leave(Some(AFTER_LEAVING)).await;
         Ok(())
     };

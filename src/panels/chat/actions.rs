@@ -1,6 +1,6 @@
 //! What can be done with an answer: copy it, keep it, ask again, or read what led to it.
 
-use domain::{PromptPart, Request, TurnId};
+use domain::{Creation, Edit, PromptPart, Request, TurnId};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::conversation::Conversation;
@@ -8,9 +8,8 @@ use super::conversation::Conversation;
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, toasts::Toast},
-    sync::pending_notes::PendingNote,
     ui::{Icon, IconButton, SheetHeader},
-    widgets::app_state::AppState,
+    widgets::{app_state::AppState, new_note::titled},
 };
 
 /// Of the title that a saved answer takes from its question, in characters.
@@ -29,13 +28,12 @@ pub fn actions(conversation: Conversation, id: TurnId, question: String, answer:
         None => {
             let (question, answer) = words.get_value();
             let title = question.lines().next().unwrap_or_default().chars().take(LONGEST_TITLE).collect();
-            let mut creation = PendingNote::new(title, Vec::new(), None);
-            creation.body = answer;
-            let (note, sent) = (creation.id, creation.send(app.edits));
+            let creation = Creation { body: answer, ..titled(title) };
+            let (note, sent) = (creation.id, app.edits.outcome(Edit::Create(creation)));
             saved.set_value(Some(note));
             spawn_local(async move {
                 match sent.await {
-                    Some(()) => app.url_state.open_note(Some(note)),
+                    Some(_) => app.url_state.open_note(Some(note)),
                     None => _ = saved.try_set_value(None),
                 }
             });

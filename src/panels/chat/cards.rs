@@ -1,15 +1,13 @@
 //! The cards of an answer, which can be opened and ticked.
 
+use crate::sync::replica::Rows;
 use domain::{ColumnId, NamedValue, PropertyValue, ShownCard, Slot};
 use leptos::prelude::*;
 
 use super::conversation::Conversation;
 use crate::{
     platform::{names::note_title, session, url_state::UrlState},
-    sync::{
-        catalog::Catalog,
-        edits::{Edit, Edits},
-    },
+    sync::edits::{Edit, Edits},
     widgets::note_labels::value_badge,
 };
 
@@ -64,7 +62,7 @@ pub fn details(card: &ShownCard, known: Option<ColumnId>) -> AnyView {
 }
 
 fn row(conversation: Conversation, then: ShownCard, by_column: bool) -> AnyView {
-    let (url_state, edits, catalog, id) = (UrlState::get(), Edits::get(), Catalog::get(), then.id);
+    let (url_state, edits, catalog, id) = (UrlState::get(), Edits::get(), Rows::get().catalog, then.id);
     let home = then.column.as_ref().map(|(column, _)| *column);
     let card = Memo::new(move |_| {
         let current = conversation.current.read();

@@ -1,5 +1,6 @@
 //! The chips that show what the assistant is told, and the sentences behind them.
 
+use crate::sync::replica::Rows;
 use domain::{Chip, ViewContext};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
@@ -8,7 +9,7 @@ use super::{conversation::Conversation, mentions::mention_name};
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError},
-    sync::{catalog::Catalog, live::Live},
+    sync::live::Live,
     ui::{Icon, IconButton, Today},
     widgets::filters::condition_label,
 };
@@ -86,7 +87,7 @@ pub fn Sentences(#[prop(into)] sentences: Signal<Vec<String>>, label: String) ->
 /// The chips that stand for something hidden from AI.
 fn withheld(context: Memo<ViewContext>) -> RwSignal<Vec<Chip>> {
     let (live, catalog, withheld, asked) =
-        (Live::get(), Catalog::get(), RwSignal::new(Vec::new()), StoredValue::new(0));
+        (Live::get(), Rows::get().catalog, RwSignal::new(Vec::new()), StoredValue::new(0));
     let hides_anything = Memo::new(move |_| catalog.read().hides_anything);
     Effect::new(move || {
         asked.update_value(|asked| *asked += 1);

@@ -206,10 +206,10 @@ impl Conversation {
         if let Some(error) = self.drafts.flush().await.filter(|_| request.context.note.is_some()) {
             return Err(error);
         }
+        self.live.settle().await;
         if self.live.stalled.get_untracked() {
             return Err(AppError(Error::Unavailable));
         }
-        self.live.settle().await;
         match ask(request.clone()).await {
             // It may have arrived all the same. The second request then only follows that turn.
             Err(AppError(Error::Unavailable)) => ask(request.clone()).await,

@@ -7,7 +7,7 @@ use super::{conversation::Conversation, mentions::mention_name};
 use crate::{
     platform::browser,
     ui::{Choice, Icon, Picker},
-    widgets::{app_state::AppState, note_suggestions::suggest_notes},
+    widgets::{app_state::AppState, note_suggestions::suggestions},
 };
 
 const MOST_BOARDS: usize = 3;
@@ -18,7 +18,7 @@ pub fn picker(conversation: Conversation) -> Picker {
     Effect::new(move || {
         let Some(asked) = words.get() else { return };
         spawn_local(async move {
-            let found = suggest_notes(asked.clone()).await.unwrap_or_default();
+            let found = suggestions(app.rows, asked.clone()).await;
             if words.try_get_untracked() == Some(Some(asked)) {
                 notes.set(found.iter().map(NoteLink::from).collect());
             }

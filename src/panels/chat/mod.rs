@@ -21,8 +21,9 @@ mod steps;
 mod turn;
 mod welcome;
 
-use domain::Request;
-use leptos::{html::Div, prelude::*};
+use crate::sync::replica::Rows;
+use domain::{Error, Request};
+use leptos::{html::Div, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -32,36 +33,76 @@ use self::{
     welcome::Welcome,
 };
 use crate::{
-    platform::browser,
-    sync::catalog::Catalog,
-    ui::{Icon, IconButton, Missing},
-    widgets::{loading::loaded_once, page_header::Layout},
+    platform::{browser, error::AppError},
+    sync::live::Live,
+    ui::{Icon, IconButton},
+    widgets::page_header::Layout,
 };
 
 /// Within this many pixels of the end, the conversation keeps following new words.
 const NEAR_THE_END: i32 = 80;
 
+lazy! {
+    static CONTENTS in chat: fn() -> AnyView = contents;
+}
+
+/// The server leaves it empty, so that the page works before its code has come.
 #[component]
 pub fn Chat() -> impl IntoView {
-    let content = |stored| match stored {
-        Ok(stored) => view! { <Panel stored /> }.into_any(),
-        Err(error) => view! { <Missing error /> }.into_any(),
-    };
+    let (live, contents) = (Live::get(), RwSignal::new(None));
+    Effect::new(move || spawn_local(async move { _ = contents.try_set(Some(live.keep_trying(&CONTENTS).await)) }));
     view! {
         <aside class="chat" aria-label=text!(chat.title)>
-            {loaded_once(load_conversation(), content)}
+            {move || contents.get().map(untrack)}
         </aside>
     }
 }
 
+fn contents() -> AnyView {
+    let (live, layout, stored) = (Live::get(), expect_context::<Layout>(), RwSignal::new(None));
+    spawn_local(async move {
+        loop {
+            let found = load_conversation().await;
+            let tries_again = found.as_ref().is_err_and(AppError::is_passing);
+            stored.try_set(Some(found));
+            if !tries_again {
+                return;
+            }
+            live.pause(5).await;
+        }
+    });
+    let draw = move || match stored.get() {
+        None => ().into_any(),
+        Some(Ok(stored)) => untrack(|| view! { <Panel stored /> }.into_any()),
+        Some(Err(error)) => view! {
+            <header>
+                <h2>{text!(chat.title)}</h2>
+                <IconButton
+                    icon=Icon::Close
+                    label=text!(chat.hide)
+                    on:click=move |_| layout.chat_open.set(Some(false))
+                />
+            </header>
+            <div class="empty">
+                {Icon::Offline.draw()}
+                <p>{if error.0 == Error::Unavailable { text!(sync.needs_server) } else { error.message() }}</p>
+            </div>
+        }
+        .into_any(),
+    };
+    draw.into_any()
+}
+
 #[component]
 fn Panel(stored: Stored) -> impl IntoView {
-    let (layout, catalog, Stored { has_model, mode: first, .. }) =
-        (expect_context::<Layout>(), Catalog::get(), &stored);
-    let (had_model, first, in_history) = (*has_model, *first, RwSignal::new(false));
-    let has_model = Memo::new(move |_| catalog.read().has_model.unwrap_or(had_model));
+    let (layout, personal, first) = (expect_context::<Layout>(), Rows::get().personal, stored.mode);
+    let (has_model, in_history) = (Memo::new(move |_| personal.read().has_model), RwSignal::new(false));
     let conversation = Conversation::new(stored);
-    let local_problem = Memo::new(move |_| catalog.read().local_problem.clone());
+    let local_problem = Memo::new(move |_| personal.read().local_problem.clone());
+    // It was asked for before it was here.
+    if layout.chat_open.get_untracked() == Some(true) {
+        layout.open_chat();
+    }
     let log = NodeRef::<Div>::new();
     let following = StoredValue::new(true);
     Effect::new(move |turns_before: Option<usize>| {

@@ -17,7 +17,7 @@ use crate::platform::request;
 pub struct Stored {
     pub id: Option<ConversationId>,
     pub turns: Vec<Turn>,
-    pub has_model: bool,
+
     pub mode: AssistantMode,
 }
 
@@ -29,8 +29,8 @@ pub async fn load_conversation() -> Result<Stored, AppError> {
         Some(id) => assistant.conversation(&actor, id).await?,
         None => Vec::new(),
     };
-    let has_model = assistant.models().name().await?.is_some();
-    Ok(Stored { id, turns, has_model, mode: store.assistant_mode(&actor).await? })
+
+    Ok(Stored { id, turns, mode: store.assistant_mode(&actor).await? })
 }
 
 #[server(input = Json)]

@@ -29,7 +29,8 @@ pub fn DropZone() -> impl IntoView {
         if has_files(&event) {
             // The editor may have redrawn the drop's target by now, so a drop that it took is known by that alone.
             if !event.default_prevented() && !is_for_note(&event) {
-                flow::begin(app, event.data_transfer().and_then(|data| data.files()));
+                let files = event.data_transfer().and_then(|data| data.files());
+                lazily!(flow::begin(app: AppState, files: Option<web_sys::FileList>));
             }
             event.prevent_default();
         }

@@ -22,7 +22,7 @@ pub fn ImportButton(menu_open: RwSignal<bool>) -> impl IntoView {
     let app = AppState::get();
     let click = move |_| {
         menu_open.set(false);
-        open(app);
+        lazily!(open(app: AppState));
     };
     view! {
         <button class="nav-link import" on:click=click>

@@ -1,14 +1,12 @@
 //! The comments under a note, and writing one.
 
-use domain::{Comment, NoteId, Through};
+use super::note_data::NoteData;
+use domain::{Comment, CommentId, NoteId, Through};
 use leptos::{ev::KeyboardEvent, prelude::*, task::spawn_local};
 
 use crate::{
     platform::{browser, keyboard, session, storage},
-    sync::{
-        drafts::NoteData,
-        edits::{Edit, Step},
-    },
+    sync::edits::{Edit, Step},
     ui::{Choice, Icon, Item, MenuButton, Picker, Today},
     widgets::{app_state::AppState, effects::through_name, people::avatar, prose::Prose},
 };
@@ -16,7 +14,7 @@ use crate::{
 const MOST_OFFERED: usize = 7;
 
 #[component]
-pub fn Comments(id: NoteId, data: RwSignal<NoteData>, read_only: Memo<bool>) -> impl IntoView {
+pub fn Comments(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl IntoView {
     let typed = storage::persisted_text(format!("comment:{id}"));
     view! {
         <section
@@ -34,7 +32,14 @@ pub fn Comments(id: NoteId, data: RwSignal<NoteData>, read_only: Memo<bool>) -> 
             </ol>
             <Show when=move || {
                 !read_only.get()
-            }>{composer(typed, text!(comments.send), move |text| Edit::Comment(id, text), |_| {})}</Show>
+            }>
+                {composer(
+                    typed,
+                    text!(comments.send),
+                    move |text| Edit::AddComment(id, CommentId::from_random(browser::random), text),
+                    |_| {},
+                )}
+            </Show>
         </section>
     }
 }
@@ -72,6 +77,7 @@ fn entry(
             </button>
         }
         .into_any(),
+        false if html.is_empty() => view! { <p class="prose unsent">{text.get_value()}</p> }.into_any(),
         false => view! { <Prose html=html.clone() /> }.into_any(),
     };
     view! {
@@ -93,27 +99,26 @@ fn entry(
     .into_any()
 }
 
-/// The text stays until the server has it.
+/// The text comes back if the server refuses it.
 fn composer(
     typed: RwSignal<String>,
     action: String,
     edit: impl Fn(String) -> Edit + Copy + Send + 'static,
     sent: impl Fn(String) + Clone + Send + 'static,
 ) -> AnyView {
-    let (app, busy, picker) = (AppState::get(), RwSignal::new(false), member_picker(typed));
-    let is_blocked = move || busy.get() || typed.read().trim().is_empty();
+    let (app, picker) = (AppState::get(), member_picker(typed));
+    let is_blocked = move || typed.read().trim().is_empty();
     let send = move || {
         if is_blocked() {
             return;
         }
-        busy.set(true);
-        let (sent, text, outcome) = (sent.clone(), typed.get(), app.edits.outcome(edit(typed.get())));
+        let text = std::mem::take(&mut *typed.write());
+        let outcome = app.edits.outcome(edit(text.clone()));
+        sent(text.clone());
         spawn_local(async move {
-            if outcome.await.is_some() {
-                typed.try_update(|typed| *typed = typed.strip_prefix(&text).unwrap_or(typed).to_owned());
-                sent(text);
+            if outcome.await.is_none() {
+                typed.try_update(|typed| typed.insert_str(0, &text));
             }
-            busy.try_set(false);
         });
     };
     let press = send.clone();

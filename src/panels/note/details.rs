@@ -1,12 +1,14 @@
 //! The rows between a note's title and its body: its column, tags, properties and own board.
 
+use super::note_data::NoteData;
+use domain::replica::same_name;
 use domain::{Hidden, NoteId, NoteSummary, Property, Tag};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::values::PropertyRow;
 use crate::{
     platform::session,
-    sync::{catalog::same_name, drafts::NoteData, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, IconButton, Item, matching},
     widgets::{
         app_state::AppState,
@@ -21,7 +23,7 @@ use crate::{
 const ALWAYS_SHOWN: usize = 5;
 
 #[component]
-pub fn Details(data: RwSignal<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
+pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
     let app = AppState::get();
     let id = note.read_untracked().id;
     let card = Memo::new(move |_| note.read().card.clone());

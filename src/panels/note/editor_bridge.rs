@@ -3,7 +3,9 @@
 
 use std::cell::Cell;
 
-use domain::{Error, Limited, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits};
+use domain::{
+    Error, Limited, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits, replica::same_name,
+};
 use futures::FutureExt;
 use js_sys::{JSON, Object, Promise, Reflect};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
@@ -17,7 +19,11 @@ use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, session},
     sync::{drafts::NoteDraft, edits::Step},
-    widgets::{app_state::AppState, new_note::create_titled, note_suggestions::suggest_notes},
+    widgets::{
+        app_state::AppState,
+        new_note::create_titled,
+        note_suggestions::{on_device, suggestions},
+    },
 };
 
 #[wasm_bindgen]
@@ -87,7 +93,7 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Ed
         ("selected", Closure::<dyn Fn(String)>::new(move |text| _ = app.screen.passage.try_set(text)).into_js_value()),
         (
             "findNotes",
-            Closure::<dyn Fn(String) -> Promise>::new(move |words| future_to_promise(find_notes(id, words)))
+            Closure::<dyn Fn(String) -> Promise>::new(move |words| future_to_promise(find_notes(app, id, words)))
                 .into_js_value(),
         ),
         ("openNote", Closure::<dyn Fn(String)>::new(follow).into_js_value()),
@@ -110,10 +116,9 @@ pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Ed
     mount_in(parent, &host).ok()
 }
 
-async fn find_notes(this: NoteId, words: String) -> Result<JsValue, JsValue> {
-    let (notes, elsewhere) = futures::join!(suggest_notes(words.clone()), suggest_elsewhere(words));
-    let (notes, by_id) =
-        (notes.unwrap_or_default(), |id: &NoteId, title: &str| format!("{id}|{}", title.replace(['[', ']', '|'], "")));
+async fn find_notes(app: AppState, this: NoteId, words: String) -> Result<JsValue, JsValue> {
+    let (notes, elsewhere) = futures::join!(suggestions(app.rows, words.clone()), suggest_elsewhere(words));
+    let by_id = |id: &NoteId, title: &str| format!("{id}|{}", title.replace(['[', ']', '|'], ""));
     let choices = notes.iter().filter(|note| note.id != this).map(|NoteSummary { id, title, card, .. }| {
         let is_clear = is_linkable(title)
             && notes.iter().filter(|other| other.title.to_lowercase() == title.to_lowercase()).count() == 1;
@@ -129,9 +134,7 @@ async fn find_notes(this: NoteId, words: String) -> Result<JsValue, JsValue> {
 /// A link to a note that does not exist creates it. Returns whether this editor is about to close.
 async fn open_note(app: AppState, source: NoteId, target: String) -> bool {
     // The note may be one that is still on its way.
-    if !app.live.stalled.get_untracked() {
-        app.live.settle().await;
-    }
+    app.live.settle().await;
     match link_target(source, target.clone()).await {
         Ok(Some(Target::Here(id))) => app.url_state.open_note(Some(id)),
         Ok(Some(Target::Elsewhere(id))) => {
@@ -145,7 +148,12 @@ async fn open_note(app: AppState, source: NoteId, target: String) -> bool {
             create_titled(app, target);
             return session::may_write();
         }
-        Err(error) => app.live.report(&error),
+        Err(error) => {
+            match on_device(app.rows, &|_, row| row.id.as_str() == target || same_name(&row.title, &target)).last() {
+                Some(note) => app.url_state.open_note(Some(note.id)),
+                None => app.live.report(&error),
+            }
+        }
     }
     false
 }

@@ -5,29 +5,44 @@ mod details;
 mod editor_bridge;
 mod frame;
 mod history;
+mod note_data;
 mod related;
-mod save_state;
+mod save_problem;
 mod text_fields;
 mod toolbar;
 mod value_input;
 mod values;
 
-use domain::{NoteId, NoteSummary, ViewContext};
+use domain::{Error, NoteId, NoteSummary, ViewContext};
 use leptos::prelude::*;
 
-use self::text_fields::Writer;
+use self::{note_data::NoteData, text_fields::Writer};
 use crate::{
     platform::{
+        error::AppError,
         session,
         url_state::UrlState,
         view_context::{Screen, Source},
     },
-    sync::{
-        drafts::{NoteData, NoteDraft, load_note},
-        edits::Edit,
+    sync::drafts::{DraftText, NoteDraft},
+    ui::Missing,
+    widgets::{
+        app_state::AppState,
+        loading::{not_here, spinner, with_code},
+        trash_actions::TrashActions,
     },
-    widgets::{app_state::AppState, loading::loaded_from, trash_actions::TrashActions},
 };
+
+lazy! {
+    pub static PANEL in everyday: fn(NoteId) -> AnyView = contents;
+}
+
+#[derive(Clone, PartialEq)]
+enum Stage {
+    Loading,
+    Ready,
+    Failed(AppError),
+}
 
 #[component]
 pub fn NotePanel() -> impl IntoView {
@@ -39,40 +54,48 @@ pub fn NotePanel() -> impl IntoView {
 fn panel(id: NoteId) -> AnyView {
     let app = AppState::get();
     Screen::register(Source::Panel, move || ViewContext { note: Some(id), ..Default::default() });
-    let just_created =
-        app.drafts.just_created.write_value().take().filter(|summary| summary.id == id).map(|summary| NoteData {
-            summary,
-            version: 1,
-            body: Some(String::new()),
-            properties: app.catalog.read_untracked().properties.clone(),
-            attachments: Vec::new(),
-            backlinks: Vec::new(),
-            missing_links: Vec::new(),
-            elsewhere: Vec::new(),
-            comments: Vec::new(),
-        });
-    if just_created.as_ref().is_some_and(|new| new.summary.title.is_empty()) {
+    if app.drafts.just_created.write_value().take() == Some(id) {
         on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id)));
     }
+    view! { <frame::Frame id>{with_code(&PANEL, move |contents| contents(id))}</frame::Frame> }.into_any()
+}
+
+fn contents(id: NoteId) -> AnyView {
+    let AppState { rows, drafts, .. } = AppState::get();
     let open: StoredValue<Option<NoteDraft>> = StoredValue::new(None);
-    let load = move |()| load_note(id, open.try_get_value().flatten().map_or(0, |draft| draft.wants_text_after()));
-    let content = move |data: RwSignal<NoteData>| {
-        let draft = app.drafts.open(id, data.read().text());
-        open.set_value(draft.clone());
-        draft.map(|draft| view! { <Content id data draft /> }).into_any()
+    let failure =
+        rows.watch_note(id, move || open.try_get_value().flatten().map_or(0, |draft| draft.wants_text_after()));
+    let stage = Memo::new(move |_| {
+        let shown = rows.shown.read();
+        match failure.get() {
+            _ if shown.notes.contains_key(&id) && shown.texts.contains_key(&id) => Stage::Ready,
+            _ if rows.confirmed.read().is_gone(id) => Stage::Failed(AppError(Error::NotFound)),
+            Some(error) if rows.is_restored.get() => Stage::Failed(error),
+            _ => Stage::Loading,
+        }
+    });
+    let content = move || {
+        let (first, saved) =
+            rows.shown.with(|shown| Some((NoteData::of(shown, id)?, DraftText::from(&**shown.texts.get(&id)?))))?;
+        let draft = drafts.open(id, saved);
+        open.set_value(Some(draft.clone()));
+        let data = Memo::new(move |before| {
+            NoteData::of(&rows.shown.read(), id).unwrap_or_else(|| before.unwrap_or(&first).clone())
+        });
+        Some(view! { <Content id data draft /> })
     };
-    view! { <frame::Frame id>{loaded_from(just_created, || (), load, content)}</frame::Frame> }.into_any()
+    let draw = move || match stage.get() {
+        Stage::Loading => spinner(),
+        Stage::Ready => untrack(content).into_any(),
+        Stage::Failed(AppError(Error::Unavailable)) => not_here(),
+        Stage::Failed(error) => view! { <Missing error /> }.into_any(),
+    };
+    draw.into_any()
 }
 
 #[component]
-fn Content(id: NoteId, data: RwSignal<NoteData>, draft: NoteDraft) -> impl IntoView {
+fn Content(id: NoteId, data: Memo<NoteData>, draft: NoteDraft) -> impl IntoView {
     let app = AppState::get();
-    app.edits.show_in(data, |data, edit, catalog| {
-        edit.preview_note(&mut data.summary, catalog);
-        edit.preview_properties(&mut data.properties);
-        data.attachments.retain(|file| !matches!(edit, Edit::RemoveFile(_, removed) if *removed == file.id));
-        data.comments.retain(|(comment, _)| !matches!(edit, Edit::DeleteComment(id) if *id == comment.id));
-    });
     let (text, status) = (RwSignal::from(draft.text.clone()), RwSignal::from(draft.status.clone()));
     let title = Memo::new(move |_| text.read().title.clone());
     let note = Memo::new(move |_| NoteSummary { title: title.get(), ..data.read().summary.clone() });
@@ -82,19 +105,20 @@ fn Content(id: NoteId, data: RwSignal<NoteData>, draft: NoteDraft) -> impl IntoV
     let draft = StoredValue::new(draft);
     Effect::new(move || {
         status.track();
-        let data = data.read();
-        draft.read_value().catch_up(data.version, || data.text());
+        if let (Some(saved), Some(draft)) = (app.rows.shown.read().texts.get(&id), draft.try_read_value()) {
+            draft.catch_up(saved.version, || Some(DraftText::from(&**saved)));
+        }
     });
     let read_only = Memo::new(move |_| trashed.get() || !session::may_write());
     let writer = Writer::new(draft, read_only);
     let attach = move |event: leptos::ev::DragEvent| writer.take_drop(&event);
     view! {
-        <toolbar::Toolbar note status writer />
+        <toolbar::Toolbar note writer />
         <div class="panel-body" on:drop=attach>
             <Show when=move || trashed.get()>
                 <p class="notice">{text!(trash.holds_note)} <TrashActions id /></p>
             </Show>
-            <save_state::SaveProblem draft status />
+            <save_problem::SaveProblem draft status />
             <text_fields::Title writer title />
             <details::Details data note />
             <text_fields::Body writer missing=Memo::new(move |_| data.read().missing_links.clone()) />

@@ -1,5 +1,6 @@
 //! Under a note's text: its files, the notes that link to it, and those about the same thing.
 
+use super::note_data::NoteData;
 use domain::{Attachment, NoteId, NoteLink};
 use leptos::{prelude::*, server_fn::codec::Json};
 
@@ -7,13 +8,13 @@ use leptos::{prelude::*, server_fn::codec::Json};
 use crate::platform::request;
 use crate::{
     platform::{error::AppError, names::note_title},
-    sync::{drafts::NoteData, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, IconButton},
     widgets::{app_state::AppState, loading::followed},
 };
 
 #[component]
-pub fn Related(id: NoteId, data: RwSignal<NoteData>, read_only: Memo<bool>) -> impl IntoView {
+pub fn Related(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl IntoView {
     let app = AppState::get();
     let similar = followed(move || related_notes(id));
     let file = move |file: Attachment| {

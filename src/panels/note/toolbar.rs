@@ -3,16 +3,16 @@
 use domain::NoteSummary;
 use leptos::prelude::*;
 
-use super::{history::open_history, save_state::SaveState, text_fields::Writer};
+use super::{history::open_history, text_fields::Writer};
 use crate::{
     platform::session,
-    sync::{drafts::SaveStatus, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, IconButton, Item, MenuButton},
-    widgets::{app_state::AppState, note_menu::note_menu, page_header::ChatOpener},
+    widgets::{app_state::AppState, note_menu::note_menu, page_header::ChatOpener, save_state::SaveState},
 };
 
 #[component]
-pub fn Toolbar(note: Memo<NoteSummary>, status: RwSignal<SaveStatus>, writer: Writer) -> impl IntoView {
+pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
     let app = AppState::get();
     let (url_state, id) = (app.url_state, note.read_untracked().id);
     let live = Memo::new(move |_| !note.read().trashed);
@@ -40,7 +40,7 @@ pub fn Toolbar(note: Memo<NoteSummary>, status: RwSignal<SaveStatus>, writer: Wr
                 {move || if url_state.full.get() { Icon::Shrink.draw() } else { Icon::Expand.draw() }}
             </a>
             {if session::may_write() {
-                view! { <SaveState id status /> }.into_any()
+                view! { <SaveState /> }.into_any()
             } else {
                 view! { <span class="save-state">{text!(access.read)}</span> }.into_any()
             }}

@@ -1,11 +1,13 @@
 //! A row for each property, and the menus of those whose value is chosen.
 
+use super::note_data::NoteData;
+use domain::replica::same_name;
 use domain::{NoteId, Person, Property, PropertyEdit, PropertyKind, PropertyValue};
 use leptos::{ev, prelude::*};
 
 use super::value_input::value_input;
 use crate::{
-    sync::{catalog::same_name, drafts::NoteData, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, Item, matching},
     widgets::{
         app_state::AppState,
@@ -24,7 +26,7 @@ struct Field {
 
 /// `first` is the definition as it was when the row appeared.
 #[component]
-pub fn PropertyRow(data: RwSignal<NoteData>, first: Property) -> impl IntoView {
+pub fn PropertyRow(data: Memo<NoteData>, first: Property) -> impl IntoView {
     let app = AppState::get();
     let (note, id, kind) = (data.read_untracked().summary.id, first.id, first.kind);
     let property =

@@ -1,24 +1,25 @@
-//! Autosaves one note: retries, merges with other people's saves, and keeps unsaved text in local storage.
+//! Autosaves one note through the outbox, and merges with other people's saves.
+//!
+//! A save is queued after a pause in the typing. Until then the text is in local storage, which unlike IndexedDB is
+//! written before a closing tab is gone.
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{Error, Limited, NoteId, RequestKey, limits};
+use domain::{Creation, Edit, Error, Limited, NoteId, RequestKey, TextSave, limits, replica::NoteText};
 use futures::{FutureExt, lock::Mutex};
-use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 
-use super::{note_data::load_note, text::DraftText};
-#[cfg(feature = "ssr")]
-use crate::platform::request;
+use super::text::DraftText;
 use crate::{
     platform::{
-        browser,
+        browser, device,
         error::AppError,
         names::note_title,
         storage,
         toasts::{Toast, Toasts},
         url_state::UrlState,
     },
-    sync::{edits::Edits, live::Live, pending_notes::PendingNote},
+    sync::{edits::Edits, live::set, reads::load_note, replica::Rows},
 };
 
 /// Begins the key of each draft in local storage.
@@ -49,12 +50,12 @@ pub struct NoteDraft {
 /// What the drafts of one tab share.
 #[derive(Clone, Copy)]
 pub struct DraftContext {
-    pub live: Live,
+    pub rows: Rows,
     pub edits: Edits,
     pub url_state: UrlState,
     pub toasts: Toasts,
-    /// Tells this tab's draft of a note from another tab's, in local storage.
-    pub tab: StoredValue<Option<RequestKey>>,
+    /// The notes whose typing is not saved, each with whether its person must see to that.
+    pub unsaved: RwSignal<Vec<(NoteId, bool)>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -95,7 +96,7 @@ impl NoteDraft {
             change(text);
         });
         if was_saved {
-            self.status.set(SaveStatus::Saving);
+            self.set_status(SaveStatus::Saving);
         }
         self.save_after(if self.keep_if_short() { TYPING_PAUSE } else { LONG_PAUSE });
     }
@@ -130,12 +131,26 @@ impl NoteDraft {
     /// Ends a conflict with whatever `choose` makes of my text and theirs.
     pub fn resolve(&self, choose: impl FnOnce(&mut DraftText, &DraftText)) {
         let SaveStatus::Conflict(theirs) = self.status.get_untracked() else { return };
-        self.status.set(SaveStatus::Saving);
+        self.set_status(SaveStatus::Saving);
         self.edit(|mine| {
             choose(mine, &theirs);
             mine.rebase(theirs);
         });
         self.replaced.notify();
+    }
+
+    fn set_status(&self, status: SaveStatus) {
+        let mut unsaved = self.context.unsaved.get_untracked();
+        unsaved.retain(|(id, _)| *id != self.id);
+        unsaved.extend(match &status {
+            SaveStatus::Saved => None,
+            SaveStatus::Saving => Some((self.id, false)),
+            SaveStatus::Failed { error, .. } => Some((self.id, !error.is_passing())),
+            SaveStatus::Conflict(_) => Some((self.id, true)),
+        });
+        set(self.context.unsaved, unsaved);
+        self.status.set(status);
+        self.context.rows.live.wake();
     }
 
     pub fn is_saved(&self) -> bool {
@@ -150,8 +165,7 @@ impl NoteDraft {
     }
 
     fn storage_key(&self) -> String {
-        let tab = self.context.tab.get_value().map(|tab| tab.to_string()).unwrap_or_default();
-        format!("{DRAFT_PREFIX}{}:{tab}", self.id)
+        format!("{DRAFT_PREFIX}{}:{}", self.id, device::tab())
     }
 
     fn keep_if_short(&self) -> bool {
@@ -187,15 +201,6 @@ impl NoteDraft {
     /// Returns whether to send again at once: a repeat may only have fetched the result of the save that it repeats.
     async fn send(&self) -> Result<bool, AppError> {
         Limited::Body.check(self.text.read_untracked().body.len(), limits::BODY_BYTES)?;
-        // A note at its first version may itself still be on its way.
-        let live = self.context.live;
-        if self.text.read_untracked().version == 1 && live.quiet_mark().is_none() {
-            match (live.signed_out.get_untracked(), live.stalled.get_untracked()) {
-                (true, _) => return Err(Error::SignedOut.into()),
-                (_, true) => return Err(Error::Unavailable.into()),
-                _ => live.settle().await,
-            }
-        }
         let repeat = self.text.read_untracked().unanswered.is_some();
         let key =
             *self.text.write_untracked().unanswered.get_or_insert_with(|| RequestKey::from_random(browser::random));
@@ -205,10 +210,27 @@ impl NoteDraft {
         if !repeat && self.context.edits.record_save(self.id, key) {
             self.begins_step.set_value(true);
         }
-        let begins_step = self.begins_step.get_value();
-        let version = save_text(key, self.id, version, title.clone(), body.clone(), overrides, begins_step).await?;
+        let (rows, note, begins_step) = (self.context.rows, self.id, self.begins_step.get_value());
+        let save = TextSave { note, version, title: title.clone(), body: body.clone(), overrides, begins_step };
+        rows.outbox.put(key, text!(sync.text, name = note_title(&title)), Edit::SaveText(save));
+        let outcome = rows.outbox.outcome_or_delay(key).await;
+        match &outcome {
+            Err(error) if error.is_passing() => {
+                let (draft, answered) = (self.clone(), rows.outbox.outcome(key));
+                spawn_local(answered.then(async move |_| draft.save().await));
+            }
+            // The draft has the text, and says what is wrong.
+            Err(_) => rows.outbox.dismiss(key),
+            Ok(_) => {}
+        }
+        let version = outcome?.version;
         self.begins_step.set_value(false);
         let complete = !repeat && self.text.with_untracked(|text| text.title == title && text.body == body);
+        if !repeat {
+            rows.update(|replica| {
+                replica.take_text(note, NoteText { title: title.clone(), body: body.clone(), version })
+            });
+        }
         self.text.update_untracked(|text| {
             // What a repeat saved is not known, so the older base stays.
             if !repeat {
@@ -221,10 +243,9 @@ impl NoteDraft {
     }
 
     fn settle(&self, complete: bool) {
-        self.status.set(if complete { SaveStatus::Saved } else { SaveStatus::Saving });
+        self.set_status(if complete { SaveStatus::Saved } else { SaveStatus::Saving });
         if complete {
             storage::remove(&self.storage_key());
-            self.context.live.refresh();
         } else {
             self.keep_if_short();
         }
@@ -232,12 +253,20 @@ impl NoteDraft {
 
     /// Somebody else saved first. Returns whether there is a merged text to send.
     async fn merge_theirs(&self) -> Result<bool, AppError> {
-        let theirs = load_note(self.id, 0).await?.text().ok_or(Error::Internal)?;
+        let theirs = load_note(self.id, 0).await.inspect_err(|error| {
+            if error.is_passing() {
+                self.save_after(RETRY_PAUSE);
+            }
+        });
+        let theirs = theirs?;
+        let text = theirs.text.as_ref().map(DraftText::from);
+        self.context.rows.update(|replica| replica.take_note(theirs));
+        let theirs = text.ok_or(Error::Internal)?;
         let mut mine = self.text.get_untracked();
         if !mine.reads_as(&theirs) && mine.merge(&theirs).is_none() {
             self.text.write_untracked().unanswered = None;
             self.keep();
-            self.status.set(SaveStatus::Conflict(theirs));
+            self.set_status(SaveStatus::Conflict(theirs));
             self.call_for_attention();
             return Ok(false);
         }
@@ -253,14 +282,13 @@ impl NoteDraft {
         if error.0 == Error::NotFound {
             return self.rescue();
         }
-        if matches!(error.0, Error::Unavailable | Error::SignedOut | Error::Internal) {
-            self.context.live.signed_out.try_set(error.0 == Error::SignedOut);
+        if error.0 == Error::Internal {
             self.save_after(RETRY_PAUSE);
         }
-        if !matches!(*self.status.read_untracked(), SaveStatus::Failed { .. }) {
+        if !error.is_passing() && !self.context.unsaved.read_untracked().contains(&(self.id, true)) {
             self.call_for_attention();
         }
-        self.status.set(SaveStatus::Failed { error, kept: self.keep() });
+        self.set_status(SaveStatus::Failed { error, kept: self.keep() });
     }
 
     /// The note was deleted for good while this was being typed, so the text becomes a new note.
@@ -268,11 +296,9 @@ impl NoteDraft {
         let (DraftText { title, body, .. }, DraftContext { url_state, edits, toasts, .. }) =
             (self.text.get_untracked(), self.context);
         let text = text!(editor.rescued, name = note_title(&title));
-        let (mut creation, old) = (PendingNote::new(title, Vec::new(), None), self.id);
-        creation.body = body;
-        let id = creation.id;
+        let (id, old) = (NoteId::from_random(browser::random), self.id);
         self.settle(true);
-        spawn_local(creation.send(edits).map(move |_| {
+        spawn_local(edits.outcome(Edit::Create(Creation { body, ..Creation::titled(id, title) })).map(move |_| {
             toasts.show(Toast { text, stays: true, ..Toast::default() });
             if url_state.note.get_untracked() == Some(old) {
                 url_state.open_note(Some(id));
@@ -292,23 +318,4 @@ impl NoteDraft {
             });
         }
     }
-}
-
-#[server(input = Json)]
-async fn save_text(
-    key: RequestKey,
-    id: NoteId,
-    version: i64,
-    title: String,
-    body: String,
-    overrides: bool,
-    #[server(default)] begins_step: bool,
-) -> Result<i64, AppError> {
-    let (store, actor) = request::signed_in()?;
-    let saving = match (overrides, begins_step) {
-        (true, _) => store::Saving::NewVersion,
-        (false, true) => store::Saving::NewTyping,
-        (false, false) => store::Saving::Typing,
-    };
-    Ok(store.save_text(&actor.with_key(key), id, version, (&title, &body), saving).await?.value)
 }

@@ -2,22 +2,24 @@
 
 use std::collections::HashMap;
 
-use domain::{NoteId, NoteSummary, RequestKey, merge};
-use leptos::{ev, prelude::*};
+use domain::{NoteId, NoteSummary, TextSave, merge};
+use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::{
     draft::{DRAFT_PREFIX, DraftContext, NoteDraft, SaveStatus},
     text::DraftText,
 };
 use crate::{
-    platform::{browser, error::AppError, storage, toasts::Toasts, url_state::UrlState},
-    sync::edits::{Edit, Edits},
+    platform::{browser, device, error::AppError, storage, toasts::Toasts, url_state::UrlState},
+    sync::edits::{Edit, Edits, send_left_over},
 };
 
 #[derive(Clone, Copy)]
 pub struct Drafts {
-    /// A note that this tab has only just asked for. Its panel opens without waiting for the server.
-    pub just_created: StoredValue<Option<NoteSummary>>,
+    /// A blank note that this tab has only just made. It goes again if it is closed with nothing in it.
+    pub just_created: StoredValue<Option<NoteId>>,
+    /// The notes whose typing is not saved, each with whether its person must see to that.
+    pub unsaved: RwSignal<Vec<(NoteId, bool)>>,
     /// The note in the panel. It is disposed of when the panel closes.
     pub showing: StoredValue<Option<Memo<NoteSummary>>>,
     /// The note of each upload under way.
@@ -29,13 +31,10 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn provide(edits: Edits, url_state: UrlState, toasts: Toasts) {
-        let (just_created, showing, uploading, all, tab) = Default::default();
-        let context = DraftContext { live: edits.live, edits, url_state, toasts, tab };
-        let drafts = Self { just_created, showing, uploading, all, context };
-        Effect::new(move || {
-            tab.set_value(Some(RequestKey::from_random(browser::random)));
-            drafts.resume();
-        });
+        let (just_created, unsaved, showing, uploading, all) = Default::default();
+        let context = DraftContext { rows: edits.rows, edits, url_state, toasts, unsaved };
+        let drafts = Self { just_created, unsaved, showing, uploading, all, context };
+
         browser::listen(ev::beforeunload, move |event| {
             if !drafts.keep_all() || !drafts.uploading.read_untracked().is_empty() {
                 event.prevent_default();
@@ -50,14 +49,14 @@ impl Drafts {
         expect_context()
     }
 
-    /// `saved` is the server's text, which a draft that is already here can do without.
-    pub fn open(self, id: NoteId, saved: Option<DraftText>) -> Option<NoteDraft> {
+    /// `saved` is the server's text.
+    pub fn open(self, id: NoteId, saved: DraftText) -> NoteDraft {
         let mut all = self.all.write_value();
         all.retain(|other, draft| *other == id || !draft.is_saved());
-        let Some(saved) = saved else { return all.get(&id).cloned() };
+
         let draft = all.entry(id).or_insert_with(|| NoteDraft::new(id, saved.clone(), self.context));
         draft.catch_up(saved.version, || Some(saved));
-        Some(draft.clone())
+        draft.clone()
     }
 
     /// Puts a file in a note whose editor closed during the upload. `texts` are that editor's, without and with the file.
@@ -93,19 +92,54 @@ impl Drafts {
         }
     }
 
-    /// Takes over what earlier pages could not save.
-    fn resume(self) {
-        for (key, text) in storage::load_all::<DraftText>(DRAFT_PREFIX) {
-            let Some(id) = key.split(':').next().and_then(|id| id.parse().ok()) else { continue };
-            let draft = self
-                .all
-                .write_value()
-                .entry(id)
-                .or_insert_with(|| NoteDraft::new(id, text.clone(), self.context))
-                .clone();
-            storage::remove(&format!("{DRAFT_PREFIX}{key}"));
-            draft.adopt(text);
+    /// Takes over what other pages could not save, once they have closed.
+    pub async fn resume(self) {
+        let rows = self.context.rows;
+        rows.live.until(&|| rows.outbox.is_loaded()).await;
+        send_left_over(rows.outbox);
+        let stored = storage::load_all::<DraftText>(DRAFT_PREFIX).into_iter();
+        let mut tabs: Vec<_> = stored.filter_map(|(key, _)| Some(key.split_once(':')?.1.to_owned())).collect();
+        tabs.extend(rows.outbox.entries.read_untracked().iter().map(|entry| entry.tab.to_string()));
+        while let Some(tab) = tabs.pop() {
+            tabs.retain(|other| *other != tab);
+            if tab != device::tab().as_str() {
+                spawn_local(self.take_over(tab));
+            }
         }
+    }
+
+    async fn take_over(self, tab: String) {
+        device::when_closed(&tab).await;
+        self.context.rows.live.still_here().await;
+        let mut adopted = Vec::new();
+        for (key, text) in storage::load_all::<DraftText>(DRAFT_PREFIX) {
+            if let Some((Ok(id), true)) = key.split_once(':').map(|(id, owner)| (id.parse(), owner == tab)) {
+                storage::remove(&format!("{DRAFT_PREFIX}{key}"));
+                self.adopt(id, text);
+                adopted.push(id);
+            }
+        }
+        // Local storage had no room for these.
+        for entry in
+            self.context.rows.outbox.entries.get_untracked().iter().filter(|it| it.tab.as_str() == tab && it.is_here())
+        {
+            if let Edit::SaveText(TextSave { note, version, title, body, overrides, .. }) = entry.edit.clone()
+                && !adopted.contains(&note)
+                && !matches!(entry.outcome, Some(Ok(_)))
+                && self.all.read_value().values().all(|draft| draft.text.read_untracked().unanswered != Some(entry.key))
+            {
+                self.adopt(
+                    note,
+                    DraftText { title, body, version, base: None, overrides, unanswered: Some(entry.key) },
+                );
+            }
+        }
+    }
+
+    fn adopt(self, id: NoteId, text: DraftText) {
+        let draft =
+            self.all.write_value().entry(id).or_insert_with(|| NoteDraft::new(id, text.clone(), self.context)).clone();
+        draft.adopt(text);
     }
 
     /// False if some typing is neither saved nor in storage.

@@ -1,6 +1,6 @@
 //! A note's title and body as they are being edited. This is also the form that waits in local storage.
 
-use domain::{RequestKey, merge};
+use domain::{RequestKey, merge, replica::NoteText};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,12 @@ pub struct DraftText {
     pub overrides: bool,
     /// The key of a save that was sent and not answered. Sending it again reveals whether that one arrived.
     pub unanswered: Option<RequestKey>,
+}
+
+impl From<&NoteText> for DraftText {
+    fn from(NoteText { title, body, version }: &NoteText) -> Self {
+        Self::saved(title.clone(), body.clone(), *version)
+    }
 }
 
 impl DraftText {

@@ -1,7 +1,11 @@
-//! The toast that follows an edit.
+//! Edits in words: the toast that follows one, and its name in the outbox.
 
-use super::edit::{Applied, Edit};
-use crate::{platform::effect_words::summary, sync::catalog::Catalog};
+use domain::{
+    Applied, Edit, NoteId,
+    replica::{Catalog, Workspace},
+};
+
+use crate::platform::{effect_words::summary, names::note_title};
 
 /// Nothing for an edit that is plain to see and as easy to reverse. `catalog` is from before the edit.
 pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<String> {
@@ -56,4 +60,51 @@ pub fn reversible(edit: &Edit, catalog: &Catalog) -> String {
     let Edit::Collapse(id, collapsed) = *edit else { return text!(effect.reworded) };
     let name = catalog.column(id).map(|(_, column)| column.name.as_str()).unwrap_or_default();
     if collapsed { text!(edit.collapsed, name) } else { text!(edit.expanded, name) }
+}
+
+/// `workspace` is from before the edit.
+pub fn label(edit: &Edit, workspace: &Workspace) -> String {
+    let notes = |ids: &[NoteId]| match ids {
+        [id] => text!(effect.note, name = note_title(workspace.notes.get(id).map_or("", |row| &row.title))),
+        _ => text!(note.total, count = ids.len()),
+    };
+    let column = |id| workspace.catalog.column(id).map_or("", |(_, column)| &column.name);
+    let property = |id| workspace.catalog.property(id).map_or("", |property| &property.name);
+    match edit {
+        Edit::Create(note) => text!(sync.new_note, name = note_title(&note.title)),
+        Edit::Attach(_, _, name) => text!(sync.file, name),
+        Edit::Move(ids, Some(slot)) => text!(sync.moving, what = notes(ids), name = column(slot.column)),
+        Edit::AddTags(ids, names) => text!(sync.tagging, what = notes(ids), name = names.join(", ")),
+        Edit::AddComment(id, ..) => text!(sync.comment, what = notes(&[*id])),
+        Edit::SetValue(id, field, _) | Edit::SetChoice { note: id, property: field, .. } => {
+            text!(sync.value, what = notes(&[*id]), name = property(*field))
+        }
+        Edit::Trash(ids) => text!(sync.trashing, what = notes(ids)),
+        Edit::Move(ids, None)
+        | Edit::RemoveTag(ids, _)
+        | Edit::Pin(ids, _)
+        | Edit::Hide(ids, _)
+        | Edit::Restore(ids)
+        | Edit::Assign { notes: ids, .. } => text!(sync.change, what = notes(ids)),
+        Edit::Duplicate(id, _)
+        | Edit::RestoreVersion(id, _)
+        | Edit::RemoveFile(id, _)
+        | Edit::Delete(id)
+        | Edit::AddBoard(id, _)
+        | Edit::DeleteBoard(id) => {
+            text!(sync.change, what = notes(&[*id]))
+        }
+        Edit::CreateColumn(_, _, name) => text!(effect.column, name),
+        Edit::UpdateColumn(id, _) | Edit::DeleteColumn { id, .. } | Edit::Collapse(id, _) => {
+            text!(effect.column, name = column(*id))
+        }
+        Edit::UpdateTag { tag: name, .. } | Edit::DeleteTag { tag: name, .. } | Edit::HideTag(name, _) => {
+            text!(effect.tag, name)
+        }
+        Edit::AddProperty(new) => text!(effect.property, name = new.name),
+        Edit::UpdateProperty(id, _) | Edit::DeleteProperty(id) => text!(effect.property, name = property(*id)),
+        Edit::SaveView(view) => text!(effect.view, name = view.name),
+        Edit::Undo(_) | Edit::UndoSent(_) => text!(common.undo),
+        _ => text!(sync.other),
+    }
 }

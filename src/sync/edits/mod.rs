@@ -1,9 +1,10 @@
-//! Every change other than typing. It shows at once as an optimistic update, and can be undone.
+//! Making edits: each goes into the outbox, onto the undo stack, and perhaps into a toast.
 
-mod edit;
+mod left_over;
+mod making;
 mod messages;
-mod optimistic;
-mod queue;
 mod stack;
 
-pub use self::{edit::Edit, queue::Edits, stack::Step};
+pub use domain::Edit;
+
+pub use self::{left_over::send_left_over, making::Edits, stack::Step};

@@ -1,9 +1,7 @@
 //! This tab's undo and redo stacks. Everything that its person does to the workspace is a step, so that Ctrl-Z never
 //! reaches past the last of them.
 
-use domain::{NoteId, RequestKey};
-
-use super::edit::Edit;
+use domain::{Edit, NoteId, RequestKey};
 
 const DEPTH: usize = 100;
 

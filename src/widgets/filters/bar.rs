@@ -1,29 +1,39 @@
 //! The bar with the search field and the active filters.
 
+use domain::replica::same_name;
 use std::time::Duration;
 
 use chrono::NaiveDate;
-use domain::{BoardRef, Condition, Tag, ViewFilters, limits};
+use domain::{BoardRef, Condition, Tag, ViewFilters, limits, replica::Answer};
 use leptos::{ev, html::Input, prelude::*};
-use serde::{Deserialize, Serialize};
 
 use super::{labels::condition_label, menu};
 use crate::{
     platform::{browser, keyboard, url_state::UrlState},
-    sync::catalog::same_name,
     ui::{Empty, Icon, IconButton, Today},
     widgets::app_state::AppState,
 };
 
 const TYPING_PAUSE: Duration = Duration::from_millis(120);
 
-/// What the server says of a page's filters.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+/// What a page knows of its filters.
+#[derive(Clone, PartialEq)]
 pub struct Filtering {
     /// The tags worth filtering this page by.
     pub tags: Vec<Tag>,
     /// Conditions that name something that is gone.
     pub broken: Vec<Condition>,
+    /// What the page leaves out because the server cannot be reached.
+    pub shortfall: Option<String>,
+}
+
+impl Filtering {
+    /// Without an answer, the page shows what the device can tell by itself.
+    pub fn new(tags: Vec<Tag>, answer: Option<&Answer>, is_stuck: bool, can_test: impl Fn() -> bool) -> Self {
+        let shortfall = (answer.is_none() && is_stuck)
+            .then(|| if can_test() { text!(sync.only_here) } else { text!(sync.filter_needs_server) });
+        Self { tags, broken: answer.map(|answer| answer.broken.clone()).unwrap_or_default(), shortfall }
+    }
 }
 
 /// The day on which a page's results depend, if any. Filters such as "due today" move on at midnight.
@@ -39,7 +49,7 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
     let url_state = app.url_state;
     let add = move |event: ev::MouseEvent| {
         app.overlay.at(&event);
-        menu::filter_menu(app, board);
+        lazily!(menu::filter_menu(app: AppState, board: Option<BoardRef>));
     };
     view! {
         <div class="filter-bar">
@@ -70,6 +80,19 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
                     children=move |condition| pill(url_state, filtering, condition)
                 />
             </ul>
+            {move || {
+                filtering
+                    .read()
+                    .shortfall
+                    .clone()
+                    .map(|words| {
+                        view! {
+                            <small class="shortfall" role="status">
+                                {words}
+                            </small>
+                        }
+                    })
+            }}
         </div>
     }
 }

@@ -1,11 +1,12 @@
 //! Saving the view on screen under a name.
 
+use domain::replica::same_name;
 use domain::{BoardRef, SavedView, View, ViewId};
 use leptos::prelude::*;
 
 use crate::{
     platform::browser,
-    sync::{catalog::same_name, edits::Edit},
+    sync::edits::Edit,
     ui::{Icon, Item},
     widgets::{app_state::AppState, questions::Question},
 };
@@ -26,17 +27,8 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
     Effect::new(move || origin.track());
     let open = move |event: leptos::ev::MouseEvent| {
         app.overlay.at(&event);
-        match (saved.get(), origin.get()) {
-            (Some(view), _) => view_menu(app, view),
-            (None, Some(origin)) => {
-                let label = text!(views.update, name = &origin.name);
-                let update =
-                    app.item(label, Edit::SaveView(SavedView { query: app.url_state.view.read().query(), ..origin }));
-                let new = Item::new(text!(views.save_new), move || save(app, board));
-                app.overlay.menu(text!(views.save), [update.icon(Icon::Bookmark), new.icon(Icon::Plus)]);
-            }
-            (None, None) => save(app, board),
-        }
+        let (saved, origin) = (saved.get(), origin.get());
+        lazily!(offer(app: AppState, board: Option<BoardRef>, saved: Option<SavedView>, origin: Option<SavedView>));
     };
     view! {
         <Show when=move || *app.url_state.view.read() != View::default()>
@@ -45,6 +37,20 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
                 <span>{move || saved.get().map_or_else(|| text!(views.save), |view| view.name)}</span>
             </button>
         </Show>
+    }
+}
+
+fn offer(app: AppState, board: Option<BoardRef>, saved: Option<SavedView>, origin: Option<SavedView>) {
+    match (saved, origin) {
+        (Some(view), _) => view_menu(app, view),
+        (None, Some(origin)) => {
+            let label = text!(views.update, name = &origin.name);
+            let update =
+                app.item(label, Edit::SaveView(SavedView { query: app.url_state.view.read().query(), ..origin }));
+            let new = Item::new(text!(views.save_new), move || save(app, board));
+            app.overlay.menu(text!(views.save), [update.icon(Icon::Bookmark), new.icon(Icon::Plus)]);
+        }
+        (None, None) => save(app, board),
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
 };
 
-use domain::{Error, NoteId, Result};
+use domain::{Error, NoteId, Result, limits};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sqlx::{PgConnection, PgTransaction, query};
@@ -31,6 +31,8 @@ pub struct Change<'a> {
     /// Which notes are hidden from AI must be derived again before the commit.
     pub(crate) visibility_is_stale: bool,
     pub(crate) released: Released,
+    /// The notes that it rewrites without an entry. Browsers must be sent those too.
+    pub(crate) marked: Vec<NoteId>,
     store: &'a Store,
     transaction: PgTransaction<'static>,
     action: &'static str,
@@ -111,6 +113,7 @@ impl<'a> Change<'a> {
             for_ai: actor.is_ai(),
             visibility_is_stale: false,
             released: Released::default(),
+            marked: Vec::new(),
             store,
             transaction,
             action,
@@ -187,6 +190,7 @@ impl<'a> Change<'a> {
             let notes =
                 visibility::refresh(&mut self.transaction, self.actor.workspace.as_str(), &self.released).await?;
             self.record_kept_hidden(notes.kept);
+            self.marked.extend(notes.covered.iter().chain(&notes.shown));
             covered = Some(notes.covered);
         }
         if self.entries.len() + self.imported.len() > MANY_ROWS {
@@ -196,8 +200,8 @@ impl<'a> Change<'a> {
         let rows: Vec<_> = rows.collect();
         query!(
             "with change as (
-                 insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result, covered)
-                 values ($1, $2, $3, $4, $5, $6, $7, $8, $11)
+                 insert into changes (workspace_id, number, action, user_id, surface, turn_id, request_key, result, covered, marked)
+                 values ($1, $2, $3, $4, $5, $6, $7, $8, $11, $12)
              )
              insert into change_entries (workspace_id, number, ordinal, subject, subject_id, field, before, after)
              select $1, $2, ordinal, 'note', id, 'version', 'null'::jsonb, '1'::jsonb
@@ -216,6 +220,8 @@ impl<'a> Change<'a> {
             &rows,
             &self.imported as _,
             covered as _,
+// One more than a patch holds is enough to reset the tabs.
+Some(&self.marked[..self.marked.len().min(limits::PATCH_NOTES + 1)]).filter(|ids| !ids.is_empty()) as _,
         )
         .execute(&mut *self.transaction)
         .await?;

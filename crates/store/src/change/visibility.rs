@@ -102,6 +102,8 @@ pub struct Released {
 pub struct Refreshed {
     /// The notes that AI could see before, and no longer can.
     pub covered: Vec<NoteId>,
+    /// The notes that it can see again.
+    pub shown: Vec<NoteId>,
     /// The notes that were flagged to keep them hidden.
     pub kept: Vec<NoteId>,
 }
@@ -134,7 +136,7 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
         changed.fetch_all(&mut *db).await?.into_iter().partition(|note| note.is_covered);
     let covered = covered.into_iter().map(|note| note.id).collect();
     if uncovered.is_empty() {
-        return Ok(Refreshed { covered, kept: Vec::new() });
+        return Ok(Refreshed { covered, shown: Vec::new(), kept: Vec::new() });
     }
     let (notes, by_id): (HashSet<_>, HashMap<_, _>) =
         (released.notes.iter().collect(), uncovered.iter().map(|note| (note.id, note)).collect());
@@ -156,5 +158,5 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
     )
     .execute(db)
     .await?;
-    Ok(Refreshed { covered, kept })
+    Ok(Refreshed { covered, shown, kept })
 }

@@ -25,7 +25,7 @@ impl Store {
             actor.user.as_str()
         );
         Limited::Items.check(waiting.fetch_one(&self.pool).await? as usize + 1, limits::WAITING_UPLOADS)?;
-        let (file, secret) = (self.new_file(actor, name).await?, passwords::random_secret());
+        let (file, secret) = (self.new_file(actor, FileId::random(), name).await?, passwords::random_secret());
         query!(
             "insert into uploads (file_id, user_id, secret_hash, expires_at) values ($1, $2, $3, now() + make_interval(mins => $4))",
             file.id.as_str(),

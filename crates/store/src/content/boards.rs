@@ -1,6 +1,6 @@
 //! Giving a note a board, and taking it away.
 
-use domain::{BoardRef, NoteId, Result};
+use domain::{BoardRef, ColumnId, NoteId, Problem, Result};
 
 use crate::{
     change::Change,
@@ -13,6 +13,20 @@ impl Change<'_> {
         if !self.live_note(id).await?.has_board {
             boards::give_board(self, id).await?;
             boards::add_columns(self, BoardRef::Note(id), names).await?;
+        }
+        Ok(())
+    }
+
+    /// The same, with ids that a browser has chosen for the columns.
+    pub async fn create_board_with(&mut self, id: NoteId, named: &[(ColumnId, String)]) -> Result<()> {
+        if named.is_empty() {
+            return Err(Problem::LastColumn.into());
+        }
+        if !self.live_note(id).await?.has_board {
+            boards::give_board(self, id).await?;
+            for (column, name) in named {
+                columns::add(self, *column, BoardRef::Note(id), name).await?;
+            }
         }
         Ok(())
     }

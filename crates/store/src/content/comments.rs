@@ -10,9 +10,13 @@ use crate::{
 
 impl Change<'_> {
     pub async fn add_comment(&mut self, note: NoteId, text: &str) -> Result<CommentId> {
+        self.add_comment_as(CommentId::random(), note, text).await
+    }
+
+    /// Under an id that a browser has chosen, to show the comment before the server has answered.
+    pub async fn add_comment_as(&mut self, id: CommentId, note: NoteId, text: &str) -> Result<CommentId> {
         self.live_note(note).await?;
-        let id = comments::add(self, note, text).await?;
-        Ok(id)
+        comments::add(self, id, note, text).await
     }
 
     /// Only the people who are newly mentioned are notified.

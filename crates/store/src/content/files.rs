@@ -5,7 +5,7 @@ use sqlx::query;
 
 use crate::{
     change::{Actor, Change},
-    db::Store,
+    db::{Store, on_constraint},
     rows::files::{self, CHUNK_BYTES},
 };
 
@@ -32,10 +32,24 @@ impl Change<'_> {
 impl Store {
     /// [`Store::finish_upload`] must follow the last byte.
     pub async fn begin_upload(&self, actor: &Actor, note: NoteId, name: &str) -> Result<Upload<'_>> {
+        self.begin_upload_as(actor, FileId::random(), note, name).await
+    }
+
+    /// Under an id that a browser has chosen. It replaces an upload of that id that was cut off.
+    pub async fn begin_upload_as(&self, actor: &Actor, id: FileId, note: NoteId, name: &str) -> Result<Upload<'_>> {
         if self.summaries(actor, &[note]).await?.pop().ok_or(Error::NotFound)?.trashed {
             return Err(Problem::InTrash.into());
         }
-        let file = self.new_file(actor, name).await?;
+        if actor.may_write {
+            query!(
+                "delete from files where id = $1 and workspace_id = $2 and size is null",
+                id.as_str(),
+                actor.workspace.as_str()
+            )
+            .execute(&self.pool)
+            .await?;
+        }
+        let file = self.new_file(actor, id, name).await?;
         // Keeps a blank note from being discarded meanwhile.
         query!("insert into attachments values ($1, $2)", note.as_str(), file.id.as_str()).execute(&self.pool).await?;
         Ok(Upload::new(self, file))
@@ -51,11 +65,11 @@ impl Store {
     }
 
     /// Inserts a file that has no bytes yet. It also deletes unfinished uploads, and files that were detached long ago.
-    pub(crate) async fn new_file(&self, actor: &Actor, name: &str) -> Result<Attachment> {
+    pub(crate) async fn new_file(&self, actor: &Actor, id: FileId, name: &str) -> Result<Attachment> {
         if !actor.may_write {
             return Err(Error::Forbidden);
         }
-        let file = Attachment { id: FileId::random(), name: text::checked_name(name)?, size: 0, image_type: None };
+        let file = Attachment { id, name: text::checked_name(name)?, size: 0, image_type: None };
         let created = query!(
             "with abandoned as (delete from files where size is null and created_at < now() - interval '1 day'),
                   detached as (
@@ -71,7 +85,8 @@ impl Store {
             file.name,
             DETACHED_DAYS,
         );
-        if created.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(file) }
+        let created = created.execute(&self.pool).await.map_err(on_constraint("files_pkey", Error::Conflict))?;
+        if created.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(file) }
     }
 }
 

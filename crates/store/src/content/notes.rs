@@ -1,6 +1,6 @@
 //! Creating notes and setting their fields.
 
-use domain::{Limited, NoteId, PropertyId, PropertyValue, Result, limits};
+use domain::{CommentId, Limited, NoteId, PropertyId, PropertyValue, Result, limits};
 
 use crate::{
     change::Change,
@@ -57,7 +57,7 @@ impl Change<'_> {
                 notes::set_pinned(self, id, pinned).await?;
             }
             if let Some(comment) = &edit.comment {
-                comments::add(self, id, comment).await?;
+                comments::add(self, CommentId::random(), id, comment).await?;
             }
             if !(edit.values.is_empty() && edit.add_tags.is_empty() && edit.remove_tags.is_empty()) {
                 self.touch(id).await?;

@@ -13,6 +13,27 @@ impl Change<'_> {
         Ok(property.id)
     }
 
+    /// The same, under an id that a browser has chosen.
+    pub async fn create_property_as(
+        &mut self,
+        id: PropertyId,
+        name: &str,
+        kind: PropertyKind,
+        options: &[String],
+    ) -> Result<PropertyId> {
+        if sqlx::query!("select from properties where id = $1", id.as_str()).fetch_optional(self.db()).await?.is_some()
+        {
+            return Err(Error::Conflict);
+        }
+        let property = Property {
+            id,
+            name: text::checked_name(name)?,
+            kind,
+            options: properties::checked_options(kind, options)?,
+        };
+        properties::put(self, id, None, Some(&property)).await.map(|()| id)
+    }
+
     /// Notes lose the options that are removed.
     pub async fn update_property(&mut self, id: PropertyId, edit: PropertyEdit) -> Result<()> {
         let before = properties::find(self, id).await?.ok_or(Error::NotFound)?;

@@ -13,14 +13,14 @@ use crate::{
 };
 
 /// Gives `Store` a method for each operation, which begins a change, runs the operation and commits. The operation's
-/// name is stored as the change's action.
+/// name is stored as the change's action, unless `as` gives another.
 macro_rules! single_changes {
-    ($($name:ident($($argument:ident: $type:ty),*) -> $value:ty;)*) => {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $value:ty $(as $action:ident)?;)*) => {
         impl Store {
             $(
                 #[doc = concat!("[`Change::", stringify!($name), "`](crate::Change::", stringify!($name), "), on its own.")]
                 pub async fn $name(&self, actor: &Actor, $($argument: $type),*) -> Result<Written<$value>> {
-                    let mut change = begin!(self, actor, stringify!($name));
+                    let mut change = begin!(self, actor, [$(stringify!($action),)? stringify!($name)][0]);
                     let value = change.$name($($argument),*).await?;
                     change.commit(value).await
                 }
@@ -32,12 +32,14 @@ macro_rules! single_changes {
 single_changes! {
     assign(notes: &[NoteId], member: (UserId, bool), property: &str) -> ();
     create_board(id: NoteId, names: &[String]) -> ();
+    create_board_with(id: NoteId, named: &[(ColumnId, String)]) -> () as create_board;
     delete_board(id: NoteId) -> ();
     move_cards(ids: &[NoteId], to: Option<Slot>) -> ();
     create_column(id: ColumnId, board: BoardRef, settings: ColumnEdit) -> ();
     update_column(id: ColumnId, edit: ColumnEdit) -> ();
     delete_column(id: ColumnId, move_to: Option<ColumnId>) -> ();
     add_comment(note: NoteId, text: &str) -> CommentId;
+    add_comment_as(id: CommentId, note: NoteId, text: &str) -> CommentId as add_comment;
     edit_comment(id: CommentId, text: &str) -> ();
     delete_comment(id: CommentId) -> ();
     duplicate_note(id: NoteId, title: &str, with_board: bool) -> NoteId;
@@ -49,6 +51,7 @@ single_changes! {
     update_notes(ids: &[NoteId], edit: &NoteEdit) -> ();
     pin_notes(ids: &[NoteId], pinned: bool) -> ();
     create_property(name: &str, kind: PropertyKind, options: &[String]) -> PropertyId;
+    create_property_as(id: PropertyId, name: &str, kind: PropertyKind, options: &[String]) -> PropertyId as create_property;
     update_property(id: PropertyId, edit: PropertyEdit) -> ();
     delete_property(id: PropertyId) -> ();
     set_property(note: NoteId, property: PropertyId, value: Option<PropertyValue>) -> ();

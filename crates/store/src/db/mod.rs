@@ -1,4 +1,4 @@
-//! The connection pool and what the rest builds on: migrations, dumps, notifications and position keys.
+//! The connection pool and what the rest builds on: migrations, dumps and notifications.
 
 pub mod blocking;
 pub mod database;
@@ -6,7 +6,7 @@ pub mod dump;
 pub mod errors;
 pub mod notify;
 mod own_objects;
-pub mod position;
+
 mod references;
 pub mod store;
 pub mod write_queue;

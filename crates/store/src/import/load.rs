@@ -1,5 +1,6 @@
 //! The rows of an import that no other writer can see or touch yet.
 
+use domain::position;
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
     os::unix::fs::FileExt,
@@ -11,7 +12,7 @@ use sqlx::{PgConnection, query, query_scalar};
 
 use super::{copy::Rows, plan::Plan};
 use crate::{
-    db::{check_references, position},
+    db::check_references,
     rows::{files, links, texts::Text},
 };
 

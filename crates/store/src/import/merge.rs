@@ -1,6 +1,7 @@
 //! Merges an import with the tags, properties, boards and views that the workspace has already. It runs under the
 //! counter's lock.
 
+use domain::position;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::{
     change::{Change, ColumnRow},
-    db::{check_references, position},
+    db::check_references,
     read::{all_members, all_properties, all_views},
     rows::{boards, cards, columns, properties, property_values, tags, views},
 };

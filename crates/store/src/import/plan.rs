@@ -1,5 +1,6 @@
 //! Decides what of an import is new, and where its boards go.
 
+use domain::position;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
@@ -8,10 +9,7 @@ use domain::{
 };
 use sqlx::{PgConnection, query, query_scalar};
 
-use crate::{
-    change::{Actor, ColumnRow},
-    db::position,
-};
+use crate::change::{Actor, ColumnRow};
 
 pub struct Plan<'a> {
     pub actor: &'a Actor,

@@ -92,26 +92,6 @@ impl Store {
         Ok((assigned as usize, own as usize))
     }
 
-    /// The boards that lead to a note, the outermost first. It is empty for a note that is on none.
-    pub async fn trail(&self, actor: &Actor, note: NoteId) -> Result<Vec<BoardLink>> {
-        let rows = query!(
-            r#"with recursive outside (id, depth) as (
-                   select $3::text collate "C", 0
-                   union all
-                   select c.board_note_id, depth + 1 from outside
-                   join visible_notes($1, $2, $4) n using (id) join columns c on c.id = n.column_id
-               )
-               select id as "owner: NoteId", title from outside left join visible_notes($1, $2, $4) using (id)
-               where depth > 0 order by depth desc"#,
-            actor.workspace.as_str(),
-            actor.user.as_str(),
-            note.as_str(),
-            actor.is_ai(),
-        );
-        let rows = rows.fetch_all(&self.pool).await?.into_iter();
-        Ok(rows.map(|row| BoardLink { id: BoardRef::of(row.owner), title: row.title.unwrap_or_default() }).collect())
-    }
-
     /// Some cards of each column, in board order.
     async fn cards(
         &self,
@@ -138,7 +118,7 @@ impl Store {
         self.fetch_summaries(query).await
     }
 
-    async fn outlines(&self, actor: &Actor, only: Option<BoardRef>, counted: bool) -> Result<Vec<Board>> {
+    pub(crate) async fn outlines(&self, actor: &Actor, only: Option<BoardRef>, counted: bool) -> Result<Vec<Board>> {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
                    c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",

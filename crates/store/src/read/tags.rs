@@ -1,9 +1,7 @@
 //! A workspace's tags.
 
-use std::collections::HashMap;
-
-use domain::{Board, Result, Tag, limits, text};
-use sqlx::{query, query_as, query_scalar};
+use domain::{Board, Result, Tag, limits};
+use sqlx::{query, query_scalar};
 
 use crate::{change::Actor, db::Store};
 
@@ -53,18 +51,10 @@ impl Store {
         Ok(names.fetch_all(&self.pool).await?)
     }
 
-    /// The tags of the cards that a board would show without its filters, by name.
-    pub async fn board_tags(&self, actor: &Actor, board: &Board) -> Result<Vec<Tag>> {
-        if board.columns.iter().all(|column| column.hidden == 0) {
-            let by_name: HashMap<_, _> =
-                board.cards().flat_map(|card| &card.tags).map(|tag| (&tag.name, tag)).collect();
-            let mut tags: Vec<_> = by_name.into_values().cloned().collect();
-            tags.sort_by_cached_key(|tag| text::name_key(&tag.name));
-            return Ok(tags);
-        }
-        let tags = query_as!(
-            Tag,
-            r#"select name, color, hidden_from_ai as hidden from tags where id = any(array(
+    /// The names of the tags of the cards that a board would show without its filters.
+    pub async fn board_tags(&self, actor: &Actor, board: &Board) -> Result<Vec<String>> {
+        let tags = query_scalar!(
+            r#"select name from tags where id = any(array(
                    select distinct unnest(tag_ids) from unnest($3::text[]) shown (id), lateral (
                        select tag_ids from visible_notes($1, $2, $4) where column_id = shown.id collate "C" and trashed_at is null
                        order by position limit $5

@@ -1,13 +1,11 @@
 //! Putting notes in columns, and taking them out.
 
+use domain::position;
 use domain::{ColumnId, Limited, NoteId, Problem, Result, Slot, limits};
 use sqlx::{query, query_scalar};
 
 use super::notes::NoteState;
-use crate::{
-    change::{Change, Diff, NoteField, Place},
-    db::position,
-};
+use crate::change::{Change, Diff, NoteField, Place};
 
 /// Refuses to put `card`, which has a board, on the board of `owner` if that is inside it or nested too deep.
 pub(crate) async fn check_nesting(change: &mut Change<'_>, card: NoteId, owner: NoteId) -> Result<()> {
@@ -143,16 +141,20 @@ pub(crate) async fn free_position(change: &mut Change<'_>, slot: Slot) -> Result
 }
 
 async fn renumber(change: &mut Change<'_>, column: ColumnId) -> Result<()> {
-    let ids = query_scalar!("select id from notes where column_id = $1 order by position", column.as_str())
-        .fetch_all(change.db())
-        .await?;
+    let ids = query_scalar!(
+        r#"select id as "id: NoteId" from notes where column_id = $1 order by position"#,
+        column.as_str()
+    )
+    .fetch_all(change.db())
+    .await?;
     let keys: Vec<_> = position::sequence().take(ids.len()).collect();
     query!(
         "update notes set position = key from unnest($1::text[], $2::text[]) as new (id, key) where notes.id = new.id",
-        &ids,
+        &ids as _,
         &keys
     )
     .execute(change.db())
     .await?;
+    change.marked.extend(ids);
     Ok(())
 }

@@ -1,12 +1,10 @@
 //! Inserts, updates and deletes a board's columns.
 
+use domain::position;
 use domain::{BoardRef, ColumnId, ColumnPlace, Error, Limited, NoteId, Problem, Result, limits, text};
 use sqlx::{query, query_scalar};
 
-use crate::{
-    change::{Change, ColumnField, ColumnRow, Entry},
-    db::position,
-};
+use crate::change::{Change, ColumnField, ColumnRow, Entry};
 
 pub(crate) async fn add(change: &mut Change<'_>, id: ColumnId, board: BoardRef, name: &str) -> Result<ColumnId> {
     let position = free_position(change, board, ColumnPlace::Last).await?;

@@ -8,12 +8,13 @@ use sqlx::{query, query_scalar};
 use super::{links, notices};
 use crate::{
     change::{Change, Diff, NoteField},
+    db::on_constraint,
     read::all_members,
 };
 
 /// Adds a comment. The caller has checked that the actor can reach the note.
-pub(crate) async fn add(change: &mut Change<'_>, note: NoteId, text: &str) -> Result<CommentId> {
-    let (id, text) = (CommentId::random(), checked(text)?);
+pub(crate) async fn add(change: &mut Change<'_>, id: CommentId, note: NoteId, text: &str) -> Result<CommentId> {
+    let text = checked(text)?;
     let others = query_scalar!(
         r#"with added as (insert into comments (id, note_id, user_id, text, surface) values ($1, $2, $3, $4, $5))
            select count(*) as "count!" from comments where note_id = $2 and not deleted"#,
@@ -23,7 +24,8 @@ pub(crate) async fn add(change: &mut Change<'_>, note: NoteId, text: &str) -> Re
         text,
         change.actor.surface.label(),
     );
-    Limited::Items.check(others.fetch_one(change.db()).await? as usize + 1, limits::COMMENTS_PER_NOTE)?;
+    let others = others.fetch_one(change.db()).await.map_err(on_constraint("comments_pkey", Error::Conflict))?;
+    Limited::Items.check(others as usize + 1, limits::COMMENTS_PER_NOTE)?;
     change.record_note(note, NoteField::Comment(Diff::added(id)));
     links::bind_in_comment(change, note, &text).await?;
     notify_mentioned(change, note, id, &text).await?;

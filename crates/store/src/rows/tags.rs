@@ -19,7 +19,7 @@ pub(crate) async fn ensure<'t>(
         if ids.contains_key(&key) {
             continue;
         }
-        let color = TAG_COLORS.into_iter().find(|color| *color == tag.color).unwrap_or_else(|| color_for(&key));
+        let color = TAG_COLORS.into_iter().find(|color| *color == tag.color).unwrap_or_else(|| Tag::color_for(&key));
         let id = match named(change, &name).await? {
             Some((id, _)) => id,
             None => put(change, id, None, Some(&Tag::new(&name, color))).await.map(|()| id)?,
@@ -27,11 +27,6 @@ pub(crate) async fn ensure<'t>(
         ids.insert(key, id);
     }
     Ok(ids)
-}
-
-fn color_for(key: &str) -> &'static str {
-    let hash = key.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    TAG_COLORS[hash % TAG_COLORS.len()]
 }
 
 /// Creates, changes or deletes a tag, and logs that. The caller logs the notes that lose one.

@@ -64,20 +64,21 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
     doomed.dedup();
     change.plan_for(doomed.len()).await?;
     // Cards that were trashed on their own outlive their board, as plain notes.
-    query!(
-        "with gone as (select id from columns where board_note_id = any($1)),
+    let stranded = query_scalar!(
+        r#"with gone as (select id from columns where board_note_id = any($1)),
               parts as (
                   select id from gone union all select id from views where board_note_id = any($1)
                   union all select subject_id from change_entries
                   where workspace_id = $2 and field = 'row' and after = 'null' and before#>>'{board,note}' = any($1)
               ),
               erased as (delete from change_entries where subject_id = any($1 || array(select id from parts)))
-         update notes set column_id = null, position = null, moved_at = null where column_id in (select id from gone)",
+         update notes set column_id = null, position = null, moved_at = null where column_id in (select id from gone)
+         returning id as "id: NoteId""#,
         &doomed as _,
-        change.workspace(),
-    )
-    .execute(change.db())
-    .await?;
+        change.workspace()
+    );
+    let stranded = stranded.fetch_all(change.db()).await?;
+    change.marked.extend(stranded);
     let attached = query_scalar!(
         r#"select file_id as "id!: FileId" from attachments where note_id = any($1)
            union select file_id from detached_files where note_id = any($1)"#,

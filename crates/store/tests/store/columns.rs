@@ -47,9 +47,10 @@ async fn the_trail_leads_from_the_outermost_board(pool: PgPool) {
     let outer = it.id("Plan Q4 roadmap").await;
     it.store.create_board(&it.actor, outer, &["Ideas".into()]).await.unwrap();
     let inner = it.card(BoardRef::Note(outer), "Ideas", "Inner").await;
-    let trail: Vec<_> =
-        it.store.trail(&it.actor, inner).await.unwrap().into_iter().map(|board| (board.id, board.title)).collect();
-    assert_eq!(trail, [(MAIN, String::new()), (BoardRef::Note(outer), "Plan Q4 roadmap".into())]);
+    it.store.create_board(&it.actor, inner, &[]).await.unwrap();
+    let trail = async || it.store.catalog(&it.actor).await.unwrap().trail(BoardRef::Note(inner));
+    let named: Vec<_> = trail().await.into_iter().map(|board| (board.id, board.title)).collect();
+    assert_eq!(named, [(MAIN, String::new()), (BoardRef::Note(outer), "Plan Q4 roadmap".into())]);
     it.store.delete_board(&it.actor, outer).await.unwrap();
-    assert_eq!(it.store.trail(&it.actor, inner).await, Ok(vec![]));
+    assert_eq!(trail().await, []);
 }

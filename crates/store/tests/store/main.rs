@@ -14,6 +14,7 @@ mod logins;
 mod notes;
 mod ordering;
 mod organising;
+mod replica;
 mod teams;
 mod trash;
 mod turns;

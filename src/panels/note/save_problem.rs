@@ -1,41 +1,12 @@
-//! An honest word on whether the note is saved, and what to do when it cannot be.
+//! Why a note's text is not saved, and what to do about that.
 
-use domain::{Error, NoteId, Problem, limits};
+use domain::{Error, Problem, limits};
 use leptos::prelude::*;
 
 use crate::{
     platform::error::AppError,
-    sync::{
-        drafts::{DraftText, NoteDraft, SaveStatus},
-        typed_values::TypedValues,
-    },
-    ui::Icon,
-    widgets::app_state::AppState,
+    sync::drafts::{DraftText, NoteDraft, SaveStatus},
 };
-
-#[component]
-pub fn SaveState(id: NoteId, status: RwSignal<SaveStatus>) -> impl IntoView {
-    let (AppState { live, drafts, .. }, values) = (AppState::get(), TypedValues::get());
-    // The app's signals can wake these closures just after the panel's are disposed of.
-    let status = move || status.try_get().unwrap_or(SaveStatus::Saved);
-    let failed = move || {
-        matches!(status(), SaveStatus::Failed { .. } | SaveStatus::Conflict(_))
-            || (live.is_writing() && (live.stalled.get() || live.signed_out.get()))
-    };
-    let is_saving =
-        move || status() == SaveStatus::Saving || live.is_writing() || drafts.uploading.read().contains(&id);
-    let words = move || match () {
-        () if failed() => (Some(Icon::Alert.draw()), text!(editor.not_saved)),
-        () if values.any_in(id) => (None, text!(editor.editing)),
-        () if is_saving() => (None, text!(editor.saving)),
-        () => (Some(Icon::Check.draw()), text!(editor.saved)),
-    };
-    view! {
-        <span class="save-state" class:failed=failed role="status">
-            {words}
-        </span>
-    }
-}
 
 #[component]
 pub fn SaveProblem(draft: StoredValue<NoteDraft>, status: RwSignal<SaveStatus>) -> impl IntoView {

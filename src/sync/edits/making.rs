@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::{NoteId, RequestKey};
+use domain::{Applied, Edit, NoteId, RequestKey, replica::Catalog};
 use futures::{
     FutureExt,
     channel::oneshot,
@@ -11,7 +11,6 @@ use futures::{
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    edit::{self, Applied, Edit},
     messages,
     stack::{Stacks, Step},
 };
@@ -20,25 +19,22 @@ use crate::{
         browser, session,
         toasts::{Toast, Toasts},
     },
-    sync::{catalog::Catalog, live::Live},
+    sync::{live::Live, outbox::Outcome, replica::Rows},
 };
-
-type Watcher = Arc<dyn Fn(&Edit, &Catalog) + Send + Sync>;
 
 #[derive(Clone, Copy)]
 pub struct Edits {
-    watchers: StoredValue<Vec<Watcher>>,
     stacks: StoredValue<Stacks>,
     last_in_order: StoredValue<Option<oneshot::Receiver<()>>>,
-    catalog: RwSignal<Catalog>,
+    pub rows: Rows,
     pub live: Live,
     toasts: Toasts,
 }
 
 impl Edits {
-    pub fn provide(live: Live, toasts: Toasts) -> Self {
-        let (watchers, stacks, last_in_order) = Default::default();
-        let edits = Self { watchers, stacks, last_in_order, catalog: Catalog::get(), live, toasts };
+    pub fn provide(rows: Rows, toasts: Toasts) -> Self {
+        let (stacks, last_in_order) = Default::default();
+        let edits = Self { stacks, last_in_order, rows, live: rows.live, toasts };
         provide_context(edits);
         edits
     }
@@ -47,30 +43,23 @@ impl Edits {
         expect_context()
     }
 
-    /// Has `preview` show each edit in `data`, for as long as the calling component is mounted.
-    pub fn show_in<T: Send + Sync + 'static>(
-        self,
-        data: RwSignal<T>,
-        preview: impl Fn(&mut T, &Edit, &Catalog) + Send + Sync + 'static,
-    ) {
-        let watcher: Watcher = Arc::new(move |edit, catalog| _ = data.try_update(|data| preview(data, edit, catalog)));
-        self.watchers.write_value().push(watcher.clone());
-        on_cleanup(move || _ = self.watchers.try_update_value(|all| all.retain(|other| !Arc::ptr_eq(other, &watcher))));
-    }
-
     pub fn make(self, edit: Edit) {
         drop(self.outcome(edit));
     }
 
-    /// Makes an edit whether or not this is awaited. `None` if it was refused.
+    /// Makes an edit whether or not this is awaited. `None` if it was refused. One that has to wait for the server counts as made.
     pub fn outcome(self, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
         let key = RequestKey::from_random(browser::random);
         match edit {
-            Edit::DiscardBlank(_) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_) => {}
+            Edit::DiscardBlank(_) | Edit::Undo(_) | Edit::Redo(_) => {}
+            Edit::UndoSent(ref keys) => keys.iter().for_each(|key| self.forget(*key)),
             // Its caller knows the earlier text, and records the step.
             Edit::Reword(..) => {}
             Edit::Collapse(id, collapsed) => {
                 self.record(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()))
+            }
+            Edit::Create(ref note) if note.title.is_empty() && note.body.is_empty() => {
+                self.record(Step::BlankNote(note.id, key))
             }
             _ => self.record(Step::Sent(key)),
         }
@@ -97,8 +86,8 @@ impl Edits {
     }
 
     /// Makes an edit that belongs to the step before it, and goes when that is undone.
-    pub fn follow_up(self, edit: Edit) {
-        drop(self.send(RequestKey::from_random(browser::random), edit));
+    pub fn follow_up(self, key: RequestKey, edit: Edit) {
+        drop(self.send(key, edit));
     }
 
     /// Runs an undo or a redo after those that were asked for before it, since each reads what the last left on the stacks.
@@ -121,6 +110,11 @@ impl Edits {
         let edit = match step {
             Step::Changes(changes) => Edit::Undo(changes),
             Step::Sent(key) | Step::BlankNote(_, key) => Edit::UndoSent(vec![key]),
+            // Its draft would save the text again.
+            Step::Typing(..) if self.live.is_held_up() => {
+                self.stacks.write_value().undoable.push(step);
+                return self.say(text!(sync.undo_typing));
+            }
             Step::Typing(_, keys) => Edit::UndoSent(keys),
             Step::Reversible(edits) => return self.reverse(*edits, true).await,
             Step::Final => return self.say(text!(edit.final_step)),
@@ -133,12 +127,13 @@ impl Edits {
         match self.stacks.try_update_value(|stacks| stacks.redoable.pop()).flatten() {
             Some(Step::Changes(undo)) => _ = self.outcome(Edit::Redo(undo[0])).await,
             Some(Step::Reversible(edits)) => self.reverse(*edits, false).await,
+            _ if self.live.is_held_up() => self.say(text!(sync.needs_server)),
             _ => self.say(text!(edit.nothing_to_redo)),
         }
     }
 
     async fn reverse(self, [now, later]: [Edit; 2], is_undo: bool) {
-        let what = messages::reversible(if is_undo { &later } else { &now }, &self.catalog.read_untracked());
+        let what = messages::reversible(if is_undo { &later } else { &now }, &self.rows.catalog.read_untracked());
         if self.send(RequestKey::from_random(browser::random), now.clone()).await.is_some() {
             let step = Step::Reversible([later, now].into());
             self.stacks.update_value(|it| if is_undo { &mut it.redoable } else { &mut it.undoable }.push(step));
@@ -152,21 +147,87 @@ impl Edits {
             self.toasts.error(text!(team.read_only));
             return async { None }.boxed_local();
         }
-        let catalog = self.catalog.get_untracked();
-        self.watchers.get_value().iter().for_each(|watcher| watcher(&edit, &catalog));
-        let sent = edit.clone();
-        let applied = self.live.write(move |_| edit::apply_edit(key, sent.clone()));
+        let (Rows { outbox, shown, .. }, none) = (self.rows, domain::replica::Workspace::default());
+        // Reading what shows applies every edit that waits, and a pasted list is many.
+        let before = (!matches!(edit, Edit::Create(_))).then(|| shown.read_untracked());
+        let workspace = before.as_deref().unwrap_or(&none);
+        let (label, catalog) = (messages::label(&edit, workspace), workspace.catalog.clone());
+        drop(before);
+        outbox.put(key, label, edit.clone());
         let (done, outcome) = oneshot::channel();
+        let (soon, answer) = (outbox.outcome_or_delay(key), outbox.outcome(key));
         spawn_local(async move {
-            let Some(applied) = applied.await else { return self.forget(key) };
-            self.announce(key, &edit, &applied, &catalog);
-            _ = done.send(applied);
+            match soon.await {
+                Err(error) if error.is_passing() => {
+                    self.announce_delay(key, &edit, &catalog);
+                    _ = done.send(Applied::default());
+                    self.finish(key, &edit, answer.await, None);
+                }
+                outcome => _ = self.finish(key, &edit, outcome, Some(&catalog)).map(|applied| done.send(applied)),
+            }
         });
         outcome.map(Result::ok).boxed_local()
     }
 
-    /// Gives the edit's step its number, and shows its toast.
-    fn announce(self, key: RequestKey, edit: &Edit, applied: &Applied, catalog: &Catalog) {
+    /// `catalog` is from before the edit. Without it, the edit has had its toast already.
+    fn finish(self, key: RequestKey, edit: &Edit, outcome: Outcome, catalog: Option<&Catalog>) -> Option<Applied> {
+        let applied = outcome.inspect_err(|error| {
+            self.forget(key);
+            self.live.advance();
+            // Nothing of the person's is in these.
+            if matches!(
+                edit,
+                Edit::DiscardBlank(_) | Edit::Collapse(..) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_)
+            ) {
+                self.rows.outbox.dismiss(key);
+            }
+            self.live.report(error);
+        });
+        let applied = applied.ok()?;
+        self.number_step(key, edit, &applied);
+        let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
+        let fell_short = Catalog::default();
+        let catalog = catalog.or((is_undo && applied.count > 0).then_some(&fell_short));
+        if let Some(text) = catalog.and_then(|catalog| messages::message(edit, &applied, catalog)) {
+            let action = applied.change.filter(|_| edit.can_be_undone()).map(|change| match is_undo {
+                true => (text!(activity.redo), Edit::Redo(change)),
+                false => (text!(common.undo), Edit::Undo(vec![change])),
+            });
+            self.offer(text, action);
+        }
+        Some(applied)
+    }
+
+    /// The toast of an edit that has to wait.
+    fn announce_delay(self, key: RequestKey, edit: &Edit, catalog: &Catalog) {
+        let waiting = |key: &RequestKey| self.rows.outbox.find(*key).map(|entry| entry.label.clone());
+        match edit {
+            Edit::UndoSent(keys) => self.say(
+                keys.first().and_then(waiting).map_or_else(|| text!(sync.queued), |what| text!(edit.undone, what)),
+            ),
+            Edit::Undo(_) | Edit::Redo(_) | Edit::Duplicate(..) | Edit::RestoreVersion(..) => {
+                self.say(text!(sync.queued));
+            }
+            Edit::EmptyTrash => {}
+            _ => {
+                let count = if let Edit::Trash(ids) = edit { ids.len() } else { 0 };
+                let undo = edit.can_be_undone().then(|| (text!(common.undo), Edit::UndoSent(vec![key])));
+                _ = messages::message(edit, &Applied { count, ..Applied::default() }, catalog)
+                    .map(|text| self.offer(text, undo));
+            }
+        }
+    }
+
+    fn offer(self, text: String, action: Option<(String, Edit)>) {
+        let action = action.map(|(label, edit)| {
+            let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || self.make(edit.clone()));
+            (label, act)
+        });
+        self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
+    }
+
+    /// Gives the edit's step its number in the log.
+    fn number_step(self, key: RequestKey, edit: &Edit, applied: &Applied) {
         let change = applied.change.filter(|_| edit.can_be_undone());
         let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
         let forget =
@@ -193,19 +254,9 @@ impl Edits {
                 (_, None) => {}
             }
         }
-        let Some(text) = messages::message(edit, applied, catalog) else { return };
-        let action = change.map(|change| {
-            let (label, reverse) = match is_undo {
-                true => (text!(activity.redo), Edit::Redo(change)),
-                false => (text!(common.undo), Edit::Undo(vec![change])),
-            };
-            let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || self.make(reverse.clone()));
-            (label, act)
-        });
-        self.toasts.show(Toast { text, action, of_edit: true, ..Toast::default() });
     }
 
     fn say(self, text: String) {
-        self.toasts.show(Toast { text, of_edit: true, ..Toast::default() });
+        self.offer(text, None);
     }
 }

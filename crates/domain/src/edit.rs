@@ -1,0 +1,145 @@
+//! What a person does to a workspace, as the browser queues and sends it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BoardRef, ColumnEdit, ColumnId, CommentId, Effects, FileId, NoteId, Property, PropertyEdit, PropertyId,
+    PropertyKind, PropertyValue, RequestKey, SavedView, Slot, UserId, ViewId,
+};
+
+/// Browsers store these, and tabs of earlier builds send them, so their JSON never changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Edit {
+    Create(Creation),
+    SaveText(TextSave),
+    /// With the file's name. Its bytes are uploaded in place of this.
+    Attach(NoteId, FileId, String),
+
+    Move(Vec<NoteId>, Option<Slot>),
+    AddTags(Vec<NoteId>, Vec<String>),
+    RemoveTag(Vec<NoteId>, String),
+    Pin(Vec<NoteId>, bool),
+    Hide(Vec<NoteId>, bool),
+    SetValue(NoteId, PropertyId, Option<PropertyValue>),
+    /// Adds a member, by id, or an option to a note's value, or takes it out.
+    SetChoice {
+        note: NoteId,
+        property: PropertyId,
+        choice: String,
+        chosen: bool,
+    },
+    /// `property` is made if the workspace has none for people.
+    Assign {
+        notes: Vec<NoteId>,
+        user: UserId,
+        assigned: bool,
+        property: String,
+    },
+    /// With the copy's title.
+    Duplicate(NoteId, String),
+    RestoreVersion(NoteId, i64),
+    RemoveFile(NoteId, FileId),
+
+    AddComment(NoteId, CommentId, String),
+    Reword(CommentId, String),
+    DeleteComment(CommentId),
+
+    Trash(Vec<NoteId>),
+    Restore(Vec<NoteId>),
+    Delete(NoteId),
+    EmptyTrash,
+    DiscardBlank(NoteId),
+
+    /// With its columns.
+    AddBoard(NoteId, Vec<(ColumnId, String)>),
+    DeleteBoard(NoteId),
+    CreateColumn(ColumnId, BoardRef, String),
+    UpdateColumn(ColumnId, ColumnEdit),
+    DeleteColumn {
+        id: ColumnId,
+        #[serde(rename = "heir")]
+        move_to: Option<ColumnId>,
+    },
+    Collapse(ColumnId, bool),
+
+    UpdateTag {
+        tag: String,
+        name: Option<String>,
+        color: Option<String>,
+    },
+    DeleteTag {
+        tag: String,
+        #[serde(rename = "heir")]
+        merge_into: Option<String>,
+    },
+    HideTag(String, bool),
+    AddProperty(Property),
+    UpdateProperty(PropertyId, PropertyEdit),
+    DeleteProperty(PropertyId),
+    SaveView(SavedView),
+    DeleteView(ViewId),
+
+    Undo(Vec<i64>),
+    /// With the idempotency keys of the writes to undo.
+    UndoSent(Vec<RequestKey>),
+    /// With the number of an undo.
+    Redo(i64),
+
+    // Tabs of release 0.1 leave the ids to the server.
+    Comment(NoteId, String),
+    CreateBoard(NoteId, Vec<String>),
+    CreateProperty(String, PropertyKind),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Creation {
+    pub id: NoteId,
+    pub title: String,
+    #[serde(default)]
+    pub body: String,
+    pub tags: Vec<String>,
+    pub slot: Option<Slot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TextSave {
+    pub note: NoteId,
+    /// The version that it replaces.
+    pub version: i64,
+    pub title: String,
+    pub body: String,
+    /// That version is somebody else's, which the history must keep.
+    pub overrides: bool,
+    /// It is undone apart from the typing before it.
+    pub begins_step: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Applied {
+    /// Its number in the log, if it is there.
+    pub change: Option<i64>,
+    /// Of the notes that were trashed or deleted, or of what an undo had to leave.
+    pub count: usize,
+    /// The note that it made.
+    pub note: Option<NoteId>,
+    /// Of the text that it saved.
+    #[serde(default)]
+    pub version: i64,
+    /// What was undone or redone.
+    #[serde(default)]
+    pub effects: Effects,
+}
+
+impl Edit {
+    pub fn can_be_undone(&self) -> bool {
+        use Edit::*;
+        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_) | Reword(..))
+    }
+}
+
+impl Creation {
+    /// A note on no board.
+    pub fn titled(id: NoteId, title: String) -> Self {
+        Self { id, title, body: String::new(), tags: Vec::new(), slot: None }
+    }
+}

@@ -1,0 +1,401 @@
+//! What an edit does to a workspace, before the server has confirmed it.
+//!
+//! An edit may be applied to rows that already show it, which then stay as they are. What only the server can work out,
+//! such as an undo or which notes a hidden board hides, comes with its patch.
+
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+
+use super::rows::{CardPlace, Catalog, Details, NoteRow, NoteText, Workspace, same_name};
+use crate::{
+    Board, BoardLink, BoardRef, Column, ColumnEdit, ColumnId, ColumnPlace, Comment, Creation, Edit, Hidden, NoteId,
+    Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Slot, Tag, Through, UserId, position,
+};
+
+const EXCERPT: usize = 160;
+
+impl Workspace {
+    pub fn apply(&mut self, edit: &Edit, author: UserId, now: DateTime<Utc>) {
+        self.apply_to_details(edit, author, now);
+        let touch = |this: &mut Self, ids: &[NoteId], change: &dyn Fn(&mut NoteRow)| {
+            for &id in ids {
+                this.change(id, &|row| {
+                    change(row);
+                    row.updated_at = now;
+                });
+            }
+        };
+        match edit {
+            Edit::Create(creation) => self.create(creation, now),
+            Edit::SaveText(save) => {
+                touch(self, &[save.note], &|row| {
+                    (row.title, row.excerpt) = (one_line(&save.title), excerpt(&save.body))
+                });
+            }
+            Edit::Move(ids, to) => ids.iter().for_each(|id| self.place(*id, *to, now)),
+            Edit::AddTags(ids, names) => {
+                let names = self.define_tags(names);
+                touch(self, ids, &|row| names.iter().for_each(|name| add_tag(row, name)));
+            }
+            Edit::RemoveTag(ids, name) => touch(self, ids, &|row| row.tags.retain(|tag| !same_name(tag, name))),
+            Edit::Pin(ids, pinned) => ids.iter().for_each(|id| self.change(*id, &|row| row.pinned = *pinned)),
+            Edit::Hide(ids, hidden) => {
+                ids.iter().for_each(|id| self.change(*id, &|row| row.hidden = hidden.then_some(Hidden::Itself)));
+            }
+            Edit::SetValue(id, property, value) => {
+                let value = match value.clone() {
+                    Some(PropertyValue::People(people)) => {
+                        Some(PropertyValue::Choices(people.iter().map(|person| person.id.to_string()).collect()))
+                    }
+                    other => other,
+                };
+                touch(self, &[*id], &|row| set_value(row, *property, value.clone()));
+            }
+            Edit::SetChoice { note, property, choice, chosen } => {
+                let catalog = self.catalog.clone();
+                touch(self, &[*note], &|row| {
+                    _ = catalog.property(*property).map(|it| choose(row, it, choice, *chosen, &catalog))
+                });
+            }
+            Edit::Assign { notes, user, assigned, property } => {
+                let catalog = self.catalog.clone();
+                let fields = || catalog.properties.iter().filter(|it| it.kind == PropertyKind::Person);
+                let usual = fields().find(|field| field.name == *property).or(fields().next());
+                let fields: Vec<_> = fields().filter(|field| !assigned || Some(*field) == usual).collect();
+                touch(self, notes, &|row| {
+                    fields.iter().for_each(|it| choose(row, it, user.as_str(), *assigned, &catalog))
+                });
+            }
+            Edit::Trash(ids) => ids.iter().for_each(|id| self.trash(*id)),
+            Edit::Restore(ids) => ids.iter().for_each(|id| self.change(*id, &|row| row.trashed = false)),
+            Edit::Delete(id) => _ = self.notes.remove(id),
+            Edit::EmptyTrash => self.notes.retain(|_, row| !row.trashed),
+            Edit::DiscardBlank(id) => {
+                let is_blank = |row: &Arc<NoteRow>| {
+                    row.title.is_empty() && row.updated_at == row.created_at && !row.has_board && !row.pinned
+                };
+                if self.notes.get(id).is_some_and(is_blank)
+                    && self.details.get(id).is_none_or(|it| it.comments.is_empty() && it.attachments.is_empty())
+                {
+                    self.trash(*id);
+                    self.notes.remove(id);
+                }
+            }
+            Edit::AddBoard(id, columns) => self.add_board(*id, columns),
+            Edit::DeleteBoard(id) => {
+                self.cards_on(*id).into_iter().for_each(|card| self.place(card, None, now));
+                self.remove_board(*id);
+                self.change(*id, &|row| row.has_board = false);
+            }
+            Edit::CreateColumn(id, board, name) if self.catalog.column(*id).is_none() => {
+                let board = self.catalog_mut().boards.iter_mut().find(|it| it.link.id == *board);
+                _ = board.map(|board| board.columns.push(new_column(*id, name)));
+            }
+            Edit::UpdateColumn(id, edit) => {
+                self.catalog_mut().boards.iter_mut().for_each(|it| update_column(it, *id, edit))
+            }
+            Edit::DeleteColumn { id, move_to } => {
+                let cards: Vec<_> = self.cards_in(*id).iter().map(|row| row.id).collect();
+                cards
+                    .into_iter()
+                    .for_each(|card| self.place(card, move_to.map(|column| Slot { column, before: None }), now));
+                self.catalog_mut().boards.iter_mut().for_each(|board| board.columns.retain(|column| column.id != *id));
+            }
+            Edit::Collapse(id, collapsed) => {
+                self.collapsed.retain(|other| other != id);
+                self.collapsed.extend(collapsed.then_some(*id));
+            }
+            Edit::UpdateTag { tag, name, color } => self.update_tag(tag, name.as_deref(), color.as_deref()),
+            Edit::DeleteTag { tag, merge_into } => {
+                self.retag(tag, merge_into.as_deref());
+                self.catalog_mut().tags.retain(|(other, _)| other.name != *tag);
+            }
+            Edit::HideTag(name, hidden) => {
+                self.catalog_mut()
+                    .tags
+                    .iter_mut()
+                    .filter(|(tag, _)| tag.name == *name)
+                    .for_each(|(tag, _)| tag.hidden = *hidden);
+            }
+            Edit::AddProperty(property) if self.catalog.property(property.id).is_none() => {
+                insert_by_name(&mut self.catalog_mut().properties, property.clone(), |it| &it.name);
+            }
+            Edit::UpdateProperty(id, edit) => self.update_property(*id, edit),
+            Edit::DeleteProperty(id) => self.catalog_mut().properties.retain(|property| property.id != *id),
+            Edit::SaveView(view) => {
+                self.catalog_mut().views.retain(|other| other.id != view.id);
+                insert_by_name(&mut self.catalog_mut().views, view.clone(), |it| &it.name);
+            }
+            Edit::DeleteView(id) => self.catalog_mut().views.retain(|view| view.id != *id),
+            _ => {}
+        }
+    }
+
+    /// The part that no patch brings. It is also applied to the confirmed workspace, once the edit is confirmed.
+    pub fn apply_to_details(&mut self, edit: &Edit, author: UserId, now: DateTime<Utc>) {
+        let has = |details: &Details, id| details.comments.iter().any(|(comment, _)| comment.id == id);
+        match edit {
+            Edit::Create(Creation { id, title, body, .. }) => {
+                let text = || Arc::new(NoteText { title: title.clone(), body: body.clone(), version: 1 });
+                self.texts.entry(*id).or_insert_with(text);
+            }
+            Edit::AddComment(note, id, text) => {
+                let author =
+                    self.catalog.members.iter().map(|member| &member.person).find(|it| it.id == author).cloned();
+                let details = Arc::make_mut(self.details.entry(*note).or_default());
+                let comment = Comment {
+                    id: *id,
+                    author,
+                    through: Through::App,
+                    text: text.trim().to_owned(),
+                    created_at: now,
+                    edited: false,
+                };
+                details.comments.extend((!has(details, *id)).then_some((comment, String::new())));
+            }
+            Edit::Reword(id, text) => {
+                let comments =
+                    self.details.values_mut().filter(|it| has(it, *id)).flat_map(|it| &mut Arc::make_mut(it).comments);
+                for (comment, html) in comments.filter(|(comment, _)| comment.id == *id && comment.text != text.trim())
+                {
+                    (comment.text, comment.edited, *html) = (text.trim().to_owned(), true, String::new());
+                }
+            }
+            Edit::DeleteComment(id) => {
+                for details in self.details.values_mut().filter(|it| has(it, *id)) {
+                    Arc::make_mut(details).comments.retain(|(comment, _)| comment.id != *id);
+                }
+            }
+            Edit::RemoveFile(note, file) => {
+                _ = self
+                    .details
+                    .get_mut(note)
+                    .map(|it| Arc::make_mut(it).attachments.retain(|other| other.id != *file));
+            }
+            _ => {}
+        }
+    }
+
+    /// Every change to a row goes through here, which keeps the catalog's counts in step.
+    fn change(&mut self, id: NoteId, change: &dyn Fn(&mut NoteRow)) {
+        let Some(before) = self.notes.get(&id).cloned() else { return };
+        let mut after = NoteRow { changed_at: NoteRow::PENDING, ..NoteRow::clone(&before) };
+        change(&mut after);
+        if (before.column(), before.trashed, &before.tags) != (after.column(), after.trashed, &after.tags) {
+            count(self.catalog_mut(), &before, -1);
+            count(self.catalog_mut(), &after, 1);
+        }
+        self.notes.insert(id, Arc::new(after));
+    }
+
+    fn catalog_mut(&mut self) -> &mut Catalog {
+        Arc::make_mut(&mut self.catalog)
+    }
+
+    fn create(&mut self, Creation { id, title, body, tags, slot }: &Creation, now: DateTime<Utc>) {
+        if self.notes.contains_key(id) {
+            return;
+        }
+        let row = NoteRow {
+            id: *id,
+            title: one_line(title),
+            excerpt: excerpt(body),
+            version: 1,
+            tags: Vec::new(),
+            values: Vec::new(),
+            place: None,
+            checklist: Default::default(),
+            has_board: false,
+            pinned: false,
+            trashed: false,
+            hidden: None,
+            created_at: now,
+            updated_at: now,
+            read_at: NoteRow::PENDING,
+            changed_at: NoteRow::PENDING,
+        };
+        self.notes.insert(*id, Arc::new(row));
+        let tags = self.define_tags(tags);
+        self.change(*id, &|row| tags.iter().for_each(|name| add_tag(row, name)));
+        self.place(*id, *slot, now);
+    }
+
+    fn place(&mut self, id: NoteId, to: Option<Slot>, now: DateTime<Utc>) {
+        let to = to.map(|slot| {
+            let cards = || self.notes.values().filter(|row| row.column() == Some(slot.column));
+            let high = cards().find(|row| Some(row.id) == slot.before).map(|row| row.position());
+            let above = cards().map(|row| row.position()).filter(|position| high.is_none_or(|high| *position < high));
+            (slot.column, position::between(above.max(), high))
+        });
+        self.change(id, &|row| {
+            let stays = row.column() == to.as_ref().map(|(column, _)| *column);
+            let moved_at = row.place.as_ref().filter(|_| stays).map_or(now, |place| place.moved_at);
+            row.place = to.clone().map(|(column, position)| CardPlace { column, position, moved_at });
+            row.updated_at = if stays { row.updated_at } else { now };
+        });
+    }
+
+    fn cards_on(&self, owner: NoteId) -> Vec<NoteId> {
+        let columns = self.catalog.board(BoardRef::Note(owner)).into_iter().flat_map(|board| &board.columns);
+        columns.flat_map(|column| self.cards_in(column.id)).map(|row| row.id).collect()
+    }
+
+    /// The cards of its board go with it.
+    fn trash(&mut self, id: NoteId) {
+        self.change(id, &|row| row.trashed = true);
+        let cards = self.cards_on(id);
+        self.remove_board(id);
+        cards.into_iter().for_each(|card| self.trash(card));
+    }
+
+    fn add_board(&mut self, id: NoteId, columns: &[(ColumnId, String)]) {
+        let Some(row) = self.notes.get(&id).filter(|row| !row.has_board).cloned() else { return };
+        let outer = row.column().and_then(|column| self.catalog.column(column)).map(|(board, _)| (id, board.id));
+        let board = Board {
+            link: BoardLink { id: BoardRef::Note(id), title: row.title.clone() },
+            columns: columns.iter().map(|(id, name)| new_column(*id, name)).collect(),
+        };
+        self.catalog_mut().nesting.extend(outer);
+        insert_by_name(&mut self.catalog_mut().boards, board, |board| &board.link.title);
+        self.change(id, &|row| row.has_board = true);
+    }
+
+    fn remove_board(&mut self, owner: NoteId) {
+        if self.catalog.board(BoardRef::Note(owner)).is_some() {
+            self.catalog_mut().boards.retain(|board| board.link.id != BoardRef::Note(owner));
+            self.catalog_mut().views.retain(|view| view.board != Some(BoardRef::Note(owner)));
+        }
+    }
+
+    /// Returns the names as the catalog spells them.
+    fn define_tags(&mut self, names: &[String]) -> Vec<String> {
+        let define = |name: &String| {
+            let name = one_line(name);
+            self.catalog.tag(&name).map(|tag| tag.name.clone()).unwrap_or_else(|| {
+                let tag = Tag::new(&name, Tag::color_for(&name.to_lowercase()));
+                insert_by_name(&mut self.catalog_mut().tags, (tag, 0), |(tag, _)| &tag.name);
+                name
+            })
+        };
+        names.iter().map(define).collect()
+    }
+
+    fn update_tag(&mut self, old: &str, name: Option<&str>, color: Option<&str>) {
+        let Some(at) = self.catalog.tags.iter().position(|(tag, _)| tag.name == old) else { return };
+        let (mut tag, count) = self.catalog_mut().tags.remove(at);
+        (tag.name, tag.color) = (name.unwrap_or(old).to_owned(), color.map_or(tag.color, str::to_owned));
+        if tag.name != old {
+            self.retag(old, Some(&tag.name));
+        }
+        insert_by_name(&mut self.catalog_mut().tags, (tag, count), |(tag, _)| &tag.name);
+    }
+
+    fn retag(&mut self, old: &str, new: Option<&str>) {
+        for id in self.ids_where(&|row| row.tags.iter().any(|tag| tag == old)) {
+            self.change(id, &|row| {
+                row.tags.retain(|tag| tag != old);
+                _ = new.map(|name| add_tag(row, name));
+            });
+        }
+    }
+
+    fn update_property(&mut self, id: PropertyId, edit: &PropertyEdit) {
+        let Some(at) = self.catalog.properties.iter().position(|property| property.id == id) else { return };
+        let renamed = |option: &String| {
+            let new = edit.rename_options.iter().find(|(old, _)| same_name(old, option)).map_or(option, |(_, new)| new);
+            Some(new.clone()).filter(|_| !edit.remove_options.iter().any(|removed| same_name(removed, option)))
+        };
+        let before = self.catalog_mut().properties.remove(at);
+        let mut options: Vec<_> = before.options.iter().filter_map(renamed).collect();
+        for option in &edit.add_options {
+            options.extend(Some(option.clone()).filter(|new| !options.iter().any(|old| same_name(old, new))));
+        }
+        let is_narrowed = !options.starts_with(&before.options);
+        let after = Property { name: edit.name.clone().unwrap_or(before.name), options, ..before };
+        insert_by_name(&mut self.catalog_mut().properties, after, |property| &property.name);
+        for note in self.ids_where(&|row| is_narrowed && row.value(id).is_some()) {
+            self.change(note, &|row| {
+                let value = match row.value(id) {
+                    Some(PropertyValue::Choices(all)) => {
+                        Some(PropertyValue::Choices(all.iter().filter_map(renamed).collect()))
+                    }
+                    other => other.and_then(|value| renamed(&value.to_string())).map(PropertyValue::Text),
+                };
+                set_value(row, id, value);
+            });
+        }
+    }
+
+    fn ids_where(&self, is_wanted: &dyn Fn(&NoteRow) -> bool) -> Vec<NoteId> {
+        self.notes.values().filter(|row| is_wanted(row)).map(|row| row.id).collect()
+    }
+}
+
+fn count(catalog: &mut Catalog, row: &NoteRow, step: isize) {
+    if !row.trashed {
+        let column = row.column().and_then(|id| catalog.column_mut(id));
+        _ = column.map(|column| column.total = column.total.saturating_add_signed(step));
+        for (_, notes) in catalog.tags.iter_mut().filter(|(tag, _)| row.tags.contains(&tag.name)) {
+            *notes = notes.saturating_add_signed(step);
+        }
+    }
+}
+
+fn add_tag(row: &mut NoteRow, name: &str) {
+    if !row.has_tag(name) {
+        insert_by_name(&mut row.tags, name.to_owned(), |tag| tag);
+    }
+}
+
+fn set_value(row: &mut NoteRow, property: PropertyId, value: Option<PropertyValue>) {
+    row.values.retain(|(other, _)| *other != property);
+    row.values.extend(value.filter(|value| !value.to_string().is_empty()).map(|value| (property, value)));
+}
+
+/// Choices are kept in the order of the options, or of the members.
+fn choose(row: &mut NoteRow, property: &Property, choice: &str, chosen: bool, catalog: &Catalog) {
+    let mut choices = match property.kind {
+        PropertyKind::Person => catalog.members.iter().map(|member| member.person.id.to_string()).collect(),
+        _ => property.options.clone(),
+    };
+    let has =
+        |option: &String| matches!(row.value(property.id), Some(PropertyValue::Choices(all)) if all.contains(option));
+    choices.retain(|option| if same_name(option, choice) { chosen } else { has(option) });
+    set_value(row, property.id, Some(PropertyValue::Choices(choices)));
+}
+
+fn new_column(id: ColumnId, name: &str) -> Column {
+    let (name, cards) = (one_line(name), Vec::new());
+    Column { id, name, finished: false, wip_limit: None, collapsed: false, total: 0, hidden: 0, cards }
+}
+
+fn update_column(board: &mut Board, id: ColumnId, edit: &ColumnEdit) {
+    let index_of = |board: &Board, id| board.columns.iter().position(|column| column.id == id);
+    let Some(index) = index_of(board, id) else { return };
+    let mut column = board.columns.remove(index);
+    column.name = edit.name.clone().unwrap_or(column.name);
+    column.finished = edit.finished.unwrap_or(column.finished);
+    column.wip_limit = edit.wip_limit.or(column.wip_limit).filter(|limit| *limit > 0);
+    let index = match edit.place {
+        Some(ColumnPlace::Before(next)) => index_of(board, next).unwrap_or(index),
+        Some(ColumnPlace::Last) => board.columns.len(),
+        None => index,
+    };
+    board.columns.insert(index, column);
+}
+
+fn insert_by_name<T>(items: &mut Vec<T>, item: T, name: fn(&T) -> &String) {
+    let key = name(&item).to_lowercase();
+    items.insert(items.iter().take_while(|other| name(other).to_lowercase() <= key).count(), item);
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A stand-in for the server's excerpt, which takes a Markdown parser.
+fn excerpt(body: &str) -> String {
+    let lines = body.lines().filter(|line| !line.starts_with("![")).flat_map(|line| line.chars().chain([' ']));
+    one_line(&lines.take(EXCERPT).filter(|c| !"#*`[]".contains(*c)).collect::<String>())
+}

@@ -1,0 +1,108 @@
+//! What a board or a list asks the server, and which changes make it ask again.
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Catalog, NoteRow};
+use crate::{BoardRef, ColumnId, Condition, Hit, MeaningStatus, Moment, NoteId, Order, SortKey, ViewFilters};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Query {
+    Board(BoardRef, ViewFilters),
+    List {
+        filters: ViewFilters,
+        order: Order,
+        trashed: bool,
+        /// Counted from one.
+        page: u32,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// It is at least as new as this change.
+    pub change: i64,
+    pub ids: Vec<NoteId>,
+    /// Of a list, on all its pages.
+    pub total: usize,
+    /// Of a board: the columns that have more cards than `ids` names.
+    pub rests: Vec<ColumnRest>,
+    /// Of a filtered board: the tags of the cards that it would show without its filters.
+    pub tags: Vec<String>,
+    /// Of a list that is searched.
+    pub hits: Vec<(NoteId, Hit)>,
+    pub meaning: MeaningStatus,
+    /// Conditions that name something that is gone.
+    pub broken: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnRest {
+    pub column: ColumnId,
+    /// The position of the last card that is named.
+    pub after: String,
+    pub cards: usize,
+}
+
+/// An answer with the rows that it names, unless the browser has said that it holds them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Found {
+    pub answer: Answer,
+    pub rows: Vec<NoteRow>,
+}
+
+impl Query {
+    /// The first page of all notes, the latest first.
+    pub fn recent() -> Self {
+        Self::List { filters: ViewFilters::default(), order: Order::default(), trashed: false, page: 1 }
+    }
+
+    pub fn whole_board(id: BoardRef) -> Self {
+        Self::Board(id, ViewFilters::default())
+    }
+
+    pub fn filters(&self) -> &ViewFilters {
+        let (Self::Board(_, filters) | Self::List { filters, .. }) = self;
+        filters
+    }
+
+    /// Patches alone keep a board without filters current.
+    pub fn is_whole_board(&self) -> bool {
+        matches!(self, Self::Board(_, filters) if filters.is_empty())
+    }
+
+    /// Whether a change to one note can change the answer. `before` is `None` if the replica did not hold the note.
+    pub(super) fn depends_on(&self, before: Option<&NoteRow>, after: &NoteRow, catalog: &Catalog) -> bool {
+        let Some(before) = before else { return !self.is_whole_board() };
+        let (text, values) = (before.version != after.version, before.values != after.values);
+        let (place, updated) = (before.place != after.place, before.updated_at != after.updated_at);
+        let ViewFilters { search, tags, conditions } = self.filters();
+        let is_tested = |condition: &Condition| match condition {
+            Condition::WithoutTag(_) => before.tags != after.tags,
+            Condition::Assignee(_) | Condition::Property { .. } => values,
+            Condition::Period(Moment::Updated, _) => updated,
+            Condition::Column(_) | Condition::WithoutColumn(_) | Condition::Finished(_) | Condition::Period(..) => {
+                place
+            }
+        };
+        let is_filtered = before.trashed != after.trashed
+            || (!search.is_empty() && (text || values || before.tags != after.tags))
+            || (!tags.is_empty() && before.tags != after.tags)
+            || conditions.iter().any(is_tested);
+        match self {
+            Self::Board(id, filters) => {
+                let is_here = |row: &NoteRow| row.column().and_then(|it| catalog.board(*id)?.column(it)).is_some();
+                !filters.is_empty() && (is_filtered || place) && (is_here(before) || is_here(after))
+            }
+            Self::List { order, .. } => {
+                let is_sorted = match order.by {
+                    SortKey::Updated => updated,
+                    SortKey::Created => false,
+                    SortKey::Title => before.title != after.title,
+                    SortKey::Column => place,
+                    SortKey::Property(_) => values,
+                };
+                is_filtered || is_sorted || before.pinned != after.pinned
+            }
+        }
+    }
+}

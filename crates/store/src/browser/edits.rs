@@ -1,0 +1,104 @@
+//! The operation that each edit stands for.
+
+use domain::{Applied, ColumnEdit, Creation, Edit, Effects, Error, Result, TextSave, limits};
+
+use crate::{
+    change::{Actor, Written},
+    db::Store,
+    history::undo::leftover::Reason,
+    rows::{new_notes::NewNote, saves::Saving},
+};
+
+impl Store {
+    pub async fn apply_edit(&self, actor: &Actor, edit: Edit) -> Result<Applied> {
+        fn done<T>(written: Written<T>) -> Applied {
+            Applied { change: Some(written.change), ..Applied::default() }
+        }
+        let counted = |written: Written<usize>| Applied { count: written.value, ..done(written) };
+
+        Ok(match edit {
+            Edit::Create(Creation { id, title, body, tags, slot }) => done(
+                self.create_note(actor, NewNote { id: Some(id), title, body, tags, slot, values: Vec::new() }).await?,
+            ),
+            Edit::SaveText(TextSave { note, version, title, body, overrides, begins_step }) => {
+                let saving = match (overrides, begins_step) {
+                    (true, _) => Saving::NewVersion,
+                    (false, true) => Saving::NewTyping,
+                    (false, false) => Saving::Typing,
+                };
+                let saved = self.save_text(actor, note, version, (&title, &body), saving).await?;
+                Applied { version: saved.value, ..done(saved) }
+            }
+            // It is sent as an upload.
+            Edit::Attach(..) => return Err(Error::Forbidden),
+            Edit::AddComment(note, id, text) => done(self.add_comment_as(actor, id, note, &text).await?),
+            Edit::AddBoard(id, columns) => done(self.create_board_with(actor, id, &columns).await?),
+            Edit::AddProperty(it) => done(self.create_property_as(actor, it.id, &it.name, it.kind, &it.options).await?),
+            Edit::Move(ids, to) => done(self.move_cards(actor, &ids, to).await?),
+            Edit::AddTags(ids, names) => done(self.tag_notes(actor, &ids, &names, &[]).await?),
+            Edit::RemoveTag(ids, name) => done(self.tag_notes(actor, &ids, &[], &[name]).await?),
+            Edit::Pin(ids, pinned) => done(self.pin_notes(actor, &ids, pinned).await?),
+            Edit::Hide(ids, hidden) => done(self.hide_notes(actor, &ids, hidden).await?),
+            Edit::HideTag(tag, hidden) => done(self.hide_tag(actor, &tag, hidden).await?),
+            Edit::SetValue(id, property, value) => done(self.set_property(actor, id, property, value).await?),
+            Edit::SetChoice { note, property, choice, chosen } => {
+                done(self.set_choice(actor, note, property, &choice, chosen).await?)
+            }
+            Edit::Assign { notes, user, assigned, property } => {
+                done(self.assign(actor, &notes, (user, assigned), &property).await?)
+            }
+            Edit::Comment(id, text) => done(self.add_comment(actor, id, &text).await?),
+            Edit::Reword(id, text) => done(self.edit_comment(actor, id, &text).await?),
+            Edit::DeleteComment(id) => done(self.delete_comment(actor, id).await?),
+            Edit::Duplicate(id, title) => {
+                let copy = self.duplicate_note(actor, id, &title, true).await?;
+                Applied { note: Some(copy.value), ..done(copy) }
+            }
+            Edit::RestoreVersion(id, number) => done(self.restore_version(actor, id, number).await?),
+            Edit::RemoveFile(id, file) => done(self.remove_attachment(actor, id, file).await?),
+            Edit::Trash(ids) => counted(self.trash_notes(actor, &ids).await?),
+            Edit::Restore(ids) => done(self.restore_notes(actor, &ids).await?),
+            Edit::Delete(id) => done(self.delete_notes(actor, &[id]).await?),
+            Edit::EmptyTrash => counted(self.empty_trash(actor).await?),
+            Edit::DiscardBlank(id) => counted(self.discard_blank(actor, id).await?),
+            Edit::CreateBoard(id, columns) => done(self.create_board(actor, id, &columns).await?),
+            Edit::DeleteBoard(id) => done(self.delete_board(actor, id).await?),
+            Edit::CreateColumn(id, board, name) => {
+                done(self.create_column(actor, id, board, ColumnEdit::named(&name)).await?)
+            }
+            Edit::UpdateColumn(id, edit) => done(self.update_column(actor, id, edit).await?),
+            Edit::DeleteColumn { id, move_to } => done(self.delete_column(actor, id, move_to).await?),
+            Edit::Collapse(id, collapsed) => {
+                self.collapse_column(actor, id, collapsed).await.map(|()| Applied::default())?
+            }
+            Edit::UpdateTag { tag, name, color } => {
+                done(self.update_tag(actor, &tag, name.as_deref(), color.as_deref()).await?)
+            }
+            Edit::DeleteTag { tag, merge_into } => done(self.delete_tag(actor, &tag, merge_into.as_deref()).await?),
+            Edit::CreateProperty(name, kind) => done(self.create_property(actor, &name, kind, &[]).await?),
+            Edit::UpdateProperty(id, edit) => done(self.update_property(actor, id, edit).await?),
+            Edit::DeleteProperty(id) => done(self.delete_property(actor, id).await?),
+            Edit::SaveView(view) => done(self.save_view(actor, view).await?),
+            Edit::DeleteView(id) => done(self.delete_view(actor, id).await?),
+            Edit::Undo(changes) => self.undo_and_name(actor, &changes).await?,
+            Edit::UndoSent(keys) => {
+                let changes = self.changes_under_keys(actor, &keys).await?;
+                self.undo_and_name(actor, &changes[changes.len().saturating_sub(limits::SELECTION)..]).await?
+            }
+            Edit::Redo(change) => self.undo_and_name(actor, &[change]).await?,
+        })
+    }
+
+    /// An undo that could do nothing has no change to redo.
+    async fn undo_and_name(&self, actor: &Actor, changes: &[i64]) -> Result<Applied> {
+        let mut effects = Effects::default();
+        if let Some(&first) = changes.iter().min() {
+            // An undo or a redo is named after the change that began it all.
+            effects = self.headline(actor, self.original_of(actor, first).await?).await?;
+        }
+        let undone = self.undo(actor, changes).await?;
+        let did_something = !self.effects(actor, undone.change, 1).await?.first.is_empty();
+        let count = undone.value.iter().filter(|left| left.reason != Reason::AlreadyUndone).count();
+        Ok(Applied { change: did_something.then_some(undone.change), count, effects, ..Applied::default() })
+    }
+}

@@ -1,0 +1,6 @@
+//! The other half of a browser's replica: its rows, the patches that keep them current, and its edits.
+
+mod edits;
+mod patches;
+mod queries;
+mod replica_rows;

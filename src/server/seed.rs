@@ -1,0 +1,77 @@
+//! Reads what a page of the workspace shows, before it is drawn. The HTML is drawn from this seed, and carries it to the browser.
+
+use std::sync::Arc;
+
+use api::{Api, Caller};
+use assistant::Assistant;
+use axum::{
+    Extension,
+    extract::{Request, State},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use domain::{
+    BoardRef, Clock, Error, NoteId, Result, View, limits,
+    replica::{Found, LoadedNote, Query},
+};
+use store::Actor;
+
+use crate::{
+    app::is_in_workspace,
+    platform::{browser::ZONE_COOKIE, request::clock_in, url_state},
+    sync::reads::{
+        Seed,
+        server::{self, Build},
+    },
+};
+
+pub async fn attach(
+    State((api, assistant, build)): State<(Api, Assistant, Build)>,
+    Extension(caller): Extension<Caller>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let uri = request.uri().clone();
+    if let (true, Ok(actor)) = (uri.path().split('/').nth(1).is_some_and(is_in_workspace), caller.actor()) {
+        let (clock, query) =
+            (clock_in(api::cookie_value(request.headers(), ZONE_COOKIE)), uri.query().unwrap_or_default());
+        let seed = async {
+            let change = api.store.latest_change(&actor).await?;
+            let (catalog, personal, view, note) = futures::try_join!(
+                api.store.catalog(&actor),
+                server::personal(&api.store, &assistant, &actor, &build),
+                view(&api, &actor, clock, uri.path(), query),
+                note(&api, &actor, query),
+            )?;
+            Ok::<_, Error>(Seed { change, catalog, personal, view, note })
+        };
+        match seed.await {
+            Ok(seed) => _ = request.extensions_mut().insert(Arc::new(seed)),
+            Err(error) => return (api::status_of(&error), error.to_string()).into_response(),
+        }
+    }
+    next.run(request).await
+}
+
+/// If it is refused, the browser asks again and says why.
+async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &str) -> Result<Option<(Query, Found)>> {
+    let View { filters, order, .. } = View::from_query(parameters);
+    let query = match path.trim_matches('/').split_once('/').unwrap_or((path.trim_matches('/'), "")) {
+        ("board", "") => Query::Board(BoardRef::Workspace, filters),
+        ("board", id) if let Ok(id) = id.parse() => Query::Board(BoardRef::Note(id), filters),
+        (name @ ("notes" | "trash"), "") => {
+            Query::List { filters, order, trashed: name == "trash", page: url_state::page_in(parameters) }
+        }
+        _ => return Ok(None),
+    };
+    let Ok(answer) = server::answer(api, actor, clock, &query, limits::CARDS_SEEDED).await else { return Ok(None) };
+    Ok(Some((query, Found { rows: api.store.note_rows(actor, &answer.ids).await?, answer })))
+}
+
+async fn note(api: &Api, actor: &Actor, parameters: &str) -> Result<Option<(NoteId, Option<LoadedNote>)>> {
+    let Some(id) = url_state::value(parameters, "note").and_then(|id| id.parse().ok()) else { return Ok(None) };
+    match server::note(&api.store, actor, id, 0).await {
+        Err(Error::NotFound) => Ok(Some((id, None))),
+        note => Ok(Some((id, Some(note?)))),
+    }
+}
