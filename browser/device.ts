@@ -87,7 +87,9 @@ export async function saveRecords(names: string[], jsons: string[], confirmed: s
   const transaction = db.transaction(["replica", "outbox", "files"], "readwrite");
   const replica = transaction.objectStore("replica");
   await Promise.all([
-    ...names.map((name, at) => (jsons[at] ? replica.put(jsons[at], `${scope}/${name}`) : replica.delete(`${scope}/${name}`))),
+    ...names.map((name, at) =>
+      jsons[at] ? replica.put(jsons[at], `${scope}/${name}`) : replica.delete(`${scope}/${name}`),
+    ),
     ...confirmed.map((key) => transaction.objectStore("outbox").delete(`${user}/${key}`)),
     ...confirmed.map((key) => transaction.objectStore("files").delete(`${user}/${key}`)),
     transaction.done,
@@ -112,7 +114,9 @@ export async function signOut(): Promise<void> {
   await caches?.delete(SHELL_CACHE);
   const db = await database();
   // Somebody else's unsent edits stay, for when they sign in again.
-  await Promise.all(STORES.map((name) => (["outbox", "files"].includes(name) ? db.delete(name, under(user)) : db.clear(name))));
+  await Promise.all(
+    STORES.map((name) => (["outbox", "files"].includes(name) ? db.delete(name, under(user)) : db.clear(name))),
+  );
 }
 
 // Shares

@@ -55,16 +55,19 @@ function keepKey(event: KeyboardEvent): void {
     const target = document.activeElement ?? document.body;
     const options = { key, shiftKey, ctrlKey, metaKey, bubbles: true, cancelable: true };
     if (!target.dispatchEvent(new KeyboardEvent("keydown", options)) || isCommand) return;
-    if (!target.closest(FIELD)) return void (["Enter", " "].includes(key) && target.closest<HTMLElement>(CONTROL)?.click());
+    if (!target.closest(FIELD))
+      return void (["Enter", " "].includes(key) && target.closest<HTMLElement>(CONTROL)?.click());
     if (key === "Backspace") document.execCommand("delete");
-    else if (key === "Enter") document.execCommand("insertLineBreak");
+    else if (key === "Enter" && target instanceof HTMLInputElement) target.form?.requestSubmit();
+else if (key === "Enter") document.execCommand("insertLineBreak");
     else if ([...key].length === 1) document.execCommand("insertText", false, key);
   });
 }
 
 function keepText(event: Event): void {
   const field = event.target as HTMLInputElement;
-  if (isWaiting(event) && !isPlaying && field.matches("input, textarea") && field.matches(FIELD)) typed.set(field, field.value);
+  if (isWaiting(event) && !isPlaying && field.matches("input, textarea") && field.matches(FIELD))
+    typed.set(field, field.value);
 }
 
 function keep(event: Event, replay: () => void): void {

@@ -20,3 +20,10 @@ export function reloadOnce(): void {
   sessionStorage.setItem("reloaded-at", String(Date.now()));
   location.reload();
 }
+
+export function reloadIfUpgraded(): void {
+  fetch(`${assets}boot.js`, { method: "HEAD", cache: "no-store" }).then(
+    ({ status }) => status === 404 && reloadOnce(),
+    () => {},
+  );
+}

@@ -23,7 +23,11 @@ async function loseMessages({ context }: Device, random: Random, isLossy: () => 
   const loses = (share: number) => isLossy() && random.unit() < share;
   await context.route(/\/api\/(apply_edit|load_patch|run_query|load_note)/, async (route) => {
     if (loses(0.15)) await route.abort();
-    else if (loses(0.2)) await route.fetch().then(() => route.abort(), () => route.abort());
+    else if (loses(0.2))
+      await route.fetch().then(
+        () => route.abort(),
+        () => route.abort(),
+      );
     else await route.continue();
   });
   await context.routeWebSocket(/\/api\/live/, (socket) => {
@@ -33,7 +37,11 @@ async function loseMessages({ context }: Device, random: Random, isLossy: () => 
 }
 
 for (let seed = 1; seed <= SEEDS; seed++) {
-  test(`three clients end up as the server, with every edit made once (${seed})`, async ({ app: watcher, device, server }) => {
+  test(`three clients end up as the server, with every edit made once (${seed})`, async ({
+    app: watcher,
+    device,
+    server,
+  }) => {
     test.setTimeout(120_000 + STEPS * 3_000);
     const random = new Random(seed * 104_729);
     const clients: Client[] = [];
@@ -94,9 +102,12 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     expect(comparable(notes.filter(({ title }) => /^w\d+x$/.test(title)))).toEqual(comparable(made));
     await watcher.reload();
     for (const column of COLUMNS) {
-      await expect(watcher.titles(column)).toHaveText(notes.filter((note) => note.column === column).map((note) => note.title));
+      await expect(watcher.titles(column)).toHaveText(
+        notes.filter((note) => note.column === column).map((note) => note.title),
+      );
       const faces = await watcher.column(column).locator(".card a").allTextContents();
-      for (const { app } of clients) await expect(app.column(column).locator(".card a")).toHaveText(faces, { timeout: 45_000 });
+      for (const { app } of clients)
+        await expect(app.column(column).locator(".card a")).toHaveText(faces, { timeout: 45_000 });
     }
   });
 }

@@ -79,7 +79,11 @@ test.describe("when requests fail", () => {
     await expect(other.body).toContainText("Mine");
   });
 
-  test("two browsers that edit different words are merged, through a reload too", async ({ app, page, anotherBrowser }) => {
+  test("two browsers that edit different words are merged, through a reload too", async ({
+    app,
+    page,
+    anotherBrowser,
+  }) => {
     await app.open("Fix login bug");
     await app.body.fill("One cat. Two dogs.");
     await app.expectText("One cat. Two dogs.");

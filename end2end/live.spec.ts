@@ -35,7 +35,7 @@ test.describe("without a connection", () => {
   test.use({ failingRequests: true });
 
   test("a tab catches up with what happened meanwhile", async ({ app, page, server, anotherBrowser }) => {
- const other = await anotherBrowser(app);
+    const other = await anotherBrowser(app);
     let away = true;
     await page.route("**/api/*", (route) => (away ? route.abort() : route.continue()));
     await page.routeWebSocket("**/api/live*", (socket) => void (away ? socket.close() : socket.connectToServer()));

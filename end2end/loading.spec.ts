@@ -21,10 +21,12 @@ test("the board works on less than 400 KB of code, in one language", async ({ ap
   await page.reload();
   await app.addCard("Done", "Early");
   await app.note("Early").dragTo(app.column("To Do").getByRole("button", { name: "Add a card" }), { steps: 5 });
-await expect(app.titles("To Do").last()).toHaveText("Early");
+  await expect(app.titles("To Do").last()).toHaveText("Early");
   await expect(app.saveState).toHaveText("Saved");
   const size = async (url: string) => {
-    const answer = new Promise<IncomingMessage>((done) => get(url, { headers: { "accept-encoding": "br, gzip" } }, done));
+    const answer = new Promise<IncomingMessage>((done) =>
+      get(url, { headers: { "accept-encoding": "br, gzip" } }, done),
+    );
     return (await buffer(await answer)).length;
   };
   expect([...fetched].filter((url) => url.endsWith(".txt"))).toEqual([expect.stringContaining("/en.txt")]);
@@ -54,8 +56,15 @@ test("clicks and keys before the page wakes are not lost", async ({ app, page })
   await expect(page.locator(".card-title")).toHaveText(["Fix login bug"]);
 });
 
-test("a long column draws only the cards near the screen, and the keyboard reaches them all", async ({ app, page, server }) => {
-  const cards = numbered(600, (number) => ({ name: `Card ${number}`, desc: number % 3 ? "" : "Some words. ".repeat(9) }));
+test("a long column draws only the cards near the screen, and the keyboard reaches them all", async ({
+  app,
+  page,
+  server,
+}) => {
+  const cards = numbered(600, (number) => ({
+    name: `Card ${number}`,
+    desc: number % 3 ? "" : "Some words. ".repeat(9),
+  }));
   await app.visit(importBoard(server, "Long", { Many: cards, Few: [] }));
   const [list, last] = [app.column("Many").getByRole("list"), cards[599].name];
   await expect(async () => {
@@ -80,7 +89,11 @@ test("a long column draws only the cards near the screen, and the keyboard reach
   await expect(app.note("The newest")).toBeInViewport();
 });
 
-test("a watching tab gets a small patch, and fetches nothing, for a move or an autosave", async ({ app, page, server }) => {
+test("a watching tab gets a small patch, and fetches nothing, for a move or an autosave", async ({
+  app,
+  page,
+  server,
+}) => {
   const [patches, calls]: [number[], string[]] = [[], []];
   page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => patches.push(payload.length)));
   const fetchedAhead = page.waitForResponse("**/api/load_texts");
@@ -99,7 +112,11 @@ test("a watching tab gets a small patch, and fetches nothing, for a move or an a
   expect(calls.filter((url) => !url.endsWith("report_screen"))).toEqual([]);
 });
 
-test("what a tab of release 0.1 has stored is sent, and such a tab is made to reload", async ({ app, page, server }) => {
+test("what a tab of release 0.1 has stored is sent, and such a tab is made to reload", async ({
+  app,
+  page,
+  server,
+}) => {
   const caller = await Caller.signIn(server.url);
   const [{ id: column, cards }] = await caller.columns();
   const [[user, workspace], id] = [server.sql("select user_id, workspace_id from members")[0].split("|"), newId()];
@@ -109,18 +126,29 @@ test("what a tab of release 0.1 has stored is sent, and such a tab is made to re
     [`draft:${cards[0].id}:${newId()}`]: { title: cards[0].title, body: "A draft", version: 1, base: null },
   };
   for (const [key, value] of Object.entries(stored))
-    await page.evaluate(([key, json]) => localStorage.setItem(key, json), [`${user}/${workspace}:${key}`, JSON.stringify(value)]);
+    await page.evaluate(
+      ([key, json]) => localStorage.setItem(key, json),
+      [`${user}/${workspace}:${key}`, JSON.stringify(value)],
+    );
   await app.reload();
-  await expect.poll(() => server.sql("select body from notes where body <> '' order by 1")).toEqual(["A draft", "And its text"]);
+  await expect
+    .poll(() => server.sql("select body from notes where body <> '' order by 1"))
+    .toEqual(["A draft", "And its text"]);
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
 
-  const socket = new WebSocket(`${server.url.replace("http", "ws")}/w/${workspace}/api/live`, { headers: { cookie: caller.cookie, origin: server.url } });
+  const socket = new WebSocket(`${server.url.replace("http", "ws")}/w/${workspace}/api/live`, {
+    headers: { cookie: caller.cookie, origin: server.url },
+  });
   const news = await new Promise<Buffer>((heard) => socket.once("message", heard));
   socket.close();
   expect((JSON.parse(String(news)) as { role: string }).role).not.toBe("owner");
 });
 
-test("after an upgrade a tab goes on working, gets no file of the new build, and reloads on leaving its page", async ({ app, page, request }) => {
+test("after an upgrade a tab goes on working, gets no file of the new build, and reloads on leaving its page", async ({
+  app,
+  page,
+  request,
+}) => {
   const script = new URL((await page.locator("script[src]").first().getAttribute("src"))!, page.url()).href;
   expect((await request.get(script.replace(/assets\/\w+/, "assets/another"))).status()).toBe(404);
   await page.route("**/api/load_personal", async (route) =>

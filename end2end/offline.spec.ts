@@ -12,7 +12,11 @@ test.use({ failingRequests: true });
 
 const board = (app: App) => Promise.all(COLUMNS.map((name) => app.column(name).locator(".card a").allInnerTexts()));
 
-test("fifty edits made offline outlast closing the browser, and reach a second one", async ({ app: second, device, server }) => {
+test("fifty edits made offline outlast closing the browser, and reach a second one", async ({
+  app: second,
+  device,
+  server,
+}) => {
   test.setTimeout(180_000);
   await second.open("Fix login bug");
   await second.addProperty("Number", "Points");
@@ -59,7 +63,10 @@ test("fifty edits made offline outlast closing the browser, and reach a second o
   await expect.poll(() => phone.stored(app, "outbox")).toEqual([]);
 });
 
-test("offline, notes that were never opened are read and searched, and the rest says that it needs the server", async ({ app: desk, device }) => {
+test("offline, notes that were never opened are read and searched, and the rest says that it needs the server", async ({
+  app: desk,
+  device,
+}) => {
   await desk.open("Write release notes");
   await desk.body.fill(`${"Filler. ".repeat(40)}Mention the crème brûlée.`);
   await expect(desk.saveState).toHaveText("Saved");
@@ -106,18 +113,24 @@ test("an edit whose target has gone is kept and explained, through a reload", as
   await desk.settled();
   phone.setOnline(true);
   await expect(app.panel).toContainText("This does not exist");
-  await app.page.keyboard.press("Escape");
   await expect(app.saveState).toHaveText("Not saved · 1 refused");
   await app.reload();
   await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "After it"]);
   await app.saveState.getByRole("button").click();
-  await expect(app.page.getByRole("dialog")).toContainText(/Comment on “Fix login bug”.*has been deleted.*It was the cookie/);
+  await expect(app.page.getByRole("dialog")).toContainText(
+    /Comment on “Fix login bug”.*has been deleted.*It was the cookie/,
+  );
   await app.press("Keep as a note");
   await expect(app.body).toHaveText("It was the cookie.");
   await expect(app.saveState).toHaveText("Saved");
 });
 
-test("edits wait through an expired login, and are never sent as somebody else's", async ({ app: desk, device, server, visitor }) => {
+test("edits wait through an expired login, and are never sent as somebody else's", async ({
+  app: desk,
+  device,
+  server,
+  visitor,
+}) => {
   await signUp(await visitor(await invite(desk, "an editor")));
   const phone = device();
   const app = await phone.install(4);
@@ -139,27 +152,41 @@ test("edits wait through an expired login, and are never sent as somebody else's
   expect(server.sql(authors)).toEqual(["t"]);
 });
 
-test("a removed member's tab and device stop showing the workspace on their next contact", async ({ app: owner, device, visitor }) => {
+test("a removed member's tab and device stop showing the workspace on their next contact", async ({
+  app: owner,
+  device,
+  visitor,
+}) => {
   await signUp(await visitor(await invite(owner, "an editor")));
   const [tablet, phone] = [device(), device()];
   const [open, closed] = [await tablet.install(4, NIGHT.Email), await phone.install(4, NIGHT.Email)];
   for (const each of [tablet, phone]) each.setOnline(false);
   await closed.page.goto("about:blank");
   await changeMember(owner, "Remove from workspace");
-  await owner.page.getByRole("dialog").getByRole("button", { name: /^Remove/ }).click();
+  await owner.page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^Remove/ })
+    .click();
   await expect(owner.page.getByText("Night shift")).toHaveCount(0);
   await expect(open.note("Fix login bug")).toBeVisible();
   for (const each of [tablet, phone]) each.setOnline(true);
   await expect(open.toasts).toContainText("no longer", { timeout: 30_000 });
   await closed.page.goto(phone.url);
-  for (const [each, app] of [[tablet, open], [phone, closed]] as const) {
+  for (const [each, app] of [
+    [tablet, open],
+    [phone, closed],
+  ] as const) {
     await app.ready();
     await expect(app.note("Fix login bug")).toHaveCount(0);
     await expect.poll(async () => (await each.stored(app, "replica")).join()).not.toContain("Fix login bug");
   }
 });
 
-test("signing out warns of unsent edits, and leaves nothing for the next person", async ({ app: desk, device, server }) => {
+test("signing out warns of unsent edits, and leaves nothing for the next person", async ({
+  app: desk,
+  device,
+  server,
+}) => {
   await desk.ready();
   server.command(["user", "add", "next@example.com", "--password-stdin"], PASSWORD);
   const laptop = device();
@@ -211,10 +238,18 @@ test("what another app shares becomes a note, with its picture, offline too", as
   // As the phone does: a form that is posted to the target.
   await app.page.evaluate(
     ([action, bytes]) => {
-      const form = Object.assign(document.createElement("form"), { action, method: "post", enctype: "multipart/form-data" });
+      const form = Object.assign(document.createElement("form"), {
+        action,
+        method: "post",
+        enctype: "multipart/form-data",
+      });
       const files = new DataTransfer();
       files.items.add(new File([new Uint8Array(bytes)], "shelf.png", { type: "image/png" }));
-      const fields = [{ name: "title", value: "A shelf" }, { name: "url", value: "https://example.com/shelf" }, { name: "files", type: "file", files: files.files }];
+      const fields = [
+        { name: "title", value: "A shelf" },
+        { name: "url", value: "https://example.com/shelf" },
+        { name: "files", type: "file", files: files.files },
+      ];
       form.append(...fields.map((field) => Object.assign(document.createElement("input"), field)));
       document.body.appendChild(form).submit();
     },

@@ -1,10 +1,12 @@
-// The longest main-thread task, in milliseconds, while working on a large board and a large note. A small one of each
-// is the baseline. While a task is measured, nothing here searches the page: that would be a long task of its own.
+// The longest main-thread task, in milliseconds, while working on a large board and a large note. While a task is
+// measured, nothing here searches the page: that would be a long task of its own.
 
-import type { Page } from "@playwright/test";
-import { expect, test } from "../support/test";
+import { expect, type Page } from "@playwright/test";
+import { App } from "../support/app";
+import type { Server } from "../support/server";
 import { type Card, importBoard, numbered } from "../support/trello";
 import { measure } from "./main-thread";
+import { BASELINE, test } from "./programs";
 
 const SECTION = `## A heading\n\nA paragraph with **bold** words, \`code\` and a [[Link]]. ${"It goes on. ".repeat(30)}
 
@@ -25,6 +27,18 @@ function card(number: number): Card {
   };
 }
 
+/** Runs `work` on each program, and gives it a name for its rows. */
+function compare(title: string, work: (name: string, app: App, server: Server) => Promise<void>): void {
+  test(title, async ({ servers, browser }) => {
+    for (const server of servers) {
+      const app = new App(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
+      await app.setUp(server.printed);
+      await work(`${title}, ${server.program === BASELINE ? "0.1.0" : "now"}`, app, server);
+      await app.page.close();
+    }
+  });
+}
+
 async function scroll(page: Page, distance: number): Promise<void> {
   for (let step = 0; step < 40; step++) {
     await page.mouse.wheel(0, distance / 40);
@@ -32,15 +46,14 @@ async function scroll(page: Page, distance: number): Promise<void> {
   }
 }
 
-for (const [name, lengths] of [
-  ["10 cards", [5, 5]],
+for (const [title, lengths] of [
   ["1,000 cards in five columns", [200, 200, 200, 200, 200]],
   ["1,000 cards in one column", [1000, 0]],
 ] as const) {
-  test(name, async ({ app, page, server }) => {
+  compare(title, async (name, app, server) => {
+    const { page } = app;
     const columns = Object.fromEntries(lengths.map((length, index) => [`Step ${index}`, numbered(length, card)]));
     await app.visit(importBoard(server, name, columns));
-    await expect(page.locator(".card")).toHaveCount(lengths.reduce<number>((sum, length) => sum + length, 0));
     const [from, to] = [(await app.column("Step 0").boundingBox())!, (await app.column("Step 1").boundingBox())!];
     await page.waitForTimeout(AFTERMATH);
 
@@ -49,7 +62,7 @@ for (const [name, lengths] of [
       await scroll(page, 16_000);
       await scroll(page, -16_000);
     });
-    await measure(page, `${name}: dragging, dropping and loading again`, async () => {
+    await measure(page, `${name}: dragging and dropping`, async () => {
       await page.mouse.move(from.x + 60, from.y + 70);
       await page.mouse.down();
       await page.mouse.move(from.x + 100, 600, { steps: 30 });
@@ -57,15 +70,17 @@ for (const [name, lengths] of [
       await page.mouse.up();
       await page.waitForTimeout(AFTERMATH);
     });
-    await expect(page.locator(".column").nth(1).locator(".card")).toHaveCount(lengths[1] + 3);
+    const cards = "select count(*) from notes join columns c on c.id = column_id where c.name = 'Step 1'";
+    expect(server.sql(cards)).toEqual([String(lengths[1] + 3)]);
   });
 }
 
-for (const [name, bytes] of [
+for (const [title, bytes] of [
   ["A 1 KB note", 1 << 10],
   ["A 1 MB note", 1 << 20],
 ] as const) {
-  test(name, async ({ app, page, server }) => {
+  compare(title, async (name, app, server) => {
+    const { page } = app;
     const desc = SECTION.repeat(Math.ceil(bytes / SECTION.length));
     await app.visit(importBoard(server, name, { Notes: [{ name: "Long", desc }] }));
     await app.open("Long");
@@ -81,7 +96,7 @@ for (const [name, bytes] of [
       await page.waitForTimeout(AFTERMATH);
       await measure(page, `${name}: typing at the ${place}, and saving`, type);
       await expect(app.body).toContainText("The quick brown fox");
-      await expect(app.saveState).toHaveText("Saved");
+      await app.settled();
     }
   });
 }

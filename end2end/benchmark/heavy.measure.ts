@@ -6,8 +6,7 @@ import { EMAIL, PASSWORD } from "../support/app";
 import { Caller } from "../support/caller";
 import { Random } from "../support/random";
 import { PROGRAM, Server } from "../support/server";
-
-const BASELINE = process.env.SIDELONG_BASELINE;
+import { BASELINE } from "./programs";
 
 type Figures = Record<string, string>;
 
@@ -42,7 +41,9 @@ function measure(name: string, withBaseline: boolean, work: (server: Server, tab
       const server = new Server({}, 0, program);
       await server.start();
       server.command(["user", "add", EMAIL, "--password-stdin"], PASSWORD);
-      runs.push(await work(server, await Caller.signIn(server.url)).finally(() => server.remove()));
+      const tab = await Caller.signIn(server.url);
+      tab.isRelease01 = program === BASELINE;
+      runs.push(await work(server, tab).finally(() => server.remove()));
     }
     for (const row of Object.keys(runs[1]))
       console.log(`| ${name}: ${row} | ${runs[0][row] ?? ""} | ${runs[1][row]} |`);

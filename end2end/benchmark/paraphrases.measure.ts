@@ -5,6 +5,7 @@ import { test } from "@playwright/test";
 import { EMAIL, PASSWORD } from "../support/app";
 import { makeToken, Mcp } from "../support/mcp";
 import { PROGRAM, Server } from "../support/server";
+import { BASELINE } from "./programs";
 import { abstracts, importNotes, untilIndexed } from "./scifact";
 
 /** A title, a text, a query of one word and a longer one. No query has a word of its note. */
@@ -52,7 +53,7 @@ test("paraphrases", async () => {
   test.setTimeout(0);
   const settings = { SIDELONG_EMBEDDING_MODEL: "intfloat/e5-small-v2" };
   let earlier: Server | undefined;
-  for (const program of [process.env.SIDELONG_BASELINE, PROGRAM].filter((it) => it !== undefined)) {
+  for (const program of [BASELINE, PROGRAM].filter((it) => it !== undefined)) {
     const server = new Server(settings, 0, program);
     if (earlier) server.copy(earlier);
     await server.start();

@@ -164,8 +164,8 @@ export class App {
     await field.fill(text);
     await this.panel.getByRole("button", { name: "Comment", exact: true }).click();
     await expect(field).toHaveValue("");
- await this.settled();
- }
+    await this.settled();
+  }
 
   async addCard(column: string, title: string): Promise<void> {
     const field = this.column(column).getByRole("textbox", { name: "Card title" });

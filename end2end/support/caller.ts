@@ -104,7 +104,8 @@ export class Caller {
   /** Of the workspace's board, or of a note's. */
   async columns(note?: string): Promise<Column[]> {
     const id = note ? { note } : "workspace";
-    if (this.isRelease01) return (await this.call<{ board: { columns: Column[] } }>("load_board", { id, filters: {} })).board.columns;
+    if (this.isRelease01)
+      return (await this.call<{ board: { columns: Column[] } }>("load_board", { id, filters: {} })).board.columns;
     const [{ catalog }, { rows }] = await Promise.all([
       // From before any change, so that it has the catalog.
       this.call<{ catalog: { boards: { link: { id: unknown }; columns: Column[] }[] } }>("load_patch", { since: 0 }),

@@ -21,7 +21,10 @@ export class Device {
   private readonly line = createServer((near) => {
     if (!this.isOnline) return void near.destroy();
     const far = connect(Number(new URL(this.server.url).port), "127.0.0.1");
-    for (const [one, other] of [[near, far], [far, near]]) {
+    for (const [one, other] of [
+      [near, far],
+      [far, near],
+    ]) {
       this.sockets.add(one);
       one.on("error", () => {}).on("close", () => (this.sockets.delete(one), other.destroy()));
       one.pipe(other);
@@ -38,7 +41,10 @@ export class Device {
     if (!this.url) await once(this.line.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${(this.line.address() as AddressInfo).port}`;
     await this.context?.close();
-    this.context = await chromium.launchPersistentContext(this.profile, { serviceWorkers: "allow", executablePath: process.env.SIDELONG_CHROMIUM });
+    this.context = await chromium.launchPersistentContext(this.profile, {
+      serviceWorkers: "allow",
+      executablePath: process.env.SIDELONG_CHROMIUM,
+    });
     this.watch(this.context);
     const app = new App(this.context.pages()[0]);
     await app.page.goto(this.url + path);
@@ -51,7 +57,9 @@ export class Device {
     await app.signIn(email);
     await app.ready();
     await expect.poll(() => app.page.evaluate(async () => Boolean(await caches.match("/shell")))).toBe(true);
-    await expect.poll(async () => (await this.stored(app, "replica")).filter((json) => json.startsWith('{"Note"')).length).toBe(notes);
+    await expect
+      .poll(async () => (await this.stored(app, "replica")).filter((json) => json.startsWith('{"Note"')).length)
+      .toBe(notes);
     return app;
   }
 
@@ -69,7 +77,8 @@ export class Device {
 
   stored({ page }: App, store: "outbox" | "replica"): Promise<string[]> {
     return page.evaluate(async (store) => {
-      const result = <T>(request: IDBRequest<T>) => new Promise<T>((done) => (request.onsuccess = () => done(request.result)));
+      const result = <T>(request: IDBRequest<T>) =>
+        new Promise<T>((done) => (request.onsuccess = () => done(request.result)));
       const database = await result(indexedDB.open("sidelong"));
       return result(database.transaction(store).objectStore(store).getAll() as IDBRequest<string[]>);
     }, store);

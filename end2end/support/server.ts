@@ -28,7 +28,7 @@ export class Server {
   constructor(
     public settings: Record<string, string>,
     port = 0,
-    private readonly program = PROGRAM,
+    readonly program = PROGRAM,
   ) {
     this.listen = `127.0.0.1:${port}`;
   }

@@ -181,3 +181,15 @@ need_browser() {
     npx --no-install playwright install chromium
   fi
 }
+
+# Firefox and WebKit, each with its WebDriver. Sets SIDELONG_FIREFOX and SIDELONG_GECKODRIVER.
+need_other_browsers() {
+  if ! works geckodriver --version || ! works firefox --version; then
+    export SIDELONG_FIREFOX=$CACHE/firefox/bin/FirefoxApp/firefox SIDELONG_GECKODRIVER=$CACHE/firefox/bin/geckodriver
+    works "$SIDELONG_GECKODRIVER" --version || conda_install firefox firefox geckodriver ||
+      fail "The tests need Firefox and geckodriver: https://github.com/mozilla/geckodriver"
+  fi
+  # These bring the libraries that Firefox needs, too.
+  works command -v WebKitWebDriver && works command -v xvfb-run && return
+  apt_install webkit2gtk-driver xvfb xauth || fail "The tests need WebKit. On Debian: sudo apt install webkit2gtk-driver xvfb"
+}

@@ -43,7 +43,7 @@ fn offer_next(app: AppState) {
     spawn_local(async move {
         if let Some(share) = device::first_share().await.ok().filter(|share| share.is_object() && session::may_write())
         {
-            lazily!(offer(app: AppState, share: JsValue));
+            offer(app, share);
         }
     });
 }

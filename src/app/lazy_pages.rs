@@ -64,6 +64,7 @@ pub fn code_of(name: &str) -> Option<&'static Lazy<Pages>> {
 }
 
 /// Whether the page whose path begins with this part is inside the workspace's frame.
+#[cfg(feature = "ssr")]
 pub fn is_in_workspace(name: &str) -> bool {
     name == "board" || code_of(name).is_some_and(|code| !std::ptr::eq(code, &ENTRANCES))
 }

@@ -1,6 +1,7 @@
 //! The routes, and the frame around every page: the sidebar, the command palette and the global keys.
 
 mod capture;
+mod extras;
 mod keys;
 mod lazy_pages;
 mod palette;

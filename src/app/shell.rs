@@ -3,14 +3,12 @@
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::components::Outlet;
 
-use super::{capture, keys, lazy_pages, renames, screen_sharing, sidebar};
+use super::{
+    extras::{EXTRAS, Place},
+    keys, sidebar,
+};
 use crate::{
-    pages::inbox,
-    panels::{
-        chat::Chat,
-        import::DropZone,
-        note::{self, NotePanel},
-    },
+    panels::{chat::Chat, note::NotePanel},
     platform::{
         browser,
         session::{self, Session},
@@ -20,24 +18,12 @@ use crate::{
         view_context::Screen,
     },
     sync::{
-        device_copy,
-        drafts::Drafts,
-        edits::Edits,
-        live::Live,
-        outbox::{self, Outbox},
-        reads::Seed,
-        recent_changes::RecentChanges,
-        replica::Rows,
-        socket,
+        drafts::Drafts, edits::Edits, live::Live, outbox, reads::Seed, recent_changes::RecentChanges, replica::Rows,
         typed_values::TypedValues,
     },
-    ui::{Overlay, OverlayHost, ToastList, Today},
-    widgets::{app_state::AppState, loading::not_here, page_header::Layout},
+    ui::{Overlay, Today},
+    widgets::{loading::not_here, page_header::Layout},
 };
-
-lazy! {
-    static RESUME in everyday: fn(AppState, TypedValues) = resume;
-}
 
 #[component]
 pub fn Shell() -> impl IntoView {
@@ -61,23 +47,23 @@ fn Frame(seed: Seed, session: Session) -> impl IntoView {
     }
     let live = Live::provide(toasts);
     let rows = Rows::provide(seed, session, outbox::provide(live), live);
-    socket::keep_in_step(rows, url_state);
+
     Overlay::provide();
     let edits = Edits::provide(rows, toasts);
     Drafts::provide(edits, url_state, toasts);
     TypedValues::provide(edits, toasts);
-    renames::keep_view_in_step(url_state);
+
     Screen::provide();
     RecentChanges::provide();
     Today::provide();
-    screen_sharing::keep_reporting();
-    inbox::read_on_opening();
+
     let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
     provide_context(layout);
     keys::listen_for_keys(layout);
-    capture::take_launch();
-    let (app, values) = (AppState::get(), TypedValues::get());
-    Effect::new(move || spawn_local(fetch_code(app, values)));
+
+    let extras = RwSignal::new(None);
+    Effect::new(move || spawn_local(async move { _ = extras.try_set(Some(live.keep_trying(&EXTRAS).await)) }));
+    let extra = move |place| move || extras.get().map(|draw| untrack(|| draw(place)));
     Effect::new(move || {
         url_state.path.track();
         url_state.view.track();
@@ -101,68 +87,16 @@ fn Frame(seed: Seed, session: Session) -> impl IntoView {
             <sidebar::Sidebar layout />
             <div class="scrim" on:click=move |_| layout.menu_open.set(false)></div>
             <div class="stage">
-                <Banners />
-                <div class="views">
+                {extra(Place::AboveViews)} <div class="views">
                     <main class:covered=url_state.full>
                         <Outlet />
                     </main>
                     <NotePanel />
-                </div>
-                <ToastList />
+                </div> {extra(Place::BelowViews)}
             </div>
             <Chat />
-            <DropZone />
-            <OverlayHost />
+
+            {extra(Place::OverAll)}
         </div>
     }
-}
-
-/// Fetches the rest of the app once the page works, beginning with what is wanted soonest.
-async fn fetch_code(app: AppState, values: TypedValues) {
-    app.live.keep_trying(&RESUME).await(app, values);
-    note::PANEL.load().await;
-    lazy_pages::fetch_ahead().await;
-}
-
-/// Takes up what the device has from earlier pages.
-fn resume(app: AppState, values: TypedValues) {
-    device_copy::keep(app.rows, app.url_state);
-    spawn_local(app.drafts.resume());
-    values.resume_all();
-}
-
-/// Says that the person has been signed out, or that a write is waiting for the server.
-#[component]
-fn Banners() -> impl IntoView {
-    let (live, url_state) = (Live::get(), UrlState::get());
-    let signed_out = move || {
-        let next: String =
-            form_urlencoded::byte_serialize(url_state.with_note(url_state.note.get()).as_bytes()).collect();
-        view! {
-            <p class="banner" role="alert">
-                {text!(error.signed_out)}
-                <a href=format!("/login?next={next}") rel="external">
-                    {match live.waiting.get() {
-                        0 => text!(login.sign_in),
-                        count => text!(sync.sign_in, count),
-                    }}
-                </a>
-            </p>
-        }
-    };
-    let unstored = Outbox::get().unstored;
-    let stalled = move || {
-        view! {
-            <p class="banner" role="alert">
-                {move || {
-                    if unstored.read().iter().any(|(_, has_failed)| *has_failed) {
-                        text!(sync.not_kept)
-                    } else {
-                        text!(error.stalled)
-                    }
-                }}
-            </p>
-        }
-    };
-    (move || live.signed_out.get().then(signed_out), move || live.stalled.get().then(stalled))
 }

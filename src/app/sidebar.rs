@@ -8,7 +8,7 @@ use super::{palette::open_palette, screen_sharing, workspace_switcher::switcher}
 use crate::{
     panels::import::ImportButton,
     platform::{keyboard, names::board_name, session, url_state::UrlState},
-    ui::Icon,
+    ui::{Each, Icon},
     widgets::{app_state::AppState, assignees::my_cards, page_header::Layout},
 };
 
@@ -75,13 +75,13 @@ fn places(data: Memo<Catalog>) -> AnyView {
     });
     view! {
         <h2 hidden=move || data.read().views.is_empty()>{text!(views.title)}</h2>
-        <For
+        <Each
             each=move || data.read().views.clone()
             key=Clone::clone
             children=|view| link(view.url(), Icon::Bookmark, view.name, None)
         />
         <h2 hidden=move || boards.read().is_empty()>{text!(nav.boards)}</h2>
-        <For
+        <Each
             each=move || boards.get()
             key=Clone::clone
             children=|(board, count)| {

@@ -6,12 +6,19 @@ use leptos::prelude::*;
 use super::{lazy_pages, routes::App};
 use crate::{
     panels::note,
-    platform::{browser, url_state},
-    sync::{device_copy, reads::Seed},
+    platform::browser,
+    sync::{
+        device_copy,
+        reads::{Seed, SeededNote},
+    },
 };
 
 lazy! {
     static STORED_SEED in everyday: fn() -> LocalBoxFuture<'static, Option<Seed>> = || device_copy::seed().boxed_local();
+}
+
+lazy! {
+    static READ_NOTE in everyday: fn(&str) -> Option<SeededNote> = |json| serde_json::from_slice(json.as_bytes()).ok();
 }
 
 /// `None` if code that the page needs could not be fetched.
@@ -21,15 +28,20 @@ pub async fn start() -> Option<()> {
         leptos::mount::mount_to_body(App);
         return Some(());
     }
-    let json = browser::find("script#seed").and_then(|script| script.text_content());
-    _ = json.and_then(|json| serde_json::from_slice(json.as_bytes()).ok()).map(Seed::install);
     // Hydrating cannot wait, so all that the server has drawn must have its code.
-    let (path, query) = (location().pathname().ok()?, location().search().ok()?);
-    let name = path.split('/').nth(1)?;
-    let page =
-        async { if let Some(code) = lazy_pages::code_of(name) { code.demand().await.map(drop) } else { Some(()) } };
-    let has_note = lazy_pages::is_in_workspace(name) && url_state::value(&query, "note").is_some();
-    let panel = async { if has_note { note::PANEL.demand().await.map(drop) } else { Some(()) } };
-    let (page, panel) = futures::join!(page, panel);
-    page.and(panel).map(|()| leptos::mount::hydrate_body(App))
+    if let Some(code) = lazy_pages::code_of(location().pathname().ok()?.split('/').nth(1)?) {
+        code.demand().await?;
+    }
+    let mut seed = data("script#seed").and_then(|json| serde_json::from_slice::<Seed>(json.as_bytes()).ok());
+    if let (Some(seed), Some(json)) = (&mut seed, data("script#seeded-note")) {
+        note::PANEL.demand().await?;
+        seed.note = READ_NOTE.demand().await?(&json);
+    }
+    _ = seed.map(Seed::install);
+    leptos::mount::hydrate_body(App);
+    Some(())
+}
+
+fn data(selector: &str) -> Option<String> {
+    browser::find(selector)?.text_content()
 }

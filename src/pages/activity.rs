@@ -9,7 +9,7 @@ use crate::platform::request;
 use crate::{
     platform::error::AppError,
     sync::edits::Edit,
-    ui::{Empty, Icon, Today},
+    ui::{Each, Empty, Icon, Today},
     widgets::{
         app_state::AppState,
         effects::{effect_list, through_name},
@@ -59,14 +59,14 @@ fn listing(data: RwSignal<ActivityData>, through: RwSignal<Option<Through>>, pag
         <section class="activity">
             <select class="field" aria-label=text!(activity.through) on:change=choose>
                 <option value="">{text!(activity.everything)}</option>
-                <For
+                <Each
                     each=move || choices.get()
                     key=Clone::clone
                     children=|choice| view! { <option value=choice.label()>{through_name(&choice)}</option> }
                 />
             </select>
             <ol>
-                <For
+                <Each
                     each=move || data.read().changes.clone()
                     key=|change| (
                         change.number,

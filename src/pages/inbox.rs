@@ -7,7 +7,7 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use crate::platform::request;
 use crate::{
     platform::{error::AppError, names::note_title, session},
-    ui::{Empty, Icon, Today},
+    ui::{Each, Empty, Icon, Today},
     widgets::{app_state::AppState, loading::loaded, page_header::PageHeader, people::avatar},
 };
 
@@ -17,7 +17,7 @@ pub fn InboxPage() -> impl IntoView {
     let listing = move |notices: RwSignal<Vec<Notice>>| {
         view! {
             <ul class="rows inbox" aria-label=text!(inbox.title)>
-                <For each=move || notices.get() key=Clone::clone children=row />
+                <Each each=move || notices.get() key=Clone::clone children=row />
             </ul>
             {move || {
                 notices

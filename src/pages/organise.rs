@@ -4,7 +4,7 @@ use domain::{Property, Tag, View, ViewFilters};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use crate::{
-    ui::{Icon, MenuButton},
+    ui::{Each, Icon, MenuButton},
     widgets::{
         app_state::AppState,
         note_labels::tag_label,
@@ -34,7 +34,7 @@ fn sections() -> AnyView {
             <h2>{text!(details.tags)}</h2>
             <small>{text!(tags.hint)}</small>
             <ul class="definitions">
-                <For
+                <Each
                     each=move || data.read().tags.clone()
                     key=Clone::clone
                     children=move |(tag, count)| tag_row(app, tag, count)
@@ -45,7 +45,7 @@ fn sections() -> AnyView {
             <h2>{text!(properties.title)}</h2>
             <small>{text!(properties.hint)}</small>
             <ul class="definitions">
-                <For
+                <Each
                     each=move || data.read().properties.clone()
                     key=Clone::clone
                     children=move |property| property_row(app, property)

@@ -25,8 +25,9 @@ fn recover() -> Option<()> {
     }
     let storage = window().session_storage().ok().flatten();
     let reloads = storage.is_some_and(|storage| {
-        let last = storage.get_item(STORAGE_KEY).ok().flatten().and_then(|last| last.parse::<f64>().ok());
-        last.is_none_or(|last| now - last > QUIET_MILLIS) && storage.set_item(STORAGE_KEY, &now.to_string()).is_ok()
+        let last = storage.get_item(STORAGE_KEY).ok().flatten().and_then(|last| last.parse::<u64>().ok());
+        last.is_none_or(|last| now - last as f64 > QUIET_MILLIS)
+            && storage.set_item(STORAGE_KEY, &now.to_string()).is_ok()
     });
     let message = match reloads {
         true => text!(error.crashed),

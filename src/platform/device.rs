@@ -15,6 +15,8 @@ extern "C" {
     pub fn build() -> String;
     #[wasm_bindgen(js_name = reloadOnce)]
     pub fn reload_once();
+    #[wasm_bindgen(js_name = reloadIfUpgraded)]
+    pub fn reload_if_upgraded();
     #[wasm_bindgen(js_name = holdInput)]
     fn hold() -> Function;
     #[wasm_bindgen(js_name = lock)]

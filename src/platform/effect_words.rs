@@ -4,7 +4,7 @@ use domain::{Effect, Effects, Event, Thing};
 
 use super::{
     language::numerals,
-    names::{day_label, note_title, role_name},
+    names::{day_label, note_title, plain_number, role_name},
 };
 
 /// The most that a sentence says of a name, in characters.
@@ -72,7 +72,7 @@ pub fn event_words(event: &Event) -> String {
         Event::Role(Some(role)) => text!(effect.role, role = role_name(*role)),
         Event::Role(None) => text!(effect.left),
         Event::Value { property, value: Some(value), is_number: true } => {
-            text!(effect.value_set, name = property, value = numerals().write(value.parse().unwrap_or_default()))
+            text!(effect.value_set, name = property, value = numerals().write(plain_number(value).unwrap_or_default()))
         }
         Event::Value { property, value: Some(value), .. } => {
             text!(

@@ -66,13 +66,13 @@ impl<T: Copy> Lazy<T> {
         }
     }
 
-    /// For code that a person is waiting for. What they click and type meanwhile is kept for it. If it is not to be had
-    /// on a working network, the server has a newer build, which the page loads.
+    /// For code that a person is waiting for. What they click and type meanwhile is kept for it. If the server no
+    /// longer has it, the page loads the newer build.
     pub async fn demand(&self) -> Option<T> {
         let _held = device::hold_input();
         let code = self.load().await;
-        if code.is_none() && leptos::prelude::window().navigator().on_line() {
-            device::reload_once();
+        if code.is_none() {
+            device::reload_if_upgraded();
         }
         code
     }

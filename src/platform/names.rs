@@ -31,6 +31,11 @@ pub fn day_label(day: NaiveDate, with_year: bool) -> String {
     }
 }
 
+/// A number as programs write it. The WASM has serde's parser anyway, and the standard library's is 13 KB more.
+pub fn plain_number(text: &str) -> Option<f64> {
+    serde_json::from_slice(text.as_bytes()).ok()
+}
+
 pub fn value_text(value: &PropertyValue) -> String {
     match value {
         PropertyValue::Number(number) => language::numerals().write(*number),

@@ -88,8 +88,7 @@ fn document(files: &str, is_shell: bool) -> impl IntoView + use<> {
     let [style, icon, home_icon, boot, glue, wasm, texts] =
         ["sidelong.css", "icon.svg", "icon-192.png", "boot.js", "sidelong.js", "sidelong.wasm", &texts]
             .map(|name| format!("{files}/{name}"));
-    // So that nothing in it ends its script.
-    let seed = Seed::take().and_then(|seed| serde_json::to_string(&seed).ok()).map(|json| json.replace('<', "\\u003c"));
+    let seed = Seed::take().map(|seed| (data("seed", &seed), seed.note.as_ref().map(|note| data("seeded-note", note))));
     gate::allow_own_scripts();
     let session = Session::get().and_then(|session| serde_json::to_string(&session).ok());
     view! {
@@ -117,10 +116,16 @@ fn document(files: &str, is_shell: bool) -> impl IntoView + use<> {
                 <link rel="modulepreload" href=glue />
                 <link rel="preload" href=wasm r#as="fetch" crossorigin="" />
                 <link rel="preload" href=texts r#as="fetch" crossorigin="" />
-                {seed.map(|json| view! { <script type="application/json" id="seed" inner_html=json></script> })}
+                {seed}
                 <MetaTags />
             </head>
             <body>{if is_shell { ().into_any() } else { view! { <App /> }.into_any() }}</body>
         </html>
     }
+}
+
+fn data(id: &'static str, value: &impl serde::Serialize) -> AnyView {
+    // So that nothing in it ends its script.
+    let json = serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c");
+    view! { <script type="application/json" id=id inner_html=json></script> }.into_any()
 }

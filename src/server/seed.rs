@@ -11,8 +11,8 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use domain::{
-    BoardRef, Clock, Error, NoteId, Result, View, limits,
-    replica::{Found, LoadedNote, Query},
+    BoardRef, Clock, Error, Result, View, limits,
+    replica::{Found, Query},
 };
 use store::Actor;
 
@@ -20,7 +20,7 @@ use crate::{
     app::is_in_workspace,
     platform::{browser::ZONE_COOKIE, request::clock_in, url_state},
     sync::reads::{
-        Seed,
+        Seed, SeededNote,
         server::{self, Build},
     },
 };
@@ -68,7 +68,7 @@ async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &s
     Ok(Some((query, Found { rows: api.store.note_rows(actor, &answer.ids).await?, answer })))
 }
 
-async fn note(api: &Api, actor: &Actor, parameters: &str) -> Result<Option<(NoteId, Option<LoadedNote>)>> {
+async fn note(api: &Api, actor: &Actor, parameters: &str) -> Result<Option<SeededNote>> {
     let Some(id) = url_state::value(parameters, "note").and_then(|id| id.parse().ok()) else { return Ok(None) };
     match server::note(&api.store, actor, id, 0).await {
         Err(Error::NotFound) => Ok(Some((id, None))),

@@ -19,9 +19,13 @@ pub struct Seed {
     pub personal: Personal,
     /// The page's board or list.
     pub view: Option<(Query, Found)>,
-    /// The note that the address names, which may not exist.
-    pub note: Option<(NoteId, Option<LoadedNote>)>,
+    /// It has a script of its own, which only the panel's code can read.
+    #[serde(skip)]
+    pub note: Option<SeededNote>,
 }
+
+/// The note that the address names, which may not exist.
+pub type SeededNote = (NoteId, Option<LoadedNote>);
 
 /// What a page knows that no patch tells of.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use super::{
     outbox::{Entry, Outbox},
     reads::{Personal, Seed},
 };
-use crate::platform::{browser, session::Session};
+use crate::platform::{browser, names::plain_number, session::Session};
 
 #[derive(Clone, Copy)]
 pub struct Rows {
@@ -32,7 +32,8 @@ pub struct Rows {
 
 impl Rows {
     pub fn provide(seed: Seed, Session { user, .. }: Session, outbox: Outbox, live: Live) -> Self {
-        let (personal, reader) = (RwSignal::new(seed.personal.clone()), Reader { user, fold: browser::fold });
+        let (personal, reader) =
+            (RwSignal::new(seed.personal.clone()), Reader { user, fold: browser::fold, number: plain_number });
         let confirmed = RwSignal::new(replica_of(seed));
         let show = move |_: Option<&Workspace>| {
             let (mut workspace, entries) = (confirmed.read().workspace.clone(), outbox.entries.read());

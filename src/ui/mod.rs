@@ -2,6 +2,7 @@
 
 mod copyable;
 mod dates;
+mod each;
 mod empty;
 mod fields;
 mod icon;
@@ -14,6 +15,7 @@ mod toast_list;
 pub use self::{
     copyable::copyable,
     dates::Today,
+    each::Each,
     empty::{Empty, Missing},
     fields::{escaped, problem_line},
     icon::{Icon, Logo},

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use leptos::{ev, html::Dialog, prelude::*};
 use web_sys::Element;
 
-use super::{icon::Icon, icon_button::IconButton};
+use super::{each::Each, icon::Icon, icon_button::IconButton};
 use crate::platform::{browser, keyboard, url_state::UrlState};
 
 #[component]
@@ -111,11 +111,7 @@ pub fn OverlayHost() -> impl IntoView {
     let (overlay, url_state) = (Overlay::get(), UrlState::get());
     let dialog = overlay.dialog;
     // What a layer acts on may go with the page or the note.
-    Effect::new(move || {
-        url_state.path.track();
-        url_state.note.track();
-        overlay.close();
-    });
+    Effect::watch(move || (url_state.path.track(), url_state.note.track()), move |_, _, _| overlay.close(), false);
     let draw = move |Layer { class, label, view, .. }| {
         Effect::new(move || {
             let Some(dialog) = dialog.get() else { return };
@@ -153,7 +149,7 @@ pub fn OverlayHost() -> impl IntoView {
                 }
             }
         >
-            <For each=move || overlay.layer.get() key=|layer| layer.number children=draw />
+            <Each each=move || overlay.layer.get() key=|layer| layer.number children=draw />
         </dialog>
     }
 }

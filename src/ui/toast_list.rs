@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{icon::Icon, icon_button::IconButton};
+use super::{each::Each, icon::Icon, icon_button::IconButton};
 use crate::platform::toasts::{Toast, Toasts};
 
 #[component]
@@ -30,7 +30,7 @@ pub fn ToastList() -> impl IntoView {
     };
     view! {
         <div class="toasts" aria-live="polite">
-            <For each=move || toasts.showing.get() key=|(id, _)| *id children=draw />
+            <Each each=move || toasts.showing.get() key=|(id, _)| *id children=draw />
         </div>
     }
 }

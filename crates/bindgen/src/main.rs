@@ -49,7 +49,8 @@ fn shrink(part: &Path) -> Result<()> {
 }
 
 /// Every type-erased view carries a way to be hydrated asynchronously, which the linker cannot drop. `app/start.rs` never
-/// does that, and it is a tenth of the code.
+/// does that, and it is a tenth of the code. The small functions of `core` are spared: the compiler may have merged them with others.
 fn is_unused(name: &str) -> bool {
-    name.contains("8into_any13hydrate_async") && !name.contains("drop_in_place")
+    ["13hydrate_async", "27new_with_async_value_erased"].iter().any(|part| name.contains(part))
+        && !name.starts_with("_ZN4core")
 }

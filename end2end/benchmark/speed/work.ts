@@ -3,13 +3,12 @@
 import type { IncomingMessage } from "node:http";
 import { finished } from "node:stream/promises";
 import { expect } from "@playwright/test";
+import { boardQuery } from "../../support/caller";
 import { Random } from "../../support/random";
-import { BOARD_CARDS, WORDS, type Workspace } from "./workspace";
+import { BOARD_CARDS, COLUMNS, WORDS, type Workspace } from "./workspace";
 
 export interface Work {
   name: string;
-  /** How many times the floor it may take. */
-  allowed: number;
   run: (round: number) => Promise<unknown>;
   floor: string;
 }
@@ -32,7 +31,7 @@ export async function reads({ caller, small, large }: Workspace): Promise<Work[]
   return [
     {
       name: "Open a 1,000-card board",
-      run: () => received(caller.send("/api/load_board", { id: { note: small }, filters: {} })),
+      run: () => received(caller.send("/api/run_query", boardQuery(small))),
       floor: `select ${FACE}, excerpt from flat where board = '${small}' order by column_id, position`,
     },
     {
@@ -47,7 +46,7 @@ export async function reads({ caller, small, large }: Workspace): Promise<Work[]
       run: () => received(caller.sendTool("list_notes", filters)),
       floor: `select ${FACE}, (select count(*) from ${passing}) from ${passing} order by updated_at desc limit 25`,
     },
-  ].map((work) => ({ ...work, allowed: 2 }));
+  ];
 }
 
 export async function writes({ caller, large }: Workspace): Promise<Work[]> {
@@ -73,5 +72,24 @@ export async function writes({ caller, large }: Workspace): Promise<Work[]> {
       floor: `update flat set column_id = case column_id when '${columns[0]}' then '${columns[3]}' else '${columns[0]}' end,
         position = 'z' || clock_timestamp(), moved_at = now(), updated_at = now() where ${row}`,
     },
-  ].map((work) => ({ ...work, allowed: 3 }));
+  ];
+}
+
+/** Creating a card and moving one, as an MCP client does them. */
+export async function toolWrites(workspace: Workspace): Promise<Work[]> {
+  const [{ caller, large: board }, [create, , move]] = [workspace, await writes(workspace)];
+  const card = { title: "A new card", body: new Random(2).words(WORDS), tags: ["tag1", "label1"], board };
+  const ids = (await caller.tool("create_notes", { notes: [card] })).notes.map((note) => note.id);
+  return [
+    {
+      name: "`create_notes` of one card, over MCP",
+      run: () => caller.tool("create_notes", { notes: [{ ...card, column: COLUMNS[1] }] }),
+      floor: create.floor,
+    },
+    {
+      name: "`move_cards` of one card, over MCP",
+      run: (round) => caller.tool("move_cards", { ids, column: COLUMNS[3 * (round % 2)] }),
+      floor: move.floor,
+    },
+  ];
 }

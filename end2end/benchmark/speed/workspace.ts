@@ -7,8 +7,9 @@ import { Caller } from "../../support/caller";
 import { makeToken } from "../../support/mcp";
 import { Random } from "../../support/random";
 import type { Server } from "../../support/server";
+import { BASELINE } from "../programs";
 
-const COLUMNS = ["Backlog", "To Do", "Doing", "Review", "Done"];
+export const COLUMNS = ["Backlog", "To Do", "Doing", "Review", "Done"];
 export const [WORDS, BOARD_CARDS] = [200, 1_000];
 
 const FLAT = `
@@ -25,6 +26,7 @@ const FLAT = `
   checkpoint`;
 
 export interface Workspace {
+  server: Server;
   caller: Caller;
   /** The ids of the notes that own the board of 1,000 cards, and the board of all the rest. */
   small: string;
@@ -53,8 +55,9 @@ export async function seed(server: Server, notes: number): Promise<Workspace> {
   const small = board(BOARD_CARDS);
   const large = notes > BOARD_CARDS ? board(notes - BOARD_CARDS) : small;
   const caller = await Caller.signIn(server.url, makeToken(server));
+  caller.isRelease01 = server.program === BASELINE;
   // This waits for the search index, which would otherwise be built beside the measurements.
   await caller.tool("search_notes", { query: "anything" });
   server.sql(FLAT);
-  return { caller, small, large };
+  return { server, caller, small, large };
 }

@@ -8,7 +8,7 @@ use super::data::{AdminChange, Overview};
 use crate::platform::request;
 use crate::{
     platform::{error::AppError, session},
-    ui::{Icon, Item, MenuButton, Today},
+    ui::{Each, Icon, Item, MenuButton, Today},
     widgets::{app_state::AppState, people::person_row},
 };
 
@@ -45,7 +45,7 @@ pub fn list(data: RwSignal<Overview>) -> AnyView {
         <section class="setting">
             <h2>{text!(admin.users)}</h2>
             <ul class="rows" aria-label=text!(admin.users)>
-                <For each=move || data.read().accounts.clone() key=Clone::clone children=row />
+                <Each each=move || data.read().accounts.clone() key=Clone::clone children=row />
             </ul>
         </section>
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     platform::names::format_number,
-    ui::{Icon, Item, MenuButton},
+    ui::{Each, Icon, Item, MenuButton},
     widgets::app_state::AppState,
 };
 
@@ -27,7 +27,7 @@ pub fn sections(data: RwSignal<Overview>) -> AnyView {
             <h2>{text!(plan.title)}</h2>
             <small>{text!(plan.hint)}</small>
             <ul class="definitions" hidden=move || plans.read().is_empty()>
-                <For each=move || plans.get() key=Plan::clone children=move |plan| row(app, plan) />
+                <Each each=move || plans.get() key=Plan::clone children=move |plan| row(app, plan) />
             </ul>
             <button class="button" on:click=move |_| plan_form::open(app, None)>
                 {Icon::Plus.draw()}

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::{card::Card, drag::Dragging, drop_target::id_of, state::BoardState};
-use crate::{platform::browser, sync::live::set};
+use crate::{platform::browser, sync::live::set, ui::Each};
 
 /// A column of up to this many cards is drawn whole.
 const SHORT: usize = 40;
@@ -89,7 +89,7 @@ pub fn CardList(state: BoardState, dragging: Dragging, faces: Memo<Vec<Face>>, t
     };
     view! {
         <ul node_ref=list on:scroll=move |_| look()>
-            <For each=move || items.get() key=|item| *item children=draw />
+            <Each each=move || items.get() key=|item| *item children=draw />
         </ul>
     }
 }

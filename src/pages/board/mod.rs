@@ -29,7 +29,7 @@ use crate::{
         view_context::{Screen, Source},
     },
     sync::replica::Rows,
-    ui::{Icon, IconButton, Missing},
+    ui::{Each, Icon, IconButton, Missing},
     widgets::{
         app_state::AppState,
         export::ExportButton,
@@ -132,7 +132,7 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
             on:touchmove=move |event| dragging.hold_still(&event)
             on:contextmenu=move |event| dragging.hold_still(&event)
         >
-            <For each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
+            <Each each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
             <column::NewColumn state board=id />
         </div>
         <Show when=move || is_bare.get()>

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::{
     platform::names::note_title,
-    ui::{Icon, MenuButton, Today},
+    ui::{Each, Icon, MenuButton, Today},
     widgets::{
         app_state::AppState,
         note_labels::{NoteFace, face_key, pin_mark, place_label},
@@ -22,7 +22,7 @@ pub fn Rows(notes: Memo<Vec<NoteSummary>>, hits: Memo<HashMap<NoteId, Hit>>, tra
         move || notes.get().into_iter().map(|note| (hits.read().get(&note.id).cloned(), note)).collect::<Vec<_>>();
     view! {
         <ul class="note-list" aria-label=if trash { text!(nav.trash) } else { text!(nav.notes) }>
-            <For each=rows key=|(hit, note)| (hit.clone(), row_key(note)) children=row />
+            <Each each=rows key=|(hit, note)| (hit.clone(), row_key(note)) children=row />
         </ul>
     }
 }

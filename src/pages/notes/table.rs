@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     platform::{names::note_title, url_state::UrlState},
-    ui::{Icon, Today},
+    ui::{Each, Icon, Today},
     widgets::{
         app_state::AppState,
         note_labels::{is_settled, pin_mark, place_label, tag_label, value_badge},
@@ -34,7 +34,7 @@ pub fn Table(notes: Memo<Vec<NoteSummary>>) -> impl IntoView {
                     {heading(url_state, SortKey::Title)} {heading(url_state, SortKey::Column)} <th scope="col">
                         <span>{text!(details.tags)}</span>
                     </th>
-                    <For
+                    <Each
                         each=move || names.get()
                         key=Clone::clone
                         children=move |name| heading(url_state, SortKey::Property(name))
@@ -44,7 +44,7 @@ pub fn Table(notes: Memo<Vec<NoteSummary>>) -> impl IntoView {
                 </tr>
             </thead>
             <tbody>
-                <For each=move || notes.get() key=row_key children=move |note| row(note, names) />
+                <Each each=move || notes.get() key=row_key children=move |note| row(note, names) />
             </tbody>
         </table>
     }
@@ -92,7 +92,7 @@ fn row(note: NoteSummary, names: Memo<Vec<String>>) -> impl IntoView {
             <td>
                 <span class="labels">{note.tags.iter().cloned().map(tag_label).collect_view()}</span>
             </td>
-            <For each=move || names.get() key=Clone::clone children=cell />
+            <Each each=move || names.get() key=Clone::clone children=cell />
             <td>
                 <small>{move || today.label_instant(updated_at)}</small>
             </td>

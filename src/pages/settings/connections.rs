@@ -9,7 +9,7 @@ use super::{client_setup::client_setup, new_token};
 use crate::platform::request;
 use crate::{
     platform::error::AppError,
-    ui::{Icon, Today},
+    ui::{Each, Icon, Today},
     widgets::{app_state::AppState, loading::loaded},
 };
 
@@ -32,7 +32,7 @@ fn content(data: RwSignal<(String, Vec<Connection>)>) -> AnyView {
     view! {
         {client_setup(url.get_value(), None)}
         <ul class="connections" aria-label=text!(connections.list)>
-            <For each=move || data.read().1.clone() key=key children=move |connection| row(app, connection) />
+            <Each each=move || data.read().1.clone() key=key children=move |connection| row(app, connection) />
         </ul>
         <button class="button" on:click=move |_| new_token::open(app, url.get_value())>
             {Icon::Plus.draw()}

@@ -9,7 +9,11 @@ use super::{
 };
 #[cfg(feature = "ssr")]
 use crate::platform::request;
-use crate::{platform::error::AppError, ui::Today, widgets::app_state::AppState};
+use crate::{
+    platform::error::AppError,
+    ui::{Each, Today},
+    widgets::app_state::AppState,
+};
 
 #[server(endpoint = "public/sign_out", input = Json)]
 pub async fn sign_out() -> Result<(), AppError> {
@@ -22,7 +26,7 @@ pub fn section(data: RwSignal<Settings>) -> AnyView {
         <section class="setting">
             <h2>{text!(account.logins)}</h2>
             <ul class="rows" aria-label=text!(account.logins)>
-                <For
+                <Each
                     each=move || data.read().devices.clone()
                     key=Clone::clone
                     children=move |device| row(app, device)

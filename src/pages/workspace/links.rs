@@ -11,7 +11,7 @@ use crate::{
         names::{note_title, role_name},
         session,
     },
-    ui::{Icon, Today},
+    ui::{Each, Icon, Today},
     widgets::{
         app_state::AppState,
         team::{Team, TeamChange},
@@ -61,7 +61,7 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
                 <h2>{text!(team.invitations)}</h2>
                 <small>{hint.get_value()}</small>
                 <ul class="rows" aria-label=text!(team.invitations)>
-                    <For each=move || data.read().invitations.clone() key=Clone::clone children=row />
+                    <Each each=move || data.read().invitations.clone() key=Clone::clone children=row />
                 </ul>
                 <div class="controls">
                     {button(Role::Editor, text!(team.invite_editor))} {button(Role::Viewer, text!(team.invite_viewer))}
@@ -101,7 +101,7 @@ pub fn shares(data: RwSignal<Team>) -> AnyView {
         <section class="setting" hidden=move || data.read().shares.is_empty()>
             <h2>{text!(share.all)}</h2>
             <ul class="rows" aria-label=text!(share.all)>
-                <For each=move || data.read().shares.clone() key=Clone::clone children=row />
+                <Each each=move || data.read().shares.clone() key=Clone::clone children=row />
             </ul>
         </section>
     }

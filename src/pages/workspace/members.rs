@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::{
     platform::{names::role_name, session},
-    ui::{Icon, Item},
+    ui::{Each, Icon, Item},
     widgets::{
         app_state::AppState,
         people::person_row,
@@ -20,7 +20,7 @@ pub fn section(data: RwSignal<Team>) -> AnyView {
             <h2>{text!(team.members)}</h2>
             <small>{text!(team.roles_hint)}</small>
             <ul class="rows" aria-label=text!(team.members)>
-                <For
+                <Each
                     each=move || data.read().members.clone()
                     key=Clone::clone
                     children=move |member| row(app, data, member)

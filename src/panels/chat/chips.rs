@@ -10,7 +10,7 @@ use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError},
     sync::live::Live,
-    ui::{Icon, IconButton, Today},
+    ui::{Each, Icon, IconButton, Today},
     widgets::filters::condition_label,
 };
 
@@ -65,7 +65,7 @@ pub fn ContextRow(conversation: Conversation) -> impl IntoView {
                 on:click=toggle
             />
             <ul class="chips" aria-label=text!(context.title)>
-                <For each=move || context.read().chips() key=Chip::clone children=chip />
+                <Each each=move || context.read().chips() key=Chip::clone children=chip />
             </ul>
             <Show when=move || !removed.read().is_empty()>
                 <IconButton icon=Icon::Restore label=text!(context.restore) on:click=move |_| removed.set(Vec::new()) />

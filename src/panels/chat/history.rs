@@ -8,7 +8,7 @@ use super::conversation::Conversation;
 use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, keyboard},
-    ui::{Icon, Item, MenuButton, Today},
+    ui::{Each, Icon, Item, MenuButton, Today},
     widgets::{app_state::AppState, loading::loaded, questions::Question},
 };
 
@@ -25,7 +25,7 @@ pub fn History(conversation: Conversation, showing: RwSignal<bool>) -> impl Into
         };
         view! {
             <ul>
-                <For each=move || found.get() key=Clone::clone children=move |link| row(conversation, showing, link) />
+                <Each each=move || found.get() key=Clone::clone children=move |link| row(conversation, showing, link) />
             </ul>
             {move || end().map(|words| view! { <p class="list-end">{words}</p> })}
         }

@@ -13,6 +13,7 @@ mod mention_picker;
 mod mentions;
 mod mode;
 mod note_links;
+mod preview;
 mod question;
 mod receipt;
 mod requests;
@@ -35,7 +36,7 @@ use self::{
 use crate::{
     platform::{browser, error::AppError},
     sync::live::Live,
-    ui::{Icon, IconButton},
+    ui::{Each, Icon, IconButton},
     widgets::page_header::Layout,
 };
 
@@ -43,28 +44,30 @@ use crate::{
 const NEAR_THE_END: i32 = 80;
 
 lazy! {
-    static CONTENTS in chat: fn() -> AnyView = contents;
+    static CONTENTS in chat: fn(RwSignal<bool>) -> AnyView = contents;
 }
 
-/// The server leaves it empty, so that the page works before its code has come.
+/// The server draws a still picture of it, so that the page works before its code has come.
 #[component]
 pub fn Chat() -> impl IntoView {
-    let (live, contents) = (Live::get(), RwSignal::new(None));
+    let (live, contents, is_drawn) = (Live::get(), RwSignal::new(None), RwSignal::new(false));
     Effect::new(move || spawn_local(async move { _ = contents.try_set(Some(live.keep_trying(&CONTENTS).await)) }));
     view! {
         <aside class="chat" aria-label=text!(chat.title)>
-            {move || contents.get().map(untrack)}
+            {move || (!is_drawn.get()).then(|| view! { <div class="chat-preview" inner_html=preview::html()></div> })}
+{move || contents.get().map(|draw| untrack(|| draw(is_drawn)))}
         </aside>
     }
 }
 
-fn contents() -> AnyView {
+fn contents(is_drawn: RwSignal<bool>) -> AnyView {
     let (live, layout, stored) = (Live::get(), expect_context::<Layout>(), RwSignal::new(None));
     spawn_local(async move {
         loop {
             let found = load_conversation().await;
             let tries_again = found.as_ref().is_err_and(AppError::is_passing);
             stored.try_set(Some(found));
+is_drawn.try_set(true);
             if !tries_again {
                 return;
             }
@@ -153,7 +156,7 @@ fn Panel(stored: Stored) -> impl IntoView {
             <Show when=move || conversation.turns.read().is_empty()>
                 <Welcome conversation has_model />
             </Show>
-            <For each=ids key=|id| *id children=move |id| view! { <turn::TurnView conversation id /> } />
+            <Each each=ids key=|id| *id children=move |id| view! { <turn::TurnView conversation id /> } />
         </div>
         <footer hidden=in_history>
             {move || {

@@ -4,7 +4,10 @@ use domain::{Request, ViewContext};
 use leptos::prelude::*;
 
 use super::conversation::Conversation;
-use crate::{platform::session, ui::Icon};
+use crate::{
+    platform::session,
+    ui::{Each, Icon},
+};
 
 #[component]
 pub fn Welcome(conversation: Conversation, has_model: Memo<bool>) -> impl IntoView {
@@ -20,7 +23,7 @@ pub fn Welcome(conversation: Conversation, has_model: Memo<bool>) -> impl IntoVi
     let next = move || match has_model.get() {
         true => view! {
             <div class="suggestions">
-                <For each=move || suggestions.get() key=String::clone children=button />
+                <Each each=move || suggestions.get() key=String::clone children=button />
             </div>
         }
         .into_any(),

@@ -29,8 +29,7 @@ pub fn DropZone() -> impl IntoView {
         if has_files(&event) {
             // The editor may have redrawn the drop's target by now, so a drop that it took is known by that alone.
             if !event.default_prevented() && !is_for_note(&event) {
-                let files = event.data_transfer().and_then(|data| data.files());
-                lazily!(flow::begin(app: AppState, files: Option<web_sys::FileList>));
+                flow::begin(app, event.data_transfer().and_then(|data| data.files()));
             }
             event.prevent_default();
         }

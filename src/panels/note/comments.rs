@@ -7,7 +7,7 @@ use leptos::{ev::KeyboardEvent, prelude::*, task::spawn_local};
 use crate::{
     platform::{browser, keyboard, session, storage},
     sync::edits::{Edit, Step},
-    ui::{Choice, Icon, Item, MenuButton, Picker, Today},
+    ui::{Choice, Each, Icon, Item, MenuButton, Picker, Today},
     widgets::{app_state::AppState, effects::through_name, people::avatar, prose::Prose},
 };
 
@@ -24,7 +24,7 @@ pub fn Comments(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl
         >
             <h2>{text!(comments.title)}</h2>
             <ol>
-                <For
+                <Each
                     each=move || data.read().comments.clone()
                     key=Clone::clone
                     children=move |(comment, html)| entry(comment, html, read_only)

@@ -9,7 +9,7 @@ use super::values::PropertyRow;
 use crate::{
     platform::session,
     sync::edits::Edit,
-    ui::{Icon, IconButton, Item, matching},
+    ui::{Each, Icon, IconButton, Item, matching},
     widgets::{
         app_state::AppState,
         note_labels::place_label,
@@ -90,7 +90,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
             <div class="detail" role="group" aria-label=text!(details.tags)>
                 <span>{Icon::Tag.draw()} {text!(details.tags)}</span>
                 <span class="labels">
-                    <For each=move || note.read().tags.clone() key=Tag::clone children=tag />
+                    <Each each=move || note.read().tags.clone() key=Tag::clone children=tag />
                     <button
                         class="value writes"
                         aria-haspopup="listbox"
@@ -100,7 +100,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
                     </button>
                 </span>
             </div>
-            <For
+            <Each
                 each=move || shown.get()
                 key=|property| property.id
                 children=move |first| view! { <PropertyRow data first /> }

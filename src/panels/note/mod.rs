@@ -25,16 +25,17 @@ use crate::{
         view_context::{Screen, Source},
     },
     sync::drafts::{DraftText, NoteDraft},
-    ui::Missing,
+    ui::{Each, Missing},
     widgets::{
         app_state::AppState,
         loading::{not_here, spinner, with_code},
-        trash_actions::TrashActions,
+        save_state::SaveState,
+trash_actions::TrashActions,
     },
 };
 
 lazy! {
-    pub static PANEL in everyday: fn(NoteId) -> AnyView = contents;
+    pub static PANEL in everyday: fn(NoteId) -> AnyView = |id| view! { <frame::Frame id>{contents(id)}</frame::Frame> }.into_any();
 }
 
 #[derive(Clone, PartialEq)]
@@ -47,7 +48,7 @@ enum Stage {
 #[component]
 pub fn NotePanel() -> impl IntoView {
     let url_state = UrlState::get();
-    view! { <For each=move || url_state.note.get() key=|id| *id children=panel /> }
+    view! { <Each each=move || url_state.note.get() key=|id| *id children=panel /> }
 }
 
 /// Built anew for each note, so that nothing typed for one can reach another.
@@ -57,7 +58,7 @@ fn panel(id: NoteId) -> AnyView {
     if app.drafts.just_created.write_value().take() == Some(id) {
         on_cleanup(move || request_animation_frame(move || app.drafts.discard_if_blank(id)));
     }
-    view! { <frame::Frame id>{with_code(&PANEL, move |contents| contents(id))}</frame::Frame> }.into_any()
+    with_code(&PANEL, move |draw| draw(id))
 }
 
 fn contents(id: NoteId) -> AnyView {
@@ -87,8 +88,12 @@ fn contents(id: NoteId) -> AnyView {
     let draw = move || match stage.get() {
         Stage::Loading => spinner(),
         Stage::Ready => untrack(content).into_any(),
-        Stage::Failed(AppError(Error::Unavailable)) => not_here(),
-        Stage::Failed(error) => view! { <Missing error /> }.into_any(),
+        Stage::Failed(error) => view! {
+            <div class="panel-tools">
+                <SaveState />
+            </div>
+            {if error.0 == Error::Unavailable { not_here() } else { view! { <Missing error /> }.into_any() }}
+        }.into_any(),
     };
     draw.into_any()
 }

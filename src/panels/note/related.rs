@@ -9,7 +9,7 @@ use crate::platform::request;
 use crate::{
     platform::{error::AppError, names::note_title},
     sync::edits::Edit,
-    ui::{Icon, IconButton},
+    ui::{Each, Icon, IconButton},
     widgets::{app_state::AppState, loading::followed},
 };
 
@@ -58,7 +58,7 @@ pub fn Related(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl 
         <section class="related" aria-label=text!(files.title) hidden=move || data.read().attachments.is_empty()>
             <h2>{text!(files.title)}</h2>
             <ul>
-                <For each=move || data.read().attachments.clone() key=Clone::clone children=file />
+                <Each each=move || data.read().attachments.clone() key=Clone::clone children=file />
             </ul>
         </section>
         <section
@@ -68,14 +68,14 @@ pub fn Related(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl 
         >
             <h2>{text!(note.backlinks)}</h2>
             <ul>
-                <For each=move || data.read().backlinks.clone() key=Clone::clone children=link />
-                <For each=move || data.read().elsewhere.clone() key=Clone::clone children=far_link />
+                <Each each=move || data.read().backlinks.clone() key=Clone::clone children=link />
+                <Each each=move || data.read().elsewhere.clone() key=Clone::clone children=far_link />
             </ul>
         </section>
         <section class="related" aria-label=text!(search.related) hidden=move || similar.read().is_empty()>
             <h2>{text!(search.related)}</h2>
             <ul>
-                <For each=move || similar.get() key=Clone::clone children=link />
+                <Each each=move || similar.get() key=Clone::clone children=link />
             </ul>
         </section>
     }

@@ -22,6 +22,10 @@ use crate::{
     sync::{live::Live, outbox::Outcome, replica::Rows},
 };
 
+lazy! {
+    static MESSAGE in everyday: fn(&Edit, &Applied, &Catalog) -> Option<String> = messages::message;
+}
+
 #[derive(Clone, Copy)]
 pub struct Edits {
     stacks: StoredValue<Stacks>,
@@ -159,18 +163,18 @@ impl Edits {
         spawn_local(async move {
             match soon.await {
                 Err(error) if error.is_passing() => {
-                    self.announce_delay(key, &edit, &catalog);
+                    self.announce_delay(key, &edit, catalog);
                     _ = done.send(Applied::default());
                     self.finish(key, &edit, answer.await, None);
                 }
-                outcome => _ = self.finish(key, &edit, outcome, Some(&catalog)).map(|applied| done.send(applied)),
+                outcome => _ = self.finish(key, &edit, outcome, Some(catalog)).map(|applied| done.send(applied)),
             }
         });
         outcome.map(Result::ok).boxed_local()
     }
 
     /// `catalog` is from before the edit. Without it, the edit has had its toast already.
-    fn finish(self, key: RequestKey, edit: &Edit, outcome: Outcome, catalog: Option<&Catalog>) -> Option<Applied> {
+    fn finish(self, key: RequestKey, edit: &Edit, outcome: Outcome, catalog: Option<Arc<Catalog>>) -> Option<Applied> {
         let applied = outcome.inspect_err(|error| {
             self.forget(key);
             self.live.advance();
@@ -186,20 +190,18 @@ impl Edits {
         let applied = applied.ok()?;
         self.number_step(key, edit, &applied);
         let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
-        let fell_short = Catalog::default();
-        let catalog = catalog.or((is_undo && applied.count > 0).then_some(&fell_short));
-        if let Some(text) = catalog.and_then(|catalog| messages::message(edit, &applied, catalog)) {
+        if let Some(catalog) = catalog.or((is_undo && applied.count > 0).then(Arc::default)) {
             let action = applied.change.filter(|_| edit.can_be_undone()).map(|change| match is_undo {
                 true => (text!(activity.redo), Edit::Redo(change)),
                 false => (text!(common.undo), Edit::Undo(vec![change])),
             });
-            self.offer(text, action);
+            self.announce(edit.clone(), applied.clone(), catalog, action);
         }
         Some(applied)
     }
 
     /// The toast of an edit that has to wait.
-    fn announce_delay(self, key: RequestKey, edit: &Edit, catalog: &Catalog) {
+    fn announce_delay(self, key: RequestKey, edit: &Edit, catalog: Arc<Catalog>) {
         let waiting = |key: &RequestKey| self.rows.outbox.find(*key).map(|entry| entry.label.clone());
         match edit {
             Edit::UndoSent(keys) => self.say(
@@ -212,10 +214,17 @@ impl Edits {
             _ => {
                 let count = if let Edit::Trash(ids) = edit { ids.len() } else { 0 };
                 let undo = edit.can_be_undone().then(|| (text!(common.undo), Edit::UndoSent(vec![key])));
-                _ = messages::message(edit, &Applied { count, ..Applied::default() }, catalog)
-                    .map(|text| self.offer(text, undo));
+                self.announce(edit.clone(), Applied { count, ..Applied::default() }, catalog, undo);
             }
         }
+    }
+
+    fn announce(self, edit: Edit, applied: Applied, catalog: Arc<Catalog>, action: Option<(String, Edit)>) {
+        spawn_local(async move {
+            if let Some(text) = MESSAGE.load().await.and_then(|message| message(&edit, &applied, &catalog)) {
+                self.offer(text, action);
+            }
+        });
     }
 
     fn offer(self, text: String, action: Option<(String, Edit)>) {
@@ -250,8 +259,8 @@ impl Edits {
             match (edit, undoable.iter_mut().find(|sent| sent.is_sent_with(key))) {
                 _ if is_undo => redoable.push(step),
                 (Edit::Redo(_), _) => undoable.push(step),
-                (_, Some(sent)) => *sent = step,
-                (_, None) => {}
+                (_, Some(sent @ Step::Sent(_))) => *sent = step,
+_ => {}
             }
         }
     }

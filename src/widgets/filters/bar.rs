@@ -10,7 +10,7 @@ use leptos::{ev, html::Input, prelude::*};
 use super::{labels::condition_label, menu};
 use crate::{
     platform::{browser, keyboard, url_state::UrlState},
-    ui::{Empty, Icon, IconButton, Today},
+    ui::{Each, Empty, Icon, IconButton, Today},
     widgets::app_state::AppState,
 };
 
@@ -59,7 +59,7 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
                 <span>{text!(filter.add)}</span>
             </button>
             <div class="tag-filters" role="group" aria-label=text!(filter.by_tag)>
-                <For each=move || filtering.get().tags key=Tag::clone children=move |tag| tag_filter(url_state, tag) />
+                <Each each=move || filtering.get().tags key=Tag::clone children=move |tag| tag_filter(url_state, tag) />
             </div>
             <div class="view-tools">{children()}</div>
             <ul
@@ -69,12 +69,12 @@ pub fn FilterBar(filtering: Memo<Filtering>, board: Option<BoardRef>, children: 
                     url_state.filters.with(|filters| filters.tags.is_empty() && filters.conditions.is_empty())
                 }
             >
-                <For
+                <Each
                     each=move || url_state.filters.get().tags
                     key=Clone::clone
                     children=move |tag| tag_pill(url_state, tag)
                 />
-                <For
+                <Each
                     each=move || url_state.filters.get().conditions
                     key=Clone::clone
                     children=move |condition| pill(url_state, filtering, condition)

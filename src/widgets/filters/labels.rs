@@ -2,7 +2,10 @@
 
 use domain::{Condition, ME, Moment, NOBODY, Operator};
 
-use crate::platform::{language::numerals, names::day_label};
+use crate::platform::{
+    language::numerals,
+    names::{day_label, plain_number},
+};
 
 /// As its pill and its chip say it.
 pub fn condition_label(condition: &Condition) -> String {
@@ -23,7 +26,7 @@ pub fn condition_label(condition: &Condition) -> String {
                 ("false", _) => (text!(common.no), false),
                 (_, Some(period)) => (period, true),
                 _ if matches!(operator, Operator::LessThan | Operator::GreaterThan) => {
-                    (value.parse().map_or_else(|_| value.clone(), |number| numerals().write(number)), false)
+                    (plain_number(value).map_or_else(|| value.clone(), |number| numerals().write(number)), false)
                 }
                 _ => (value.clone(), false),
             };

@@ -8,6 +8,7 @@ pub struct Reader {
     pub user: UserId,
     /// Takes case and accents out of a text. The tables for that are the browser's.
     pub fold: fn(&str) -> String,
+    pub number: fn(&str) -> Option<f64>,
 }
 
 impl Workspace {
@@ -46,7 +47,7 @@ impl Workspace {
             Condition::WithoutColumn(name) => !is_in(name),
             Condition::Finished(finished) => column.is_some_and(|column| column.finished == *finished),
             Condition::Assignee(who) => self.is_assigned(row, who, reader)?,
-            Condition::Property { name, operator, value } => self.compares(row, name, *operator, value)?,
+            Condition::Property { name, operator, value } => self.compares(row, name, *operator, value, reader)?,
             Condition::Period(..) => return None,
         })
     }
@@ -62,7 +63,7 @@ impl Workspace {
         Some(values.any(|value| matches!(value, PropertyValue::Choices(all) if all.contains(&user.to_string()))))
     }
 
-    fn compares(&self, row: &NoteRow, name: &str, operator: Operator, wanted: &str) -> Option<bool> {
+    fn compares(&self, row: &NoteRow, name: &str, operator: Operator, wanted: &str, reader: Reader) -> Option<bool> {
         use Operator::*;
         let property = self.catalog.properties.iter().find(|property| same_name(&property.name, name))?;
         let value = row.value(property.id);
@@ -76,9 +77,9 @@ impl Workspace {
             (PropertyKind::Checkbox, Is | IsNot) => {
                 (value == Some(&PropertyValue::Checked(true))) == wanted.parse::<bool>().ok()?
             }
-            (PropertyKind::Number, Is | IsNot) => number == wanted.parse::<f64>().ok()?,
-            (PropertyKind::Number, LessThan) => number < wanted.parse().ok()?,
-            (PropertyKind::Number, GreaterThan) => number > wanted.parse().ok()?,
+            (PropertyKind::Number, Is | IsNot) => number == (reader.number)(wanted)?,
+            (PropertyKind::Number, LessThan) => number < (reader.number)(wanted)?,
+            (PropertyKind::Number, GreaterThan) => number > (reader.number)(wanted)?,
             _ => return None,
         };
         Some(is_met != (operator == IsNot))

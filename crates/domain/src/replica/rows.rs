@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use chrono::{DateTime, Utc, serde::ts_microseconds};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
     Attachment, Board, BoardLink, BoardRef, Checklist, Column, ColumnId, Comment, Hidden, Member, NoteId, NoteLink,
@@ -26,6 +26,7 @@ pub struct Workspace {
 pub struct Catalog {
     pub name: String,
     /// The boards, with their totals and without their cards.
+    #[serde(deserialize_with = "without_cards")]
     pub boards: Vec<Board>,
     /// Each note that has a board and is itself a card, with the board that it is on.
     pub nesting: Vec<(NoteId, BoardRef)>,
@@ -193,4 +194,35 @@ impl Catalog {
 /// Close enough for the screen. The server has the last word on which names are the same.
 pub fn same_name(a: &str, b: &str) -> bool {
     a == b || a.to_lowercase() == b.to_lowercase()
+}
+
+/// Reads boards without the code that would read their cards, which the first load can do without.
+fn without_cards<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Board>, D::Error> {
+    #[derive(Deserialize)]
+    struct Outline {
+        link: BoardLink,
+        columns: Vec<Heading>,
+    }
+    #[derive(Deserialize)]
+    struct Heading {
+        id: ColumnId,
+        name: String,
+        finished: bool,
+        wip_limit: Option<u32>,
+        total: usize,
+    }
+    let column = |Heading { id, name, finished, wip_limit, total }| Column {
+        id,
+        name,
+        finished,
+        wip_limit,
+        collapsed: false,
+        total,
+        hidden: 0,
+        cards: Vec::new(),
+    };
+    let boards = Vec::deserialize(deserializer)?.into_iter();
+    Ok(boards
+        .map(|Outline { link, columns }| Board { link, columns: columns.into_iter().map(column).collect() })
+        .collect())
 }

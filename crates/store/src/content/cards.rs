@@ -8,18 +8,17 @@ impl Change<'_> {
     /// Moves notes to a slot, keeping the order given, or off their boards with `None`.
     pub async fn move_cards(&mut self, ids: &[NoteId], to: Option<Slot>) -> Result<()> {
         Limited::Items.check(ids.len(), limits::BULK)?;
-        let board = match to {
-            Some(slot) => Some(self.column(slot.column).await?.board),
-            None => None,
-        };
         for &id in ids {
+            let reached = match to {
+                Some(slot) => Some(cards::reach(self, slot).await?),
+                None => None,
+            };
             let before = self.live_note(id).await?;
-            if let Some(BoardRef::Note(owner)) = board
-                && before.has_board
-            {
-                cards::check_nesting(self, id, owner).await?;
+            if let (Some((BoardRef::Note(owner), _)), true) = (&reached, before.has_board) {
+                cards::check_nesting(self, id, *owner).await?;
             }
-            cards::place(self, &before, to).await?;
+            let place = cards::logged_place(to.map(|slot| slot.column), reached.map(|(_, position)| position));
+            cards::put(self, vec![cards::Move::of(&before, place)]).await?;
         }
         Ok(())
     }

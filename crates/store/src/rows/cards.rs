@@ -1,7 +1,7 @@
 //! Putting notes in columns, and taking them out.
 
 use domain::position;
-use domain::{ColumnId, Limited, NoteId, Problem, Result, Slot, limits};
+use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, Result, Slot, limits};
 use sqlx::{query, query_scalar};
 
 use super::notes::NoteState;
@@ -43,12 +43,30 @@ pub(crate) async fn ancestors(change: &mut Change<'_>, note: NoteId) -> Result<V
     Ok(owners.fetch_all(change.db()).await?)
 }
 
-pub(crate) async fn place(change: &mut Change<'_>, before: &NoteState, to: Option<Slot>) -> Result<()> {
-    let place = match to {
-        Some(slot) => logged_place(Some(slot.column), Some(free_position(change, slot).await?)),
-        None => None,
-    };
-    put(change, vec![Move::of(before, place)]).await
+/// The board of a slot's column, which must be one that the actor can put cards on, and an unused position there.
+pub(crate) async fn reach(change: &mut Change<'_>, slot: Slot) -> Result<(BoardRef, String)> {
+    // One statement, since other writers are waiting.
+    let found = query!(
+        r#"with anchor as (select (select position from notes where id = $4 and column_id = $3) as high)
+           select board_note_id as "owner: NoteId", high,
+               (select trashed_at is not null from visible_notes($1, $2, $5) where id = board_note_id and has_board) as is_trashed,
+               (select max(position) from notes where column_id = $3 and position < coalesce(high, '~')) as low
+           from columns, anchor where workspace_id = $1 and id = $3"#,
+        change.workspace(),
+        change.user(),
+        slot.column.as_str(),
+        slot.before as _,
+        change.for_ai,
+    );
+    let found = found.fetch_optional(change.db()).await?.ok_or(Error::NotFound)?;
+    match (found.owner, found.is_trashed) {
+        (Some(_), None) => return Err(Error::NotFound),
+        (_, Some(true)) => return Err(Problem::InTrash.into()),
+        _ => {}
+    }
+    let key = position::between(found.low.as_deref(), found.high.as_deref());
+    let key = if key.len() <= position::MAX_LENGTH { key } else { free_position(change, slot).await? };
+    Ok((BoardRef::of(found.owner), key))
 }
 
 /// Moves every card of a column, those in the trash or hidden too, to the bottom of another or off the board.

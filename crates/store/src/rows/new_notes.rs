@@ -31,10 +31,7 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
     let id = note.id.unwrap_or_else(NoteId::random);
     let text = Text::checked(&note.title, &note.body).await?;
     let position = match note.slot {
-        Some(slot) => {
-            change.column(slot.column).await?;
-            Some(cards::free_position(change, slot).await?)
-        }
+        Some(slot) => Some(cards::reach(change, slot).await?.1),
         None => None,
     };
     let column = note.slot.map(|slot| slot.column);

@@ -1,6 +1,6 @@
 //! Inserts, updates and deletes tags. A tag is created when it is first used.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 
 use domain::{Problem, Result, TAG_COLORS, Tag, TagId, text};
 use sqlx::{query, query_as};
@@ -12,19 +12,28 @@ pub(crate) async fn ensure<'t>(
     change: &mut Change<'_>,
     tags: impl IntoIterator<Item = (TagId, &'t Tag)>,
 ) -> Result<HashMap<String, TagId>> {
-    let mut ids = HashMap::new();
-    for (id, tag) in tags {
-        let name = text::checked_name(&tag.name)?;
-        let key = text::name_key(&name);
-        if ids.contains_key(&key) {
-            continue;
+    let checked = |(id, tag): (TagId, &'t Tag)| {
+        text::checked_name(&tag.name).map(|name| (id, text::name_key(&name), name, &tag.color))
+    };
+    let tags = tags.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
+    if tags.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let known = query!(
+        r#"select name_key, id as "id: TagId" from tags where workspace_id = $1 and name_key = any($2) and not (hidden_from_ai and $3)"#,
+        change.workspace(),
+        &tags.iter().map(|(_, key, ..)| key.clone()).collect::<Vec<_>>(),
+        change.for_ai,
+    );
+    let mut ids: HashMap<_, _> =
+        known.fetch_all(change.db()).await?.into_iter().map(|row| (row.name_key, row.id)).collect();
+    for (id, key, name, color) in tags {
+        if let hash_map::Entry::Vacant(missing) = ids.entry(key) {
+            let color =
+                TAG_COLORS.into_iter().find(|known| known == color).unwrap_or_else(|| Tag::color_for(missing.key()));
+            put(change, id, None, Some(&Tag::new(&name, color))).await?;
+            missing.insert(id);
         }
-        let color = TAG_COLORS.into_iter().find(|color| *color == tag.color).unwrap_or_else(|| Tag::color_for(&key));
-        let id = match named(change, &name).await? {
-            Some((id, _)) => id,
-            None => put(change, id, None, Some(&Tag::new(&name, color))).await.map(|()| id)?,
-        };
-        ids.insert(key, id);
     }
     Ok(ids)
 }

@@ -2,9 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use domain::{
-    Clock, ColumnEdit, ColumnId, ColumnPlace, CommentId, Creation, Edit, Error, Hidden, NoteId, Property,
-    PropertyEdit, PropertyId, PropertyKind, PropertyValue, RequestKey, Role, Slot, TextSave, Tz, View, ViewFilters,
-    limits,
+    Clock, ColumnEdit, ColumnId, ColumnPlace, CommentId, Creation, Edit, Error, Hidden, NoteId, Property, PropertyEdit,
+    PropertyId, PropertyKind, PropertyValue, RequestKey, Role, Slot, TextSave, Tz, View, ViewFilters, limits,
     replica::{Found, NoteRow, Query, Reader, Replica, Workspace},
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
@@ -34,7 +33,7 @@ async fn whole(it: &Fixture) -> Replica {
 }
 
 fn reader(actor: &Actor) -> Reader {
-    Reader { user: actor.user, fold: domain::text::fold }
+    Reader { user: actor.user, fold: domain::text::fold, number: |text| text.parse().ok() }
 }
 
 fn sorted(workspace: &Workspace) -> Vec<NoteRow> {

@@ -46,8 +46,10 @@ impl Tool for CreateNotes {
         if self.notes.is_empty() {
             return Err(mistake("`notes` needs at least one note."));
         }
-        let (boards, properties) = (store.uncounted_boards(actor).await?, store.properties(actor).await?);
-        let members = store.members(actor).await?;
+        let (boards, mut properties, mut members) = (store.uncounted_boards(actor).await?, Vec::new(), Vec::new());
+        if self.notes.iter().any(|draft| !draft.properties.is_empty()) {
+            (properties, members) = (store.properties(actor).await?, store.members(actor).await?);
+        }
         let notes = self.notes.into_iter().map(|draft| {
             Ok(NewNote {
                 id: None,
