@@ -25,7 +25,7 @@ void start();
 
 async function start(): Promise<void> {
   const release = holdInput();
-try {
+  try {
     const wasm = fetched("sidelong.wasm");
     const [app, texts] = await Promise.all([
       (import(`${assets}sidelong.js`) as Promise<App>).then(

@@ -59,7 +59,7 @@ function keepKey(event: KeyboardEvent): void {
       return void (["Enter", " "].includes(key) && target.closest<HTMLElement>(CONTROL)?.click());
     if (key === "Backspace") document.execCommand("delete");
     else if (key === "Enter" && target instanceof HTMLInputElement) target.form?.requestSubmit();
-else if (key === "Enter") document.execCommand("insertLineBreak");
+    else if (key === "Enter") document.execCommand("insertLineBreak");
     else if ([...key].length === 1) document.execCommand("insertText", false, key);
   });
 }

@@ -100,7 +100,8 @@ for (const engine of Object.keys(ENGINES) as Engine[]) {
     await other.click(`${column("Done")} button.quiet`);
     await other.type("Made offline", Key.ENTER);
     await other.expectTexts(".save-state", ["Not saved · 1 waiting"]);
-    await other.driver.navigate().refresh();
+    // WebDriver's own reload passes the service worker by.
+    await other.driver.get(`${server.url}/board`);
     await other.expectTexts(titles("Done"), ["Plan Q4 roadmap", "Made offline"]);
     await server.start();
     await other.expectTexts(".save-state", ["Saved"]);

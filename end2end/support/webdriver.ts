@@ -70,7 +70,8 @@ export class OtherBrowser {
   }
 
   async ready(): Promise<void> {
-    await this.find(".message-box textarea:enabled");
+    // WebKit gives up a search when the page changes.
+    await expect(() => this.find(".message-box textarea:enabled")).toPass({ timeout: 30_000 });
   }
 
   async reload(): Promise<void> {

@@ -6,7 +6,7 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
-use walrus::ModuleConfig;
+use walrus::{Module, ModuleConfig};
 use wasm_bindgen_cli_support::Bindgen;
 use wasm_split_cli_support::{Options, transform};
 
@@ -27,11 +27,11 @@ fn main() -> Result<()> {
     }
     Bindgen::new().input_path(&main).web(true)?.demangle(is_debug).keep_lld_exports(!is_debug).generate(output)?;
     fs::rename(output.join("sidelong_bg.wasm"), main)?;
-    parts.iter().try_for_each(|part| shrink(part))
+    parts.iter().try_for_each(|part| shrink(part, &output.join("sidelong.js")))
 }
 
 /// Writes a part again without its names, the linker's padding, and the code that is never run.
-fn shrink(part: &Path) -> Result<()> {
+fn shrink(part: &Path, glue: &Path) -> Result<()> {
     let mut module =
         ModuleConfig::new().generate_name_section(false).generate_producers_section(false).parse_file(part)?;
     let unused = module
@@ -45,12 +45,23 @@ fn shrink(part: &Path) -> Result<()> {
         body.unreachable();
     }
     walrus::passes::gc::run(&mut module);
+    number_imports(&mut module, glue)?;
     module.emit_wasm_file(part)
 }
 
+/// Each import's name ends in a hash, which does not compress, and stands in the glue too.
+fn number_imports(module: &mut Module, glue: &Path) -> Result<()> {
+    let mut script = fs::read_to_string(glue)?;
+    for (number, import) in module.imports.iter_mut().filter(|it| it.name.starts_with("__wbg_")).enumerate() {
+        let short = format!("_{number}");
+        script = script.replace(&std::mem::replace(&mut import.name, short.clone()), &short);
+    }
+    Ok(fs::write(glue, script)?)
+}
+
 /// Every type-erased view carries a way to be hydrated asynchronously, which the linker cannot drop. `app/start.rs` never
-/// does that, and it is a tenth of the code. The small functions of `core` are spared: the compiler may have merged them with others.
+/// does that, and it is a tenth of the code. Only those entry points are named: the compiler merges the closures beneath them
+/// with ones that are in use.
 fn is_unused(name: &str) -> bool {
-    ["13hydrate_async", "27new_with_async_value_erased"].iter().any(|part| name.contains(part))
-        && !name.starts_with("_ZN4core")
+    name.contains("8into_any13hydrate_async") && !name.contains("drop_in_place")
 }

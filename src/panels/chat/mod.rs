@@ -55,7 +55,7 @@ pub fn Chat() -> impl IntoView {
     view! {
         <aside class="chat" aria-label=text!(chat.title)>
             {move || (!is_drawn.get()).then(|| view! { <div class="chat-preview" inner_html=preview::html()></div> })}
-{move || contents.get().map(|draw| untrack(|| draw(is_drawn)))}
+            {move || contents.get().map(|draw| untrack(|| draw(is_drawn)))}
         </aside>
     }
 }
@@ -67,7 +67,7 @@ fn contents(is_drawn: RwSignal<bool>) -> AnyView {
             let found = load_conversation().await;
             let tries_again = found.as_ref().is_err_and(AppError::is_passing);
             stored.try_set(Some(found));
-is_drawn.try_set(true);
+            is_drawn.try_set(true);
             if !tries_again {
                 return;
             }

@@ -30,7 +30,7 @@ use crate::{
         app_state::AppState,
         loading::{not_here, spinner, with_code},
         save_state::SaveState,
-trash_actions::TrashActions,
+        trash_actions::TrashActions,
     },
 };
 
@@ -93,7 +93,8 @@ fn contents(id: NoteId) -> AnyView {
                 <SaveState />
             </div>
             {if error.0 == Error::Unavailable { not_here() } else { view! { <Missing error /> }.into_any() }}
-        }.into_any(),
+        }
+        .into_any(),
     };
     draw.into_any()
 }

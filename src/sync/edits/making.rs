@@ -260,7 +260,7 @@ impl Edits {
                 _ if is_undo => redoable.push(step),
                 (Edit::Redo(_), _) => undoable.push(step),
                 (_, Some(sent @ Step::Sent(_))) => *sent = step,
-_ => {}
+                _ => {}
             }
         }
     }

@@ -175,6 +175,10 @@ impl<'a> Change<'a> {
         }
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().map(|(entry, _)| entry)
+    }
+
     pub(crate) fn record_note(&mut self, id: NoteId, field: NoteField) {
         self.record(Entry::Note(id, field));
     }

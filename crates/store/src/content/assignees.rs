@@ -28,8 +28,7 @@ impl Change<'_> {
                 people.extend(assigned.then_some(user));
                 assignees::set(self, note, field, people).await?;
             }
-            self.touch(note).await?;
         }
-        Ok(())
+        self.touch(notes).await
     }
 }

@@ -59,13 +59,10 @@ impl Change<'_> {
             if let Some(comment) = &edit.comment {
                 comments::add(self, CommentId::random(), id, comment).await?;
             }
-            if !(edit.values.is_empty() && edit.add_tags.is_empty() && edit.remove_tags.is_empty()) {
-                self.touch(id).await?;
-            }
         }
         note_tags::remove(self, ids, &edit.remove_tags).await?;
         note_tags::add(self, ids, &edit.add_tags).await?;
-        Ok(())
+        self.touch(ids).await
     }
 
     /// Pinned notes come first in the list.

@@ -92,7 +92,7 @@ impl Change<'_> {
             PropertyKind::Person => assignees::set(self, note, &property, assignees::ids(value)).await?,
             _ => set_value(self, note, property.id, value).await?,
         }
-        self.touch(note).await
+        self.touch(&[note]).await
     }
 
     /// `None` clears the value.
@@ -104,7 +104,7 @@ impl Change<'_> {
     ) -> Result<()> {
         self.live_note(note).await?;
         set_value(self, note, property, value).await?;
-        self.touch(note).await?;
+        self.touch(&[note]).await?;
         Ok(())
     }
 }

@@ -12,11 +12,10 @@ impl Change<'_> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         for &id in ids {
             self.live_note(id).await?;
-            self.touch(id).await?;
         }
         note_tags::remove(self, ids, removed).await?;
         note_tags::add(self, ids, added).await?;
-        Ok(())
+        self.touch(ids).await
     }
 
     /// Renames a tag, or gives it one of [`TAG_COLORS`].

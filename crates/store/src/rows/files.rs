@@ -44,7 +44,7 @@ pub(crate) async fn attach(change: &mut Change<'_>, note: NoteId, file: FileId) 
     .execute(change.db())
     .await?;
     change.record_note(note, NoteField::Attachment(Diff::added(file)));
-    change.touch(note).await
+    change.touch(&[note]).await
 }
 
 pub(crate) async fn detach(change: &mut Change<'_>, note: NoteId, file: FileId) -> Result<()> {
@@ -56,7 +56,7 @@ pub(crate) async fn detach(change: &mut Change<'_>, note: NoteId, file: FileId) 
     );
     if detached.execute(change.db()).await?.rows_affected() > 0 {
         change.record_note(note, NoteField::Attachment(Diff::removed(file)));
-        change.touch(note).await?;
+        change.touch(&[note]).await?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result};
 use sqlx::{query, query_scalar};
 
-use crate::change::{Change, Diff, NoteField};
+use crate::change::{Change, Diff, Entry, NoteField};
 
 pub(crate) async fn set_hidden(change: &mut Change<'_>, ids: &[NoteId], hidden: bool) -> Result<()> {
     let changed = query_scalar!(
@@ -100,8 +100,18 @@ impl Change<'_> {
         }
     }
 
-    pub(crate) async fn touch(&mut self, id: NoteId) -> Result<()> {
-        query!("update notes set updated_at = now() where id = $1", id.as_str()).execute(self.db()).await?;
+    /// Sets when these notes were updated, if this change has altered their tags, values or files so far.
+    pub(crate) async fn touch(&mut self, ids: &[NoteId]) -> Result<()> {
+        let altered: HashSet<_> = self
+            .entries()
+            .filter_map(|entry| match entry {
+                Entry::Note(id, NoteField::Tag(_) | NoteField::Attachment(_)) | Entry::Value(id, ..) => Some(*id),
+                _ => None,
+            })
+            .collect();
+        for id in ids.iter().filter(|id| altered.contains(id)) {
+            query!("update notes set updated_at = now() where id = $1", id.as_str()).execute(self.db()).await?;
+        }
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! A browser's replica must end up where the server does: by applying an edit itself, and by taking in patches.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use domain::{
     Clock, ColumnEdit, ColumnId, ColumnPlace, CommentId, Creation, Edit, Error, Hidden, NoteId, Property, PropertyEdit,
@@ -9,7 +11,6 @@ use domain::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use sidelong_store::{Actor, NewNote, testing::Fixture};
 use sqlx::PgPool;
-use std::collections::BTreeSet;
 
 use crate::MAIN;
 
