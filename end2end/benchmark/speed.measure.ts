@@ -70,8 +70,10 @@ test("visits", async ({ workspaces }) => {
     ms,
     { most: (before) => before / 3 },
   );
-  const sizes = await inTurn(rounds[0], ([cold]) => inTurn(cold.code, compressedSize));
-  const sums = sizes.map((files) => files.reduce((sum, bytes) => sum + bytes));
+  const sums = await inTurn([...workspaces.entries()], async ([program, { server }]) => {
+    const sizes = await inTurn(rounds[VISITS - 1][program][0].code, (path) => compressedSize(server.url + path));
+    return sizes.reduce((sum, bytes) => sum + bytes);
+  });
   report("Code fetched before that, with Brotli", sums, kilobytes, { most: () => 400_000 });
 });
 

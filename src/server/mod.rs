@@ -12,6 +12,7 @@ use assistant::Assistant;
 use axum::{
     Json, Router,
     extract::DefaultBodyLimit,
+    http::header::LINK,
     middleware::{from_fn, from_fn_with_state},
     response::Redirect,
     routing::get,
@@ -29,6 +30,7 @@ use crate::{
     platform::{
         language,
         preferences::Preference,
+        request,
         session::{self, Session},
         streamed,
     },
@@ -90,6 +92,8 @@ fn document(files: &str, is_shell: bool) -> impl IntoView + use<> {
             .map(|name| format!("{files}/{name}"));
     let seed = Seed::take().map(|seed| (data("seed", &seed), seed.note.as_ref().map(|note| data("seeded-note", note))));
     gate::allow_own_scripts();
+    // As a header, the download begins before the browser has started on the page.
+    _ = format!("<{wasm}>; rel=preload; as=fetch; crossorigin").parse().map(|link| request::set_header(LINK, link));
     let session = Session::get().and_then(|session| serde_json::to_string(&session).ok());
     view! {
         <!DOCTYPE html>
@@ -114,7 +118,6 @@ fn document(files: &str, is_shell: bool) -> impl IntoView + use<> {
                 <link rel="manifest" href="/manifest.webmanifest" crossorigin="use-credentials" />
                 <script src=boot></script>
                 <link rel="modulepreload" href=glue />
-                <link rel="preload" href=wasm r#as="fetch" crossorigin="" />
                 <link rel="preload" href=texts r#as="fetch" crossorigin="" />
                 {seed}
                 <MetaTags />

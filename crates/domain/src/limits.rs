@@ -44,7 +44,7 @@ pub const BULK: usize = 1_000;
 /// In one column on screen. The rest are counted, and found by searching.
 pub const CARDS_SHOWN: usize = 1_000;
 /// Of each column, in a page's first HTML. The rest are fetched once it is awake.
-pub const CARDS_SEEDED: usize = 30;
+pub const CARDS_SEEDED: usize = 20;
 /// A patch that would hold more notes than this resets the tabs instead.
 pub const PATCH_NOTES: usize = 1_000;
 /// The boards and lists that a device remembers, and the notes whose text it keeps.

@@ -6,9 +6,10 @@ import { get, type IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type BrowserContext, chromium } from "@playwright/test";
+import { inTurn } from "../programs";
+import { overSlowLine } from "./line";
 import type { Workspace } from "./workspace";
 
-const LINE = { offline: false, latency: 60, downloadThroughput: 9e6 / 8, uploadThroughput: 9e6 / 8 };
 /** Long enough for the browser to start, or for a page to store what it fetches when idle. */
 const REST = 3_000;
 
@@ -16,7 +17,7 @@ export interface Visit {
   /** In milliseconds: the first frame with a card, and the controls waking. */
   firstCard: number;
   usable: number;
-  /** The code and texts that it had asked for by then. */
+  /** The paths of the code and texts that it had fetched by then. */
   code: string[];
 }
 
@@ -24,7 +25,7 @@ export async function coldAndWarm({ server, caller, small }: Workspace): Promise
   // A profile on disk, since only that keeps compiled code.
   const profile = mkdtempSync(join(server.dataDir, "profile-"));
   const context = await chromium.launchPersistentContext(profile, { executablePath: process.env.SIDELONG_CHROMIUM });
-  const [[name, value], url] = [caller.cookie.split("="), `${server.url}/board/${small}`];
+  const [name, value] = caller.cookie.split("=");
   await context.addCookies([{ name, value, url: server.url }]);
   await context.addInitScript(() => {
     const watch = (mark: string, selector: string) =>
@@ -32,7 +33,7 @@ export async function coldAndWarm({ server, caller, small }: Workspace): Promise
     watch("card", ".card-title");
     watch("usable", "fieldset.shell:enabled, div.shell:not([aria-busy])");
   });
-  const visits = [await visit(context, url), await visit(context, url)];
+  const visits = await overSlowLine(server.url, (origin) => inTurn([1, 2], () => visit(context, `${origin}/board/${small}`)));
   await context.close();
   return visits;
 }
@@ -40,9 +41,6 @@ export async function coldAndWarm({ server, caller, small }: Workspace): Promise
 async function visit(context: BrowserContext, url: string): Promise<Visit> {
   const page = await context.newPage();
   await page.waitForTimeout(REST);
-  const session = await context.newCDPSession(page);
-  await session.send("Network.enable");
-  await session.send("Network.emulateNetworkConditions", LINE);
   await page.goto(url, { waitUntil: "commit" });
   await page.waitForTimeout(REST);
   await page.waitForFunction(() => performance.getEntriesByName("usable").length > 0);
@@ -50,7 +48,7 @@ async function visit(context: BrowserContext, url: string): Promise<Visit> {
     .evaluate(() => {
       const [firstCard, usable] = ["card", "usable"].map((mark) => performance.getEntriesByName(mark)[0].startTime);
       const fetched = performance.getEntriesByType("resource").filter((it) => it.startTime + it.duration < usable);
-      return { firstCard, usable, code: fetched.map((it) => it.name).filter((name) => /\.(wasm|js|txt)$/.test(name)) };
+      return { firstCard, usable, code: fetched.map((it) => new URL(it.name).pathname).filter((name) => /\.(wasm|js|txt)$/.test(name)) };
     })
     .finally(() => page.close());
 }

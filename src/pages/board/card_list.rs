@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use domain::NoteId;
+use domain::{NoteId, NoteSummary};
 use leptos::{ev, html::Ul, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -12,9 +12,8 @@ use crate::{platform::browser, sync::live::set, ui::Each};
 
 /// A column of up to this many cards is drawn whole.
 const SHORT: usize = 40;
-/// In pixels: the gap between two cards, and a card with its gap until one has been measured.
+/// In pixels, between two cards.
 const GAP: i32 = 6;
-const GUESS: i32 = 64;
 /// What is drawn above and below the part that shows.
 const MARGIN: i32 = 320;
 /// The window moves in steps, so that most frames of a scroll draw nothing.
@@ -31,8 +30,9 @@ enum Item {
     Spacer(usize, i32),
 }
 
-#[derive(Default)]
 struct Heights {
+    /// Until a card has been measured.
+    guess: i32,
     measured: HashMap<NoteId, i32>,
     /// The mean of the first that were measured. Were it to follow later ones, the column would jump.
     usual: Option<i32>,
@@ -40,8 +40,10 @@ struct Heights {
 
 #[component]
 pub fn CardList(state: BoardState, dragging: Dragging, faces: Memo<Vec<Face>>, total: Memo<usize>) -> impl IntoView {
-    let (list, heights, window) =
-        (NodeRef::<Ul>::new(), StoredValue::new(Heights::default()), RwSignal::new(FIRST_WINDOW));
+    let first = faces.read_untracked().first().map(|face| face.0);
+    let guess = guess_height(state.data.read_untracked().board.cards().find(|card| Some(card.id) == first));
+    let heights = StoredValue::new(Heights { guess, measured: HashMap::new(), usual: None });
+    let (list, window) = (NodeRef::<Ul>::new(), RwSignal::new(FIRST_WINDOW));
     let is_long = Memo::new(move |_| total.get() > SHORT);
     let items = Memo::new(move |_| match is_long.get() {
         // The card that has the keyboard or a finger stays, wherever the column is scrolled to.
@@ -94,10 +96,15 @@ pub fn CardList(state: BoardState, dragging: Dragging, faces: Memo<Vec<Face>>, t
     }
 }
 
+/// With its gap. Each card that a page draws before it can measure one makes it wake later.
+fn guess_height(card: Option<&NoteSummary>) -> i32 {
+    64 + card.map_or(0, |card| 30 * i32::from(!card.excerpt.is_empty()) + 20 * i32::from(!card.tags.is_empty()))
+}
+
 fn items(faces: &[Face], heights: &Heights, (top, bottom): (i32, i32), kept: Option<NoteId>) -> Vec<Item> {
     let (mut items, mut y) = (Vec::new(), 0);
     for (index, face) in faces.iter().enumerate() {
-        let height = heights.measured.get(&face.0).copied().or(heights.usual).unwrap_or(GUESS);
+        let height = heights.measured.get(&face.0).copied().or(heights.usual).unwrap_or(heights.guess);
         match items.last_mut() {
             _ if (y + height > top && y < bottom) || Some(face.0) == kept => items.push(Item::Card(*face)),
             Some(Item::Spacer(_, all)) => *all += height,
@@ -133,7 +140,7 @@ mod tests {
     #[test]
     fn spacers_stand_for_all_but_the_cards_in_the_window_and_the_one_with_the_cursor() {
         let faces = ['a', 'b', 'c', 'd', 'e', 'f'].map(|letter| (card(letter), 0));
-        let heights = Heights { measured: [(card('b'), 30)].into(), usual: Some(100) };
+        let heights = Heights { guess: 64, measured: [(card('b'), 30)].into(), usual: Some(100) };
         let expected = [Item::Spacer(0, 130), Item::Card(faces[2]), Item::Spacer(3, 200), Item::Card(faces[5])];
         assert_eq!(items(&faces, &heights, (130, 230), Some(card('f'))), expected);
     }

@@ -64,7 +64,7 @@ impl Store {
                    column_id as "column: ColumnId", position, moved_at, checked_items as "done!", check_items as "total!",
                    has_board as "has_board!", pinned as "pinned!", trashed_at is not null as "trashed!",
                    case when out_of_sight then hidden_from_ai end as hidden, created_at as "created_at!", updated_at as "updated_at!"
-               from unnest($3::text[]) as wanted (id),
+               from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id collate "C" offset 0) n"#,
             actor.workspace.as_str(),
             actor.user.as_str(),

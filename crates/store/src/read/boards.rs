@@ -122,11 +122,11 @@ impl Store {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
                    c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",
-                   (select count(*) from visible_notes($1, $2, $5) where $6 and column_id = c.id and trashed_at is null) as "total!"
+                   (select count(*) from visible_notes($1, $2, $5) where (select $6::bool) and column_id = c.id and trashed_at is null) as "total!"
                from columns c left join visible_notes($1, $2, $5) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
                  and (c.board_note_id is null or owner.id is not null)
-                 and ($3 or c.board_note_id is not distinct from $4)
+                 and ((select $3::bool) or c.board_note_id is not distinct from $4)
                order by owner.title_key nulls first, owner.id, c.position"#,
             actor.workspace.as_str(),
             actor.user.as_str(),

@@ -128,8 +128,8 @@ impl Store {
         }
         let mut query = select(actor);
         push_visible(query.push(" from"), actor);
-        query.push(" where n.id = any(").push_bind(ids.to_vec());
-        query.push(") order by array_position(").push_bind(ids.to_vec()).push(", n.id)");
+        query.push(" where n.id = any((select ").push_bind(ids.to_vec());
+        query.push(")::text[]) order by array_position(").push_bind(ids.to_vec()).push(", n.id)");
         self.fetch_summaries(query).await
     }
 

@@ -88,10 +88,10 @@ pub async fn complete(db: &mut PgConnection, rows: Vec<SummaryRow>) -> Result<Ve
     if !(tag_ids.is_empty() && column_ids.is_empty()) {
         let named = query!(
             r#"select id as "id!", name as "name!", color, hidden_from_ai as "flag!", null as "owner: NoteId", name_key as "text!"
-               from tags where id = any($1)
+               from tags where id = any((select $1::text[])::text[])
                union all
                select id, name, null, finished, board_note_id, coalesce((select title from notes where id = board_note_id), '')
-               from columns where id = any($2)
+               from columns where id = any((select $2::text[])::text[])
                order by 6"#,
             &tag_ids as _,
             &column_ids as _,

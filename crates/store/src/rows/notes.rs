@@ -54,7 +54,7 @@ impl Change<'_> {
             r#"select n.id as "id!: NoteId", title as "title!", version as "version!", has_board as "has_board!",
                       column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
                       updated_at < now() - interval '15 seconds' as "at_rest!"
-               from unnest($3::text[]) as wanted (id),
+               from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id offset 0) n"#,
             self.workspace(),
             self.user(),
