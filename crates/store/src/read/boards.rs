@@ -126,7 +126,7 @@ impl Store {
                from columns c left join visible_notes($1, $2, $5) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
                  and (c.board_note_id is null or owner.id is not null)
-                 and ((select $3::bool) or c.board_note_id is not distinct from $4)
+                 and ((select $3::bool) or c.board_note_id is not distinct from (select $4::text))
                order by owner.title_key nulls first, owner.id, c.position"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
