@@ -76,6 +76,14 @@ export function lock(name: string): Promise<() => void> {
   });
 }
 
+/** Resolves when another tab adds a key to local storage. Never without locks, since its closing could not be awaited. */
+export function newInStorage(): Promise<void> {
+  const done = new AbortController();
+  return new Promise<void>((resolve) =>
+    addEventListener("storage", ({ oldValue }) => locks && oldValue === null && resolve(), { signal: done.signal }),
+  ).then(() => done.abort());
+}
+
 // The replica
 
 export const records = async (): Promise<string[]> => (await database()).getAll("replica", under(scope));
@@ -121,9 +129,11 @@ export async function signOut(): Promise<void> {
 
 // Shares
 
-export async function firstShare(): Promise<(Share & { id: number }) | undefined> {
-  const first = await (await database()).transaction("shares").store.openCursor();
-  return first ? { ...first.value, id: first.key } : undefined;
+export async function latestShare(): Promise<(Share & { id: number }) | undefined> {
+  const latest = await (await database()).transaction("shares").store.openCursor(null, "prev");
+  return latest ? { ...latest.value, id: latest.key } : undefined;
 }
+
+export const hasShare = async (id: number): Promise<boolean> => (await (await database()).count("shares", id)) > 0;
 
 export const removeShare = async (id: number): Promise<void> => (await database()).delete("shares", id);

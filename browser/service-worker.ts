@@ -25,6 +25,8 @@ addEventListener("fetch", (untyped) => {
   if (request.method === "POST" && pathname === "/share") event.respondWith(takeShare(request));
   else if (request.method !== "GET") return;
   else if (pathname.startsWith("/assets/")) event.respondWith(file(request, pathname));
+  else if (request.destination === "image" && pathname.startsWith("/files/"))
+    event.respondWith(picture(request, pathname));
   else if (request.mode === "navigate" && PAGES.test(pathname)) event.respondWith(page(request, pathname));
 });
 
@@ -39,6 +41,17 @@ async function file(request: Request, path: string): Promise<Response> {
     void caches.open(build).then((cache) => cache.put(path, copy));
   }
   return response;
+}
+
+/** One that is still waiting to be uploaded comes from the outbox. */
+async function picture(request: Request, path: string): Promise<Response> {
+  const waiting = async () => {
+    const db = await database();
+    for (const key of await db.getAllKeys("files"))
+      if ((await db.get("outbox", key))?.includes(`"${path.split("/")[2]}"`)) return db.get("files", key);
+  };
+  const file = await waiting().catch(() => undefined);
+  return file ? new Response(file) : fetch(request);
 }
 
 /** The network comes first, so that a proxy's sign-in page shows. */

@@ -166,11 +166,11 @@ test.describe("when requests fail", () => {
     await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.addCard("Done", "- One\n- [ ] Two");
     await app.addCard("Done", "Three");
-    await expect(page.getByRole("alert")).toContainText("kept on this device");
+    await expect(app.saveState).toHaveText("Not saved · 3 waiting");
     await app.reload();
     await page.unrouteAll();
     await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "One", "Two", "Three"]);
-    await expect(page.getByRole("alert")).toBeHidden();
+    await expect(app.saveState).toHaveText("Saved");
   });
 
   test("a draft outlasts an expired login", async ({ app, page, context }) => {

@@ -87,7 +87,7 @@ test("offline, notes that were never opened are read and searched, and the rest 
   await expect(app.toasts).toContainText("This needs the server");
   await expect(app.chat).toContainText("This needs the server");
   await app.go("Activity");
-  await expect(app.page.getByRole("main")).toContainText("not on this device");
+  await expect(app.page.getByRole("main")).toContainText("This needs the server");
   await app.go("Board");
   await app.menu("Fix login bug", "Move to trash");
   await app.page.keyboard.press("ControlOrMeta+z");
@@ -259,6 +259,7 @@ test("what another app shares becomes a note, with its picture, offline too", as
   await app.press("Save");
   await expect(app.panel.getByLabel("Title")).toHaveValue("A shelf");
   await expect(app.saveState).toHaveText("Not saved · 2 waiting");
+  await expect(app.body.locator("img[src]")).toHaveJSProperty("naturalWidth", 192);
 
   await app.page.goto(phone.url + manifest.shortcuts[0].url);
   await expect(app.panel.getByLabel("Title")).toBeFocused();
@@ -268,4 +269,63 @@ test("what another app shares becomes a note, with its picture, offline too", as
   await expect(desk.note("From the shortcut")).toBeVisible({ timeout: 30_000 });
   await desk.open("A shelf");
   await expect(desk.body.locator("img[src]")).toHaveJSProperty("naturalWidth", 192);
+});
+
+test("an offline card outlives its column, and emptying the trash spares what came there since", async ({
+  app: desk,
+  device,
+}) => {
+  await desk.menu("Review PR 42", "Move to trash");
+  const phone = device();
+  const app = await phone.install(3);
+  await app.go("Trash");
+  await expect(app.note("Review PR 42")).toBeVisible();
+  phone.setOnline(false);
+  await app.press("Empty trash");
+  await app.page.getByRole("dialog").getByRole("button", { name: "Empty trash" }).click();
+  await app.go("Board");
+  await app.addCard("In Progress", "On the train");
+  await app.menu("On the train", "Move to…", "Done");
+  await desk.menu("Fix login bug", "Move to trash");
+  await desk.columnMenu("In Progress", "Delete column");
+  await expect(desk.column("In Progress")).toBeHidden();
+  await desk.settled();
+  phone.setOnline(true);
+  await expect(desk.titles("Done")).toHaveText(["Plan Q4 roadmap", "On the train"], { timeout: 30_000 });
+  await expect(app.saveState).toHaveText("Not saved · 1 refused");
+  await desk.go("Trash");
+  await expect(desk.note("Fix login bug")).toBeVisible();
+});
+
+test("an open tab shows, finds and takes over what another typed offline", async ({ app: desk, device }) => {
+  const phone = device();
+  const first = await phone.install(4);
+  const second = await first.anotherTab();
+  phone.setOnline(false);
+  await first.page.bringToFront();
+  await first.open("Fix login bug");
+  await first.body.fill(`${"Some words. ".repeat(20)}Zebra`);
+  await expect(second.saveState).toHaveText("Not saved · 1 waiting");
+  await first.page.close();
+  await second.page.getByRole("searchbox").fill("zebra");
+  await expect(second.page.locator(".card-title")).toHaveText(["Fix login bug"]);
+  await second.open("Fix login bug");
+  await expect(second.body).toContainText("Zebra");
+  phone.setOnline(true);
+  await expect(second.saveState).toHaveText("Saved", { timeout: 30_000 });
+  await second.body.fill("Shorter");
+  await expect(desk.note("Fix login bug")).toContainText("Shorter");
+  await expect.poll(() => second.page.evaluate(() => Object.keys(localStorage).join())).not.toContain("draft:");
+});
+
+test("on a line that hangs, undo takes back the step before it, and the indicator says so", async ({ app, page }) => {
+  const release = await app.holdBack("**/api/apply_edit*");
+  await app.menu("Fix login bug", "Move to trash");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(app.note("Fix login bug")).toBeVisible();
+  await app.addCard("Done", "Later");
+  await expect(app.saveState).toHaveText("Not saved · 3 waiting");
+  release();
+  await expect(app.saveState).toHaveText("Saved");
+  await expect(page.locator(".card-title")).toHaveCount(5);
 });

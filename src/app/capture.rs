@@ -41,7 +41,7 @@ pub fn take_launch() {
 /// A share waits on the device until it is saved or discarded, through a sign-in too.
 fn offer_next(app: AppState) {
     spawn_local(async move {
-        if let Some(share) = device::first_share().await.ok().filter(|share| share.is_object() && session::may_write())
+        if let Some(share) = device::latest_share().await.ok().filter(|share| share.is_object() && session::may_write())
         {
             offer(app, share);
         }
@@ -87,6 +87,11 @@ fn offer(app: AppState, stored: JsValue) {
 }
 
 async fn save(app: AppState, Share { id, title, text, files }: Share) {
+    // Every tab that opens is offered it.
+    let _turn = device::lock("shares").await;
+    if device::has_share(id).await == Ok(JsValue::FALSE) {
+        return offer_next(app);
+    }
     let (mut creation, mut uploads) = (Creation { body: text, ..titled(title) }, Vec::new());
     for file in files.take() {
         let (key, name) = (RequestKey::from_random(browser::random), file.name());
@@ -105,10 +110,11 @@ async fn save(app: AppState, Share { id, title, text, files }: Share) {
     }
     let note = creation.id;
     app.edits.make(Edit::Create(creation));
-    uploads.into_iter().for_each(|(key, upload)| app.edits.follow_up(key, upload));
+    for (key, upload) in uploads {
+        app.edits.follow_up(key, upload);
+        app.rows.outbox.kept(key).await;
+    }
     _ = device::remove_share(id).await;
-    // Until its pictures are there, the editor would show them as broken.
-    app.live.settle().await;
     app.url_state.open_note(Some(note));
     offer_next(app);
 }

@@ -47,7 +47,7 @@ fn start_background_work() {
     });
 }
 
-/// Says that the person has been signed out, or that a write is waiting for the server.
+/// Says that the person has been signed out, or that an edit is neither on the server nor on the device.
 #[component]
 fn Banners() -> impl IntoView {
     let (live, url_state) = (Live::get(), UrlState::get());
@@ -67,18 +67,13 @@ fn Banners() -> impl IntoView {
         }
     };
     let unstored = Outbox::get().unstored;
-    let stalled = move || {
+    let is_at_risk = move || live.stalled.get() && unstored.read().iter().any(|(_, has_failed)| *has_failed);
+    let at_risk = || {
         view! {
             <p class="banner" role="alert">
-                {move || {
-                    if unstored.read().iter().any(|(_, has_failed)| *has_failed) {
-                        text!(sync.not_kept)
-                    } else {
-                        text!(error.stalled)
-                    }
-                }}
+                {text!(sync.not_kept)}
             </p>
         }
     };
-    (move || live.signed_out.get().then(signed_out), move || live.stalled.get().then(stalled))
+    (move || live.signed_out.get().then(signed_out), move || is_at_risk().then(at_risk))
 }

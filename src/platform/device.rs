@@ -21,6 +21,8 @@ extern "C" {
     fn hold() -> Function;
     #[wasm_bindgen(js_name = lock)]
     async fn request_lock(name: &str) -> JsValue;
+    #[wasm_bindgen(js_name = newInStorage)]
+    pub async fn new_in_storage();
     #[wasm_bindgen(catch, js_name = post)]
     async fn send(url: &str, json: Option<String>, key: &str) -> Result<JsValue, JsValue>;
 
@@ -46,8 +48,10 @@ extern "C" {
     #[wasm_bindgen(js_name = isSignedOut)]
     pub fn is_signed_out() -> bool;
 
-    #[wasm_bindgen(catch, js_name = firstShare)]
-    pub async fn first_share() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = hasShare)]
+    pub async fn has_share(id: f64) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = latestShare)]
+    pub async fn latest_share() -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = removeShare)]
     pub async fn remove_share(id: f64) -> Result<(), JsValue>;
 }

@@ -20,9 +20,14 @@ pub fn remove(key: &str) {
     _ = storage().map(|storage| storage.remove_item(&scoped_key(key)));
 }
 
+/// The rest of each key that begins with `prefix`.
+pub fn keys(prefix: &str) -> Vec<String> {
+    keys_under(&scoped_key(prefix))
+}
+
 /// Everything kept under keys that begin with `prefix`, each with the rest of its key.
 pub fn load_all<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
-    let rests = keys_under(&scoped_key(prefix)).into_iter();
+    let rests = keys(prefix).into_iter();
     rests.filter_map(|rest| load(&format!("{prefix}{rest}")).map(|value| (rest, value))).collect()
 }
 

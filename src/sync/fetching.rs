@@ -11,7 +11,7 @@ use super::{
     reads::{load_note, load_patch, run_query},
     replica::Rows,
 };
-use crate::platform::{device, error::AppError, session};
+use crate::platform::{browser, device, error::AppError, session};
 
 /// In a busy workspace, a view is fetched at most this often.
 const PACE_MILLIS: u32 = 100;
@@ -78,7 +78,13 @@ impl Rows {
         let change = self.confirmed.read_untracked().change;
         match load_note(id, known).await {
             Ok(note) => _ = self.update(|replica| replica.take_note(note)),
-            Err(AppError(Error::NotFound)) => _ = self.update(|replica| replica.forget_note(id, change)),
+            Err(AppError(Error::NotFound)) => {
+                // The server would have drawn the page in the note's own workspace.
+                if browser::find("html[data-shell]").is_some() && !self.shown.read_untracked().notes.contains_key(&id) {
+                    device::reload_once();
+                }
+                self.update(|replica| replica.forget_note(id, change));
+            }
             Err(error) => return Err(error),
         }
         Ok(())

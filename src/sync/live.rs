@@ -68,7 +68,10 @@ impl Live {
             }
         });
         browser::listen(ev::offline, move |_| live.offline.set(true));
-        browser::listen(ev::online, move |_| live.retry());
+        browser::listen(ev::online, move |_| {
+            live.refresh();
+            live.retry();
+        });
         browser::listen(ev::visibilitychange, move |_| {
             if !document().hidden() {
                 live.refresh();

@@ -66,6 +66,14 @@ impl Rows {
         result
     }
 
+    /// The latest change that a patch or an answer has told of.
+    pub fn latest_known(self) -> i64 {
+        let entries = self.outbox.entries.read_untracked();
+        let answered =
+            entries.iter().filter(|it| it.is_here()).filter_map(|it| it.outcome.as_ref()?.as_ref().ok()?.change);
+        answered.fold(self.confirmed.read_untracked().change, i64::max)
+    }
+
     /// Returns false if changes lie between the replica and the patch.
     pub fn take_patch(self, patch: Patch) -> bool {
         let change = self.confirmed.read_untracked().change;

@@ -91,7 +91,9 @@ where
         });
         (move || match shown.get() {
             Ok(data) => untrack(|| view(data.into())),
-            Err(AppError(Error::Unavailable)) => not_here(),
+            Err(AppError(Error::Unavailable)) => {
+                view! { <p class="needs-server">{Icon::Offline.draw()} {text!(sync.needs_server)}</p> }.into_any()
+            }
             Err(error) => view! { <Missing error /> }.into_any(),
         })
         .into_any()

@@ -1,7 +1,7 @@
 //! The ways out of the trash.
 
 use domain::NoteId;
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 
 use super::app_state::AppState;
 use crate::{sync::edits::Edit, ui::Icon};
@@ -34,12 +34,17 @@ pub fn TrashActions(id: NoteId) -> impl IntoView {
 /// Not offered under a filter, which would hide some of what it deletes.
 #[component]
 pub fn EmptyTrash(total: Memo<usize>) -> impl IntoView {
-    let AppState { url_state, edits, overlay, .. } = AppState::get();
-    let empty = move || {
-        url_state.open_note(None);
-        edits.make(Edit::EmptyTrash);
+    let AppState { url_state, edits, overlay, rows, .. } = AppState::get();
+    let ask = move |_| {
+        spawn_local(async move {
+            rows.live.settle().await;
+            let (seen, Some(count)) = (rows.latest_known(), total.try_get_untracked()) else { return };
+            overlay.confirm(text!(trash.confirm_all, count), text!(trash.delete_all), move || {
+                url_state.open_note(None);
+                edits.make(Edit::EmptyTrashAsOf(seen));
+            });
+        });
     };
-    let ask = move |_| overlay.confirm(text!(trash.confirm_all, count = total.get()), text!(trash.delete_all), empty);
     view! {
         <Show when=move || total.get() != 0 && url_state.filters.read().is_empty()>
             <button class="button danger writes" on:click=ask>

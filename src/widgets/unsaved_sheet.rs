@@ -30,6 +30,7 @@ fn lists(app: AppState) -> AnyView {
     let waiting = entries.iter().filter(|entry| entry.is_waiting());
     let waiting: Vec<_> = waiting.map(|entry| view! { <li>{entry.label.clone()}</li> }.into_any()).collect();
     let hint = match () {
+        () if app.live.signed_out.get() => Some(text!(error.signed_out)),
         () if app.live.offline.get() || app.live.stalled.get() => Some(text!(sync.offline_hint)),
         () => (refused.is_empty() && waiting.is_empty()).then(|| text!(sync.none)),
     };
@@ -47,7 +48,20 @@ fn lists(app: AppState) -> AnyView {
 
 fn refusal(app: AppState, entry: &Entry, error: &AppError) -> AnyView {
     let (outbox, key, words) = (app.rows.outbox, entry.key, words_of(entry));
-    let reason = if error.0 == Error::NotFound { text!(sync.target_gone) } else { error.message() };
+    let reason = match error.0 {
+        _ if app.rows.personal.read().workspaces.iter().all(|own| own.id != entry.workspace) => {
+            text!(sync.workspace_gone)
+        }
+        Error::NotFound => text!(sync.target_gone),
+        _ => error.message(),
+    };
+    let retry = (!matches!(error.0, Error::NotFound | Error::Conflict)).then(|| {
+        view! {
+            <button class="button" on:click=move |_| outbox.retry(key)>
+                {text!(import.retry)}
+            </button>
+        }
+    });
     let shown =
         words.as_ref().map(|(_, body)| body.chars().take(SHOWN).collect::<String>()).filter(|text| !text.is_empty());
     let keep = words.filter(|_| session::may_write()).map(|(title, body)| {
@@ -64,13 +78,11 @@ fn refusal(app: AppState, entry: &Entry, error: &AppError) -> AnyView {
     view! {
         <li>
             <b>{entry.label.clone()}</b>
-            <p class="problem">{reason}</p>
+            <p class="reason">{reason}</p>
             {shown.map(|text| view! { <pre tabindex="0">{text}</pre> })}
             <div class="controls">
-                {keep} <button class="button" on:click=move |_| outbox.retry(key)>
-                    {text!(import.retry)}
-                </button> <button class="button quiet" on:click=move |_| outbox.dismiss(key)>
-                    {text!(common.dismiss)}
+                {keep} {retry} <button class="button quiet" on:click=move |_| outbox.dismiss(key)>
+                    {text!(sync.discard)}
                 </button>
             </div>
         </li>
@@ -87,7 +99,7 @@ fn troubled_draft(app: AppState, id: NoteId) -> AnyView {
     view! {
         <li>
             <b>{text!(sync.text, name = note_title(&title))}</b>
-            <p class="problem">{text!(sync.see_note)}</p>
+            <p class="reason">{text!(sync.see_note)}</p>
             <div class="controls">
                 <button class="button" on:click=open>
                     {text!(common.open)}

@@ -90,6 +90,7 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
         ),
         edit(json!({ "Undo": [3] }), WRITES),
         edit(json!("EmptyTrash"), WRITES_HERE),
+        edit(json!({ "EmptyTrashAsOf": i64::MAX }), WRITES_HERE),
     ]
 }
 

@@ -47,7 +47,8 @@ pub enum Edit {
     Trash(Vec<NoteId>),
     Restore(Vec<NoteId>),
     Delete(NoteId),
-    EmptyTrash,
+    /// With the last change that its person had seen. It is refused if a note was trashed since.
+    EmptyTrashAsOf(i64),
     DiscardBlank(NoteId),
 
     /// With its columns.
@@ -85,7 +86,8 @@ pub enum Edit {
     /// With the number of an undo.
     Redo(i64),
 
-    // Tabs of release 0.1 leave the ids to the server.
+    // Tabs of release 0.1 send these.
+    EmptyTrash,
     Comment(NoteId, String),
     CreateBoard(NoteId, Vec<String>),
     CreateProperty(String, PropertyKind),
@@ -118,7 +120,7 @@ pub struct TextSave {
 pub struct Applied {
     /// Its number in the log, if it is there.
     pub change: Option<i64>,
-    /// Of the notes that were trashed or deleted, or of what an undo had to leave.
+    /// Of the notes that were trashed or deleted, of what an undo had to leave, or of new cards whose column had gone.
     pub count: usize,
     /// The note that it made.
     pub note: Option<NoteId>,
@@ -133,7 +135,7 @@ pub struct Applied {
 impl Edit {
     pub fn can_be_undone(&self) -> bool {
         use Edit::*;
-        !matches!(self, Delete(_) | EmptyTrash | DiscardBlank(_) | Reword(..))
+        !matches!(self, Delete(_) | EmptyTrash | EmptyTrashAsOf(_) | DiscardBlank(_) | Reword(..))
     }
 }
 

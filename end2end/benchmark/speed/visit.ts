@@ -33,7 +33,9 @@ export async function coldAndWarm({ server, caller, small }: Workspace): Promise
     watch("card", ".card-title");
     watch("usable", "fieldset.shell:enabled, div.shell:not([aria-busy])");
   });
-  const visits = await overSlowLine(server.url, (origin) => inTurn([1, 2], () => visit(context, `${origin}/board/${small}`)));
+  const visits = await overSlowLine(server.url, (origin) =>
+    inTurn([1, 2], () => visit(context, `${origin}/board/${small}`)),
+  );
   await context.close();
   return visits;
 }
@@ -48,7 +50,11 @@ async function visit(context: BrowserContext, url: string): Promise<Visit> {
     .evaluate(() => {
       const [firstCard, usable] = ["card", "usable"].map((mark) => performance.getEntriesByName(mark)[0].startTime);
       const fetched = performance.getEntriesByType("resource").filter((it) => it.startTime + it.duration < usable);
-      return { firstCard, usable, code: fetched.map((it) => new URL(it.name).pathname).filter((name) => /\.(wasm|js|txt)$/.test(name)) };
+      return {
+        firstCard,
+        usable,
+        code: fetched.map((it) => new URL(it.name).pathname).filter((name) => /\.(wasm|js|txt)$/.test(name)),
+      };
     })
     .finally(() => page.close());
 }

@@ -19,6 +19,8 @@ pub fn SaveProblem(draft: StoredValue<NoteDraft>, status: RwSignal<SaveStatus>) 
     };
     move || match status.get() {
         SaveStatus::Saved | SaveStatus::Saving => ().into_any(),
+        // The indicator says that it is waiting.
+        SaveStatus::Failed { error, kept: true } if error.is_passing() => ().into_any(),
         SaveStatus::Failed { error, kept } => {
             let reason = match error {
                 AppError(Error::Invalid(Problem::OverLimit { limit: limits::BODY_BYTES, .. })) => {

@@ -97,34 +97,38 @@ impl Drafts {
         let rows = self.context.rows;
         rows.live.until(&|| rows.outbox.is_loaded()).await;
         send_left_over(rows.outbox);
-        let stored = storage::load_all::<DraftText>(DRAFT_PREFIX).into_iter();
-        let mut tabs: Vec<_> = stored.filter_map(|(key, _)| Some(key.split_once(':')?.1.to_owned())).collect();
-        tabs.extend(rows.outbox.entries.read_untracked().iter().map(|entry| entry.tab.to_string()));
-        while let Some(tab) = tabs.pop() {
-            tabs.retain(|other| *other != tab);
-            if tab != device::tab().as_str() {
-                spawn_local(self.take_over(tab));
+        let mut known = vec![device::tab().to_string()];
+        loop {
+            let mut tabs: Vec<_> =
+                storage::keys(DRAFT_PREFIX).iter().filter_map(|key| Some(key.split_once(':')?.1.to_owned())).collect();
+            tabs.extend(rows.outbox.entries.read_untracked().iter().map(|entry| entry.tab.to_string()));
+            for tab in tabs {
+                if !known.contains(&tab) {
+                    known.push(tab.clone());
+                    spawn_local(self.take_over(tab));
+                }
             }
+            device::new_in_storage().await;
+            rows.live.still_here().await;
         }
     }
 
     async fn take_over(self, tab: String) {
         device::when_closed(&tab).await;
         self.context.rows.live.still_here().await;
-        let mut adopted = Vec::new();
         for (key, text) in storage::load_all::<DraftText>(DRAFT_PREFIX) {
             if let Some((Ok(id), true)) = key.split_once(':').map(|(id, owner)| (id.parse(), owner == tab)) {
                 storage::remove(&format!("{DRAFT_PREFIX}{key}"));
                 self.adopt(id, text);
-                adopted.push(id);
             }
         }
         // Local storage had no room for these.
+        let stored = storage::load_all::<DraftText>(DRAFT_PREFIX);
         for entry in
             self.context.rows.outbox.entries.get_untracked().iter().filter(|it| it.tab.as_str() == tab && it.is_here())
         {
             if let Edit::SaveText(TextSave { note, version, title, body, overrides, .. }) = entry.edit.clone()
-                && !adopted.contains(&note)
+                && !stored.iter().any(|(key, _)| key.starts_with(note.as_str()))
                 && !matches!(entry.outcome, Some(Ok(_)))
                 && self.all.read_value().values().all(|draft| draft.text.read_untracked().unanswered != Some(entry.key))
             {

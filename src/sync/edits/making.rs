@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use domain::{Applied, Edit, NoteId, RequestKey, replica::Catalog};
+use domain::{Applied, Edit, Error, NoteId, RequestKey, replica::Catalog};
 use futures::{
     FutureExt,
     channel::oneshot,
@@ -105,9 +105,12 @@ impl Edits {
         });
     }
 
-    /// Takes back this tab's latest step, once the writes under way are done.
+    /// Takes back this tab's latest step.
     pub async fn undo(self) {
-        self.live.settle().await;
+        // An edit is undone by its key, without waiting for its answer: by then another step might be the latest.
+        if !matches!(self.stacks.read_value().undoable.last(), Some(Step::Sent(_) | Step::BlankNote(..))) {
+            self.live.settle().await;
+        }
         let Some(step) = self.stacks.try_update_value(Stacks::pop).flatten() else {
             return self.say(text!(edit.nothing_to_undo));
         };
@@ -185,12 +188,19 @@ impl Edits {
             ) {
                 self.rows.outbox.dismiss(key);
             }
-            self.live.report(error);
+            match self.rows.outbox.find(key) {
+                Some(entry) if error.0 == Error::NotFound => {
+                    self.toasts.error(text!(sync.not_saved_gone, what = entry.label))
+                }
+                _ => self.live.report(error),
+            }
         });
         let applied = applied.ok()?;
         self.number_step(key, edit, &applied);
         let is_undo = matches!(edit, Edit::Undo(_) | Edit::UndoSent(_));
-        if let Some(catalog) = catalog.or((is_undo && applied.count > 0).then(Arc::default)) {
+        if let Some(catalog) =
+            catalog.or(((is_undo || matches!(edit, Edit::Create(_))) && applied.count > 0).then(Arc::default))
+        {
             let action = applied.change.filter(|_| edit.can_be_undone()).map(|change| match is_undo {
                 true => (text!(activity.redo), Edit::Redo(change)),
                 false => (text!(common.undo), Edit::Undo(vec![change])),
@@ -210,7 +220,7 @@ impl Edits {
             Edit::Undo(_) | Edit::Redo(_) | Edit::Duplicate(..) | Edit::RestoreVersion(..) => {
                 self.say(text!(sync.queued));
             }
-            Edit::EmptyTrash => {}
+            Edit::EmptyTrashAsOf(_) => {}
             _ => {
                 let count = if let Edit::Trash(ids) = edit { ids.len() } else { 0 };
                 let undo = edit.can_be_undone().then(|| (text!(common.undo), Edit::UndoSent(vec![key])));
@@ -248,7 +258,7 @@ impl Edits {
             Edit::DiscardBlank(id) if applied.count > 0 => {
                 self.stacks.write_value().forget(|step| matches!(step, Step::BlankNote(note, _) if *note == id));
             }
-            Edit::Delete(_) | Edit::EmptyTrash => {
+            Edit::Delete(_) | Edit::EmptyTrashAsOf(_) => {
                 let mut stacks = self.stacks.write_value();
                 stacks.undoable.iter_mut().filter(|step| step.is_sent_with(key)).for_each(|step| *step = Step::Final);
             }
@@ -265,7 +275,8 @@ impl Edits {
         }
     }
 
+    /// In a task, so that it follows the toasts that `announce` has yet to show.
     fn say(self, text: String) {
-        self.offer(text, None);
+        spawn_local(async move { self.offer(text, None) });
     }
 }

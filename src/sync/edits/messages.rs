@@ -26,7 +26,8 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
         Edit::Trash(_) => text!(trash.moved, count),
         Edit::Restore(_) => text!(edit.restored),
         Edit::Delete(_) => text!(edit.deleted),
-        Edit::EmptyTrash => text!(edit.emptied, count),
+        Edit::Create(note) if count > 0 => text!(sync.column_gone, name = note_title(&note.title)),
+        Edit::EmptyTrashAsOf(_) => text!(edit.emptied, count),
         Edit::DeleteBoard(_) => text!(edit.board_deleted),
         Edit::UpdateColumn(id, _) => text!(edit.changed, name = column_name(*id)),
         Edit::DeleteColumn { id, .. } => text!(edit.removed, name = column_name(*id)),
@@ -90,6 +91,7 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         | Edit::RestoreVersion(id, _)
         | Edit::RemoveFile(id, _)
         | Edit::Delete(id)
+        | Edit::DiscardBlank(id)
         | Edit::AddBoard(id, _)
         | Edit::DeleteBoard(id) => {
             text!(sync.change, what = notes(&[*id]))
@@ -105,6 +107,7 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         Edit::UpdateProperty(id, _) | Edit::DeleteProperty(id) => text!(effect.property, name = property(*id)),
         Edit::SaveView(view) => text!(effect.view, name = view.name),
         Edit::Undo(_) | Edit::UndoSent(_) => text!(common.undo),
+        Edit::EmptyTrashAsOf(_) => text!(trash.delete_all),
         _ => text!(sync.other),
     }
 }

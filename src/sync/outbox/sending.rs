@@ -3,6 +3,11 @@
 use std::sync::Arc;
 
 use domain::{Edit, Error, RequestKey};
+use futures::{
+    FutureExt,
+    future::{Either, select},
+};
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde::Serialize;
 
@@ -17,6 +22,8 @@ use crate::{
 
 /// So that the pause between two tries is at most about four seconds.
 const MOST_FAILURES: u32 = 3;
+/// An edit that has had no answer for this long counts as waiting, while its request goes on.
+const PATIENCE_MILLIS: u32 = 8_000;
 
 pub async fn send_all(outbox: Outbox) {
     let (live, mut failures) = (outbox.live, 0);
@@ -69,7 +76,15 @@ async fn send_first(outbox: Outbox) -> Result<(), Error> {
 }
 
 async fn send(outbox: Outbox, entry: &Entry) -> Result<(), Error> {
-    let answer = match post(entry).await.ok_or(Error::Unavailable)? {
+    let posted = match select(post(entry).boxed_local(), TimeoutFuture::new(PATIENCE_MILLIS)).await {
+        Either::Left((posted, _)) => posted,
+        Either::Right((_, posting)) => {
+            set(outbox.live.stalled, !matches!(entry.edit, Edit::Attach(..)));
+            outbox.live.wake();
+            posting.await
+        }
+    };
+    let answer = match posted.ok_or(Error::Unavailable)? {
         (0 | 401, _) => return Err(Error::SignedOut),
         (413, _) => (
             false,

@@ -32,6 +32,13 @@ impl Workspace {
                 touch(self, &[save.note], &|row| {
                     (row.title, row.excerpt) = (one_line(&save.title), excerpt(&save.body))
                 });
+                if let Some(text) = self.texts.get_mut(&save.note).filter(|text| text.version == save.version) {
+                    *text = Arc::new(NoteText {
+                        title: save.title.clone(),
+                        body: save.body.clone(),
+                        version: save.version,
+                    });
+                }
             }
             Edit::Move(ids, to) => ids.iter().for_each(|id| self.place(*id, *to, now)),
             Edit::AddTags(ids, names) => {
@@ -70,7 +77,7 @@ impl Workspace {
             Edit::Trash(ids) => ids.iter().for_each(|id| self.trash(*id)),
             Edit::Restore(ids) => ids.iter().for_each(|id| self.change(*id, &|row| row.trashed = false)),
             Edit::Delete(id) => _ = self.notes.remove(id),
-            Edit::EmptyTrash => self.notes.retain(|_, row| !row.trashed),
+            Edit::EmptyTrashAsOf(_) => self.notes.retain(|_, row| !row.trashed),
             Edit::DiscardBlank(id) => {
                 let is_blank = |row: &Arc<NoteRow>| {
                     row.title.is_empty() && row.updated_at == row.created_at && !row.has_board && !row.pinned

@@ -1,9 +1,10 @@
 //! The operation that each edit stands for.
 
-use domain::{Applied, ColumnEdit, Creation, Edit, Effects, Error, Result, TextSave, limits};
+use domain::{Applied, ColumnEdit, Creation, Edit, Effects, Error, Problem, Result, TextSave, limits};
+use sqlx::query_scalar;
 
 use crate::{
-    change::{Actor, Written},
+    change::{Actor, Written, begin},
     db::Store,
     history::undo::leftover::Reason,
     rows::{new_notes::NewNote, saves::Saving},
@@ -17,9 +18,16 @@ impl Store {
         let counted = |written: Written<usize>| Applied { count: written.value, ..done(written) };
 
         Ok(match edit {
-            Edit::Create(Creation { id, title, body, tags, slot }) => done(
-                self.create_note(actor, NewNote { id: Some(id), title, body, tags, slot, values: Vec::new() }).await?,
-            ),
+            Edit::Create(Creation { id, title, body, tags, slot }) => {
+                let note = NewNote { id: Some(id), title, body, tags, slot, values: Vec::new() };
+                match self.create_note(actor, note.clone()).await {
+                    // The edits that are queued behind it need the note more than its column.
+                    Err(Error::NotFound | Error::Invalid(Problem::InTrash)) if slot.is_some() => {
+                        Applied { count: 1, ..done(self.create_note(actor, NewNote { slot: None, ..note }).await?) }
+                    }
+                    created => done(created?),
+                }
+            }
             Edit::SaveText(TextSave { note, version, title, body, overrides, begins_step }) => {
                 let saving = match (overrides, begins_step) {
                     (true, _) => Saving::NewVersion,
@@ -60,6 +68,7 @@ impl Store {
             Edit::Restore(ids) => done(self.restore_notes(actor, &ids).await?),
             Edit::Delete(id) => done(self.delete_notes(actor, &[id]).await?),
             Edit::EmptyTrash => counted(self.empty_trash(actor).await?),
+            Edit::EmptyTrashAsOf(seen) => counted(self.empty_trash_as_of(actor, seen).await?),
             Edit::DiscardBlank(id) => counted(self.discard_blank(actor, id).await?),
             Edit::CreateBoard(id, columns) => done(self.create_board(actor, id, &columns).await?),
             Edit::DeleteBoard(id) => done(self.delete_board(actor, id).await?),
@@ -87,6 +96,22 @@ impl Store {
             }
             Edit::Redo(change) => self.undo_and_name(actor, &[change]).await?,
         })
+    }
+
+    async fn empty_trash_as_of(&self, actor: &Actor, seen: i64) -> Result<Written<usize>> {
+        let mut change = begin!(self, actor, "empty_trash");
+        let has_grown = query_scalar!(
+            r#"select exists (
+                   select from change_entries where workspace_id = $1 and number > $2 and field = 'trashed' and after = 'true'
+               ) as "grown!""#,
+            change.workspace(),
+            seen,
+        );
+        if has_grown.fetch_one(change.db()).await? {
+            return Err(Error::Conflict);
+        }
+        let count = change.empty_trash().await?;
+        change.commit(count).await
     }
 
     /// An undo that could do nothing has no change to redo.
