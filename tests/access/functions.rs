@@ -67,7 +67,10 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
         ("list_versions", json!({ "id": note }), OWN),
         ("version_changes", json!({ "id": note, "number": 1 }), MEMBERS),
         ("load_activity", json!({}), OWN),
-        ("create_note", json!({ "creation": creation }), WRITES),
+        // Before the stranger has a third change of their own.
+        edit(json!({ "Undo": [3] }), WRITES),
+        // To a stranger that column is like a deleted one, so the note is on no board.
+        ("create_note", json!({ "creation": creation }), WRITES_HERE),
         (
             "save_text",
             json!({ "key": key(), "id": note, "version": 1, "title": "", "body": "", "overrides": true }),
@@ -88,7 +91,6 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
             json!({ "Assign": { "notes": [note], "user": it.actor.user, "assigned": true, "property": "Who" } }),
             WRITES,
         ),
-        edit(json!({ "Undo": [3] }), WRITES),
         edit(json!("EmptyTrash"), WRITES_HERE),
         edit(json!({ "EmptyTrashAsOf": i64::MAX }), WRITES_HERE),
     ]
