@@ -85,6 +85,8 @@ test("every acknowledged write is there once, whatever fails", async ({ page, pr
     await caller.tool("create_notes", { notes: [{ title: "Survivor", board: watched, column: "Sent" }] });
     await expect(app.titles("Sent")).toHaveText(["Survivor"], { timeout: 40_000 });
     await app.settled();
+    // A column draws only the cards that are near the screen.
+    await page.setViewportSize({ width: 1440, height: 900 + 60 * rounds });
     await expect(app.titles("Typed")).toHaveText(typed);
     writers.titles.push("Watched", "Survivor", ...typed);
     audit(database, writers);
