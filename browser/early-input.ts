@@ -38,9 +38,13 @@ function keepClick(event: MouseEvent): void {
   const control = target.closest<HTMLElement>(CONTROL);
   const opensTab = control?.matches("a") && (event.ctrlKey || event.metaKey || event.shiftKey);
   if (!isWaiting(event) || !control || opensTab) return;
+  // The server's sidebar is replaced when its code comes, by one with the same controls.
+  const controls = () => [...document.querySelectorAll<HTMLElement>(`.still :is(${CONTROL})`)];
+  const place = controls().indexOf(control);
   keep(event, () => {
-    control.focus();
-    control.click();
+    const present = control.isConnected ? control : (controls()[place] ?? control);
+    present.focus();
+    present.click();
   });
 }
 

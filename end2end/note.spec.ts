@@ -38,13 +38,14 @@ test("history shows what a version changed, and restores it", async ({ app, page
 test("the panel resizes, and opens to a full page that a reload keeps", async ({ app, page }) => {
   await app.open("Fix login bug");
   const width = async () => (await app.panel.boundingBox())!.width;
+  const before = await width();
   const edge = (await app.panel.getByRole("separator").boundingBox())!;
   await app.panel.getByRole("separator").hover();
   await page.mouse.down();
   await page.mouse.move(edge.x - 100, 300);
   await page.mouse.up();
   await app.reload();
-  await expect.poll(width).toBeGreaterThan(610);
+  await expect.poll(width).toBeGreaterThan(before + 90);
   await app.panel.getByRole("link", { name: "Open as a full page" }).click();
   await app.reload();
   await expect(page.getByRole("main")).toBeHidden();

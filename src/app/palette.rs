@@ -13,7 +13,7 @@ use crate::{
         app_state::AppState,
         assignees,
         new_note::{create_titled, new_note},
-        note_menu::note_items,
+        note_menu::{new_board, note_items},
         note_suggestions::on_device,
         page_header::Layout,
     },
@@ -99,6 +99,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
         place(text!(team.title), Icon::People, "/workspace".into()),
         place(text!(nav.settings), Icon::Settings, "/settings".into()),
     ]);
+    items.extend(may_write().then(|| Item::new(text!(board.new), move || new_board(app)).icon(Icon::Plus)));
     items.extend(catalog.views.iter().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));
     items.extend(
         catalog.boards.iter().skip(1).map(|board| place(board_name(&board.link), Icon::Board, board.link.id.path())),

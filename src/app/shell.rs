@@ -57,8 +57,7 @@ fn Frame(seed: Seed, session: Session) -> impl IntoView {
     RecentChanges::provide();
     Today::provide();
 
-    let layout = Layout { menu_open: RwSignal::new(false), chat_open: RwSignal::new(None) };
-    provide_context(layout);
+    let layout = Layout::provide();
     keys::listen_for_keys(layout);
 
     let extras = RwSignal::new(None);
@@ -84,7 +83,7 @@ fn Frame(seed: Seed, session: Session) -> impl IntoView {
             class:chat-open=move || layout.chat_open.get() == Some(true)
             class:chat-closed=move || layout.chat_open.get() == Some(false)
         >
-            <sidebar::Sidebar layout />
+            <sidebar::Sidebar />
             <div class="scrim" on:click=move |_| layout.menu_open.set(false)></div>
             <div class="stage">
                 {extra(Place::AboveViews)} <div class="views">

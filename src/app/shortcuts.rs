@@ -20,6 +20,8 @@ fn sheet(overlay: Overlay) {
             (text!(commands.ask), "A"),
             (text!(common.undo), "Mod Z"),
             (text!(activity.redo), "Mod Shift Z"),
+            (text!(note.next), "J"),
+            (text!(note.previous), "K"),
             (text!(common.close), "Esc"),
             (text!(shortcuts.title), "?"),
         ];
@@ -31,6 +33,10 @@ fn sheet(overlay: Overlay) {
             (text!(board.select_one), "X"),
             (text!(board.move_to), "M"),
             (text!(details.tags), "T"),
+            (text!(team.assign), "I"),
+            (text!(triage.due), "D"),
+            (text!(triage.priority), "P"),
+            (text!(archive.put), "E"),
             (text!(nav.menu), "."),
             (text!(trash.put), "Delete"),
         ];

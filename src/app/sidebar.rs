@@ -9,23 +9,34 @@ use crate::{
     panels::import::ImportButton,
     platform::{keyboard, names::board_name, session, url_state::UrlState},
     ui::{Each, Icon},
-    widgets::{app_state::AppState, assignees::my_cards, page_header::Layout},
+    widgets::{app_state::AppState, assignees::my_cards, note_menu::new_board, page_header::Layout, still::still},
 };
 
+lazy! {
+    static CONTENTS in everyday: fn() -> AnyView = contents;
+}
+
 #[component]
-pub fn Sidebar(layout: Layout) -> impl IntoView {
-    let catalog = AppState::get().catalog;
+pub fn Sidebar() -> impl IntoView {
     view! {
         <nav class="sidebar" aria-label=text!(nav.main)>
-            {top(catalog, layout)}
-            <div class="sidebar-places">{places(catalog)}</div>
-            {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
-            <ImportButton menu_open=layout.menu_open />
-            {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
-            {session::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
-            {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
+            {still(&CONTENTS)}
         </nav>
     }
+}
+
+fn contents() -> AnyView {
+    let (catalog, layout) = (AppState::get().catalog, expect_context::<Layout>());
+    view! {
+        {top(catalog, layout)}
+        <div class="sidebar-places">{places(catalog, layout)}</div>
+        {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
+        <ImportButton menu_open=layout.menu_open />
+        {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
+        {session::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
+        {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
+    }
+    .into_any()
 }
 
 fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
@@ -67,7 +78,12 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
 }
 
 /// The saved views, and the boards that notes own.
-fn places(data: Memo<Catalog>) -> AnyView {
+fn places(data: Memo<Catalog>, layout: Layout) -> AnyView {
+    let app = AppState::get();
+    let add_board = move |_| {
+        layout.menu_open.set(false);
+        new_board(app);
+    };
     let boards = Memo::new(move |_| {
         let data = data.read();
         let owned = data.boards.iter().filter(|board| board.link.id != BoardRef::Workspace);
@@ -80,7 +96,7 @@ fn places(data: Memo<Catalog>) -> AnyView {
             key=Clone::clone
             children=|view| link(view.url(), Icon::Bookmark, view.name, None)
         />
-        <h2 hidden=move || boards.read().is_empty()>{text!(nav.boards)}</h2>
+        <h2 hidden=move || boards.read().is_empty() && !session::may_write()>{text!(nav.boards)}</h2>
         <Each
             each=move || boards.get()
             key=Clone::clone
@@ -89,6 +105,10 @@ fn places(data: Memo<Catalog>) -> AnyView {
                 link(board.id.path(), Icon::Board, board_name(&board), Some(pending.into_any()))
             }
         />
+        <button class="nav-link writes" title=text!(board.new) on:click=add_board>
+            {Icon::Plus.draw()}
+            <span>{text!(board.new)}</span>
+        </button>
         {screen_sharing::last_look()}
     }
     .into_any()
@@ -96,10 +116,11 @@ fn places(data: Memo<Catalog>) -> AnyView {
 
 fn link(url: String, icon: Icon, label: String, count: Option<AnyView>) -> impl IntoView {
     let (url_state, href) = (UrlState::get(), url.clone());
+    let title = label.clone();
     let is_current =
         move || url_state.of_view() == url || (*url_state.path.read() == url && url_state.of_view() != my_cards());
     view! {
-        <a class="nav-link" href=href aria-current=move || is_current().then_some("page")>
+        <a class="nav-link" href=href title=title aria-current=move || is_current().then_some("page")>
             {icon.draw()}
             <span>{label}</span>
             {count}

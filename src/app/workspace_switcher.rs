@@ -19,10 +19,15 @@ pub fn switcher() -> AnyView {
         app.overlay.at(&event);
         lazily!(menu(app: AppState));
     };
+    let name = move || {
+        let suffix =
+            app.rows.personal.read().workspaces.iter().find(|it| session::is_current(it.id)).map(Membership::suffix);
+        app.catalog.read().name.clone() + &suffix.unwrap_or_default()
+    };
     view! {
         <button class="brand" aria-haspopup="menu" title=text!(team.switch) on:click=open>
             <Logo />
-            <span>{move || app.catalog.read().name.clone()}</span>
+            <span>{name}</span>
             {Icon::Switch.draw()}
         </button>
     }
@@ -30,8 +35,11 @@ pub fn switcher() -> AnyView {
 }
 
 fn menu(app: AppState) {
-    let workspaces = app.rows.personal.get().workspaces.into_iter().map(|Membership { id, name, role }| {
-        Item::new(name, move || spawn_local(enter(app, id))).hint(role_name(role)).checked(session::is_current(id))
+    let workspaces = app.rows.personal.get().workspaces.into_iter().map(|workspace| {
+        let Membership { id, role, .. } = workspace;
+        Item::new(workspace.name.clone() + &workspace.suffix(), move || spawn_local(enter(app, id)))
+            .hint(role_name(role))
+            .checked(session::is_current(id))
     });
     let more = [
         Item::new(text!(team.title), move || app.url_state.go("/workspace".into())).icon(Icon::People),

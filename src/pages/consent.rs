@@ -73,7 +73,8 @@ fn question(asking: ConsentRequest, query: StoredValue<String>) -> AnyView {
         event.prevent_default();
         answer(Some((access.get(), chosen.get())));
     };
-    let workspace = move |Membership { id, name, .. }| {
+    let workspace = move |workspace: Membership| {
+        let (id, name) = (workspace.id, workspace.name.clone() + &workspace.suffix());
         let tick = move |event| {
             chosen.update(|chosen| {
                 if event_target_checked(&event) { chosen.push(id) } else { chosen.retain(|other| *other != id) }

@@ -17,6 +17,10 @@ pub fn now() -> f64 {
     js_sys::Date::now()
 }
 
+pub fn local_day(date: &js_sys::Date) -> Option<chrono::NaiveDate> {
+    chrono::NaiveDate::from_ymd_opt(date.get_full_year() as i32, date.get_month() + 1, date.get_date())
+}
+
 pub fn time_zone() -> String {
     let options = Intl::DateTimeFormat::new(&js_sys::Array::new(), &Object::new()).resolved_options();
     Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string()).unwrap_or_default()
@@ -26,6 +30,14 @@ pub fn set_cookie(name: &str, value: &str) {
     let secure = if window().location().protocol().is_ok_and(|scheme| scheme == "https:") { "; secure" } else { "" };
     let cookie = format!("{name}={value}; path=/; max-age=31536000; samesite=lax{secure}");
     _ = document().unchecked_into::<web_sys::HtmlDocument>().set_cookie(&cookie);
+}
+
+#[cfg(not(feature = "ssr"))]
+pub fn has_cookie(name: &str, value: &str) -> bool {
+    document()
+        .unchecked_into::<web_sys::HtmlDocument>()
+        .cookie()
+        .is_ok_and(|all| all.contains(&format!("{name}={value}")))
 }
 
 /// Leaves this page for a whole new one.

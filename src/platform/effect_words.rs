@@ -57,6 +57,8 @@ pub fn event_words(event: &Event) -> String {
         Event::Reordered => text!(effect.reordered),
         Event::Trashed(true) => text!(effect.trashed),
         Event::Trashed(false) => text!(effect.restored),
+        Event::Archived(true) => text!(archive.did),
+        Event::Archived(false) => text!(archive.undid),
         Event::Pinned(true) => text!(effect.pinned),
         Event::Pinned(false) => text!(effect.unpinned),
         Event::Hidden(true) => text!(effect.hidden),

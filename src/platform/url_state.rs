@@ -56,6 +56,13 @@ impl UrlState {
         url_state
     }
 
+    /// Call it before reading a memo that is made from the view. Leptos misses a change to a memo that an effect reads
+    /// after another, unchanged one that depends on it.
+    pub fn track_view(self) {
+        self.view.track();
+        self.filters.track();
+    }
+
     pub fn get() -> Self {
         expect_context()
     }

@@ -1,6 +1,6 @@
 //! Where the list, the board and the side panel each say what they show, for as long as they are mounted.
 
-use domain::ViewContext;
+use domain::{NoteId, ViewContext};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,8 @@ pub struct Screen {
     pub winner: Memo<ViewContext>,
     /// The text selected in the open note. Only the chat is told of it.
     pub passage: RwSignal<String>,
+    /// The notes of the board or the list, in its order. The signal is disposed of with that page.
+    pub notes: RwSignal<Option<Signal<Vec<NoteId>>>>,
     sources: [RwSignal<Option<ArcMemo<ViewContext>>>; 3],
 }
 
@@ -26,7 +28,7 @@ impl Screen {
             let [list, board, panel] = sources.map(|source| source.get().map(|context| context.get()));
             ViewContext::winner(list, board, panel)
         });
-        provide_context(Self { winner, passage: RwSignal::default(), sources });
+        provide_context(Self { winner, passage: RwSignal::default(), notes: RwSignal::default(), sources });
     }
 
     pub fn get() -> Self {

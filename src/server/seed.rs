@@ -56,6 +56,8 @@ pub async fn attach(
 /// If it is refused, the browser asks again and says why.
 async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &str) -> Result<Option<(Query, Found)>> {
     let View { filters, order, .. } = View::from_query(parameters);
+    // The browser sorts a board, so it needs all the cards to know the first.
+    let most = if order.sorts_board() { limits::CARDS_SHOWN } else { limits::CARDS_SEEDED };
     let query = match path.trim_matches('/').split_once('/').unwrap_or((path.trim_matches('/'), "")) {
         ("board", "") => Query::Board(BoardRef::Workspace, filters),
         ("board", id) if let Ok(id) = id.parse() => Query::Board(BoardRef::Note(id), filters),
@@ -64,7 +66,7 @@ async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &s
         }
         _ => return Ok(None),
     };
-    let Ok(answer) = server::answer(api, actor, clock, &query, limits::CARDS_SEEDED).await else { return Ok(None) };
+    let Ok(answer) = server::answer(api, actor, clock, &query, most).await else { return Ok(None) };
     Ok(Some((query, Found { rows: api.store.note_rows(actor, &answer.ids).await?, answer })))
 }
 

@@ -179,6 +179,10 @@ impl Live {
 
     /// Fetches code, however long that takes.
     pub async fn keep_trying<T: Copy>(self, code: &Lazy<T>) -> T {
+        // After the work in hand, so that the page wakes before anything more is fetched and compiled.
+        if code.get().is_none() {
+            gloo_timers::future::TimeoutFuture::new(0).await;
+        }
         loop {
             match code.load().await {
                 Some(code) => return code,

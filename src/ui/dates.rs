@@ -1,5 +1,6 @@
 //! Days as people read them. The server does not know the reader's day, so that part arrives after hydration.
 
+use crate::platform::browser::local_day;
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, NaiveDate, Utc};
@@ -55,8 +56,4 @@ impl Today {
         let local = js_sys::Date::new(&(instant.timestamp_millis() as f64).into());
         format!("{}, {:02}:{:02}", self.label_instant(instant), local.get_hours(), local.get_minutes())
     }
-}
-
-fn local_day(date: &js_sys::Date) -> Option<NaiveDate> {
-    NaiveDate::from_ymd_opt(date.get_full_year() as i32, date.get_month() + 1, date.get_date())
 }

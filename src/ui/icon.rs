@@ -6,6 +6,7 @@ use leptos::prelude::*;
 pub enum Icon {
     Again,
     Alert,
+    Archive,
     Board,
     Bookmark,
     Braces,
@@ -23,6 +24,7 @@ pub enum Icon {
     Eye,
     EyeOff,
     Filter,
+    Flag,
     History,
     Import,
     Inbox,
@@ -51,6 +53,7 @@ pub enum Icon {
     Share,
     Shield,
     Shrink,
+    Sort,
     Stop,
     Switch,
     Table,
@@ -74,6 +77,7 @@ impl Icon {
         match self {
             Self::Again => "M13.3 9.3A5.5 5.5 0 1 1 12.4 4.7l1.1 1.5M13.6 2.7v3.5h-3.5",
             Self::Alert => "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1",
+            Self::Archive => "M2 3h12v3H2ZM3 6v7.5h10V6M6.5 8.7h3",
             Self::Board => "M2 2.5h3.2v11H2ZM6.4 2.5h3.2v7H6.4ZM10.8 2.5H14v9h-3.2Z",
             Self::Bookmark => "M4 2.5h8v11l-4-3-4 3Z",
             Self::Braces => "M6 2.5C3 2.5 5.5 8 2.5 8c3 0 .5 5.5 3.5 5.5M10 2.5c3 0 .5 5.5 3.5 5.5-3 0-.5 5.5-3.5 5.5",
@@ -97,6 +101,7 @@ impl Icon {
                 "M4.2 4.7C3.1 5.4 2.2 6.5 1.3 8 3 11 5.2 12.5 8 12.5c1.2 0 2.3-.3 3.3-.9M6.7 3.6 8 3.5c2.8 0 5 1.5 6.7 4.5-.4.7-.9 1.4-1.4 1.9M2.3 2.3l11.4 11.4"
             }
             Self::Filter => "M2.5 4h11M4.5 8h7M6.5 12h3",
+            Self::Flag => "M3.5 14V2.5h9l-2 3 2 3h-9",
             Self::History => "M2.6 6.2A5.7 5.7 0 1 1 2.6 9.8M2.3 3v3.3h3.3M8 5v3.2l2.2 1.4",
             Self::Import => "M1.8 8h8.4M7.2 4.8 10.4 8l-3.2 3.2M9.5 2.5h4v11h-4",
             Self::Inbox => "M2 9l2-6h8l2 6v4H2ZM2 9h3.5l1 1.8h3l1-1.8H14",
@@ -131,6 +136,7 @@ impl Icon {
             Self::Share => "M8 10V2M5.2 4.7 8 1.9l2.8 2.8M5 7H3v6.5h10V7h-2",
             Self::Shield => "M8 1.8 13.2 3.7V8c0 3-2 5-5.2 6.2C4.8 13 2.8 11 2.8 8V3.7Z",
             Self::Shrink => "M13.2 6.5H9.5V2.8M9.5 6.5l4.2-4.2M2.8 9.5h3.7v3.7M6.5 9.5l-4.2 4.2",
+            Self::Sort => "M5 13V3M2.5 5.5 5 3l2.5 2.5M11 3v10M8.5 10.5 11 13l2.5-2.5",
             Self::Stop => "M4.5 4.5h7v7h-7Z",
             Self::Switch => "m5 6 3-3 3 3M5 10l3 3 3-3",
             Self::Table => "M2 3h12v10H2ZM2 6.5h12M2 9.8h12M6 3v10",

@@ -16,6 +16,7 @@ type Source = Arc<dyn Fn(&str) -> Vec<Item> + Send + Sync>;
 pub struct Item {
     label: String,
     hint: String,
+    key: Option<char>,
     icon: Option<Icon>,
     color: Option<String>,
     checked: Option<bool>,
@@ -27,7 +28,17 @@ pub struct Item {
 impl Item {
     pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
         let (label, run) = (label.into(), Arc::new(run));
-        Self { label, hint: String::new(), icon: None, color: None, checked: None, danger: false, stays: false, run }
+        Self {
+            label,
+            hint: String::new(),
+            key: None,
+            icon: None,
+            color: None,
+            checked: None,
+            danger: false,
+            stays: false,
+            run,
+        }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -37,6 +48,15 @@ impl Item {
     /// A key, or a word on where the thing is.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
+    }
+
+    /// Chooses it in a menu that has no search field. A letter is given in lower case.
+    pub fn key(self, key: char) -> Self {
+        Self {
+            hint: format!("{} {}", self.hint, key.to_ascii_uppercase()).trim_start().to_owned(),
+            key: Some(key),
+            ..self
+        }
     }
 
     pub fn color(self, color: &str) -> Self {
@@ -83,6 +103,17 @@ impl Overlay {
         self.list(label, items.len() >= SEARCHED_FROM, Arc::new(move |words| matching(items.clone(), words)));
     }
 
+    /// For a menu that is used often, and so shows the digits that choose from it.
+    pub fn numbered_menu(self, label: String, items: Vec<Item>) {
+        let mut digits = ('1'..='9').take(if items.len() < SEARCHED_FROM { 9 } else { 0 });
+        self.menu(label, items.into_iter().map(|item| digits.next().into_iter().fold(item, Item::key)));
+    }
+
+    /// For a fixed set of actions, which has no search field however long it is.
+    pub fn actions(self, label: String, items: Vec<Item>) {
+        self.list(label, false, Arc::new(move |_| items.clone()));
+    }
+
     /// `items` gets what has been typed, and runs again when a signal that it reads changes.
     pub fn search(self, label: String, items: impl Fn(&str) -> Vec<Item> + Send + Sync + 'static) {
         self.list(label, true, Arc::new(items));
@@ -113,13 +144,18 @@ fn menu(overlay: Overlay, label: String, searched: bool, source: Source) -> AnyV
         }
     };
     let key = move |event: KeyboardEvent| {
-        let (count, pressed) = (items.read().len().max(1), |key| keyboard::pressed(&event, key));
+        let (count, pressed) = (items.read().len().max(1), |key: &str| keyboard::pressed(&event, key));
+        let is_plain = !(searched || event.ctrl_key() || event.meta_key());
+        let keyed =
+            items.read().iter().position(|item| is_plain && item.key.is_some_and(|key| pressed(&key.to_string())));
         if pressed("ArrowDown") || pressed("ArrowUp") {
             active.update(|active| *active = (*active + if pressed("ArrowUp") { count - 1 } else { 1 }) % count);
             is_by_name.set_value(false);
             browser::reveal(&format!("#choice-{}", active.get()));
         } else if pressed("Enter") || (!searched && pressed(" ")) {
             choose(active.get(), is_by_name.get_value() && !typed.read().is_empty());
+        } else if let Some(index) = keyed {
+            choose(index, false);
         } else {
             return;
         }

@@ -43,7 +43,7 @@ pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
             Edit::Assign { notes: ids.clone(), user: person.id, assigned: !assigned, property: text!(team.assignee) };
         member_item(person, move || app.edits.make(edit.clone())).checked(assigned)
     });
-    app.overlay.menu(text!(team.assign), items);
+    app.overlay.numbered_menu(text!(team.assign), items.collect());
 }
 
 /// A card made under "Assigned to me" would otherwise vanish as it appears.

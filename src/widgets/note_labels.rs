@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use domain::{BoardRef, Checklist, NamedValue, NoteId, NoteSummary, Placement, PropertyValue, Tag};
+use domain::{BoardRef, Checklist, NamedValue, NoteId, NoteSummary, Placement, PropertyValue, Tag, names_due_date};
 use leptos::prelude::*;
 
 use super::people::avatar;
@@ -10,10 +10,6 @@ use crate::{
     platform::names::{board_name, value_text},
     ui::{Icon, Today},
 };
-
-/// A date whose name has a word that begins so marks a beginning or a record. Being past does not make it late.
-const NOT_DEADLINES: [&str; 12] =
-    ["start", "begin", "creat", "since", "início", "inicio", "começo", "cria", "desde", "début", "cré", "depuis"];
 
 /// Differs whenever the note's face would, so that only changed notes are drawn again.
 pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
@@ -25,6 +21,7 @@ pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
         note.checklist,
         note.has_board,
         note.pinned,
+        note.archived,
         note.hidden,
         is_settled(note),
     )
@@ -33,9 +30,9 @@ pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
     (note.id, hasher.finish())
 }
 
-/// Whether the note is finished or in the trash, so that its dates cannot be overdue.
+/// Whether the note is finished, archived or in the trash, so that its dates cannot be overdue.
 pub fn is_settled(note: &NoteSummary) -> bool {
-    note.trashed || note.card.as_ref().is_some_and(|card| card.finished)
+    note.trashed || note.archived || note.card.as_ref().is_some_and(|card| card.finished)
 }
 
 /// The first words of a note, its tags, values and checklist, and whether it has a board.
@@ -45,17 +42,17 @@ pub fn NoteFace(note: NoteSummary) -> impl IntoView {
     let mut labels: Vec<_> = note.tags.into_iter().map(tag_label).collect();
     labels.extend(note.properties.into_iter().filter_map(|named| value_badge(named, true, settled)));
     labels.extend((note.checklist.total > 0).then(|| progress(note.checklist)));
-    labels.extend(
-        note.has_board.then(|| view! { <span class="badge">{Icon::Board.draw()} {text!(board.own)}</span> }.into_any()),
-    );
-    labels.extend(
-        note.hidden
-            .map(|_| view! { <span class="badge">{Icon::EyeOff.draw()} {text!(hidden.badge)}</span> }.into_any()),
-    );
+    labels.extend(note.archived.then(|| badge(Icon::Archive, text!(archive.state))));
+    labels.extend(note.has_board.then(|| badge(Icon::Board, text!(board.own))));
+    labels.extend(note.hidden.map(|_| badge(Icon::EyeOff, text!(hidden.badge))));
     view! {
         {(!note.excerpt.is_empty()).then(|| view! { <span class="excerpt">{note.excerpt}</span> })}
         {(!labels.is_empty()).then(|| view! { <span class="labels">{labels}</span> })}
     }
+}
+
+fn badge(icon: Icon, words: String) -> AnyView {
+    view! { <span class="badge">{icon.draw()} {words}</span> }.into_any()
 }
 
 pub fn pin_mark(pinned: bool) -> Option<AnyView> {
@@ -104,9 +101,7 @@ pub fn value_badge(NamedValue { name, value }: NamedValue, with_name: bool, sett
     let lead = if with_name { format!("{name} · ") } else { String::new() };
     Some(match value {
         PropertyValue::Date(day) => {
-            let (today, name) = (Today::get(), name.to_lowercase());
-            let pressing =
-                !settled && !name.split(' ').any(|word| NOT_DEADLINES.iter().any(|start| word.starts_with(start)));
+            let (today, pressing) = (Today::get(), !settled && names_due_date(&name));
             let overdue = move || pressing && today.day().is_some_and(|today| day < today);
             view! {
                 <span class="badge" class:today=move || pressing && today.day() == Some(day) class:overdue=overdue>

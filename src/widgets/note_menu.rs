@@ -1,11 +1,11 @@
 //! What can be done with a note, from its card, its row, its panel or the command menu.
 
-use domain::{BoardRef, ColumnId, Hidden, NoteSummary, Shared, Slot};
+use domain::{BoardRef, ColumnId, Hidden, NoteSummary, RequestKey, Shared, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    app_state::AppState, assignees::assignee_menu, export, note_labels::hiding_label, share_sheet::open_sharing,
-    tag_menus::tag_picker,
+    app_state::AppState, export, new_note::titled, note_labels::hiding_label, questions::Question,
+    share_sheet::open_sharing, tag_menus::tag_picker, triage,
 };
 use crate::{
     platform::{
@@ -19,7 +19,7 @@ use crate::{
 
 /// `own` are the items that only the caller can offer.
 pub fn note_menu(app: AppState, note: &NoteSummary, own: Vec<Item>) {
-    app.overlay.menu(note_title(&note.title), note_items(app, note, own));
+    app.overlay.actions(note_title(&note.title), note_items(app, note, own));
 }
 
 pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item> {
@@ -36,8 +36,6 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
     if !session::may_write() {
         return [share, export].into_iter().chain(note.has_board.then_some(own_board)).collect();
     }
-    let assign =
-        step(text!(team.assign), |app, note| assignee_menu(app, std::slice::from_ref(note))).icon(Icon::Person);
     let first = [
         step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
         step(text!(tags.edit), |app, note| tag_picker(app, std::slice::from_ref(note))).icon(Icon::Tag),
@@ -53,12 +51,7 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         app.item(hiding_label(hidden), Edit::Hide(vec![note.id], !hidden)).icon(Icon::EyeOff),
         step(text!(trash.put), discard).icon(Icon::Trash).danger(),
     ];
-    first
-        .into_iter()
-        .chain(app.catalog.read_untracked().has_people().then_some(assign))
-        .chain(own)
-        .chain(last)
-        .collect()
+    first.into_iter().chain(triage::items(app, note)).chain(own).chain(last).collect()
 }
 
 /// Every column that the notes could go to, those of the board that they are on first.
@@ -88,14 +81,31 @@ pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy +
 
 /// Gives the note a board first, if it has none.
 pub fn open_own_board(app: AppState, note: &NoteSummary) {
-    let column = |name: &str| (ColumnId::from_random(browser::random), name.to_owned());
-    let (id, columns) = (note.id, text!(board.first_columns).split(", ").map(column).collect());
+    let (id, columns) = (note.id, first_columns());
     let created = (!note.has_board).then(|| app.edits.outcome(Edit::AddBoard(id, columns)));
     spawn_local(async move {
         if futures::future::OptionFuture::from(created).await != Some(None) {
             app.url_state.go(BoardRef::Note(id).path());
         }
     });
+}
+
+/// Asks for a name, and makes a note of that title with a board.
+pub fn new_board(app: AppState) {
+    app.overlay.centred().ask(Question::text(text!(board.name), ""), move |title| {
+        let creation = titled(title);
+        let id = creation.id;
+        app.edits.make(Edit::Create(creation));
+        app.edits.follow_up(RequestKey::from_random(browser::random), Edit::AddBoard(id, first_columns()));
+        app.url_state.go(BoardRef::Note(id).path());
+    });
+}
+
+fn first_columns() -> Vec<(ColumnId, String)> {
+    text!(board.first_columns)
+        .split(", ")
+        .map(|name| (ColumnId::from_random(browser::random), name.to_owned()))
+        .collect()
 }
 
 fn duplicate(app: AppState, note: &NoteSummary) {

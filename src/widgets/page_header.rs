@@ -17,7 +17,23 @@ pub struct Layout {
     pub chat_open: RwSignal<Option<bool>>,
 }
 
+/// A cookie, so that the first HTML already follows it.
+const CLOSED_COOKIE: &str = "sidelong_assistant_closed";
+
 impl Layout {
+    pub fn provide() -> Self {
+        #[cfg(feature = "ssr")]
+        let is_closed = crate::platform::request::cookie(CLOSED_COOKIE).as_deref() == Some("1");
+        #[cfg(not(feature = "ssr"))]
+        let is_closed = browser::has_cookie(CLOSED_COOKIE, "1");
+        let layout = Self { menu_open: RwSignal::new(false), chat_open: RwSignal::new(is_closed.then_some(false)) };
+        Effect::new(move || {
+            _ = layout.chat_open.get().map(|open| browser::set_cookie(CLOSED_COOKIE, if open { "0" } else { "1" }))
+        });
+        provide_context(layout);
+        layout
+    }
+
     pub fn open_chat(self) {
         self.chat_open.set(Some(true));
         request_animation_frame(|| browser::focus(".message-box textarea"));

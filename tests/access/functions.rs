@@ -77,6 +77,12 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
             WRITES,
         ),
         edit(json!({ "Trash": [note] }), WRITES),
+        edit(json!({ "Archive": [[note], true] }), WRITES),
+        edit(json!({ "ArchiveColumn": column }), WRITES),
+        edit(
+            json!({ "SetField": [[note], { "id": domain::PropertyId::random(), "name": "Due", "kind": "date", "options": [] }, null] }),
+            WRITES,
+        ),
         edit(json!({ "Duplicate": [note, "Copy"] }), WRITES),
         edit(json!({ "RemoveFile": [note, file] }), WRITES),
         edit(json!({ "DiscardBlank": note }), WRITES_HERE),

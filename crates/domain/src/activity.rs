@@ -78,6 +78,7 @@ pub enum Event {
     Reordered,
     Trashed(bool),
     Pinned(bool),
+    Archived(bool),
     Hidden(bool),
     HasBoard(bool),
     Tagged(String, bool),

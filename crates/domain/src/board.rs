@@ -55,6 +55,9 @@ pub struct Column {
     pub total: usize,
     /// How many do not.
     pub hidden: usize,
+    /// How many are archived. Neither of the other numbers counts them, unless the filters ask for the archive.
+    #[serde(default)]
+    pub archived: usize,
     pub cards: Vec<NoteSummary>,
 }
 
@@ -111,6 +114,10 @@ impl Board {
 
     pub fn finished_total(&self) -> usize {
         self.columns.iter().filter(|column| column.finished).map(|column| column.total).sum()
+    }
+
+    pub fn archived_total(&self) -> usize {
+        self.columns.iter().map(|column| column.archived).sum()
     }
 
     /// The index of a card's column, and its index there.

@@ -20,7 +20,11 @@ pub enum Edit {
     RemoveTag(Vec<NoteId>, String),
     Pin(Vec<NoteId>, bool),
     Hide(Vec<NoteId>, bool),
+    Archive(Vec<NoteId>, bool),
+    ArchiveColumn(ColumnId),
     SetValue(NoteId, PropertyId, Option<PropertyValue>),
+    /// The same for several notes. The property is made if the workspace has none of its name.
+    SetField(Vec<NoteId>, Property, Option<PropertyValue>),
     /// Adds a member, by id, or an option to a note's value, or takes it out.
     SetChoice {
         note: NoteId,
@@ -120,7 +124,7 @@ pub struct TextSave {
 pub struct Applied {
     /// Its number in the log, if it is there.
     pub change: Option<i64>,
-    /// Of the notes that were trashed or deleted, of what an undo had to leave, or of new cards whose column had gone.
+    /// Of the notes that were trashed, archived or deleted, of what an undo had to leave, or of new cards whose column had gone.
     pub count: usize,
     /// The note that it made.
     pub note: Option<NoteId>,

@@ -5,6 +5,7 @@
 mod account;
 mod activity;
 mod board;
+mod board_order;
 mod chat;
 mod comment;
 mod connection;

@@ -24,6 +24,9 @@ pub struct NoteSummary {
     #[serde(default, skip_serializing_if = "is_default")]
     pub trashed: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub archived: bool,
+
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: Option<Hidden>,
     #[serde(with = "ts_microseconds")]
     pub created_at: DateTime<Utc>,

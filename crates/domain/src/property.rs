@@ -60,6 +60,13 @@ impl PropertyKind {
     }
 }
 
+/// Whether a date of this name is when a card is due. No property is built in for that.
+pub fn names_due_date(name: &str) -> bool {
+    const WORDS: [&str; 9] =
+        ["due", "duedate", "deadline", "prazo", "vencimento", "entrega", "échéance", "echeance", "limite"];
+    name.to_lowercase().split([' ', '_', '-', '\'', '’']).any(|word| WORDS.contains(&word))
+}
+
 /// Parts that are left empty stay as they are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PropertyEdit {

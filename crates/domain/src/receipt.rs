@@ -81,6 +81,9 @@ pub struct BoardRead {
     pub include_finished: bool,
     pub criteria: Vec<Criterion>,
     pub hidden_by_filters: usize,
+    /// How many cards were left out because they are archived.
+    #[serde(default)]
+    pub archived: usize,
     /// With the number of pending cards on each.
     pub other_boards: Vec<(BoardLink, usize)>,
     /// If any pending card has an assignee.
@@ -134,6 +137,7 @@ pub enum Criterion {
     Contains(String),
     Search(String),
     Trashed,
+    Archived(bool),
     Overdue,
     /// The subject of its title, tags or text.
     About(String),

@@ -40,6 +40,16 @@ pub struct Membership {
     pub id: WorkspaceId,
     pub name: String,
     pub role: Role,
+    /// Whose it is, if it is somebody else's and the person has another of the same name.
+    #[serde(default)]
+    pub owner: Option<String>,
+}
+
+impl Membership {
+    /// What follows its name, to tell it from that other.
+    pub fn suffix(&self) -> String {
+        self.owner.as_ref().map(|owner| format!(" ({owner})")).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,6 +57,8 @@ pub struct Invitation {
     pub id: InvitationId,
     pub role: Role,
     pub expires_at: DateTime<Utc>,
+    /// How many more people it lets in.
+    pub uses: i32,
 }
 
 /// What an invitation says to whoever holds it.

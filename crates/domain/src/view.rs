@@ -22,6 +22,8 @@ pub enum Condition {
     Column(String),
     WithoutColumn(String),
     Finished(bool),
+    /// Without it, a board leaves archived cards out and a list has them.
+    Archived(bool),
     /// `me`, `none`, or a member's email address.
     Assignee(String),
     Property {
@@ -68,6 +70,10 @@ pub struct SavedView {
 impl ViewFilters {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    pub fn shows_archive(&self) -> bool {
+        self.conditions.contains(&Condition::Archived(true))
     }
 }
 
@@ -121,6 +127,7 @@ impl Condition {
             "column" => Self::Column(value),
             "not_column" => Self::WithoutColumn(value),
             "finished" => Self::Finished(value.parse().ok()?),
+            "archived" => Self::Archived(value.parse().ok()?),
             "assignee" => Self::Assignee(value),
             "created" => Self::Period(Moment::Created, value),
             "updated" => Self::Period(Moment::Updated, value),
@@ -144,6 +151,7 @@ impl Condition {
             Self::Column(name) => ("column", name),
             Self::WithoutColumn(name) => ("not_column", name),
             Self::Finished(finished) => ("finished", if *finished { "true" } else { "false" }),
+            Self::Archived(archived) => ("archived", if *archived { "true" } else { "false" }),
             Self::Assignee(who) => ("assignee", who),
             Self::Period(moment, period) => (moment.name(), period),
             Self::Property { name, operator, value } => {
@@ -191,6 +199,7 @@ mod tests {
             Condition::Column("To Do".into()),
             Condition::WithoutColumn("Done 🎉".into()),
             Condition::Finished(false),
+            Condition::Archived(true),
             Condition::Assignee("a+b@example.com".into()),
             Condition::Period(Moment::Moved, "2026-03-01..".into()),
             property(Operator::LessThan, "today"),

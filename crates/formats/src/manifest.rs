@@ -35,6 +35,8 @@ pub struct ListedNote {
     pub path: String,
     pub moved_at: Option<DateTime<Utc>>,
     pub pinned: bool,
+    #[serde(default)]
+    pub archived: bool,
     pub hidden: bool,
     /// The path and the name of each.
     pub files: Vec<(String, String)>,

@@ -58,7 +58,8 @@ impl ToolContext {
         let view = &screen.context;
         let boardless = (view.board.is_none() && view.note.is_none() && !view.trash).then_some(&view.filters);
         let mut candidates = screen.board.iter().map(|shown| &shown.filters).chain(boardless);
-        candidates.find(|filters| **filters != ViewFilters::default())
+        // An archived card is never pending, even while the archive is on screen.
+        candidates.find(|filters| **filters != ViewFilters::default()).filter(|filters| !filters.shows_archive())
     }
 
     /// The same caller in the time zone that an argument names.

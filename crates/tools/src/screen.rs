@@ -134,6 +134,8 @@ fn passing(condition: &Condition) -> Option<String> {
         Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),
         Condition::Finished(true) => "cards in finished columns".to_owned(),
         Condition::Finished(false) => "pending cards".to_owned(),
+        Condition::Archived(true) => "archived cards, which list_notes gives with `archived`".to_owned(),
+        Condition::Archived(false) => "notes that are not archived".to_owned(),
         Condition::Assignee(who) => match who.as_str() {
             ME => "notes assigned to the user".to_owned(),
             NOBODY => "notes assigned to nobody".to_owned(),
@@ -171,6 +173,9 @@ fn panel(note: &Note, own_board: Option<&Board>, passage: &str) -> Screen {
     );
     if *trashed {
         screen.say("It is in the trash.".to_owned());
+    }
+    if note.summary.archived {
+        screen.say("It is archived.".to_owned());
     }
     screen.outline.extend(card.map(|_| "It is a card.".to_owned()));
     if let Some(board) = own_board {

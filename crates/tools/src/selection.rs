@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use domain::{BoardRef, Criterion, NoteSummary, Result, ViewFilters};
 use serde_json::Value;
 
-use crate::{ToolContext, arguments, mistake, read::ListNotes, results};
+use crate::{
+    ToolContext, arguments, mistake,
+    read::{Archive, ListNotes},
+    results,
+};
 
 const MOST_SELECTED: usize = 10_000;
 
@@ -21,7 +25,7 @@ pub struct Selection {
 /// `filters` is an object of the arguments of `list_notes`, less `cursor` and `workspace`, and may be empty. No more
 /// notes are loaded than its `limit`, than `most` or than 10,000.
 pub async fn select(context: &ToolContext, filters: Value, most: usize) -> Result<Selection> {
-    find(context, &parse(filters)?, None, most).await
+    find(context, &parse(filters)?.with_archive(Archive::AsShown), None, most).await
 }
 
 /// As [`select`], and the notes must also pass [`ToolContext::screen_filters`] for that board. Only a `board` in
@@ -32,7 +36,7 @@ pub async fn select_on_screen(
     filters: Value,
     most: usize,
 ) -> Result<Selection> {
-    find(context, &parse(filters)?, context.screen_filters(board), most).await
+    find(context, &parse(filters)?.with_archive(Archive::AsShown), context.screen_filters(board), most).await
 }
 
 pub(crate) async fn find(

@@ -37,6 +37,8 @@ pub struct Summary {
     pinned: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     trashed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    archived: bool,
     /// RFC 3339, like the other instants.
     created_at: String,
     updated_at: String,
@@ -59,6 +61,7 @@ impl Summary {
             has_board: note.has_board,
             pinned: note.pinned,
             trashed: note.trashed,
+            archived: note.archived,
             created_at: clock.format(note.created_at),
             updated_at: clock.format(note.updated_at),
             moved_at: card.map(|card| clock.format(card.moved_at)),
@@ -222,6 +225,7 @@ fn describe(event: &Event) -> String {
         Event::Moved(None) => "taken off its board".to_owned(),
         Event::Reordered => "reordered".to_owned(),
         Event::Trashed(flag) => either(flag, "trashed", "restored"),
+        Event::Archived(flag) => either(flag, "archived", "taken out of the archive"),
         Event::Pinned(flag) => either(flag, "pinned", "unpinned"),
         Event::Hidden(flag) => either(flag, "hidden", "shown"),
         Event::HasBoard(flag) => either(flag, "given a board", "its board deleted"),

@@ -58,6 +58,7 @@ pub async fn sheet(
         let columns = found.columns.iter().map(|column| column.id);
         filter.columns =
             Some(columns.filter(|id| filter.columns.as_ref().is_none_or(|only| only.contains(id))).collect());
+        filter.archived.get_or_insert(false);
         order = Page { sort: Sort::Column, descending: false, pinned_first: false, ..order };
     }
     let mut snapshot = store.snapshot(actor).await?;

@@ -24,7 +24,10 @@ export interface Visit {
 export async function coldAndWarm({ server, caller, small }: Workspace): Promise<Visit[]> {
   // A profile on disk, since only that keeps compiled code.
   const profile = mkdtempSync(join(server.dataDir, "profile-"));
-  const context = await chromium.launchPersistentContext(profile, { executablePath: process.env.SIDELONG_CHROMIUM });
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: process.env.SIDELONG_CHROMIUM,
+    serviceWorkers: "allow",
+  });
   const [name, value] = caller.cookie.split("=");
   await context.addCookies([{ name, value, url: server.url }]);
   await context.addInitScript(() => {

@@ -82,8 +82,9 @@ fn menu(state: BoardState, id: NoteId) {
     };
     let to = |label, before| app.item(label, Edit::Move(vec![id], Some(Slot { column: column.id, before })));
     let mut own = vec![Item::new(text!(board.select_one), move || state.toggle(id)).icon(Icon::Checkbox)];
-    own.extend((index > 0).then(|| to(text!(board.to_top), Some(column.cards[0].id)).icon(Icon::Up)));
-    own.extend((index + 1 < column.total).then(|| to(text!(board.to_bottom), None).icon(Icon::Down)));
+    let is_by_hand = !app.url_state.view.read_untracked().order.sorts_board();
+    own.extend((is_by_hand && index > 0).then(|| to(text!(board.to_top), Some(column.cards[0].id)).icon(Icon::Up)));
+    own.extend((is_by_hand && index + 1 < column.total).then(|| to(text!(board.to_bottom), None).icon(Icon::Down)));
     note_menu(app, &column.cards[index], own);
 }
 

@@ -18,7 +18,7 @@ fn menu(state: BoardState, id: ColumnId) {
     let (app, data) = (state.app, state.data.read_untracked());
     let columns = &data.board.columns;
     let Some(index) = columns.iter().position(|column| column.id == id) else { return };
-    let Column { name, finished, wip_limit, collapsed, total, hidden, cards, .. } = columns[index].clone();
+    let Column { name, finished, wip_limit, collapsed, total, cards, .. } = columns[index].clone();
     let update = |label, edit| app.item(label, Edit::UpdateColumn(id, edit));
     let shift = |label, before: usize| {
         let place = columns.get(before).map_or(ColumnPlace::Last, |column| ColumnPlace::Before(column.id));
@@ -26,10 +26,14 @@ fn menu(state: BoardState, id: ColumnId) {
     };
     let others: Vec<_> =
         columns.iter().filter(|other| other.id != id).map(|other| (other.id, other.name.clone())).collect();
-    let delete = (!others.is_empty()).then(|| match total + hidden {
-        0 => app.item(text!(board.delete_column), Edit::DeleteColumn { id, move_to: None }),
-        _ => Item::new(text!(board.delete_column) + "…", move || destinations(app, id, &others)),
+    let delete = (!others.is_empty()).then(|| {
+        match app.catalog.read_untracked().column(id).map_or(0, |(_, whole)| whole.total + whole.archived) {
+            0 => app.item(text!(board.delete_column), Edit::DeleteColumn { id, move_to: None }),
+            _ => Item::new(text!(board.delete_column) + "…", move || destinations(app, id, &others)),
+        }
     });
+    // Under a filter it would take cards that are not on screen.
+    let can_archive = total > 0 && app.url_state.filters.read_untracked().is_empty();
     let items = [
         Some(Item::new(text!(common.rename), move || rename(app, id, &name)).icon(Icon::Pencil)),
         Some(
@@ -42,6 +46,7 @@ fn menu(state: BoardState, id: ColumnId) {
             Item::new(text!(board.select_all), move || state.select(cards.iter().map(|card| card.id)))
                 .icon(Icon::Checkbox)
         }),
+        can_archive.then(|| app.item(text!(archive.column), Edit::ArchiveColumn(id)).icon(Icon::Archive)),
         index.checked_sub(1).map(|left| shift(text!(board.move_left), left).icon(Icon::Left)),
         (index + 1 < columns.len()).then(|| shift(text!(board.move_right), index + 2).icon(Icon::Right)),
         Some(

@@ -169,6 +169,14 @@ impl Dragging {
                 let column = &data.board.columns[column];
                 Slot { column: column.id, before: column.cards.get(index + 1).map(|card| card.id) }
             });
+            // In a sorted column a card has no place to be given.
+            if self.state.app.url_state.view.read_untracked().order.sorts_board() {
+                let is_there = |id: &NoteId| {
+                    data.board.locate(*id).is_some_and(|(at, _)| data.board.columns[at].id == slot.column)
+                };
+                let ids: Vec<_> = ids.into_iter().filter(|id| !is_there(id)).collect();
+                return (!ids.is_empty()).then_some((Some(Edit::Move(ids, Some(Slot { before: None, ..slot }))), line));
+            }
             return Some(((ids.len() > 1 || from != Some(slot)).then_some(Edit::Move(ids, Some(slot))), line));
         };
         let (place, line) = drop_target::column_place(&grip.board, grip.pointer)?;

@@ -1,6 +1,6 @@
 //! Working a board from the keyboard.
 
-use domain::{Board, Column, NoteId, NoteSummary, Slot};
+use domain::{Board, Column, NoteId, Slot};
 use leptos::{ev, prelude::*};
 
 use super::{
@@ -10,15 +10,23 @@ use super::{
 use crate::{
     platform::{browser, keyboard},
     sync::edits::Edit,
-    widgets::{app_state::AppState, cursor::Cursor, note_menu::move_menu, tag_menus::tag_picker},
+    widgets::{cursor::Cursor, note_menu::move_menu, tag_menus::tag_picker, triage},
 };
+
+lazy! {
+    static ACT in everyday: fn(BoardState, &str, bool) -> Option<()> = act;
+}
 
 pub fn listen(state: BoardState) {
     browser::listen(ev::keydown, move |event| {
         let Some(key) = keyboard::shortcut(&event) else { return };
-        if untrack(|| act(state, &key, event.shift_key())).is_some() {
-            event.prevent_default();
-        }
+        ACT.with(move |act| {
+            if state.data.try_with_untracked(|_| ()).is_some()
+                && untrack(|| act(state, &key, event.shift_key())).is_some()
+            {
+                event.prevent_default();
+            }
+        });
     });
 }
 
@@ -30,6 +38,9 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
     match (key, key.strip_prefix("Arrow")) {
         (_, Some(way)) if shift => {
             let (id, ids) = subject()?;
+            if app.url_state.view.read().order.sorts_board() && ["Up", "Down"].contains(&way) {
+                return Some(()).inspect(|()| app.toasts.error(text!(board.is_sorted)));
+            }
             let slot = shifted(&data.read().board, &ids, way);
             _ = slot.map(|slot| app.edits.make(Edit::Move(ids, Some(slot))));
             request_animation_frame(move || browser::reveal(&Cursor::link(id)));
@@ -43,30 +54,35 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
             column.or_else(|| browser::find(".column:not(.collapsed) textarea"))?.focus().ok()?;
         }
         ("x", _) => state.toggle(here?),
-        ("m" | "t", _) => {
+        ("m", _) => {
             let (id, ids) = subject()?;
-            let (cards, moves) = (state.cards(&ids), key == "m");
-            beside_card(state, id, || lazily!(picker(app: AppState, cards: Vec<NoteSummary>, moves: bool)));
+            let next = next_staying(&data.read().board, id, &ids);
+            beside_card(state, id, || move_menu(app, &state.cards(&ids), move || _ = next.map(|next| cursor.go(next))));
         }
+        ("t", _) => subject().map(|(id, ids)| beside_card(state, id, || tag_picker(app, &state.cards(&ids))))?,
         ("." | "ContextMenu", _) => here.map(|id| beside_card(state, id, || card_menu(state, id)))?,
         ("Delete" | "Backspace", _) => {
             let (id, ids) = subject()?;
-            let next = ["Down", "Up"]
-                .into_iter()
-                .filter_map(|way| neighbour(&data.read().board, Some(id), way))
-                .find(|next| !ids.contains(next));
-            _ = next.map(|next| cursor.go(next));
+            _ = next_staying(&data.read().board, id, &ids).map(|next| cursor.go(next));
             app.edits.make(Edit::Trash(ids));
         }
         // While the side panel is open, Escape is for closing that.
         ("Escape", _) if app.url_state.note.get().is_none() => selected.set(Vec::new()),
-        _ => return None,
+        _ => {
+            let (act, (id, ids)) = (triage::action(key)?, subject()?);
+            let next = next_staying(&data.read().board, id, &ids).filter(|_| key == "e");
+            beside_card(state, id, || act(app, &state.cards(&ids)));
+            _ = next.map(|next| cursor.go(next));
+        }
     }
     Some(())
 }
 
-fn picker(app: AppState, cards: Vec<NoteSummary>, moves: bool) {
-    if moves { move_menu(app, &cards, || {}) } else { tag_picker(app, &cards) }
+/// Where the focus goes when these cards leave: to the next of their column, or else to the one before.
+fn next_staying(board: &Board, from: NoteId, leaving: &[NoteId]) -> Option<NoteId> {
+    let (column, index) = board.locate(from)?;
+    let (above, below) = board.columns[column].cards.split_at(index);
+    below.iter().chain(above.iter().rev()).map(|card| card.id).find(|id| !leaving.contains(id))
 }
 
 /// The card in that direction, or the board's first if there is none to start from.

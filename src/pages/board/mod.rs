@@ -13,7 +13,7 @@ mod state;
 
 use std::sync::Arc;
 
-use domain::{BoardLink, BoardRef, Error, Shared, ViewContext, ViewMode, replica::Query};
+use domain::{BoardLink, BoardRef, Condition, Error, Shared, ViewContext, ViewMode, replica::Query};
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::hooks::use_params_map;
 
@@ -37,6 +37,7 @@ use crate::{
         loading::spinner,
         page_header::PageHeader,
         share_sheet::open_sharing,
+        sorting::{board_sort_menu, key_name},
     },
 };
 
@@ -51,7 +52,7 @@ pub fn BoardPage() -> impl IntoView {
 }
 
 fn board(id: BoardRef) -> AnyView {
-    let (filters, day) = (UrlState::get().filters, filter_day());
+    let (UrlState { filters, view, .. }, day) = (UrlState::get(), filter_day());
     let selected = ArcRwSignal::new(Vec::new());
     let selection = RwSignal::from(selected.clone());
     Screen::register(Source::Board, move || ViewContext {
@@ -66,7 +67,7 @@ fn board(id: BoardRef) -> AnyView {
     // Under a new filter the last cards stay until the next are known.
     let latest = Memo::new(move |before: Option<&Option<Arc<BoardData>>>| {
         let is_stuck = failure.read().is_some() && rows.is_restored.get();
-        BoardData::of(rows, id, &query.read(), is_stuck).map(Arc::new).or_else(|| before?.clone())
+        BoardData::of(rows, id, &query.read(), &view.read().order, is_stuck).map(Arc::new).or_else(|| before?.clone())
     });
     // A link may be followed before the patch that brings its board.
     let is_catching_up =
@@ -96,10 +97,17 @@ fn board(id: BoardRef) -> AnyView {
 fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
     let (url_state, data) = (state.app.url_state, state.data);
     let hidden = Memo::new(move |_| data.read().board.columns.iter().map(|column| column.hidden).sum::<usize>());
-    let is_bare = Memo::new(move |_| data.read().board.cards().next().is_none() && hidden.get() == 0);
+    let is_bare = Memo::new(move |_| {
+        data.read().board.cards().next().is_none() && hidden.get() == 0 && !url_state.filters.read().shows_archive()
+    });
     let trail = Memo::new(move |_| data.read().trail.clone());
     let (app, what) = (state.app, Shared::Board(id));
     let share = move || lazily!(open_sharing(app: AppState, what: Shared));
+    let archived = Memo::new(move |_| data.read().board.archived_total());
+    let sort = move |event: leptos::ev::MouseEvent| {
+        app.overlay.at(&event);
+        lazily!(board_sort_menu(app: AppState));
+    };
     let dragging = Dragging::new(state);
     keys::listen(state);
     let columns = move || data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
@@ -124,6 +132,17 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
         </PageHeader>
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)>
             <SaveView board=Some(id) />
+            {move || archive_link(url_state, archived)}
+            <button
+                class="button quiet"
+                aria-haspopup="menu"
+                aria-label=text!(list.sort)
+                title=text!(list.sort)
+                on:click=sort
+            >
+                {Icon::Sort.draw()}
+                {move || url_state.view.with(|view| view.order.sorts_board().then(|| key_name(&view.order.by)))}
+            </button>
         </FilterBar>
         <div
             class="board"
@@ -140,6 +159,21 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
         </Show>
         <selection::SelectionBar state />
     }
+}
+
+fn archive_link(url_state: UrlState, count: Memo<usize>) -> Option<AnyView> {
+    url_state.track_view();
+    let count = count.get();
+    (count > 0 && !url_state.filters.read().shows_archive()).then(|| {
+        let href = url_state.with_view(|view| view.filters.conditions.push(Condition::Archived(true)));
+        view! {
+            <a class="button quiet shrinks" href=href>
+                {Icon::Archive.draw()}
+                <span>{text!(archive.count, count)}</span>
+            </a>
+        }
+        .into_any()
+    })
 }
 
 /// The way back from a note's board. A note that is on no board is reached from the list.

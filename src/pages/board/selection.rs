@@ -6,7 +6,7 @@ use super::state::BoardState;
 use crate::{
     sync::edits::Edit,
     ui::{Icon, IconButton},
-    widgets::{assignees::assignee_menu, loading::with_code, note_menu::move_menu, tag_menus::tag_picker},
+    widgets::{assignees::assignee_menu, loading::with_code, note_menu::move_menu, tag_menus::tag_picker, triage},
 };
 
 lazy! {
@@ -26,6 +26,7 @@ fn bar(state: BoardState) -> AnyView {
         app.overlay.at(&event);
         state.cards(&selected.get())
     };
+    let button = move |icon, label, act: triage::Act| view! { <IconButton icon label on:click=move |event| act(app, &chosen(event)) /> };
     view! {
         <div class="selection-bar" role="toolbar" aria-label=text!(board.selection)>
             <strong>{move || text!(board.selected, count = selected.read().len())}</strong>
@@ -36,14 +37,15 @@ fn bar(state: BoardState) -> AnyView {
             >
                 {text!(board.move_to)}
             </button>
-            <IconButton icon=Icon::Tag label=text!(tags.edit) on:click=move |event| tag_picker(app, &chosen(event)) />
-            <Show when=move || app.catalog.read().has_people()>
-                <IconButton
-                    icon=Icon::Person
-                    label=text!(team.assign)
-                    on:click=move |event| assignee_menu(app, &chosen(event))
-                />
-            </Show>
+            {button(Icon::Tag, text!(tags.edit), tag_picker)}
+            {button(Icon::Person, text!(team.assign), assignee_menu)}
+            {button(Icon::Calendar, text!(triage.due), triage::due_menu)}
+            {button(Icon::Flag, text!(triage.priority), triage::priority_menu)}
+            {move || button(
+                Icon::Archive,
+                if app.url_state.filters.read().shows_archive() { text!(archive.restore) } else { text!(archive.put) },
+                triage::toggle_archived,
+            )}
             <IconButton
                 icon=Icon::Trash
                 label=text!(trash.put)

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use domain::{
-    Board, BoardLink, BoardRef, ColumnId, Creation, Edit, NoteId, NoteSummary, Slot, limits,
+    Board, BoardLink, BoardRef, ColumnId, Creation, Edit, NoteId, NoteSummary, Order, Slot, limits,
     replica::{NoteRow, Query, Workspace},
 };
 use futures::{FutureExt, future::LocalBoxFuture};
@@ -35,18 +35,19 @@ pub struct BoardState {
 
 impl BoardData {
     /// `None` while it is worth waiting for the server, which it is not once `is_stuck`.
-    pub fn of(rows: Rows, id: BoardRef, query: &Query, is_stuck: bool) -> Option<Self> {
+    pub fn of(rows: Rows, id: BoardRef, query: &Query, order: &Order, is_stuck: bool) -> Option<Self> {
         let (shown, confirmed, reader) = (rows.shown.read(), rows.confirmed.read(), rows.reader);
         let (answer, filters, whole) = (confirmed.answer(query), query.filters(), Query::whole_board(id));
         let is_empty = |board: &Board| board.pending_total() + board.finished_total() == 0;
         let has_all_cards = confirmed.answer(&whole).is_some_and(|answer| answer.rests.is_empty())
             || confirmed.workspace.catalog.board(id).is_none_or(is_empty);
         let can_test = || shown.can_test(filters, reader);
-        let can_tell = || has_all_cards && filters.search.is_empty() && can_test();
+        let can_tell = || has_all_cards && filters.search.is_empty() && !filters.shows_archive() && can_test();
         if answer.is_none() && !is_stuck && !can_tell() {
             return None;
         }
-        let board = shown.board(id, filters, answer, reader)?;
+        let mut board = shown.board(id, filters, answer, reader)?;
+        board.sort(order, &shown.catalog.properties);
         let (cards, _) = shown.rows_of(&whole, None, reader);
         let mut names: HashSet<_> = cards.iter().flat_map(|row| &row.tags).collect();
         names.extend(answer.iter().flat_map(|answer| &answer.tags));
@@ -61,6 +62,7 @@ impl BoardState {
     pub fn new(data: Memo<Arc<BoardData>>, selected: RwSignal<Vec<NoteId>>) -> Self {
         let (cursor, app) = (Cursor::new(move || data.track()), AppState::get());
         let state = Self { data, selected, cursor, app, added: StoredValue::default() };
+        app.screen.notes.set(Some(Signal::derive(move || data.read().board.cards().map(|card| card.id).collect())));
         Effect::new(move || {
             data.track();
             untrack(|| state.deselect_absent());

@@ -20,6 +20,7 @@ use crate::{
     sync::replica::Rows,
     ui::{Empty, Icon},
     widgets::{
+        app_state::AppState,
         assignees::my_cards,
         cursor::Cursor,
         export::ExportButton,
@@ -27,7 +28,7 @@ use crate::{
         loading::spinner,
         new_note,
         page_header::PageHeader,
-        trash_actions,
+        trash_actions, triage,
     },
 };
 
@@ -119,7 +120,7 @@ fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
     let hits = Memo::new(move |_| data.read().hits.clone());
     let total = Memo::new(move |_| data.read().page.total);
     let as_table = Memo::new(move |_| url_state.view.read().table && !trash);
-    walk_with_arrows(notes);
+    listen_for_keys(notes);
     let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         url_state.page.track();
@@ -145,7 +146,7 @@ fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
                     view! { <rows::Rows notes hits trash /> }.into_any()
                 }
             }}
-            {move || footer(url_state, total.get(), trash)}
+            {move || footer(url_state, total, trash)}
             {move || {
                 shortfall(&data.read().meaning)
                     .map(|words| {
@@ -160,8 +161,10 @@ fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
     }
 }
 
-fn footer(url_state: UrlState, total: usize, trash: bool) -> AnyView {
-    let (page, pages) = (url_state.page.get(), total.div_ceil(limits::NOTES_PER_PAGE) as u32);
+fn footer(url_state: UrlState, total: Memo<usize>, trash: bool) -> AnyView {
+    url_state.track_view();
+    let (page, total) = (url_state.page.get(), total.get());
+    let pages = total.div_ceil(limits::NOTES_PER_PAGE) as u32;
     let turn = move |to: u32, label: String| {
         (1..=pages).contains(&to).then(|| {
             view! {
@@ -212,17 +215,25 @@ fn shortfall(MeaningStatus { state, unindexed }: &MeaningStatus) -> Option<Strin
     }
 }
 
-fn walk_with_arrows(notes: Memo<Vec<NoteSummary>>) {
-    let cursor = Cursor::new(move || notes.track());
+fn listen_for_keys(notes: Memo<Vec<NoteSummary>>) {
+    let (app, cursor) = (AppState::get(), Cursor::new(move || notes.track()));
+    app.screen.notes.set(Some(Signal::derive(move || notes.read().iter().map(|note| note.id).collect())));
     browser::listen(ev::keydown, move |event| {
-        let notes = notes.read_untracked();
+        let (Some(key), notes) = (keyboard::shortcut(&event), notes.get_untracked()) else { return };
         let here = notes.iter().position(|note| Some(note.id) == cursor.note());
-        let next = match keyboard::shortcut(&event).as_deref() {
-            Some("ArrowDown") => here.map_or(0, |here| here + 1),
-            Some("ArrowUp") => here.map_or(0, |here| here.saturating_sub(1)),
+        let go = |next: usize| _ = notes.get(next).map(|note| cursor.go(note.id));
+        match (key.as_str(), here.filter(|here| !notes[*here].trashed).zip(triage::action(&key))) {
+            ("ArrowDown", _) => go(here.map_or(0, |here| here + 1)),
+            ("ArrowUp", _) => go(here.map_or(0, |here| here.saturating_sub(1))),
+            (_, Some((here, act))) => {
+                _ = browser::find(&Cursor::link(notes[here].id)).map(|row| app.overlay.beside(&row));
+                act(app, &notes[here..=here]);
+                if key == "e" {
+                    go(here + 1);
+                }
+            }
             _ => return,
-        };
+        }
         event.prevent_default();
-        _ = notes.get(next).map(|note| cursor.go(note.id));
     });
 }

@@ -4,16 +4,14 @@ use domain::{NoteSummary, SortKey};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{
-    rows::{row_key, row_menu},
-    sorting::{key_name, sort_by},
-};
+use super::rows::{row_key, row_menu};
 use crate::{
     platform::{names::note_title, url_state::UrlState},
     ui::{Each, Icon, Today},
     widgets::{
         app_state::AppState,
         note_labels::{is_settled, pin_mark, place_label, tag_label, value_badge},
+        sorting::{key_name, sort_by},
     },
 };
 

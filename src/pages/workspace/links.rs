@@ -26,11 +26,13 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
         text!(team.invite_hint_known, days = limits::INVITATION_DAYS)
     };
     let hint = StoredValue::new(hint);
+    let people = RwSignal::new("1".to_owned());
     let button = move |role, label: String| {
         let invite = move |_| {
             spawn_local(async move {
-                match invite(role).await {
-                    Ok(url) => app.overlay.show_link(text!(team.invitation_link), text!(team.link_once), url),
+                let count = people.get_untracked().parse().unwrap_or(1);
+                match invite(role, count).await {
+                    Ok(url) => app.overlay.show_link(text!(team.invitation_link), text!(team.link_once, count), url),
                     Err(error) => app.live.report(&error),
                 }
                 app.live.refresh();
@@ -43,13 +45,13 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
             </button>
         }
     };
-    let row = move |Invitation { id, role, expires_at }| {
+    let row = move |Invitation { id, role, expires_at, uses }| {
         let expiry = move || text!(connections.expires, when = today.label_time(expires_at));
         view! {
             <li>
                 <p>
                     <b>{role_name(role)}</b>
-                    <small>{expiry}</small>
+                    <small>{text!(team.for_people, count = uses as usize)} " · " {expiry}</small>
                 </p>
                 {revoke(app, TeamChange::RevokeInvitation(id))}
             </li>
@@ -64,7 +66,18 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
                     <Each each=move || data.read().invitations.clone() key=Clone::clone children=row />
                 </ul>
                 <div class="controls">
-                    {button(Role::Editor, text!(team.invite_editor))} {button(Role::Viewer, text!(team.invite_viewer))}
+                    <select
+                        class="field"
+                        aria-label=text!(team.how_many)
+                        on:change=move |event| people.set(event_target_value(&event))
+                    >
+                        {[1_usize, 5, 10, 25, 100]
+                            .map(|count| {
+                                view! { <option value=count.to_string()>{text!(team.for_people, count)}</option> }
+                            })}
+                    </select>
+                    {button(Role::Editor, text!(team.invite_editor))}
+                    {button(Role::Viewer, text!(team.invite_viewer))}
                 </div>
             </section>
         }
@@ -118,7 +131,7 @@ fn revoke(app: AppState, change: TeamChange) -> impl IntoView {
 
 /// Returns the link.
 #[server(input = Json)]
-async fn invite(role: Role) -> Result<String, AppError> {
+async fn invite(role: Role, #[server(default)] people: usize) -> Result<String, AppError> {
     let (store, actor) = request::signed_in()?;
-    Ok(format!("{}/join/{}", request::site(), store.invite(&actor, role).await?))
+    Ok(format!("{}/join/{}", request::site(), store.invite_several(&actor, role, people).await?))
 }

@@ -19,6 +19,8 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::Assignee(who) => assignee_label(who),
         Criterion::Contains(words) => text!(criterion.contains, words),
         Criterion::Search(words) => text!(criterion.search, words),
+        Criterion::Archived(true) => text!(archive.did),
+        Criterion::Archived(false) => text!(archive.without).to_lowercase(),
         Criterion::Trashed => text!(criterion.trashed),
         Criterion::Overdue => text!(date.overdue),
         Criterion::About(words) => text!(criterion.about, words),

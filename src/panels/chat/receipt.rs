@@ -109,6 +109,7 @@ fn board_summary(board: &BoardRead) -> String {
             false => text!(receipt.left_out, count = *total, name),
         }
     }));
+    parts.extend((board.archived > 0).then(|| text!(archive.left_out, count = board.archived)));
     parts.extend((board.hidden_by_filters > 0).then(|| text!(receipt.hidden, count = board.hidden_by_filters)));
     parts.extend(board.criteria.iter().map(criteria::spell));
     text!(receipt.board, name = board_name(&board.board), counts = parts.join(", "))

@@ -29,6 +29,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
     let card = Memo::new(move |_| note.read().card.clone());
     let has_board = Memo::new(move |_| note.read().has_board);
     let hidden = Memo::new(move |_| note.read().hidden);
+    let archived = Memo::new(move |_| note.read().archived);
     let beside = move |event: MouseEvent| {
         app.overlay.at(&event);
         [note.get()]
@@ -105,6 +106,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
                 key=|property| property.id
                 children=move |first| view! { <PropertyRow data first /> }
             />
+            {move || archived.get().then(|| archived_row(app, id))}
             {move || hidden.get().map(|why| hidden_row(app, id, why))}
             <div class="detail-actions writes">
                 <button class="button quiet" aria-haspopup="menu" on:click=add_property>
@@ -118,6 +120,18 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
             </div>
         </fieldset>
     }
+}
+
+fn archived_row(app: AppState, id: NoteId) -> AnyView {
+    view! {
+        <div class="detail" role="group" aria-label=text!(archive.state)>
+            <span>{Icon::Archive.draw()} {text!(archive.state)}</span>
+            <button class="value" on:click=move |_| app.edits.make(Edit::Archive(vec![id], false))>
+                {text!(archive.restore)}
+            </button>
+        </div>
+    }
+    .into_any()
 }
 
 fn hidden_row(app: AppState, id: NoteId, why: Hidden) -> AnyView {

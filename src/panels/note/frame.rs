@@ -32,6 +32,7 @@ pub fn Frame(id: NoteId, children: Children) -> impl IntoView {
         <section
             class="panel"
             class:full=url_state.full
+            class:usual=move || width.get() == USUAL
             style=("--width", move || format!("{}px", width.get()))
             tabindex="-1"
             node_ref=section

@@ -1,11 +1,11 @@
 //! The bar above the open note.
 
-use domain::NoteSummary;
-use leptos::prelude::*;
+use domain::{NoteId, NoteSummary};
+use leptos::{ev, prelude::*};
 
 use super::{history::open_history, text_fields::Writer};
 use crate::{
-    platform::session,
+    platform::{browser, keyboard, session},
     sync::edits::Edit,
     ui::{Icon, IconButton, Item, MenuButton},
     widgets::{app_state::AppState, note_menu::note_menu, page_header::ChatOpener, save_state::SaveState},
@@ -39,6 +39,8 @@ pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
             >
                 {move || if url_state.full.get() { Icon::Shrink.draw() } else { Icon::Expand.draw() }}
             </a>
+            {step(app, id, -1)}
+            {step(app, id, 1)}
             {if session::may_write() {
                 view! { <SaveState /> }.into_any()
             } else {
@@ -57,4 +59,37 @@ pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
             </Show>
         </div>
     }
+}
+
+/// Goes to the note before or after this one on the page behind, by a click or a key.
+fn step(app: AppState, id: NoteId, way: isize) -> AnyView {
+    let (icon, label, key) =
+        if way < 0 { (Icon::Up, text!(note.previous), "k") } else { (Icon::Down, text!(note.next), "j") };
+    // Set in an effect, since on the server the page behind is drawn apart.
+    let (target, place) = (RwSignal::new(None), StoredValue::new(None));
+    Effect::new(move || {
+        let notes = app.screen.notes.get().and_then(|notes| notes.try_get()).unwrap_or_default();
+        let index = match notes.iter().position(|other| *other == id) {
+            Some(index) => {
+                place.try_set_value(Some(index));
+                index.checked_add_signed(way)
+            }
+            // It has left the page, and the next has taken its place.
+            None => place.try_get_value().flatten().and_then(|index| index.checked_add_signed(way.min(0))),
+        };
+        target.try_set(index.and_then(|index| notes.get(index).copied()));
+    });
+    let go = move || _ = target.try_get_untracked().flatten().map(|next| app.url_state.open_note(Some(next)));
+    browser::listen(ev::keydown, move |event| {
+        let is_plain = !(event.ctrl_key() || event.meta_key() || event.alt_key() || event.default_prevented());
+        if keyboard::pressed(&event, key)
+            && is_plain
+            && !keyboard::is_typing(&event)
+            && !untrack(|| app.overlay.is_open())
+        {
+            event.prevent_default();
+            go();
+        }
+    });
+    view! { <IconButton icon label attr:disabled=move || target.try_get().flatten().is_none() on:click=move |_| go() /> }.into_any()
 }

@@ -30,6 +30,8 @@ lazy! {
 pub struct Edits {
     stacks: StoredValue<Stacks>,
     last_in_order: StoredValue<Option<oneshot::Receiver<()>>>,
+    /// The number of the latest toast that was asked for, and of the latest that was shown.
+    toast_numbers: StoredValue<(u32, u32)>,
     pub rows: Rows,
     pub live: Live,
     toasts: Toasts,
@@ -37,8 +39,8 @@ pub struct Edits {
 
 impl Edits {
     pub fn provide(rows: Rows, toasts: Toasts) -> Self {
-        let (stacks, last_in_order) = Default::default();
-        let edits = Self { stacks, last_in_order, rows, live: rows.live, toasts };
+        let (stacks, last_in_order, toast_numbers) = Default::default();
+        let edits = Self { stacks, last_in_order, toast_numbers, rows, live: rows.live, toasts };
         provide_context(edits);
         edits
     }
@@ -222,7 +224,11 @@ impl Edits {
             }
             Edit::EmptyTrashAsOf(_) => {}
             _ => {
-                let count = if let Edit::Trash(ids) = edit { ids.len() } else { 0 };
+                let count = match edit {
+                    Edit::Trash(ids) | Edit::Archive(ids, _) => ids.len(),
+                    Edit::ArchiveColumn(id) => catalog.column(*id).map_or(0, |(_, column)| column.total),
+                    _ => 0,
+                };
                 let undo = edit.can_be_undone().then(|| (text!(common.undo), Edit::UndoSent(vec![key])));
                 self.announce(edit.clone(), Applied { count, ..Applied::default() }, catalog, undo);
             }
@@ -230,14 +236,32 @@ impl Edits {
     }
 
     fn announce(self, edit: Edit, applied: Applied, catalog: Arc<Catalog>, action: Option<(String, Edit)>) {
+        let number = self.next_toast();
         spawn_local(async move {
             if let Some(text) = MESSAGE.load().await.and_then(|message| message(&edit, &applied, &catalog)) {
-                self.offer(text, action);
+                self.offer(number, text, action);
             }
         });
     }
 
-    fn offer(self, text: String, action: Option<(String, Edit)>) {
+    fn next_toast(self) -> u32 {
+        self.toast_numbers
+            .try_update_value(|(asked, _)| {
+                *asked += 1;
+                *asked
+            })
+            .unwrap_or_default()
+    }
+
+    /// A toast that had to wait for its code must not replace a later one.
+    fn offer(self, number: u32, text: String, action: Option<(String, Edit)>) {
+        if self.toast_numbers.try_update_value(|(_, shown)| {
+            *shown = number.max(*shown);
+            *shown
+        }) != Some(number)
+        {
+            return;
+        }
         let action = action.map(|(label, edit)| {
             let act: Arc<dyn Fn() + Send + Sync> = Arc::new(move || self.make(edit.clone()));
             (label, act)
@@ -277,6 +301,7 @@ impl Edits {
 
     /// In a task, so that it follows the toasts that `announce` has yet to show.
     fn say(self, text: String) {
-        spawn_local(async move { self.offer(text, None) });
+        let number = self.next_toast();
+        spawn_local(async move { self.offer(number, text, None) });
     }
 }

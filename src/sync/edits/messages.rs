@@ -16,7 +16,10 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
         Edit::Move(_, None) => text!(edit.off_board),
         Edit::AddTags(ids, names) if ids.len() > 1 => text!(edit.tagged, name = names.join(", ")),
         Edit::RemoveTag(_, name) => text!(edit.untagged, name),
-        Edit::SetValue(.., None) => text!(edit.cleared),
+        Edit::Archive(_, true) | Edit::ArchiveColumn(_) => text!(archive.done, count),
+        Edit::Archive(_, false) => text!(archive.restored, count),
+        Edit::SetField(ids, property, _) if ids.len() > 1 => text!(edit.changed, name = &property.name),
+        Edit::SetValue(.., None) | Edit::SetField(.., None) => text!(edit.cleared),
         Edit::DeleteComment(_) => text!(comments.deleted),
         Edit::Duplicate(_, name) => text!(edit.created, name),
         Edit::RestoreVersion(..) => text!(edit.version_restored),
@@ -80,11 +83,13 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         Edit::SetValue(id, field, _) | Edit::SetChoice { note: id, property: field, .. } => {
             text!(sync.value, what = notes(&[*id]), name = property(*field))
         }
+        Edit::SetField(ids, field, _) => text!(sync.value, what = notes(ids), name = field.name),
         Edit::Trash(ids) => text!(sync.trashing, what = notes(ids)),
         Edit::Move(ids, None)
         | Edit::RemoveTag(ids, _)
         | Edit::Pin(ids, _)
         | Edit::Hide(ids, _)
+        | Edit::Archive(ids, _)
         | Edit::Restore(ids)
         | Edit::Assign { notes: ids, .. } => text!(sync.change, what = notes(ids)),
         Edit::Duplicate(id, _)
@@ -97,7 +102,7 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
             text!(sync.change, what = notes(&[*id]))
         }
         Edit::CreateColumn(_, _, name) => text!(effect.column, name),
-        Edit::UpdateColumn(id, _) | Edit::DeleteColumn { id, .. } | Edit::Collapse(id, _) => {
+        Edit::UpdateColumn(id, _) | Edit::DeleteColumn { id, .. } | Edit::Collapse(id, _) | Edit::ArchiveColumn(id) => {
             text!(effect.column, name = column(*id))
         }
         Edit::UpdateTag { tag: name, .. } | Edit::DeleteTag { tag: name, .. } | Edit::HideTag(name, _) => {

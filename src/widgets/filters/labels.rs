@@ -15,6 +15,8 @@ pub fn condition_label(condition: &Condition) -> String {
         Condition::WithoutColumn(name) => format!("{}{}{name}", text!(filter.not_in_column), text!(common.colon)),
         Condition::Finished(true) => text!(filter.finished),
         Condition::Finished(false) => text!(filter.pending),
+        Condition::Archived(true) => text!(archive.state),
+        Condition::Archived(false) => text!(archive.without),
         Condition::Assignee(who) => assignee_label(who),
         Condition::Period(moment, period) => {
             format!("{}{}{}", moment_name(*moment), text!(common.colon), period_name(period))

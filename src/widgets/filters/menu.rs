@@ -33,7 +33,11 @@ pub fn filter_menu(app: AppState, board: Option<BoardRef>) {
         Item::new(text!(filter.not_in_column), move || columns(app, board, Condition::WithoutColumn)).icon(Icon::Board),
         adding(app, text!(filter.pending), Condition::Finished(false)).icon(Icon::Select),
         adding(app, text!(filter.finished), Condition::Finished(true)).icon(Icon::Check),
+        adding(app, text!(archive.state), Condition::Archived(true)).icon(Icon::Archive),
     ];
+    items.extend(
+        board.is_none().then(|| adding(app, text!(archive.without), Condition::Archived(false)).icon(Icon::Archive)),
+    );
     if app.catalog.read_untracked().has_people() {
         items.insert(0, adding(app, text!(filter.mine), Condition::Assignee(ME.into())).icon(Icon::Person));
         items.insert(
@@ -161,9 +165,9 @@ fn adding(app: AppState, label: String, condition: Condition) -> Item {
 fn add(app: AppState, new: Condition) {
     app.url_state.change_view(|view| {
         view.filters.conditions.retain(|old| match (old, &new) {
-            (Condition::Finished(_), Condition::Finished(_)) | (Condition::Assignee(_), Condition::Assignee(_)) => {
-                false
-            }
+            (Condition::Finished(_), Condition::Finished(_))
+            | (Condition::Archived(_), Condition::Archived(_))
+            | (Condition::Assignee(_), Condition::Assignee(_)) => false,
             (Condition::Period(old, _), Condition::Period(new, _)) => old != new,
             _ => *old != new,
         });

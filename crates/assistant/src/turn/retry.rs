@@ -110,6 +110,7 @@ fn holds(event: &Event, note: &NoteSummary) -> bool {
         _ if note.trashed => false,
         Event::Moved(None) => note.card.is_none(),
         Event::Moved(Some(column)) => note.card.as_ref().is_some_and(|card| is(&card.column_name, column)),
+        Event::Archived(archived) => note.archived == *archived,
         Event::Pinned(pinned) => note.pinned == *pinned,
         Event::Renamed { to, .. } => is(&note.title, to),
         Event::Tagged(name, tagged) => note.tags.iter().any(|tag| is(&tag.name, name)) == *tagged,

@@ -47,6 +47,7 @@ pub struct ImportedNote {
     pub updated_at: Option<DateTime<Utc>>,
     pub moved_at: Option<DateTime<Utc>>,
     pub pinned: bool,
+    pub archived: bool,
     pub hidden: bool,
 }
 
@@ -85,7 +86,7 @@ pub struct ImportedFile {
 
 impl ImportedNote {
     pub fn new(origin: String, title: String, body: String) -> Self {
-        let (tags, values, links, files, comments, created_at, updated_at, moved_at, pinned, hidden) =
+        let (tags, values, links, files, comments, created_at, updated_at, moved_at, pinned, archived, hidden) =
             Default::default();
         let id = NoteId::random();
         Self {
@@ -102,6 +103,7 @@ impl ImportedNote {
             updated_at,
             moved_at,
             pinned,
+            archived,
             hidden,
         }
     }

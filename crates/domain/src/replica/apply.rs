@@ -40,7 +40,7 @@ impl Workspace {
                     });
                 }
             }
-            Edit::Move(ids, to) => ids.iter().for_each(|id| self.place(*id, *to, now)),
+            Edit::Move(ids, to) => ids.iter().for_each(|id| self.move_card(*id, *to, now)),
             Edit::AddTags(ids, names) => {
                 let names = self.define_tags(names);
                 touch(self, ids, &|row| names.iter().for_each(|name| add_tag(row, name)));
@@ -49,6 +49,22 @@ impl Workspace {
             Edit::Pin(ids, pinned) => ids.iter().for_each(|id| self.change(*id, &|row| row.pinned = *pinned)),
             Edit::Hide(ids, hidden) => {
                 ids.iter().for_each(|id| self.change(*id, &|row| row.hidden = hidden.then_some(Hidden::Itself)));
+            }
+            Edit::Archive(ids, archived) => ids.iter().for_each(|id| self.change(*id, &|row| row.archived = *archived)),
+            Edit::ArchiveColumn(id) => {
+                let cards = self.ids_where(&|row| row.column() == Some(*id) && !row.trashed);
+                cards.into_iter().for_each(|card| self.change(card, &|row| row.archived = true));
+                // The replica may hold only some of them.
+                _ = self.catalog_mut().column_mut(*id).map(|it| it.archived += std::mem::take(&mut it.total));
+            }
+            Edit::SetField(ids, wanted, value) => {
+                let known =
+                    self.catalog.properties.iter().find(|it| it.id == wanted.id || same_name(&it.name, &wanted.name));
+                let id = known.map(|it| it.id).unwrap_or_else(|| {
+                    insert_by_name(&mut self.catalog_mut().properties, wanted.clone(), |it| &it.name);
+                    wanted.id
+                });
+                touch(self, ids, &|row| set_value(row, id, value.clone()));
             }
             Edit::SetValue(id, property, value) => {
                 let value = match value.clone() {
@@ -91,7 +107,7 @@ impl Workspace {
             }
             Edit::AddBoard(id, columns) => self.add_board(*id, columns),
             Edit::DeleteBoard(id) => {
-                self.cards_on(*id).into_iter().for_each(|card| self.place(card, None, now));
+                self.cards_on(*id).into_iter().for_each(|card| self.move_card(card, None, now));
                 self.remove_board(*id);
                 self.change(*id, &|row| row.has_board = false);
             }
@@ -189,7 +205,9 @@ impl Workspace {
         let Some(before) = self.notes.get(&id).cloned() else { return };
         let mut after = NoteRow { changed_at: NoteRow::PENDING, ..NoteRow::clone(&before) };
         change(&mut after);
-        if (before.column(), before.trashed, &before.tags) != (after.column(), after.trashed, &after.tags) {
+        if (before.column(), before.trashed, before.archived, &before.tags)
+            != (after.column(), after.trashed, after.archived, &after.tags)
+        {
             count(self.catalog_mut(), &before, -1);
             count(self.catalog_mut(), &after, 1);
         }
@@ -216,6 +234,7 @@ impl Workspace {
             has_board: false,
             pinned: false,
             trashed: false,
+            archived: false,
             hidden: None,
             created_at: now,
             updated_at: now,
@@ -241,6 +260,11 @@ impl Workspace {
             row.place = to.clone().map(|(column, position)| CardPlace { column, position, moved_at });
             row.updated_at = if stays { row.updated_at } else { now };
         });
+    }
+
+    fn move_card(&mut self, id: NoteId, to: Option<Slot>, now: DateTime<Utc>) {
+        self.change(id, &|row| row.archived &= row.column() == to.map(|slot| slot.column));
+        self.place(id, to, now);
     }
 
     fn cards_on(&self, owner: NoteId) -> Vec<NoteId> {
@@ -342,7 +366,8 @@ impl Workspace {
 fn count(catalog: &mut Catalog, row: &NoteRow, step: isize) {
     if !row.trashed {
         let column = row.column().and_then(|id| catalog.column_mut(id));
-        _ = column.map(|column| column.total = column.total.saturating_add_signed(step));
+        let total = column.map(|column| if row.archived { &mut column.archived } else { &mut column.total });
+        _ = total.map(|total| *total = total.saturating_add_signed(step));
         for (_, notes) in catalog.tags.iter_mut().filter(|(tag, _)| row.tags.contains(&tag.name)) {
             *notes = notes.saturating_add_signed(step);
         }
@@ -374,7 +399,7 @@ fn choose(row: &mut NoteRow, property: &Property, choice: &str, chosen: bool, ca
 
 fn new_column(id: ColumnId, name: &str) -> Column {
     let (name, cards) = (one_line(name), Vec::new());
-    Column { id, name, finished: false, wip_limit: None, collapsed: false, total: 0, hidden: 0, cards }
+    Column { id, name, finished: false, wip_limit: None, collapsed: false, total: 0, hidden: 0, archived: 0, cards }
 }
 
 fn update_column(board: &mut Board, id: ColumnId, edit: &ColumnEdit) {

@@ -74,12 +74,19 @@ impl Replica {
         true
     }
 
-    fn take_counts(&mut self, new: Option<Catalog>, totals: Vec<(crate::ColumnId, usize)>, tags: Vec<(String, usize)>) {
+    fn take_counts(
+        &mut self,
+        new: Option<Catalog>,
+        totals: Vec<(crate::ColumnId, usize, usize)>,
+        tags: Vec<(String, usize)>,
+    ) {
         if let Some(new) = new {
             self.workspace.catalog = Arc::new(new);
         } else if !(totals.is_empty() && tags.is_empty()) {
             let catalog = Arc::make_mut(&mut self.workspace.catalog);
-            totals.into_iter().for_each(|(id, total)| _ = catalog.column_mut(id).map(|column| column.total = total));
+            for (id, total, archived) in totals {
+                _ = catalog.column_mut(id).map(|column| (column.total, column.archived) = (total, archived));
+            }
             for (name, count) in tags {
                 _ = catalog.tags.iter_mut().find(|(tag, _)| tag.name == name).map(|entry| entry.1 = count);
             }
@@ -142,6 +149,7 @@ impl Replica {
                 |rest: &super::query::ColumnRest| Some(rest.column) == row.column() && row.position() > &*rest.after;
             named.contains(id)
                 || row.trashed
+                || row.archived
                 || row.read_at >= answer.change
                 || row.column().is_none_or(|column| board.column(column).is_none())
                 || answer.rests.iter().any(is_beyond)

@@ -45,7 +45,9 @@ impl Workspace {
                 filters.conditions.iter().any(|it| matches!(it, Condition::Column(name) if is_in(name)))
             }
             Condition::WithoutColumn(name) => !is_in(name),
+            Condition::Finished(false) if row.archived && !filters.shows_archive() => false,
             Condition::Finished(finished) => column.is_some_and(|column| column.finished == *finished),
+            Condition::Archived(archived) => row.archived == *archived,
             Condition::Assignee(who) => self.is_assigned(row, who, reader)?,
             Condition::Property { name, operator, value } => self.compares(row, name, *operator, value, reader)?,
             Condition::Period(..) => return None,

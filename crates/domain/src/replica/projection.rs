@@ -16,15 +16,20 @@ impl Workspace {
     /// Without an answer it has the cards that the replica holds and that pass the filters as far as it can tell.
     pub fn board(&self, id: BoardRef, filters: &ViewFilters, answer: Option<&Answer>, reader: Reader) -> Option<Board> {
         let (mut board, shows) = (self.catalog.board(id)?.clone(), self.membership(filters, answer, reader));
+        let archived = filters.shows_archive();
         for column in &mut board.columns {
             let rest = answer.and_then(|answer| answer.rests.iter().find(|rest| rest.column == column.id));
             // Further down, the replica holds only the odd card that a patch brought.
             let is_near = |row: &NoteRow| {
                 rest.is_none_or(|rest| row.position() <= &*rest.after || row.changed_at == NoteRow::PENDING)
             };
-            let rows = self.cards_in(column.id).into_iter().filter(|row| !row.trashed && is_near(row) && shows(row));
+            let rows = self
+                .cards_in(column.id)
+                .into_iter()
+                .filter(|row| !row.trashed && row.archived == archived && is_near(row) && shows(row));
+            column.wip_limit = column.wip_limit.filter(|_| !archived);
             column.cards = rows.map(|row| self.summary(row)).collect();
-            let all = column.total.max(column.cards.len());
+            let all = if archived { column.archived } else { column.total }.max(column.cards.len());
             column.total = match rest {
                 _ if filters.is_empty() => all,
                 rest => all.min(column.cards.len() + rest.map_or(0, |rest| rest.cards)),
@@ -42,7 +47,8 @@ impl Workspace {
             Query::Board(id, _) => {
                 let columns = self.catalog.board(*id).into_iter().flat_map(|board| &board.columns);
                 let rows = columns.flat_map(|column| self.cards_in(column.id));
-                return (rows.filter(|row| !row.trashed && shows(row)).collect(), 0);
+                let archived = query.filters().shows_archive();
+                return (rows.filter(|row| !row.trashed && row.archived == archived && shows(row)).collect(), 0);
             }
         };
         let shows = |row: &&NoteRow| row.trashed == trashed && shows(row);
@@ -137,6 +143,7 @@ impl Workspace {
             has_board: row.has_board,
             pinned: row.pinned,
             trashed: row.trashed,
+            archived: row.archived,
             hidden: row.hidden,
             created_at: row.created_at,
             updated_at: row.updated_at,

@@ -77,6 +77,7 @@ impl Query {
         let (place, updated) = (before.place != after.place, before.updated_at != after.updated_at);
         let ViewFilters { search, tags, conditions } = self.filters();
         let is_tested = |condition: &Condition| match condition {
+            Condition::Archived(_) => false,
             Condition::WithoutTag(_) => before.tags != after.tags,
             Condition::Assignee(_) | Condition::Property { .. } => values,
             Condition::Period(Moment::Updated, _) => updated,
@@ -84,13 +85,16 @@ impl Query {
                 place
             }
         };
-        let is_filtered = before.trashed != after.trashed
+        let is_filtered = (before.trashed, before.archived) != (after.trashed, after.archived)
             || (!search.is_empty() && (text || values || before.tags != after.tags))
             || (!tags.is_empty() && before.tags != after.tags)
             || conditions.iter().any(is_tested);
         match self {
             Self::Board(id, filters) => {
-                let is_here = |row: &NoteRow| row.column().and_then(|it| catalog.board(*id)?.column(it)).is_some();
+                let is_here = |row: &NoteRow| {
+                    row.archived == filters.shows_archive()
+                        && row.column().and_then(|it| catalog.board(*id)?.column(it)).is_some()
+                };
                 !filters.is_empty() && (is_filtered || place) && (is_here(before) || is_here(after))
             }
             Self::List { order, .. } => {

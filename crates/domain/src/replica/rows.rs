@@ -60,6 +60,9 @@ pub struct NoteRow {
     #[serde(default, skip_serializing_if = "is_default")]
     pub trashed: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub archived: bool,
+
+    #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: Option<Hidden>,
     #[serde(with = "ts_microseconds")]
     pub created_at: DateTime<Utc>,
@@ -122,8 +125,8 @@ pub struct Patch {
     /// The notes whose details may have changed.
     pub outdated: Vec<NoteId>,
     pub catalog: Option<Catalog>,
-    /// Without a catalog: the numbers of cards in columns, and of notes with tags, where those may have changed.
-    pub totals: Vec<(ColumnId, usize)>,
+    /// Without a catalog: the numbers of shown and archived cards in columns, and of notes with tags, where those may have changed.
+    pub totals: Vec<(ColumnId, usize, usize)>,
     pub tag_counts: Vec<(String, usize)>,
 }
 
@@ -210,8 +213,10 @@ fn without_cards<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Board
         finished: bool,
         wip_limit: Option<u32>,
         total: usize,
+        #[serde(default)]
+        archived: usize,
     }
-    let column = |Heading { id, name, finished, wip_limit, total }| Column {
+    let column = |Heading { id, name, finished, wip_limit, total, archived }| Column {
         id,
         name,
         finished,
@@ -219,6 +224,7 @@ fn without_cards<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Board
         collapsed: false,
         total,
         hidden: 0,
+        archived,
         cards: Vec::new(),
     };
     let boards = Vec::deserialize(deserializer)?.into_iter();

@@ -99,6 +99,7 @@ fn add(
         updated_at: front.take(&["updated"], instant),
         moved_at: listed.moved_at,
         pinned: listed.pinned,
+        archived: listed.archived,
         hidden: listed.hidden,
         comments: comments.collect(),
         ..ImportedNote::new(ImportedNote::own_origin(listed.id), title, body.to_owned())

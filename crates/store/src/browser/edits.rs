@@ -47,6 +47,9 @@ impl Store {
             Edit::RemoveTag(ids, name) => done(self.tag_notes(actor, &ids, &[], &[name]).await?),
             Edit::Pin(ids, pinned) => done(self.pin_notes(actor, &ids, pinned).await?),
             Edit::Hide(ids, hidden) => done(self.hide_notes(actor, &ids, hidden).await?),
+            Edit::Archive(ids, archived) => counted(self.archive_cards(actor, &ids, archived).await?),
+            Edit::ArchiveColumn(id) => counted(self.archive_column(actor, id).await?),
+            Edit::SetField(ids, property, value) => done(self.set_field(actor, &ids, &property, value).await?),
             Edit::HideTag(tag, hidden) => done(self.hide_tag(actor, &tag, hidden).await?),
             Edit::SetValue(id, property, value) => done(self.set_property(actor, id, property, value).await?),
             Edit::SetChoice { note, property, choice, chosen } => {

@@ -111,18 +111,19 @@ impl Store {
     /// Counts the columns and the tags that notes have come to or left.
     async fn recount(&self, actor: &Actor, dirty: &[Dirty], patch: &mut Patch) -> Result<()> {
         let of = |field: &'static str| {
-            dirty.iter().filter(move |it| it.is_creation || it.field == "trashed" || it.field == field)
+            dirty.iter().filter(move |it| it.is_creation || ["trashed", "archived", field].contains(&&*it.field))
         };
         let left = |field| Vec::from_iter(of(field).filter_map(|it| it.left.clone()));
         if of("place").chain(of("tag")).next().is_none() {
             return Ok(());
         }
         let counts = query!(
-            r#"select id as "id!", null as name, (select count(*) from notes where column_id = c.id and trashed_at is null) as "count!"
+            r#"select id as "id!", null as name, (select count(*) from notes where column_id = c.id and trashed_at is null) as "count!",
+                   (select count(*) from notes where column_id = c.id and trashed_at is null and archived) as "archived!"
                from columns c where workspace_id = $1 and id = any($2::text[] || array(select column_id from notes where id = any($3)))
                union all
                select id, name, (select count(*) from note_tags where tag_id = t.id)
-                   - (select count(*) from notes where workspace_id = $1 and trashed_at is not null and t.id = any(tag_ids))
+                   - (select count(*) from notes where workspace_id = $1 and trashed_at is not null and t.id = any(tag_ids)), 0
                from tags t where workspace_id = $1 and id = any($4::text[] || array(select unnest(tag_ids) from notes where id = any($5)))"#,
             actor.workspace.as_str(),
             &left("place"),
@@ -133,7 +134,11 @@ impl Store {
         for row in counts.fetch_all(&self.pool).await? {
             match row.name {
                 Some(name) => patch.tag_counts.push((name, row.count as usize)),
-                None => patch.totals.push((row.id.parse::<ColumnId>()?, row.count as usize)),
+                None => patch.totals.push((
+                    row.id.parse::<ColumnId>()?,
+                    (row.count - row.archived) as usize,
+                    row.archived as usize,
+                )),
             }
         }
         Ok(())

@@ -28,7 +28,7 @@ impl Store {
         let mut query = Query::new("select n.id, n.column_id, n.position from (");
         query.push_values(&board.columns, |mut row, column| _ = row.push_bind(column.id));
         push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
-        filter.push(query.push(" where n.column_id = wanted.id and"), actor)?;
+        filter.push_for_board(query.push(" where n.column_id = wanted.id and"), actor)?;
         query.push(format_args!(" order by n.position limit {most}) n"));
         let cards: Vec<(NoteId, ColumnId, String)> = query.build_query_as().fetch_all(&self.pool).await?;
         let rests = board.columns.iter().filter_map(|column| {

@@ -62,7 +62,7 @@ impl Store {
                        ) order by property_id) from property_values v where note_id = n.id
                    ) end as "values: Json<Vec<(PropertyId, PropertyValue)>>",
                    column_id as "column: ColumnId", position, moved_at, checked_items as "done!", check_items as "total!",
-                   has_board as "has_board!", pinned as "pinned!", trashed_at is not null as "trashed!",
+                   has_board as "has_board!", pinned as "pinned!", archived as "archived!", trashed_at is not null as "trashed!",
                    case when out_of_sight then hidden_from_ai end as hidden, created_at as "created_at!", updated_at as "updated_at!"
                from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id collate "C" offset 0) n"#,
@@ -85,6 +85,7 @@ impl Store {
                 has_board: row.has_board,
                 pinned: row.pinned,
                 trashed: row.trashed,
+                archived: row.archived,
                 hidden: row.hidden.map(|own| if own { Hidden::Itself } else { Hidden::Along }),
                 created_at: row.created_at,
                 updated_at: row.updated_at,

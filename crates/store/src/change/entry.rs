@@ -44,6 +44,7 @@ pub enum NoteField {
     CommentText(Diff<Option<CommentId>>),
     Trashed(Diff<bool>),
     Pinned(Diff<bool>),
+    Archived(Diff<bool>),
     HasBoard(Diff<bool>),
     Hidden(Diff<bool>),
     /// The note was deleted for good.
@@ -209,7 +210,7 @@ mod tests {
 
     #[test]
     fn an_entry_of_a_later_version_is_not_mistaken_for_a_known_one() {
-        assert_eq!(stored("note", "archived", json!(false), json!(true)).parse(), None);
+        assert_eq!(stored("note", "starred", json!(false), json!(true)).parse(), None);
         assert_eq!(stored("reminder", "row", json!(null), json!({})).parse(), None);
     }
 }

@@ -56,6 +56,7 @@ impl Entry {
                 | NoteField::CommentText(_)
                 | NoteField::Trashed(_)
                 | NoteField::Pinned(_)
+                | NoteField::Archived(_)
                 | NoteField::HasBoard(_) => (Unaffected, Everybody),
             },
             Self::Column(_, field) => match field {

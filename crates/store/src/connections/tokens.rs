@@ -131,7 +131,7 @@ impl Store {
         if row.calls as usize > limits::CALLS_PER_MINUTE {
             return Err(Problem::TooManyCalls.into());
         }
-        let reach = |Membership { id, name, role }| {
+        let reach = |Membership { id, name, role, .. }| {
             let actor = Actor::new(row.user, id, role, Surface::Mcp(row.name.clone()));
             GrantedWorkspace {
                 name,

@@ -36,6 +36,7 @@ impl Change<'_> {
         let board = BoardRef::Note(id);
         self.live_board(board).await?;
         for (column, row) in columns::of_board(self, board).await? {
+            self.empty_archive(column).await?;
             cards::move_all(self, column, None).await?;
             columns::put(self, column, Some(&row), None).await?;
         }

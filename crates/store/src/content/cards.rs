@@ -2,10 +2,14 @@
 
 use domain::{BoardRef, Limited, NoteId, Result, Slot, limits};
 
-use crate::{change::Change, rows::cards};
+use crate::{
+    change::Change,
+    rows::{cards, notes},
+};
 
 impl Change<'_> {
     /// Moves notes to a slot, keeping the order given, or off their boards with `None`.
+    /// A card that leaves its column leaves the archive too.
     pub async fn move_cards(&mut self, ids: &[NoteId], to: Option<Slot>) -> Result<()> {
         Limited::Items.check(ids.len(), limits::BULK)?;
         for &id in ids {
@@ -16,6 +20,9 @@ impl Change<'_> {
             let before = self.live_note(id).await?;
             if let (Some((BoardRef::Note(owner), _)), true) = (&reached, before.has_board) {
                 cards::check_nesting(self, id, *owner).await?;
+            }
+            if before.archived && before.column != to.map(|slot| slot.column) {
+                notes::set_archived(self, &[id], false).await?;
             }
             let place = cards::logged_place(to.map(|slot| slot.column), reached.map(|(_, position)| position));
             cards::put(self, vec![cards::Move::of(&before, place)]).await?;

@@ -32,7 +32,7 @@ impl Change<'_> {
                 columns::put(self, column, None, Some(&ColumnRow { board: BoardRef::Note(to), ..row })).await?;
                 let cards = query!(
                     r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2, $4)
-                       where column_id = $3 and trashed_at is null order by position"#,
+                       where column_id = $3 and trashed_at is null and not archived order by position"#,
                     self.workspace(),
                     self.user(),
                     source.as_str(),

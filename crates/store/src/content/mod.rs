@@ -1,5 +1,6 @@
 //! What people do to notes and boards. Each operation is a method of `Change`, so several can share one change.
 
+pub mod archive;
 pub mod assignees;
 pub mod boards;
 pub mod cards;

@@ -23,6 +23,7 @@ pub struct NoteEdit {
     /// `None` clears a value.
     pub values: Vec<(PropertyId, Option<PropertyValue>)>,
     pub pinned: Option<bool>,
+    pub archived: Option<bool>,
     /// A comment to add.
     pub comment: Option<String>,
 }
@@ -59,6 +60,9 @@ impl Change<'_> {
             if let Some(comment) = &edit.comment {
                 comments::add(self, CommentId::random(), id, comment).await?;
             }
+        }
+        if let Some(archived) = edit.archived {
+            self.archive_cards(ids, archived).await?;
         }
         note_tags::remove(self, ids, &edit.remove_tags).await?;
         note_tags::add(self, ids, &edit.add_tags).await?;

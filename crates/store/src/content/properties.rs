@@ -1,9 +1,12 @@
 //! Defining properties, and setting a note's values.
 
-use domain::{Error, NoteId, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result, text};
+use domain::{
+    Error, Limited, NoteId, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Result, limits, text,
+};
 
 use crate::{
     change::Change,
+    read::all_properties,
     rows::{assignees, properties, property_values, set_value::set_value, views},
 };
 
@@ -93,6 +96,23 @@ impl Change<'_> {
             _ => set_value(self, note, property.id, value).await?,
         }
         self.touch(&[note]).await
+    }
+
+    /// Gives several notes one value. `wanted` is made if the workspace has no property of its id or name.
+    pub async fn set_field(&mut self, ids: &[NoteId], wanted: &Property, value: Option<PropertyValue>) -> Result<()> {
+        Limited::Items.check(ids.len(), limits::SELECTION)?;
+        let (actor, key) = (self.actor, text::name_key(&wanted.name));
+        let all = all_properties(self.db(), actor).await?;
+        let known = all.iter().find(|it| it.id == wanted.id).or(all.iter().find(|it| text::name_key(&it.name) == key));
+        let id = match known {
+            Some(known) => known.id,
+            None => self.create_property_as(wanted.id, &wanted.name, wanted.kind, &wanted.options).await?,
+        };
+        for &note in ids {
+            self.live_note(note).await?;
+            set_value(self, note, id, value.clone()).await?;
+        }
+        self.touch(ids).await
     }
 
     /// `None` clears the value.

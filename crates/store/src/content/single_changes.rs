@@ -1,8 +1,8 @@
 //! Each operation as a change of its own, which is what most callers want.
 
 use domain::{
-    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, PropertyEdit, PropertyId, PropertyKind, PropertyValue,
-    Result, SavedView, Slot, UserId, ViewId,
+    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, Property, PropertyEdit, PropertyId, PropertyKind,
+    PropertyValue, Result, SavedView, Slot, UserId, ViewId,
 };
 
 use super::notes::NoteEdit;
@@ -30,6 +30,8 @@ macro_rules! single_changes {
 }
 
 single_changes! {
+    archive_cards(ids: &[NoteId], archived: bool) -> usize;
+    archive_column(id: ColumnId) -> usize;
     assign(notes: &[NoteId], member: (UserId, bool), property: &str) -> ();
     create_board(id: NoteId, names: &[String]) -> ();
     create_board_with(id: NoteId, named: &[(ColumnId, String)]) -> () as create_board;
@@ -55,6 +57,7 @@ single_changes! {
     update_property(id: PropertyId, edit: PropertyEdit) -> ();
     delete_property(id: PropertyId) -> ();
     set_property(note: NoteId, property: PropertyId, value: Option<PropertyValue>) -> ();
+    set_field(ids: &[NoteId], wanted: &Property, value: Option<PropertyValue>) -> () as set_property;
     set_choice(note: NoteId, property: PropertyId, choice: &str, chosen: bool) -> ();
     tag_notes(ids: &[NoteId], added: &[String], removed: &[String]) -> ();
     update_tag(tag: &str, name: Option<&str>, color: Option<&str>) -> ();

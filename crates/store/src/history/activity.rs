@@ -1,6 +1,6 @@
 //! The activity feed: changes with their authors and effects.
 
-use domain::{Activity, Interval, NoteId, Result, Through, text};
+use domain::{Activity, BoardRef, Interval, NoteId, Result, Through, text};
 use sqlx::{query, query_scalar};
 
 use super::undo::leftover::Leftover;
@@ -18,6 +18,8 @@ pub struct ActivityFilter {
     pub author: Option<String>,
     pub through: Option<Vec<Through>>,
     pub when: Option<Interval>,
+    /// Its columns, and the cards that are on it now.
+    pub board: Option<BoardRef>,
 }
 
 impl Store {
@@ -38,7 +40,10 @@ impl Store {
                  and ($5::text is null or email_key = $5) and ($6::text[] is null or surface = any($6))
                  and made_at <@ tstzrange($7, $8) and exists (
                      select from telling_entries($1, $2, $3)
-                     where number = c.number and ($4::text is null or subject_id = $4) offset 0
+                     where number = c.number and ($4::text is null or subject_id = $4) and ($11::text is null or $11 = (
+                           select coalesce(board_note_id, '') from columns
+                           where id = coalesce((select column_id from notes where id = subject_id), subject_id)
+                       )) offset 0
                  )
                order by number desc limit $10"#,
             actor.workspace.as_str(),
@@ -51,6 +56,7 @@ impl Store {
             filter.when.and_then(|when| when.to),
             before.unwrap_or(i64::MAX),
             limit as i64,
+            filter.board_owner(),
         )
         .fetch_all(&mut *db)
         .await?;
@@ -76,7 +82,10 @@ impl Store {
                  and ($5::text is null or email_key = $5) and ($6::text[] is null or surface = any($6))
                  and made_at <@ tstzrange($7, $8) and exists (
                      select from telling_entries($1, $2, $3)
-                     where number = c.number and ($4::text is null or subject_id = $4) offset 0
+                     where number = c.number and ($4::text is null or subject_id = $4) and ($9::text is null or $9 = (
+                           select coalesce(board_note_id, '') from columns
+                           where id = coalesce((select column_id from notes where id = subject_id), subject_id)
+                       )) offset 0
                  )"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
@@ -86,6 +95,7 @@ impl Store {
             filter.labels() as _,
             filter.when.and_then(|when| when.from),
             filter.when.and_then(|when| when.to),
+            filter.board_owner(),
         );
         Ok(count.fetch_one(&self.pool).await? as usize)
     }
@@ -120,6 +130,11 @@ impl Store {
 }
 
 impl ActivityFilter {
+    /// Empty for the workspace board.
+    fn board_owner(&self) -> Option<String> {
+        self.board.map(|board| board.note().map(|id| id.to_string()).unwrap_or_default())
+    }
+
     fn labels(&self) -> Option<Vec<String>> {
         self.through.as_ref().map(|through| through.iter().map(Through::label).collect())
     }

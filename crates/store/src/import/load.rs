@@ -74,7 +74,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
 impl Loader<'_> {
     async fn texts(&self, db: &mut PgConnection, notes: &[Note<'_>]) -> Result<()> {
         let table = "notes (id, workspace_id, origin, title, body, title_key, folded_title, excerpt, folded_text, checked_items,
-            check_items, has_board, pinned, hidden_from_ai, tag_ids, column_id, position, moved_at, created_at,
+            check_items, has_board, pinned, archived, hidden_from_ai, tag_ids, column_id, position, moved_at, created_at,
             updated_at)";
         let (actor, mut rows) = (self.plan.actor, Rows::begin(db, table).await?);
         let mut versions = Vec::new();
@@ -85,7 +85,7 @@ impl Loader<'_> {
             rows.plain(note.id).plain(actor.workspace).text(&text::storable(&note.origin));
             rows.text(&text.title).text(&text.body).text(&text.title_key).text(&text.folded_title);
             rows.text(&text.excerpt).text(&text.folded).plain(text.checklist.done).plain(text.checklist.total);
-            rows.plain(has_board).plain(note.pinned).plain(note.hidden);
+            rows.plain(has_board).plain(note.pinned).plain(note.archived).plain(note.hidden);
             let tags: BTreeSet<_> = note.tags.iter().map(|tag| self.plan.tags[*tag].as_str()).collect();
             rows.plain(format_args!("{{{}}}", Vec::from_iter(tags).join(",")));
             rows.optional(place.map(|(column, _)| column)).optional(place.map(|(_, position)| position));

@@ -100,6 +100,12 @@ impl<'a> Filters<'a> {
         self.criteria.push(Criterion::Finished(finished));
     }
 
+    pub fn archived(&mut self, archived: bool) {
+        if self.filter.archived.replace(archived) != Some(archived) {
+            self.criteria.push(Criterion::Archived(archived));
+        }
+    }
+
     /// Columns of these boards. A card must be in one of `with`, and in one of any that were asked for before.
     pub fn columns(&mut self, boards: &[Board], with: &[String], without: &[String]) -> Result<()> {
         let ids = |columns: Vec<&Column>| columns.iter().map(|column| column.id).collect::<Vec<_>>();

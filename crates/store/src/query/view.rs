@@ -44,6 +44,10 @@ impl Filters<'_> {
                     names::columns(&boards, std::slice::from_ref(&name)).map(|_| columns.push(name))
                 }
                 Condition::WithoutColumn(name) => self.columns(&boards, &[], &[name]),
+                Condition::Archived(archived) => {
+                    self.archived(archived);
+                    Ok(())
+                }
                 Condition::Finished(finished) => {
                     self.finished(finished);
                     Ok(())

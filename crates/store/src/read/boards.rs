@@ -46,11 +46,12 @@ impl Store {
             let columns: Vec<_> = board.columns.iter().map(|column| column.id).collect();
             let mut query = Query::new("select n.column_id, count(*) from");
             push_visible(&mut query, actor);
-            filter.push(query.push(" where n.column_id = any(").push_bind(columns).push(") and"), actor)?;
+            filter.push_for_board(query.push(" where n.column_id = any(").push_bind(columns).push(") and"), actor)?;
             let counts: Vec<(ColumnId, i64)> = query.push(" group by 1").build_query_as().fetch_all(&self.pool).await?;
             for column in &mut board.columns {
                 let passing = counts.iter().find(|(id, _)| *id == column.id).map_or(0, |(_, count)| *count as usize);
-                (column.total, column.hidden) = (passing, column.total.saturating_sub(passing));
+                let all = if filter.archived == Some(true) { column.archived } else { column.total };
+                (column.total, column.hidden) = (passing, all.saturating_sub(passing));
             }
         }
         Ok(board)
@@ -87,7 +88,7 @@ impl Store {
         push_visible(&mut query, actor);
         query.push(" join property_values held on held.note_id = n.id where held.property_id = any(array(");
         query.push("select id from properties where kind = 'person' and workspace_id = ").push_bind(actor.workspace);
-        filter.push(query.push(")) and n.column_id = any(").push_bind(pending).push(") and"), actor)?;
+        filter.push_for_board(query.push(")) and n.column_id = any(").push_bind(pending).push(") and"), actor)?;
         let (assigned, own): (i64, i64) = query.build_query_as().fetch_one(&self.pool).await?;
         Ok((assigned as usize, own as usize))
     }
@@ -113,7 +114,7 @@ impl Store {
         // The number of columns and the limit are in the SQL text, which lets PostgreSQL cache a good plan.
         query.push(" from (").push_values(columns, |mut row, column| _ = row.push_bind(column.id));
         push_visible(query.push(") as wanted (id) cross join lateral (select n.* from"), actor);
-        filter.push(query.push(" where n.column_id = wanted.id and"), actor)?;
+        filter.push_for_board(query.push(" where n.column_id = wanted.id and"), actor)?;
         query.push(" order by ").push(priority).push(format_args!(" limit {limit}) n{order}"));
         self.fetch_summaries(query).await
     }
@@ -122,7 +123,8 @@ impl Store {
         let rows = query!(
             r#"select c.board_note_id as "owner: NoteId", owner.title as "title?", c.id as "id: ColumnId", c.name, c.finished,
                    c.wip_limit, exists (select from collapsed_columns where column_id = c.id and user_id = $2) as "collapsed!",
-                   (select count(*) from visible_notes($1, $2, $5) where (select $6::bool) and column_id = c.id and trashed_at is null) as "total!"
+                   (select count(*) from visible_notes($1, $2, $5) where (select $6::bool) and column_id = c.id and trashed_at is null) as "total!",
+                   (select count(*) from visible_notes($1, $2, $5) where (select $6::bool) and column_id = c.id and trashed_at is null and archived) as "archived!"
                from columns c left join visible_notes($1, $2, $5) owner on owner.id = c.board_note_id and owner.trashed_at is null
                where c.workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
                  and (c.board_note_id is null or owner.id is not null)
@@ -146,8 +148,9 @@ impl Store {
                     finished: row.finished,
                     wip_limit: row.wip_limit.map(|limit| limit as u32),
                     collapsed: row.collapsed,
-                    total: row.total as usize,
+                    total: (row.total - row.archived) as usize,
                     hidden: 0,
+                    archived: row.archived as usize,
                     cards: Vec::new(),
                 })
                 .collect(),

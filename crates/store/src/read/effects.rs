@@ -214,6 +214,7 @@ impl EffectRow {
             NoteField::Attachment(file) => Event::Attached(other, file.after.is_some()),
             NoteField::Comment(comment) => Event::Commented(comment.after.is_some()),
             NoteField::Trashed(flag) => Event::Trashed(flag.after),
+            NoteField::Archived(flag) => Event::Archived(flag.after),
             NoteField::Pinned(flag) => Event::Pinned(flag.after),
             NoteField::HasBoard(flag) => Event::HasBoard(flag.after),
             NoteField::Hidden(flag) => Event::Hidden(flag.after),

@@ -18,6 +18,8 @@ pub struct NoteFilter {
     pub without_columns: Vec<ColumnId>,
     /// Cards in finished columns, or in the others. Notes on no board are neither.
     pub finished: Option<bool>,
+    /// Left open, a board has no archived cards, and a list has them unless it is of pending cards.
+    pub archived: Option<bool>,
     pub properties: Vec<PropertyTest>,
     /// Each of these must be in one of the note's person properties. `None` asks for notes with no assignee.
     pub assignees: Vec<Option<UserId>>,
@@ -50,6 +52,11 @@ pub enum Comparison {
 }
 
 impl NoteFilter {
+    /// As [`NoteFilter::push`], for the cards of a board.
+    pub(crate) fn push_for_board(&self, query: &mut Query, actor: &Actor) -> Result<()> {
+        Self { archived: self.archived.or(Some(false)), ..self.clone() }.push(query, actor)
+    }
+
     /// Appends a condition on the notes named `n`.
     pub(crate) fn push(&self, query: &mut Query, actor: &Actor) -> Result<()> {
         Limited::Text.check(self.contains.chars().count(), limits::SEARCH)?;
@@ -73,6 +80,9 @@ impl NoteFilter {
         }
         if !self.without_columns.is_empty() {
             query.push(" and (n.column_id = any(").push_bind(self.without_columns.clone()).push(")) is not true");
+        }
+        if let Some(archived) = self.archived.or(self.finished.filter(|finished| !finished)) {
+            query.push(if archived { " and n.archived" } else { " and not n.archived" });
         }
         if let Some(finished) = self.finished {
             query

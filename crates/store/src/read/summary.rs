@@ -32,7 +32,7 @@ pub fn select(actor: &Actor) -> Query {
                  ), '[]') end
              ))) order by p.name_key)
              from property_values v join properties p on p.id = property_id where note_id = n.id
-         ) end",
+         ) end, n.archived",
     );
     query
 }
@@ -63,6 +63,7 @@ impl FromRow<'_, PgRow> for SummaryRow {
             has_board: row.try_get(7)?,
             pinned: row.try_get(8)?,
             trashed: row.try_get(9)?,
+            archived: row.try_get(15)?,
             hidden: row.try_get::<Option<bool>, _>(10)?.map(|own| if own { Hidden::Itself } else { Hidden::Along }),
             created_at: row.try_get(11)?,
             updated_at: row.try_get(12)?,

@@ -20,6 +20,19 @@ pub(crate) async fn set_hidden(change: &mut Change<'_>, ids: &[NoteId], hidden: 
     Ok(())
 }
 
+/// Returns how many of them it changed.
+pub(crate) async fn set_archived(change: &mut Change<'_>, ids: &[NoteId], archived: bool) -> Result<usize> {
+    change.plan_for(ids.len()).await?;
+    let changed = query_scalar!(
+        r#"update notes set archived = $2 where id = any($1) and archived <> $2 returning id as "id: NoteId""#,
+        ids as _,
+        archived,
+    );
+    let changed = changed.fetch_all(change.db()).await?;
+    changed.iter().for_each(|id| change.record_note(*id, NoteField::Archived(Diff::switched(archived))));
+    Ok(changed.len())
+}
+
 pub(crate) async fn set_pinned(change: &mut Change<'_>, id: NoteId, pinned: bool) -> Result<()> {
     let changed = query!("update notes set pinned = $2 where id = $1 and pinned <> $2", id.as_str(), pinned);
     if changed.execute(change.db()).await?.rows_affected() > 0 {
@@ -38,6 +51,7 @@ pub(crate) struct NoteState {
     pub position: Option<String>,
     pub moved_at: Option<DateTime<Utc>>,
     pub trashed: bool,
+    pub archived: bool,
     /// Nobody has changed the note for 15 seconds.
     pub at_rest: bool,
 }
@@ -53,7 +67,7 @@ impl Change<'_> {
             NoteState,
             r#"select n.id as "id!: NoteId", title as "title!", version as "version!", has_board as "has_board!",
                       column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
-                      updated_at < now() - interval '15 seconds' as "at_rest!"
+                      archived as "archived!", updated_at < now() - interval '15 seconds' as "at_rest!"
                from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id offset 0) n"#,
             self.workspace(),

@@ -1,4 +1,4 @@
-//! Links that let one person into a workspace. Only a hash of each is kept.
+//! Links that let people into a workspace. Only a hash of each is kept.
 
 use super::members;
 use domain::{Error, Invitation, InvitationId, Limited, Offer, Problem, Result, Role, UserId, WorkspaceId, limits};
@@ -12,14 +12,20 @@ use crate::{
 };
 
 impl Store {
-    /// Returns the code. Owners are made from members, never invited.
+    /// For one person.
     pub async fn invite(&self, actor: &Actor, role: Role) -> Result<String> {
+        self.invite_several(actor, role, 1).await
+    }
+
+    /// Returns the code. Owners are made from members, never invited.
+    pub async fn invite_several(&self, actor: &Actor, role: Role, people: usize) -> Result<String> {
+        Limited::Items.check(people, limits::MEMBERS)?;
         actor.must_be_person()?;
         Limited::Items.check(self.invitations(actor).await?.len() + 1, limits::INVITATIONS)?;
         let code = passwords::random_secret();
         let made = query!(
             "with expired as (delete from invitations where workspace_id = $2 and expires_at < now())
-             insert into invitations select $1, workspace_id, user_id, $4, $5::text, now() + make_interval(days => $6) from members
+             insert into invitations select $1, workspace_id, user_id, $4, $5::text, now() + make_interval(days => $6), $7 from members
              where workspace_id = $2 and user_id = $3 and role = 'owner' and $5 <> 'owner' for share",
             InvitationId::random() as _,
             actor.workspace.as_str(),
@@ -27,6 +33,7 @@ impl Store {
             passwords::digest(&code),
             role as Role,
             limits::INVITATION_DAYS as i32,
+people.max(1) as i32,
         );
         if made.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(code) }
     }
@@ -35,7 +42,7 @@ impl Store {
     pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
         let invitations = query_as!(
             Invitation,
-            r#"select id as "id: InvitationId", role as "role: Role", expires_at from invitations
+            r#"select id as "id: InvitationId", role as "role: Role", expires_at, uses from invitations
                where workspace_id = $1 and expires_at > now()
                  and exists (select from members where workspace_id = $1 and user_id = $2 and role = 'owner')
                order by expires_at"#,
@@ -60,7 +67,7 @@ impl Store {
             r#"select w.name as workspace, u.name as from, role as "role: Role", is_admin or sign_up = 'open' as "admits!",
                    (select role from members where workspace_id = w.id and user_id = $2) as "held: Role"
                from invitations join workspaces w on w.id = workspace_id join users u on u.id = user_id, admissions
-               where code_hash = $1 and expires_at > now()"#,
+               where code_hash = $1 and expires_at > now() and ($2 = any(used_by)) is not true"#,
             passwords::digest(code),
             reader as _,
         );
@@ -78,7 +85,7 @@ impl Store {
     }
 }
 
-/// Spends the invitation, and commits.
+/// Spends one use of the invitation, and commits.
 pub(crate) async fn join(
     store: &Store,
     mut transaction: PgTransaction<'static>,
@@ -87,13 +94,17 @@ pub(crate) async fn join(
 ) -> Result<Actor> {
     let others = count_for(&mut transaction, user).await?;
     let invitation = query!(
-        r#"delete from invitations i where code_hash = $1 and expires_at > now()
+        r#"update invitations i set uses = uses - 1, used_by = used_by || $2::text
+           where code_hash = $1 and expires_at > now() and $2 <> all(used_by)
            returning workspace_id as "workspace: WorkspaceId", role as "role: Role",
                (select role from members where workspace_id = i.workspace_id and user_id = $2) as "held: Role""#,
         passwords::digest(code),
         user.as_str(),
     );
     let invitation = invitation.fetch_optional(&mut *transaction).await?.ok_or(Problem::BadLink)?;
+    query!("delete from invitations where code_hash = $1 and uses = 0", passwords::digest(code))
+        .execute(&mut *transaction)
+        .await?;
     let actor = Actor::new(user, invitation.workspace, invitation.role, Surface::App);
     if let Some(held) = invitation.held {
         if !invitation.role.allows_more_than(held) {

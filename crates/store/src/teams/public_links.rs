@@ -111,13 +111,15 @@ impl Guest<'_> {
             board.link.title = self.store.workspace_name(&self.host).await?;
         }
         board.columns.iter_mut().flat_map(|column| &mut column.cards).for_each(redact);
+        board.columns.iter_mut().for_each(|column| column.archived = 0);
         Ok(Some(board))
     }
 
     /// The shared note, or a card of the shared board.
     pub async fn note(&self, id: NoteId) -> Result<Note> {
         let mut note = self.store.note(&self.host, id).await?;
-        let board = note.summary.card.as_ref().map(|card| Shared::Board(card.board.id));
+        let board =
+            note.summary.card.as_ref().filter(|_| !note.summary.archived).map(|card| Shared::Board(card.board.id));
         let is_shown = !note.summary.trashed && (self.what == Shared::Note(id) || Some(self.what) == board);
         redact(&mut note.summary);
         if is_shown { Ok(note) } else { Err(Error::NotFound) }
@@ -134,7 +136,7 @@ impl Guest<'_> {
 
 /// Removes what a note would reveal of the rest of the workspace.
 fn redact(note: &mut NoteSummary) {
-    (note.card, note.hidden, note.has_board) = (None, None, false);
+    (note.card, note.hidden, note.has_board, note.archived) = (None, None, false, false);
     note.tags.iter_mut().for_each(|tag| tag.hidden = false);
     for named in &mut note.properties {
         if let PropertyValue::People(people) = &mut named.value {

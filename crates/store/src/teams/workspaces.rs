@@ -76,8 +76,12 @@ impl Store {
     pub(crate) async fn memberships(&self, user: UserId) -> Result<Vec<Membership>> {
         let rows = query_as!(
             Membership,
-            r#"select id as "id: WorkspaceId", name, role as "role: Role" from members join workspaces on id = workspace_id
-               where user_id = $1 and not is_scratch order by joined_at"#,
+            r#"select w.id as "id: WorkspaceId", w.name, m.role as "role: Role", case when count(*) over (partition by lower(w.name)) > 1 then (
+                   select case when u.id <> $1 then coalesce(nullif(u.name, ''), u.email) end from members o join users u on u.id = o.user_id
+                   where o.workspace_id = w.id and o.role = 'owner' order by o.joined_at limit 1
+               ) end as owner
+               from members m join workspaces w on w.id = m.workspace_id
+               where m.user_id = $1 and not w.is_scratch order by m.joined_at"#,
             user.as_str(),
         );
         Ok(rows.fetch_all(&self.pool).await?)

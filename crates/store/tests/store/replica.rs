@@ -51,7 +51,17 @@ fn on_screen(workspace: &Workspace, actor: &Actor) -> String {
         let place = note.card.filter(|_| !row.trashed).map(|card| card.column);
         format!(
             "{:?}",
-            (row.id, note.title, note.tags, note.properties, place, note.has_board, note.pinned, note.trashed)
+            (
+                row.id,
+                note.title,
+                note.tags,
+                note.properties,
+                place,
+                note.has_board,
+                note.pinned,
+                note.trashed,
+                note.archived
+            )
         )
     });
     let mut boards: Vec<_> = workspace.catalog.boards.iter().map(|board| board.link.id).collect();
@@ -62,7 +72,15 @@ fn on_screen(workspace: &Workspace, actor: &Actor) -> String {
     let columns = boards.map(|it| {
         format!(
             "{:?}",
-            (it.id, it.name, it.finished, it.wip_limit, it.total, Vec::from_iter(it.cards.iter().map(|card| card.id)))
+            (
+                it.id,
+                it.name,
+                it.finished,
+                it.wip_limit,
+                it.total,
+                it.archived,
+                Vec::from_iter(it.cards.iter().map(|card| card.id))
+            )
         )
     });
     let catalog = format!("{:?}", (&workspace.catalog.tags, &workspace.catalog.properties));
@@ -82,7 +100,7 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
     let (kind, option) =
         (*PropertyKind::ALL[1..].choose(random)?, property.and_then(|it| it.options.choose(random)).cloned());
     let ids = if flag && other.id != row.id { vec![row.id, other.id] } else { vec![row.id] };
-    let action = random.random_range(0..27);
+    let action = random.random_range(0..31);
     let mut unit = || random.random();
     Some(match action {
         0..3 => Edit::Create(Creation {
@@ -160,6 +178,18 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
             property?.id,
             PropertyEdit { name: Some(word), remove_options: option.into_iter().collect(), ..PropertyEdit::default() },
         ),
+        26 | 27 => Edit::Archive(ids, action == 26),
+        28 => Edit::ArchiveColumn(Some(column).filter(|_| flag)?),
+        29 => Edit::SetField(
+            ids,
+            Property {
+                id: PropertyId::from_random(unit),
+                name: format!("{word} number"),
+                kind: PropertyKind::Number,
+                options: Vec::new(),
+            },
+            flag.then_some(PropertyValue::Number(1.5)),
+        ),
         _ => Edit::DeleteProperty(property.filter(|_| flag)?.id),
     })
 }
@@ -227,8 +257,15 @@ async fn an_edit_shows_as_the_server_makes_it_and_patches_keep_a_replica_equal(p
 async fn a_filtered_board_is_asked_for_again_only_when_that_may_change_it(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (mut random, mut replica, mut asked) = (StdRng::seed_from_u64(5), whole(&it).await, 0);
-    let views =
-        ["tag=red", "not_tag=blue&finished=false", "assignee=me", "q=plum", "moved=today", "column=Done&column=teal"];
+    let views = [
+        "tag=red",
+        "not_tag=blue&finished=false",
+        "assignee=me",
+        "q=plum",
+        "moved=today",
+        "column=Done&column=teal",
+        "archived=true",
+    ];
     let queries = views.map(|view| Query::Board(MAIN, View::from_query(view).filters));
     for step in 0..150 {
         let Some(edit) = shown_edit(&mut random, &replica.workspace, &it.actor) else { continue };

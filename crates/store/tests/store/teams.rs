@@ -166,3 +166,42 @@ async fn a_public_link_is_listed_as_working_only_while_it_does(pool: PgPool) {
     it.store.trash_notes(&it.actor, &[owner]).await.unwrap();
     assert_eq!(works().await, [false, false]);
 }
+
+#[sqlx::test(migrations = false)]
+async fn an_invitation_admits_as_many_as_it_was_made_for_and_each_only_once(pool: PgPool) {
+    let (it, here) = (Fixture::new(pool).await, Visitor::default());
+    let (store, code) = (&it.store, it.store.invite_several(&it.actor, Role::Editor, 2).await.unwrap());
+    let account = async |name: &str| store.add_account(&format!("{name}@example.com"), PASSWORD).await.unwrap();
+    let (first, second, third) = (account("first").await, account("second").await, account("third").await);
+    for person in [&it.actor, &first] {
+        store.accept_invitation(person, &code, &here).await.unwrap();
+    }
+    store.remove_member(&it.actor, first.user).await.unwrap();
+    assert_eq!(problem(store.accept_invitation(&first, &code, &here).await), Problem::BadLink);
+    assert_eq!(store.invitations(&it.actor).await.unwrap()[0].uses, 1);
+    let (a, b) =
+        tokio::join!(store.accept_invitation(&second, &code, &here), store.accept_invitation(&third, &code, &here));
+    assert_eq!(Vec::from_iter([a.err(), b.err()].into_iter().flatten()), [Problem::BadLink.into()]);
+    assert_eq!((roles(&it, &it.actor).await.len(), store.invitations(&it.actor).await.unwrap().len()), (2, 0));
+}
+
+#[sqlx::test(migrations = false)]
+async fn of_two_workspaces_with_one_name_the_other_persons_says_whose_it_is(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let editor = it.colleague("editor", Role::Editor).await;
+    let suffixes = async || Vec::from_iter(it.store.workspaces(&editor).await.unwrap().iter().map(|own| own.suffix()));
+    assert_eq!(suffixes().await, ["", " (owner)"]);
+    it.store.rename_workspace(&it.actor, "Bakery").await.unwrap();
+    assert_eq!(suffixes().await, ["", ""]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_public_board_does_not_open_its_archived_cards(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let (link, card) = (it.store.share(&it.actor, Shared::Board(MAIN)).await.unwrap(), it.id("Review PR 42").await);
+    let guest = it.store.guest(&link, &Visitor::default()).await.unwrap();
+    assert!(guest.note(card).await.is_ok());
+    it.store.archive_cards(&it.actor, &[card], true).await.unwrap();
+    assert_eq!(guest.note(card).await.err(), Some(Error::NotFound));
+    assert_eq!(guest.board().await.unwrap().unwrap().locate(card), None);
+}

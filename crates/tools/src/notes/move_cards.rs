@@ -5,7 +5,11 @@ use serde_json::{Map, Value, json};
 use store::{NoteFilter, Page, Sort};
 
 use super::targets::{self, BulkChange, Targets};
-use crate::{Access, Outcome, ToolContext, mistake, names, read::ListNotes, registry::Tool};
+use crate::{
+    Access, Outcome, ToolContext, mistake, names,
+    read::{Archive, ListNotes},
+    registry::Tool,
+};
 
 /// Move cards or notes to a column. To finish a task, move it to a finished column.
 #[derive(Deserialize, JsonSchema)]
@@ -41,9 +45,9 @@ impl Tool for MoveCards {
     const ACCESS: Access = Access::Alters;
     const CORE_ARGUMENTS: &[&str] = &["ids", "column"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+    async fn run(mut self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
-        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
+        let targets = Targets::find(context, &self.ids, self.filters.take(), Archive::LeftOut).await?;
         let ids = targets.ids();
         let has_destination =
             self.column.is_some() || self.board.is_some() || self.position.is_some() || self.before.is_some();

@@ -7,7 +7,7 @@ use store::Actor;
 
 use crate::{
     Outcome, ToolContext, mistake, names,
-    read::ListNotes,
+    read::{Archive, ListNotes},
     results::{self, ChangedNotes, changed_notes},
     selection::{self, Selection},
 };
@@ -44,10 +44,15 @@ pub fn in_zone(context: &ToolContext, time_zone: Option<&str>, filters: Option<&
 }
 
 impl Targets {
-    pub async fn find(context: &ToolContext, ids: &[String], filters: Option<&ListNotes>) -> Result<Self> {
+    pub async fn find(
+        context: &ToolContext,
+        ids: &[String],
+        filters: Option<ListNotes>,
+        archive: Archive,
+    ) -> Result<Self> {
         match (ids.is_empty(), filters) {
             (false, None) => Ok(Self { notes: names::notes(context, ids).await?, matched: None, criteria: Vec::new() }),
-            (true, Some(filters)) => Self::matching(context, filters).await,
+            (true, Some(filters)) => Self::matching(context, &filters.with_archive(archive)).await,
             (true, None) => Err(mistake("This needs `ids` or `where`.")),
             (false, Some(_)) => Err(mistake("Give `ids` or `where`, not both.")),
         }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::targets::{self, BulkChange, Targets};
 use crate::{
     Access, Outcome, ToolContext, names,
-    read::ListNotes,
+    read::{Archive, ListNotes},
     registry::Tool,
     results::{Changed, ChangedNotes, changed_notes},
 };
@@ -39,9 +39,9 @@ impl Tool for TrashNotes {
     const ACCESS: Access = Access::Alters;
     const CORE_ARGUMENTS: &[&str] = &["ids"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+    async fn run(mut self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
-        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
+        let targets = Targets::find(context, &self.ids, self.filters.take(), Archive::LeftOut).await?;
         if targets.notes.is_empty() {
             return Ok(targets.no_match().map(|change| Trashed { change, trashed_total: 0 }));
         }

@@ -7,12 +7,12 @@ use store::NoteEdit;
 use super::targets::{self, BulkChange, Targets};
 use crate::{
     Access, Outcome, ToolContext, mistake, names,
-    read::ListNotes,
+    read::{Archive, ListNotes},
     registry::Tool,
     values::{self, NamedText},
 };
 
-/// Rename, tag, pin or comment on notes, or set their properties.
+/// Rename, tag, pin, archive or comment on notes, or set their properties.
 ///
 /// What is left out stays.
 #[derive(Deserialize, JsonSchema)]
@@ -32,6 +32,8 @@ pub struct UpdateNotes {
     #[serde(default)]
     clear_properties: Vec<String>,
     pinned: Option<bool>,
+    /// Put cards away, or back in their place.
+    archived: Option<bool>,
     /// Adds a comment. @name mentions a member.
     comment: Option<String>,
     /// IANA zone. Over MCP, dates are UTC without it.
@@ -47,9 +49,10 @@ impl Tool for UpdateNotes {
     const CORE_ARGUMENTS: &[&str] =
         &["ids", "title", "add_tags", "remove_tags", "set_properties", "clear_properties", "pinned"];
 
-    async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+    async fn run(mut self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
-        let targets = Targets::find(context, &self.ids, self.filters.as_ref()).await?;
+        let archive = if self.archived == Some(false) { Archive::Included } else { Archive::LeftOut };
+        let targets = Targets::find(context, &self.ids, self.filters.take(), archive).await?;
         let ToolContext { store, actor, .. } = context;
         let ids = targets.ids();
         if self.title.is_some() && ids.len() > 1 {
@@ -71,11 +74,12 @@ impl Tool for UpdateNotes {
             remove_tags: names::tags(store, actor, &self.remove_tags).await?,
             values,
             pinned: self.pinned,
+            archived: self.archived,
             comment: self.comment.filter(|comment| !comment.trim().is_empty()),
         };
         if edit == NoteEdit::default() {
             return Err(names::nothing_to_change(
-                "title, add_tags, remove_tags, set_properties, clear_properties, pinned or comment",
+                "title, add_tags, remove_tags, set_properties, clear_properties, pinned, archived or comment",
             ));
         }
         if ids.is_empty() {

@@ -55,6 +55,8 @@ pub struct BoardContents {
     finished_total: usize,
     /// How many cards do not pass the filters. No other total counts them.
     hidden_by_filters: usize,
+    /// How many archived cards were left out. list_notes has them.
+    archived_total: usize,
     /// Those with pending cards, the busiest first.
     other_boards: Vec<OtherBoard>,
     /// Present when a pending card has an assignee.
@@ -165,6 +167,7 @@ impl Tool for GetBoard {
             include_finished,
             criteria: filters.criteria,
             hidden_by_filters: hidden,
+            archived: board.archived_total(),
             other_boards: others,
             owners,
         };
@@ -237,6 +240,7 @@ fn frame(board: &Board, hidden: usize, others: &[(BoardLink, usize)]) -> BoardCo
         pending_total: board.pending_total(),
         finished_total: board.finished_total(),
         hidden_by_filters: hidden,
+        archived_total: board.archived_total(),
         other_boards: others.collect(),
         assignees: None,
         partial: None,

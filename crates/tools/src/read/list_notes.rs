@@ -46,6 +46,8 @@ pub struct ListNotes {
     contains: Option<String>,
     /// Look in the trash instead.
     trashed: bool,
+    /// Only archived cards (true), or none of them (false).
+    archived: Option<bool>,
     /// Default: updated. Dates sort newest first, unless _asc.
     sort: Option<Order>,
     /// Default 25, up to 100.
@@ -55,6 +57,18 @@ pub struct ListNotes {
     pub time_zone: Option<String>,
     /// Notes with this member in a person property: "me", a name, an email, or "none".
     assignee: Option<String>,
+    /// What holds when `archived` is left out.
+    #[serde(skip)]
+    archive: Archive,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Archive {
+    #[default]
+    Included,
+    /// The cards of a board or a column are those that it shows. Finished work still counts its archived cards.
+    AsShown,
+    LeftOut,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -139,6 +153,10 @@ impl Tool for ListNotes {
 }
 
 impl ListNotes {
+    pub(crate) fn with_archive(self, archive: Archive) -> Self {
+        Self { archive, ..self }
+    }
+
     pub async fn filters<'a>(&self, context: &'a ToolContext) -> Result<Filters<'a>> {
         let mut filters = Filters::new(&context.store, &context.actor, context.clock_in(self.time_zone.as_deref())?);
         filters.tags(&self.tags, &self.without_tags).await?;
@@ -171,11 +189,19 @@ impl ListNotes {
     async fn filter_by_place(&self, context: &ToolContext, filters: &mut Filters<'_>) -> Result<()> {
         filters.filter.trashed = self.trashed;
         filters.criteria.extend(self.trashed.then_some(Criterion::Trashed));
+        if let Some(archived) = self.archived {
+            filters.archived(archived);
+        } else if self.archive == Archive::LeftOut {
+            filters.filter.archived = Some(false);
+        }
         if let Some(finished) = self.finished {
             filters.finished(finished);
         }
         if self.board.is_none() && self.columns.is_empty() && self.without_columns.is_empty() {
             return Ok(());
+        }
+        if self.archive == Archive::AsShown && self.finished != Some(true) && self.moved.is_none() {
+            filters.filter.archived.get_or_insert(false);
         }
         let mut boards = context.store.uncounted_boards(&context.actor).await?;
         if let Some(name) = &self.board {

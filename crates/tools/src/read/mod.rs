@@ -15,6 +15,7 @@ pub use get_note_version::GetNoteVersion;
 pub use get_notes::GetNotes;
 pub use get_screen::GetScreen;
 pub use list_changes::ListChanges;
+pub(crate) use list_notes::Archive;
 pub use list_notes::ListNotes;
 pub use read_attachment::ReadAttachment;
 pub use search_notes::SearchNotes;

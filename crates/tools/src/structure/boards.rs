@@ -65,7 +65,9 @@ impl Tool for DeleteBoard {
         let deleted = context.store.delete_board(&context.writer(true), owner).await?;
         Ok(changed(
             deleted.change,
-            DeletedBoard { cards_kept_as_notes: board.pending_total() + board.finished_total() },
+            DeletedBoard {
+                cards_kept_as_notes: board.pending_total() + board.finished_total() + board.archived_total(),
+            },
         ))
     }
 }

@@ -37,6 +37,7 @@ fn arguments(tool: &str, random: &mut StdRng, changes: &[i64]) -> Value {
         ("update_notes", 1) => {
             json!({ "ids": [any(&NOTES), any(&NOTES)], "add_tags": any(&TAGS), "remove_tags": "work" })
         }
+        ("update_notes", 2) if coin => json!({ "ids": any(&NOTES), "archived": any(&["true", "true", "false"]) }),
         ("update_notes", 2) => json!({ "ids": any(&NOTES), "clear_properties": any(&PROPERTIES) }),
         ("update_notes", _) => {
             json!({ "ids": any(&NOTES), "set_properties": { "name": any(&PROPERTIES), "value": any(&OPTIONS) } })

@@ -121,4 +121,5 @@ pub async fn fill(store: &Store, actor: &Actor, seed: u64) {
         // A card that would be inside its own board is refused.
         _ = store.move_cards(actor, &[card], Some(Slot { column: columns.choose(random).unwrap().id, before })).await;
     }
+    store.archive_column(actor, columns.choose(random).unwrap().id).await.unwrap();
 }

@@ -197,6 +197,7 @@ mod tests {
             include_finished: false,
             criteria: Vec::new(),
             hidden_by_filters: 0,
+            archived: 0,
             other_boards: Vec::new(),
             owners: (!own.is_empty()).then_some(Owners { mine_total: mine.len(), mine, others: 1, nobody: 0 }),
         };

@@ -338,7 +338,7 @@ fn begins_with_pronoun(words: &Words, rest: &Words) -> bool {
 }
 
 pub fn is_pending(note: &NoteSummary) -> bool {
-    note.card.as_ref().is_some_and(|card| !card.finished)
+    !note.archived && note.card.as_ref().is_some_and(|card| !card.finished)
 }
 
 /// Keeps those that pass, unless none does.

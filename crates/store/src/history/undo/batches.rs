@@ -20,6 +20,7 @@ enum Kind {
     /// Each of these has the state to return to.
     Trashed(bool),
     Hidden(bool),
+    Archived(bool),
     Tagged(TagId, bool),
     Value(PropertyId),
 }
@@ -61,6 +62,7 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
         Kind::Trashed(true) => trash::trash(change, &reached).await.map(drop).map(all),
         Kind::Trashed(false) => notes::restore(change, &reached).await,
         Kind::Hidden(hidden) => rows::notes::set_hidden(change, &reached, hidden).await.map(all),
+        Kind::Archived(archived) => rows::notes::set_archived(change, &reached, archived).await.map(drop).map(all),
         Kind::Tagged(tag, tagged) => notes::revert_tagging(change, &reached, tag, tagged).await.map(all),
         Kind::Value(property) => {
             let diffs = batch.iter().filter_map(|entry| match entry {
@@ -94,6 +96,7 @@ fn kind_of(entry: &Entry) -> Option<(NoteId, Kind)> {
         Entry::Value(id, property, _) => (*id, Kind::Value(*property)),
         Entry::Note(id, NoteField::Place(_)) => (*id, Kind::Place),
         Entry::Note(id, NoteField::Trashed(flag)) => (*id, Kind::Trashed(flag.before)),
+        Entry::Note(id, NoteField::Archived(flag)) => (*id, Kind::Archived(flag.before)),
         Entry::Note(id, NoteField::Hidden(flag)) => (*id, Kind::Hidden(flag.before)),
         Entry::Note(id, NoteField::Tag(Diff { before, after })) => {
             (*id, Kind::Tagged(before.or(*after)?, before.is_some()))

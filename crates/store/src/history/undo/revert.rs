@@ -90,7 +90,11 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField) -> 
         // The version holds the title too, and reverting a title rewrites the links to it.
         NoteField::Title(_) | NoteField::Relinked(_) => Ok(()),
         NoteField::Version(version) => text::revert(change, id, version.after.ok_or(Error::Conflict)?).await,
-        NoteField::Place(_) | NoteField::Hidden(_) | NoteField::Trashed(_) | NoteField::Tag(_) => {
+        NoteField::Place(_)
+        | NoteField::Archived(_)
+        | NoteField::Hidden(_)
+        | NoteField::Trashed(_)
+        | NoteField::Tag(_) => {
             unreachable!("reverted in batches")
         }
         NoteField::Pinned(flag) => notes::set_pinned(change, id, flag.before).await,

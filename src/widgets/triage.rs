@@ -1,0 +1,123 @@
+//! Giving notes an assignee, a due date or a priority, and archiving them, each by one key or one menu entry.
+
+use chrono::{Datelike, Days, NaiveDate};
+use domain::{
+    Edit, NoteId, NoteSummary, Property, PropertyId, PropertyKind, PropertyValue, names_due_date, replica::same_name,
+};
+use leptos::prelude::*;
+
+use super::{app_state::AppState, assignees::assignee_menu, questions::Question};
+use crate::{
+    platform::{browser, names::day_label, session},
+    ui::{Icon, Item},
+};
+
+pub type Act = fn(AppState, &[NoteSummary]);
+
+/// What a key does, in lower case.
+pub fn action(key: &str) -> Option<Act> {
+    Some(match key {
+        _ if !session::may_write() => return None,
+        "i" => assignee_menu,
+        "d" => due_menu,
+        "p" => priority_menu,
+        "e" => toggle_archived,
+        _ => return None,
+    })
+}
+
+pub fn items(app: AppState, note: &NoteSummary) -> Vec<Item> {
+    let item = |label: String, icon, act: Act| {
+        let note = note.clone();
+        Item::new(label, move || act(app, std::slice::from_ref(&note))).icon(icon)
+    };
+    let archive = if note.archived { text!(archive.restore) } else { text!(archive.put) };
+    let mut items = vec![
+        item(text!(team.assign), Icon::Person, assignee_menu).key('i'),
+        item(text!(triage.due), Icon::Calendar, due_menu).key('d'),
+        item(text!(triage.priority), Icon::Flag, priority_menu).key('p'),
+    ];
+    items
+        .extend((note.card.is_some() || note.archived).then(|| item(archive, Icon::Archive, toggle_archived).key('e')));
+    items
+}
+
+pub fn toggle_archived(app: AppState, notes: &[NoteSummary]) {
+    let archived = notes.iter().all(|note| note.archived);
+    match archived || notes.iter().all(|note| note.card.is_some()) {
+        true => app.edits.make(Edit::Archive(ids(notes), !archived)),
+        false => app.toasts.error(text!(archive.only_cards)),
+    }
+}
+
+pub fn due_menu(app: AppState, notes: &[NoteSummary]) {
+    let property = field(app, notes, PropertyKind::Date, names_due_date, text!(triage.due_name), Vec::new());
+    let Some(today) = browser::local_day(&js_sys::Date::new_0()) else { return };
+    let weekday = u64::from(today.weekday().num_days_from_monday());
+    let choices = [
+        (text!(date.today), 0),
+        (text!(date.tomorrow), 1),
+        (text!(triage.friday), (10 - weekday) % 7 + 1),
+        (text!(triage.monday), 7 - weekday),
+        (text!(triage.in_a_week), 7),
+    ];
+    let days = choices.into_iter().map(|(label, ahead)| {
+        let day = today + Days::new(ahead);
+        setting(app, notes, &property, format!("{label} · {}", day_label(day, false)), PropertyValue::Date(day))
+    });
+    let (ids, asked) = (ids(notes), property.clone());
+    let other = Item::new(text!(triage.other_day), move || {
+        let (ids, property) = (ids.clone(), asked.clone());
+        app.overlay.ask(Question { kind: "date", ..Question::text(property.name.clone(), "") }, move |day| {
+            let value = day.parse::<NaiveDate>().ok().map(PropertyValue::Date);
+            _ = value.map(|value| app.edits.make(Edit::SetField(ids.clone(), property.clone(), Some(value))));
+        });
+    });
+    open(app, notes, &property, days.chain([other]).collect());
+}
+
+pub fn priority_menu(app: AppState, notes: &[NoteSummary]) {
+    let options = text!(triage.priorities).split(", ").map(str::to_owned).collect();
+    let is_named = |name: &str| name.to_lowercase().starts_with("priori");
+    let property = field(app, notes, PropertyKind::Select, is_named, text!(triage.priority_name), options);
+    let items =
+        property.options.iter().map(|it| setting(app, notes, &property, it.clone(), PropertyValue::Text(it.clone())));
+    open(app, notes, &property, items.collect());
+}
+
+/// The property that has this job, which is one that the notes use if there is one, or else the one to make.
+fn field(
+    app: AppState,
+    notes: &[NoteSummary],
+    kind: PropertyKind,
+    is_named: fn(&str) -> bool,
+    name: String,
+    options: Vec<String>,
+) -> Property {
+    let all = &app.catalog.read_untracked().properties;
+    let fitting = all.iter().filter(|it| it.kind == kind && is_named(&it.name));
+    fitting.min_by_key(|it| notes.iter().all(|note| value(note, it).is_none())).cloned().unwrap_or_else(|| {
+        let name = if all.iter().any(|it| same_name(&it.name, &name)) { format!("{name} (2)") } else { name };
+        Property { id: PropertyId::from_random(browser::random), name, kind, options }
+    })
+}
+
+fn setting(app: AppState, notes: &[NoteSummary], property: &Property, label: String, wanted: PropertyValue) -> Item {
+    let is_set = notes.iter().all(|note| value(note, property) == Some(&wanted));
+    app.item(label, Edit::SetField(ids(notes), property.clone(), Some(wanted))).checked(is_set)
+}
+
+fn open(app: AppState, notes: &[NoteSummary], property: &Property, mut items: Vec<Item>) {
+    if notes.iter().any(|note| value(note, property).is_some()) {
+        items.push(app.item(text!(triage.clear), Edit::SetField(ids(notes), property.clone(), None)));
+    }
+    app.overlay.numbered_menu(property.name.clone(), items);
+}
+
+fn value<'a>(note: &'a NoteSummary, property: &Property) -> Option<&'a PropertyValue> {
+    note.properties.iter().find(|named| named.name == property.name).map(|named| &named.value)
+}
+
+fn ids(notes: &[NoteSummary]) -> Vec<NoteId> {
+    notes.iter().map(|note| note.id).collect()
+}
