@@ -22,7 +22,9 @@ test("a dropped export is previewed, reported and opened, and comes in only once
   await expect(dialog).toContainText("6 notes are here already");
   await expect(dialog.getByRole("button", { name: "Import" })).toBeDisabled();
   await app.visit("/notes?tag=archived");
-  await expect(page.getByRole("list", { name: "Notes" }).getByRole("listitem")).toHaveCount(2);
+  await expect(app.note("Pumpkins")).toBeVisible();
+  await app.visit("/notes?archived=true");
+  await expect(app.note("Mint")).toBeVisible();
 });
 
 test("a table's columns are mapped, its dates asked about, and it becomes the workspace board", async ({
@@ -46,7 +48,7 @@ test("a table's columns are mapped, its dates asked about, and it becomes the wo
   await dialog.getByLabel("Day, then month").check();
   await dialog.getByRole("button", { name: "Import" }).click();
   await expect(app.titles("Won")).toHaveText(["Mill"]);
-  await expect(app.note("Mill")).toContainText("Due · 3 Apr");
+  await expect(app.note("Mill")).toContainText("Due 3 Apr");
   await expect(app.note("Mill")).not.toContainText("Secret");
   await dialog.getByRole("button", { name: "Undo" }).click();
   await expect(page.locator(".card-title")).toHaveCount(0);
@@ -81,12 +83,12 @@ test("a folder is imported, and what is on screen is exported", async ({ app, pa
 test("the command imports beside a running server, in the zone it is given", async ({ app, page, server }) => {
   const run = (...more: string[]) => server.command(["import", GARDEN_PATH, "--user", EMAIL, ...more]).output;
   expect(run("--dry-run")).toContain("Nothing was stored");
-  expect(run("--time-zone", "Europe/Istanbul")).toContain("Cards: 3. Notes off the board: 2");
+  expect(run("--time-zone", "Europe/Istanbul")).toMatch(/Cards: 3. Notes off the board: 1.*Archived cards: 1/s);
   await page.getByRole("link", { name: "Garden" }).click();
   await app.open("Tomatoes");
   await expect(app.panel.getByLabel("Due", { exact: true })).toHaveValue("2026-03-10");
   await app.panel.getByLabel("Due", { exact: true }).fill("2026-04-01");
-  await expect(app.note("Tomatoes")).toContainText("Due · 1 Apr");
+  await expect(app.note("Tomatoes")).toContainText("Due 1 Apr");
 });
 
 test.describe("a bad file", () => {
@@ -115,7 +117,7 @@ test.describe("a bad file", () => {
     const cut = request(`${server.url}/api/import?name=a.csv`, { method: "POST", headers });
     cut.write("Title\nHalf\n", () => cut.socket?.end());
     await new Promise((ended) => cut.on("error", ended).on("response", ended));
-    await app.visit("/notes");
+    await app.visit("/notes?cards=true");
     await expect(page.getByText("4 notes")).toBeVisible();
   });
 });

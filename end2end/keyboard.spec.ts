@@ -102,7 +102,7 @@ test("Escape discards a column's new name and a half-typed tag, and Enter saves"
 });
 
 test("a new note takes typing before the server has answered", async ({ app, page }) => {
-  await app.go("Notes");
+  await app.visit("/notes?cards=true");
   await expect(page.getByText("4 notes")).toBeVisible();
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));

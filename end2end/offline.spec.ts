@@ -43,7 +43,7 @@ test("fifty edits made offline outlast closing the browser, and reach a second o
   await app.menu("Review PR 42", "Move to trash");
   await expect(app.saveState).toHaveText("Not saved · 50 waiting");
   const expected = await board(app);
-  expect(expected[2][1]).toMatch(/Offline 1\s+Text 1\s+tag 1\s+Points · 2/);
+  expect(expected[2][1]).toMatch(/Offline 1\s+Text 1\s+tag 1\s+Points\s+2/);
 
   app = await phone.open();
   await expect.poll(() => board(app)).toEqual(expected);

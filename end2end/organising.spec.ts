@@ -1,3 +1,4 @@
+import { Grid } from "./support/table";
 import { expect, test } from "./support/test";
 import { importBoard, numbered } from "./support/trello";
 
@@ -42,14 +43,15 @@ test("all seven types of property are edited in the panel and shown on the card"
   await app.settled();
 
   await app.visit("/board");
-  await expect(app.note("Fix login bug").locator(".badge")).toHaveText([
-    "Areas · API, UI",
-    "Due · 1 Jul 2020overdue",
-    "Owner · <b>Ops</b>",
+  await expect(app.note("Fix login bug").locator(".badge, .option")).toHaveText([
+    "API",
+    "UI",
+    "1 Jul 2020overdue",
+    "Owner <b>Ops</b>",
     "Paid",
-    "Points · 2.5",
-    "Priority · High",
-    "Ticket · example.com/42",
+    "Points 2.5",
+    "High",
+    "Ticket example.com/42",
   ]);
   await app.menu("Fix login bug", "Move to…", "Done");
   await expect(app.note("Fix login bug")).not.toContainText("overdue");
@@ -69,10 +71,10 @@ test("filters live in the address, reach the assistant and are saved as a view",
   await app.filter("Due", "is before", "today");
   await app.filter("Not in column", "Done");
   await page.getByRole("button", { name: "Table layout" }).click();
-  await page.getByRole("columnheader").getByRole("button", { name: "Due" }).click();
+  await page.getByRole("columnheader").getByRole("button", { name: "Due", exact: true }).click();
   await expect(page).toHaveURL(/notes\?less_than.Due=today&not_column=Done&sort=property.Due&layout=table$/);
-  await expect(page.getByRole("rowheader")).toHaveText(["Rent", "Water"]);
-  await expect(app.chips).toHaveText(["List view", "Due is before today", "Not in column: Done"]);
+  await expect(new Grid(page).titles).toHaveText(["Rent", "Water"]);
+  await expect(app.chips).toHaveText(["List view", "Table", "Due is before today", "Not in column: Done"]);
   await app.chat.getByRole("button", { name: "Show what the assistant is told", exact: true }).click();
   await expect(app.chat.getByRole("figure")).toContainText(
     'The view shows only notes whose property "Due" is less than "today".' +
@@ -89,7 +91,7 @@ test("filters live in the address, reach the assistant and are saved as a view",
   await expect(page.getByRole("list", { name: "Filters" })).toContainText("no longer applies");
   await app.go("Late");
   await app.reload();
-  await expect(page.getByRole("rowheader")).toHaveText(["Rent", "Water"]);
+  await expect(new Grid(page).titles).toHaveText(["Rent", "Water"]);
 });
 
 test("notes are pinned and duplicated, a blank one goes, and the trash is emptied", async ({ app, page }) => {

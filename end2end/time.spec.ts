@@ -10,14 +10,14 @@ for (const timezoneId of ["Pacific/Honolulu", "Pacific/Kiritimati"]) {
       const { output } = server.command(["import", GARDEN_PATH, "--user", EMAIL, "--time-zone", "UTC"]);
       const board = /\/board\/\w+/.exec(output)![0];
       await app.visit(board);
-      await expect(app.note("Tomatoes")).toContainText("Due · 9 Mar");
+      await expect(app.note("Tomatoes")).toContainText("Due 9 Mar");
 
       const offset = timezoneId === "Pacific/Honolulu" ? "-10:00" : "+14:00";
       await page.clock.install({ time: new Date(`2026-03-08T23:50:00${offset}`) });
       await app.reload();
-      await expect(app.note("Tomatoes")).toContainText("Due · Tomorrow");
+      await expect(app.note("Tomatoes")).toContainText("Due Tomorrow");
       await page.clock.fastForward("15:00");
-      await expect(app.note("Tomatoes")).toContainText("Due · Today");
+      await expect(app.note("Tomatoes")).toContainText("Due Today");
     });
 
     test("a filter's today is the browser's, in the first HTML too", async ({ app, page, server }) => {

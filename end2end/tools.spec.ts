@@ -58,7 +58,7 @@ for (const era of ERAS) {
     const [{ id }] = (await mcp.call("create_notes", { notes: [draft] })).notes;
     await mcp.call("update_notes", { ids: id, add_tags: "perf", set_properties: [{ name: "size", value: "m" }] });
     await mcp.call("update_property", { property: "Size", rename_options: [{ from: "M", to: "Medium" }] });
-    await expect(app.column("To Do")).toContainText("Size · Medium");
+    await expect(app.column("To Do")).toContainText("Medium");
     await mcp.call("update_tag", { tag: "perf", merge_into: "speed" });
     expect((await mcp.call("list_tags")).tags).toMatchObject([{ name: "speed", count: 1 }]);
     expect(titles((await mcp.call("list_notes", { tags: "SPEED", created: "last_2_days" })).notes)).toEqual([

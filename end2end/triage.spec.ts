@@ -27,9 +27,9 @@ test("a selection takes a priority in one step, which one undo takes back", asyn
   await app.note("Fix login bug").focus();
   for (const key of ["x", "ArrowDown", "x", "p"]) await page.keyboard.press(key);
   await app.choose("High");
-  await expect(page.locator(".card .badge")).toHaveText([/High/, /High/]);
+  await expect(page.locator(".card .option")).toHaveText([/High/, /High/]);
   await page.keyboard.press("ControlOrMeta+z");
-  await expect(page.locator(".card .badge")).toHaveCount(0);
+  await expect(page.locator(".card .option")).toHaveCount(0);
 });
 
 test("a card and a column are archived, found again and put back in their place", async ({ app, page }) => {

@@ -88,7 +88,7 @@ test.describe("in a Brazilian browser", () => {
     await expect(app.toasts).toContainText("Refeito");
     await app.reload();
     await expect(field).toHaveValue("1,25");
-    await expect(page.locator(".card .badge")).toHaveText("Valor · 1,25");
+    await expect(page.locator(".card .badge")).toHaveText("Valor 1,25");
   });
 });
 

@@ -82,7 +82,7 @@ export const test = base.extend<Fixtures, { template: Server }>({
 
   anotherBrowser: async ({ visitor }, use) => {
     await use(async ({ page }) => {
-      const other = await visitor("/healthz");
+      const other = await visitor("/login");
       await other.page.context().addCookies(await page.context().cookies());
       await other.visit(page.url());
       return other;

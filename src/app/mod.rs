@@ -2,6 +2,7 @@
 
 mod capture;
 mod extras;
+mod favourites;
 mod keys;
 mod lazy_pages;
 mod palette;
@@ -13,6 +14,7 @@ mod shortcuts;
 mod sidebar;
 #[cfg(feature = "hydrate")]
 mod start;
+mod tree;
 mod workspace_switcher;
 
 #[cfg(feature = "hydrate")]

@@ -100,7 +100,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
         place(text!(nav.settings), Icon::Settings, "/settings".into()),
     ]);
     items.extend(may_write().then(|| Item::new(text!(board.new), move || new_board(app)).icon(Icon::Plus)));
-    items.extend(catalog.views.iter().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));
+    items.extend(catalog.named_views().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));
     items.extend(
         catalog.boards.iter().skip(1).map(|board| place(board_name(&board.link), Icon::Board, board.link.id.path())),
     );

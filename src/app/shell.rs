@@ -66,6 +66,7 @@ fn Frame(seed: Seed, session: Session) -> impl IntoView {
     Effect::new(move || {
         url_state.path.track();
         url_state.view.track();
+        url_state.note.track();
         layout.menu_open.set(false);
     });
     Effect::new(move || {

@@ -40,6 +40,16 @@ fn sheet(overlay: Overlay) {
             (text!(nav.menu), "."),
             (text!(trash.put), "Delete"),
         ];
+        let in_a_table = [
+            (text!(table.edit), "Enter"),
+            (text!(table.extend), "Shift ← ↑ ↓ →"),
+            (text!(table.open), "Space"),
+            (text!(table.tick), "Shift Space"),
+            (text!(table.copy), "Mod C"),
+            (text!(table.paste), "Mod V"),
+            (text!(table.fill), "Mod D"),
+            (text!(triage.clear), "Delete"),
+        ];
         let writing = [
             (text!(shortcuts.insert), "/"),
             (text!(shortcuts.link), "[["),
@@ -55,6 +65,7 @@ fn sheet(overlay: Overlay) {
                 <div class="key-groups" tabindex="0" data-first>
                     {group(text!(shortcuts.everywhere), &everywhere)}
                     {group(text!(shortcuts.board), &on_a_board)}
+                    {group(text!(table.keys), &in_a_table)}
                     {group(text!(shortcuts.writing), &writing)}
                 </div>
             </div>

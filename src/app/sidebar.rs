@@ -1,10 +1,10 @@
-//! The sidebar: pages, saved views and boards.
+//! The sidebar: pages, favourites, saved views, boards and the tree.
 
 use domain::BoardRef;
 use domain::replica::Catalog;
 use leptos::prelude::*;
 
-use super::{palette::open_palette, screen_sharing, workspace_switcher::switcher};
+use super::{favourites, palette::open_palette, screen_sharing, tree, workspace_switcher::switcher};
 use crate::{
     panels::import::ImportButton,
     platform::{keyboard, names::board_name, session, url_state::UrlState},
@@ -77,7 +77,6 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
     .into_any()
 }
 
-/// The saved views, and the boards that notes own.
 fn places(data: Memo<Catalog>, layout: Layout) -> AnyView {
     let app = AppState::get();
     let add_board = move |_| {
@@ -90,9 +89,10 @@ fn places(data: Memo<Catalog>, layout: Layout) -> AnyView {
         owned.map(|board| (board.link.clone(), board.pending_total())).collect::<Vec<_>>()
     });
     view! {
-        <h2 hidden=move || data.read().views.is_empty()>{text!(views.title)}</h2>
+        {favourites::favourites()}
+        <h2 hidden=move || data.read().named_views().next().is_none()>{text!(views.title)}</h2>
         <Each
-            each=move || data.read().views.clone()
+            each=move || Vec::from_iter(data.read().named_views().cloned())
             key=Clone::clone
             children=|view| link(view.url(), Icon::Bookmark, view.name, None)
         />
@@ -109,7 +109,9 @@ fn places(data: Memo<Catalog>, layout: Layout) -> AnyView {
             {Icon::Plus.draw()}
             <span>{text!(board.new)}</span>
         </button>
+        {favourites::recent()}
         {screen_sharing::last_look()}
+        {tree::tree()}
     }
     .into_any()
 }
@@ -117,8 +119,12 @@ fn places(data: Memo<Catalog>, layout: Layout) -> AnyView {
 fn link(url: String, icon: Icon, label: String, count: Option<AnyView>) -> impl IntoView {
     let (url_state, href) = (UrlState::get(), url.clone());
     let title = label.clone();
-    let is_current =
-        move || url_state.of_view() == url || (*url_state.path.read() == url && url_state.of_view() != my_cards());
+    let is_current = move || {
+        url_state.of_view() == url
+            || (*url_state.path.read() == url
+                && url_state.of_view() != my_cards()
+                && url_state.view.read().filters.under().is_none())
+    };
     view! {
         <a class="nav-link" href=href title=title aria-current=move || is_current().then_some("page")>
             {icon.draw()}

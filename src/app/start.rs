@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::{lazy_pages, routes::App};
 use crate::{
+    pages::board,
     panels::note,
     platform::browser,
     sync::{
@@ -31,6 +32,10 @@ pub async fn start() -> Option<()> {
     // Hydrating cannot wait, so all that the server has drawn must have its code.
     if let Some(code) = lazy_pages::code_of(location().pathname().ok()?.split('/').nth(1)?) {
         code.demand().await?;
+    }
+    let view = domain::View::at(&location().pathname().ok()?, &location().search().ok()?);
+    if view.table || view.group.is_some() {
+        board::LAYOUTS.demand().await?;
     }
     let mut seed = data("script#seed").and_then(|json| serde_json::from_slice::<Seed>(json.as_bytes()).ok());
     if let (Some(seed), Some(json)) = (&mut seed, data("script#seeded-note")) {

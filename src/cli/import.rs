@@ -91,9 +91,13 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
         println!("{verb} \"{}\" at {}", printable(&report.title), report.path);
         report
     };
-    let ImportReport { notes, boards, columns, cards, off_board, files, known, remarks, .. } = report;
+    let ImportReport { notes, boards, columns, cards, off_board, archived, folders, files, known, remarks, .. } =
+        report;
     println!("Columns: {columns}. Cards: {cards}. Notes off the board: {off_board}. Dates are in {zone}.");
     println!("New notes in all: {notes}. Boards: {boards}. Attachments: {files}. Here already: {known}.");
+    if archived + folders > 0 {
+        println!("Archived cards: {archived}. Folders: {folders}.");
+    }
     if known > 0 {
         println!("Those stay as they are. To import them another way, first undo their import under Activity.");
     }

@@ -37,6 +37,7 @@ pub fn thing_name(Effect { thing, name, event, .. }: &Effect) -> String {
         Thing::Column => text!(effect.column, name),
         Thing::Tag => text!(effect.tag, name),
         Thing::Property => text!(effect.property, name),
+        Thing::View if name.is_empty() => text!(fields.of_board),
         Thing::View => text!(effect.view, name),
         Thing::Member if name.is_empty() => text!(team.gone),
         Thing::Member => name.clone(),
@@ -54,6 +55,8 @@ pub fn event_words(event: &Event) -> String {
         Event::Edited { .. } => text!(effect.edited),
         Event::Moved(Some(name)) => text!(effect.moved, name),
         Event::Moved(None) => text!(effect.off_board),
+        Event::Nested(Some(name)) => text!(tree.did, name = note_title(name)),
+        Event::Nested(None) => text!(tree.undid),
         Event::Reordered => text!(effect.reordered),
         Event::Trashed(true) => text!(effect.trashed),
         Event::Trashed(false) => text!(effect.restored),
@@ -85,7 +88,8 @@ pub fn event_words(event: &Event) -> String {
         }
         Event::Value { property, value: None, .. } => text!(effect.value_cleared, name = property),
         Event::Changed(field) => match field.as_str() {
-            "color" => text!(effect.color),
+            "color" | "colors" => text!(effect.color),
+            "kind" => text!(convert.did),
             "comment_text" => text!(effect.reworded),
             "options" => text!(effect.options),
             "wip_limit" => text!(effect.limit),

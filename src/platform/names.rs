@@ -1,7 +1,7 @@
 //! How titles, roles, days and numbers are shown, in the reader's language.
 
 use chrono::{Datelike, NaiveDate};
-use domain::{BoardLink, BoardRef, PropertyValue, Role};
+use domain::{BoardLink, BoardRef, Field, PropertyValue, Role};
 
 use super::language;
 
@@ -11,6 +11,19 @@ pub fn note_title(title: &str) -> String {
 
 pub fn board_name(board: &BoardLink) -> String {
     if board.id == BoardRef::Workspace { text!(board.workspace) } else { note_title(&board.title) }
+}
+
+pub fn field_name(field: &Field) -> String {
+    match field {
+        Field::Title => text!(editor.title),
+        Field::Column => text!(details.column),
+        Field::Tags => text!(details.tags),
+        Field::Text => text!(fields.text),
+        Field::Cover => text!(fields.cover),
+        Field::Created => text!(list.created),
+        Field::Updated => text!(list.updated),
+        Field::Property(name) => name.clone(),
+    }
 }
 
 pub fn role_name(role: Role) -> String {

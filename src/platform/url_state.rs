@@ -28,7 +28,8 @@ impl UrlState {
     pub fn provide() -> Self {
         let (location, navigate) = (use_location(), use_navigate());
         let value = move |name| location.search.with(|query| value(query, name));
-        let (path, view) = (location.pathname, Memo::new(move |_| View::from_query(&location.search.read())));
+        let path = location.pathname;
+        let view = Memo::new(move |_| location.search.with(|query| View::at(&path.read(), query)));
         let page = Memo::new(move |_| page_in(&location.search.read()));
         let note = Memo::new(move |_| value("note")?.parse().ok());
         let url_state = Self {
@@ -72,6 +73,11 @@ impl UrlState {
         with_note(self.behind.get(), note, false)
     }
 
+    /// This page with another note open, as the present one is.
+    pub fn with_other_note(self, note: NoteId) -> String {
+        with_note(self.behind.get(), Some(note), self.full.get())
+    }
+
     pub fn with_full_page(self, full: bool) -> String {
         with_note(self.behind.get(), self.note.get(), full)
     }
@@ -96,6 +102,11 @@ impl UrlState {
         url(&self.path.read(), &self.view.read(), 1)
     }
 
+    /// What a saved view keeps of a view of this page.
+    pub fn query_of(self, view: &View) -> String {
+        view.query_at(&self.path.read_untracked())
+    }
+
     pub fn open_note(self, note: Option<NoteId>) {
         self.go(untrack(|| with_note(self.behind.get(), note, self.full.get())));
     }
@@ -111,7 +122,7 @@ impl UrlState {
 }
 
 fn url(path: &str, view: &View, page: u32) -> String {
-    let query = view.query();
+    let query = view.query_at(path);
     let url = if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") };
     if page > 1 { with_parameters(url, &format!("page={page}")) } else { url }
 }

@@ -1,6 +1,6 @@
 //! Where the list, the board and the side panel each say what they show, for as long as they are mounted.
 
-use domain::{NoteId, ViewContext};
+use domain::{NoteId, PropertyId, ViewContext};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub struct Screen {
     pub passage: RwSignal<String>,
     /// The notes of the board or the list, in its order. The signal is disposed of with that page.
     pub notes: RwSignal<Option<Signal<Vec<NoteId>>>>,
+    /// The properties that the notes of the last table had.
+    pub properties: StoredValue<Vec<PropertyId>>,
     sources: [RwSignal<Option<ArcMemo<ViewContext>>>; 3],
 }
 
@@ -28,7 +30,13 @@ impl Screen {
             let [list, board, panel] = sources.map(|source| source.get().map(|context| context.get()));
             ViewContext::winner(list, board, panel)
         });
-        provide_context(Self { winner, passage: RwSignal::default(), notes: RwSignal::default(), sources });
+        provide_context(Self {
+            winner,
+            passage: RwSignal::default(),
+            notes: RwSignal::default(),
+            properties: StoredValue::default(),
+            sources,
+        });
     }
 
     pub fn get() -> Self {

@@ -55,19 +55,19 @@ pub async fn attach(
 
 /// If it is refused, the browser asks again and says why.
 async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &str) -> Result<Option<(Query, Found)>> {
-    let View { filters, order, .. } = View::from_query(parameters);
+    let (view, page) = (View::at(path, parameters), url_state::page_in(parameters));
     // The browser sorts a board, so it needs all the cards to know the first.
-    let most = if order.sorts_board() { limits::CARDS_SHOWN } else { limits::CARDS_SEEDED };
+    let most = if view.order.sorts_board() { limits::CARDS_SHOWN } else { limits::CARDS_SEEDED };
     let query = match path.trim_matches('/').split_once('/').unwrap_or((path.trim_matches('/'), "")) {
-        ("board", "") => Query::Board(BoardRef::Workspace, filters),
-        ("board", id) if let Ok(id) = id.parse() => Query::Board(BoardRef::Note(id), filters),
-        (name @ ("notes" | "trash"), "") => {
-            Query::List { filters, order, trashed: name == "trash", page: url_state::page_in(parameters) }
-        }
+        ("board", "") => Query::of(Some(BoardRef::Workspace), &view, page),
+        ("board", id) if let Ok(id) = id.parse() => Query::of(Some(BoardRef::Note(id)), &view, page),
+        ("notes", "") => Query::of(None, &view, page),
+        ("trash", "") => Query::List { filters: view.filters, order: view.order, trashed: true, page },
         _ => return Ok(None),
     };
     let Ok(answer) = server::answer(api, actor, clock, &query, most).await else { return Ok(None) };
-    Ok(Some((query, Found { rows: api.store.note_rows(actor, &answer.ids).await?, answer })))
+    let rows = server::rows(&api.store, actor, &query, &answer).await?;
+    Ok(Some((query, Found { answer, rows })))
 }
 
 async fn note(api: &Api, actor: &Actor, parameters: &str) -> Result<Option<SeededNote>> {

@@ -10,7 +10,7 @@ use std::{
 };
 
 use domain::{
-    NoteId, limits,
+    NoteId, View, limits,
     replica::{Answer, Catalog, Details, NoteRow, NoteText, Query, Reader, Replica},
 };
 use gloo_timers::future::TimeoutFuture;
@@ -161,7 +161,8 @@ async fn save(rows: Rows, known: &mut Digests) {
         now.insert(name, digest);
     }
     known.keys().filter(|name| !now.contains_key(*name)).for_each(|name| put(name, None));
-    let personal = Personal { collapsed: replica.workspace.collapsed.clone(), ..personal };
+    let (collapsed, favourites) = (replica.workspace.collapsed.clone(), replica.workspace.favourites.clone());
+    let personal = Personal { collapsed, favourites, ..personal };
     let workspace =
         Record::Workspace(replica.change, Catalog::clone(&replica.workspace.catalog).into(), personal.into());
     put(&name_of(&workspace), Some(workspace));
@@ -256,8 +257,9 @@ async fn keep_fetching_ahead(rows: Rows) {
 async fn fetch_ahead(rows: Rows, too_long: &mut Vec<NoteId>) -> Result<(), AppError> {
     let catalog = rows.confirmed.read_untracked().workspace.catalog.clone();
     let boards = catalog.boards.iter().filter(|board| board.pending_total() + board.finished_total() <= CARDS_AHEAD);
-    let views =
-        [Query::recent()].into_iter().chain(boards.take(BOARDS_AHEAD).map(|board| Query::whole_board(board.link.id)));
+    let views = [Query::recent(), Query::of(None, &View::default(), 1)]
+        .into_iter()
+        .chain(boards.take(BOARDS_AHEAD).map(|board| Query::whole_board(board.link.id)));
     for query in views {
         let is_held = rows.confirmed.with_untracked(|replica| {
             let due = replica.remembered(&query).map_or(0, |view| view.due).max(replica.reset_at);

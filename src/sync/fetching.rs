@@ -1,14 +1,17 @@
 //! Fetches what is on screen when the replica lacks it, and again when a patch has outdated it.
 
 use chrono::NaiveDate;
-use domain::{Error, NoteId, replica::Query};
+use domain::{
+    Error, NoteId, limits,
+    replica::{NoteRow, Query},
+};
 use futures::{FutureExt, future::LocalBoxFuture};
 use gloo_timers::future::TimeoutFuture;
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     live::set,
-    reads::{load_note, load_patch, run_query},
+    reads::{load_note, load_patch, load_rows, run_query},
     replica::Rows,
 };
 use crate::platform::{browser, device, error::AppError, session};
@@ -31,7 +34,7 @@ impl Rows {
             let asked = query.clone();
             let is_due = move || {
                 let replica = self.confirmed.read_untracked();
-                let is_there = !matches!(query, Query::Board(id, _) if replica.workspace.catalog.board(id).is_none());
+                let is_there = !matches!(query, Query::Board(id, _) | Query::Table(Some(id), ..) if replica.workspace.catalog.board(id).is_none());
                 is_there && replica.is_due(&query)
             };
             self.keep_fetching(failure, Box::new(is_due), Box::new(move || self.fetch(asked.clone()).boxed_local()));
@@ -60,6 +63,44 @@ impl Rows {
         let fetch = move || self.fetch_note(id, known()).boxed_local();
         Effect::new(move || self.keep_fetching(failure, Box::new(is_due), Box::new(fetch)));
         failure
+    }
+
+    /// Fetches the rows of these notes as the replica lacks them, the first ones first, while the calling component is mounted.
+    pub fn hold(self, ids: Memo<Vec<NoteId>>) {
+        let lacking = move || self.lacking(&ids.try_get_untracked().unwrap_or_default());
+        let fetch = move || self.fetch_rows(lacking().into_iter().take(limits::ROWS_FETCHED).collect());
+        let failure = Failure::default();
+        Effect::new(move || {
+            self.keep_fetching(
+                failure,
+                Box::new(move || !lacking().is_empty()),
+                Box::new(move || fetch().boxed_local()),
+            );
+        });
+        Effect::new(move || {
+            ids.track();
+            self.live.wake();
+        });
+    }
+
+    /// Those of these notes whose rows have to be fetched.
+    pub fn lacking(self, ids: &[NoteId]) -> Vec<NoteId> {
+        let (replica, shown) = (self.confirmed.read_untracked(), self.shown.read_untracked());
+        let is_unsent = |id: &NoteId| shown.notes.get(id).is_some_and(|row| row.read_at == NoteRow::PENDING);
+        ids.iter().copied().filter(|id| replica.lacks(*id) && !is_unsent(id)).collect()
+    }
+
+    pub async fn fetch_rows(self, ids: Vec<NoteId>) -> Result<(), AppError> {
+        for ids in ids.chunks(limits::ROWS_FETCHED) {
+            let (change, rows) = load_rows(ids.to_vec()).await?;
+            self.update(|replica| {
+                ids.iter()
+                    .filter(|id| rows.iter().all(|row| row.id != **id))
+                    .for_each(|id| replica.forget_note(*id, change));
+                rows.into_iter().for_each(|row| replica.take_row(row, change));
+            });
+        }
+        Ok(())
     }
 
     pub async fn fetch(self, query: Query) -> Result<(), AppError> {

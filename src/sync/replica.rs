@@ -93,9 +93,12 @@ impl Rows {
 
     pub fn take_personal(self, personal: Personal) {
         let before = self.personal.get_untracked();
-        if (&before.members, &before.collapsed) != (&personal.members, &personal.collapsed) {
+        if (&before.members, &before.collapsed, &before.favourites)
+            != (&personal.members, &personal.collapsed, &personal.favourites)
+        {
             self.update(|Replica { workspace, .. }| {
                 workspace.collapsed.clone_from(&personal.collapsed);
+                workspace.favourites.clone_from(&personal.favourites);
                 Arc::make_mut(&mut workspace.catalog).members.clone_from(&personal.members);
             });
         }
@@ -116,10 +119,9 @@ impl Rows {
         }
         self.update(|Replica { workspace, .. }| {
             for entry in entries.iter().filter(|entry| entry.is_here()) {
-                match entry.edit {
-                    // It is one person's, so no patch has it.
-                    Edit::Collapse(..) => workspace.apply(&entry.edit, user, time_of(entry)),
-                    _ => workspace.apply_to_details(&entry.edit, user, time_of(entry)),
+                match entry.edit.is_personal() {
+                    true => workspace.apply(&entry.edit, user, time_of(entry)),
+                    false => workspace.apply_to_details(&entry.edit, user, time_of(entry)),
                 }
             }
         });
@@ -131,7 +133,7 @@ impl Rows {
 
 fn replica_of(Seed { change, catalog, personal, view, note }: Seed) -> Replica {
     let mut replica = Replica::new(change, catalog);
-    replica.workspace.collapsed = personal.collapsed;
+    (replica.workspace.collapsed, replica.workspace.favourites) = (personal.collapsed, personal.favourites);
     if let Some((query, found)) = view {
         let is_partial = !found.answer.rests.is_empty();
         replica.take_answer(&query, found);

@@ -11,6 +11,7 @@ mod menu;
 mod overlay;
 mod picker;
 mod toast_list;
+mod viewport;
 
 pub use self::{
     copyable::copyable,
@@ -24,4 +25,5 @@ pub use self::{
     overlay::{Overlay, OverlayHost, SheetHeader},
     picker::{Choice, Picker},
     toast_list::ToastList,
+    viewport::Viewport,
 };

@@ -1,7 +1,8 @@
 //! Assigning notes to members.
 
 use domain::{
-    Condition, ME, NoteId, NoteSummary, Order, Person, PropertyValue, RequestKey, SortKey, View, ViewFilters,
+    Condition, ME, NoteId, NoteSummary, Order, Person, PropertyKind, PropertyValue, RequestKey, SortKey, View,
+    ViewFilters,
 };
 use leptos::prelude::*;
 
@@ -46,10 +47,11 @@ pub fn assignee_menu(app: AppState, notes: &[NoteSummary]) {
     app.overlay.numbered_menu(text!(team.assign), items.collect());
 }
 
-/// A card made under "Assigned to me" would otherwise vanish as it appears.
+/// A card made under "Assigned to me" is given its assignee as it is made, but not while there is no property for that.
 pub fn assign_as_filtered(app: AppState, note: NoteId) {
     let is_filtered = app.url_state.filters.read_untracked().conditions.contains(&Condition::Assignee(ME.into()));
-    if let Some(session) = Session::get().filter(|_| is_filtered) {
+    let has_field = app.catalog.read_untracked().properties.iter().any(|it| it.kind == PropertyKind::Person);
+    if let Some(session) = Session::get().filter(|_| is_filtered && !has_field) {
         app.edits.follow_up(
             RequestKey::from_random(browser::random),
             Edit::Assign { notes: vec![note], user: session.user, assigned: true, property: text!(team.assignee) },

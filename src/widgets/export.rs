@@ -39,7 +39,9 @@ fn download(app: AppState, format: &str, of: Option<BoardRef>) {
     let of = of.map(|board| board.note().map_or("workspace".to_owned(), |id| id.to_string()));
     let mut query = form_urlencoded::Serializer::new(String::new());
     query.append_pair("format", format).append_pair("time_zone", &browser::time_zone());
-    query.append_pair("view", &app.url_state.view.read_untracked().query()).extend_pairs(of.map(|of| ("of", of)));
+    let mut view = app.url_state.view.get_untracked();
+    view.filters = if of.is_some() { view.filters } else { view.filters.for_list() };
+    query.append_pair("view", &view.query()).extend_pairs(of.map(|of| ("of", of)));
     let url = format!("{}/api/export?{}", session::api_prefix(), query.finish());
     spawn_local(async move {
         app.drafts.flush().await;

@@ -1,6 +1,6 @@
 //! Creating a note and opening it at once.
 
-use domain::{Creation, Edit, NoteId};
+use domain::{Creation, Edit, NoteId, Numerals, ValueReader};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::app_state::AppState;
@@ -19,18 +19,44 @@ pub fn NewNoteButton() -> impl IntoView {
         }
     };
     view! {
-        <button class="button primary writes" on:click=create>
+        <button class="button primary shrinks writes" on:click=create>
             {Icon::Plus.draw()}
-            {text!(note.new)}
+            <span>{text!(note.new)}</span>
         </button>
     }
 }
 
 /// Opens it at once. It goes again if it is closed with nothing in it.
 pub fn new_note(app: AppState) {
-    let creation = Creation { tags: app.url_state.filters.get_untracked().tags, ..titled(String::new()) };
+    fn open_fitted(app: AppState) {
+        open_blank(app, fitted(app, titled(String::new())));
+    }
+    let filters = app.url_state.filters.get_untracked();
+    match filters.conditions.is_empty() || *app.url_state.path.read_untracked() != "/notes" {
+        true => open_blank(app, Creation { tags: filters.tags, ..titled(String::new()) }),
+        false => lazily!(open_fitted(app: AppState)),
+    }
+}
+
+pub fn open_blank(app: AppState, creation: Creation) {
     app.drafts.just_created.set_value(Some(creation.id));
     open_new(app, creation);
+}
+
+/// With what the view on screen asks of its notes.
+pub fn fitted(app: AppState, mut note: Creation) -> Creation {
+    let (shown, today) =
+        (app.rows.shown.read_untracked(), browser::local_day(&js_sys::Date::new_0()).unwrap_or_default());
+    let find_note = |title: &str| shown.note_titled(title);
+    // An address has its numbers with a point.
+    let reader = ValueReader {
+        numerals: Numerals::Point,
+        day_first: None,
+        members: &shown.catalog.members,
+        find_note: &find_note,
+    };
+    app.url_state.filters.read_untracked().fit(&mut note, &shown.catalog, &reader, (app.rows.reader.user, today));
+    note
 }
 
 pub fn create_titled(app: AppState, title: String) {

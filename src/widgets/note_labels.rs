@@ -2,12 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use domain::{BoardRef, Checklist, NamedValue, NoteId, NoteSummary, Placement, PropertyValue, Tag, names_due_date};
+use chrono::NaiveDate;
+use domain::{
+    Badges, BoardRef, Checklist, FOLDER_PROPERTY, Field, NamedValue, NoteId, NoteSummary, Placement, Property,
+    PropertyValue, Tag, names_due_date, replica::same_name,
+};
 use leptos::prelude::*;
 
 use super::people::avatar;
 use crate::{
-    platform::names::{board_name, value_text},
+    platform::names::{board_name, note_title, value_text},
     ui::{Icon, Today},
 };
 
@@ -19,6 +23,8 @@ pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
         &note.excerpt,
         &note.tags,
         note.checklist,
+        note.badges,
+        note.parent.is_some(),
         note.has_board,
         note.pinned,
         note.archived,
@@ -30,25 +36,68 @@ pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
     (note.id, hasher.finish())
 }
 
-/// Whether the note is finished, archived or in the trash, so that its dates cannot be overdue.
+/// Only a pending card can be overdue.
 pub fn is_settled(note: &NoteSummary) -> bool {
-    note.trashed || note.archived || note.card.as_ref().is_some_and(|card| card.finished)
+    note.trashed || note.archived || note.card.as_ref().is_none_or(|card| card.finished)
 }
 
-/// The first words of a note, its tags, values and checklist, and whether it has a board.
+/// The fields that a page shows of its notes, if any were chosen, and the workspace's properties.
+#[derive(Clone, Copy)]
+pub struct FaceFields(pub Memo<(Vec<Field>, Vec<Property>)>);
+
+/// Unless fields were chosen, a face has no more values than this.
+const MOST_VALUES: usize = 6;
+
+/// What the page's fields ask for of a note, and its badges. Without [`FaceFields`] it has every value, by name.
 #[component]
 pub fn NoteFace(note: NoteSummary) -> impl IntoView {
-    let settled = is_settled(&note);
-    let mut labels: Vec<_> = note.tags.into_iter().map(tag_label).collect();
-    labels.extend(note.properties.into_iter().filter_map(|named| value_badge(named, true, settled)));
+    let fields = use_context::<FaceFields>();
+    move || face(&note, fields.and_then(|fields| fields.0.try_read()).as_deref())
+}
+
+fn face(note: &NoteSummary, fields: Option<&(Vec<Field>, Vec<Property>)>) -> AnyView {
+    let (chosen, properties) = fields.map_or((&[][..], &[][..]), |(chosen, all)| (&chosen[..], &all[..]));
+    let shows = |field: Field| chosen.contains(&field) || (chosen.is_empty() && field != Field::Cover);
+    let mut labels: Vec<_> = note.tags.iter().filter(|_| shows(Field::Tags)).cloned().map(tag_label).collect();
+    let value =
+        |named: &NamedValue| value_label(named, properties.iter().find(|it| it.name == named.name), is_settled(note));
+    let usual = note.properties.iter().filter(|named| chosen.is_empty() && named.name != FOLDER_PROPERTY);
+    labels.extend(usual.take(if fields.is_some() { MOST_VALUES } else { usize::MAX }).filter_map(value));
+    for field in chosen {
+        let is_it = |named: &&NamedValue| matches!(field, Field::Property(name) if same_name(name, &named.name));
+        labels.extend(note.properties.iter().find(is_it).and_then(value));
+    }
+    let Badges(comments, files, cover) = note.badges;
     labels.extend((note.checklist.total > 0).then(|| progress(note.checklist)));
+    for (icon, count, words) in
+        [(Icon::Comment, comments, text!(comments.title)), (Icon::Clip, files, text!(files.title))]
+    {
+        labels.extend((count > 0).then(|| named_badge(Some(icon), words, count.to_string())));
+    }
     labels.extend(note.archived.then(|| badge(Icon::Archive, text!(archive.state))));
     labels.extend(note.has_board.then(|| badge(Icon::Board, text!(board.own))));
     labels.extend(note.hidden.map(|_| badge(Icon::EyeOff, text!(hidden.badge))));
+    let cover = cover.filter(|_| shows(Field::Cover)).map(|file| format!("/files/{file}/cover"));
+    let excerpt = Some(note.excerpt.clone()).filter(|words| !words.is_empty() && shows(Field::Text));
     view! {
-        {(!note.excerpt.is_empty()).then(|| view! { <span class="excerpt">{note.excerpt}</span> })}
-        {(!labels.is_empty()).then(|| view! { <span class="labels">{labels}</span> })}
+        {cover.map(|url| view! { <img class="cover" src=url alt="" loading="lazy" draggable="false" /> }.into_any())}
+        {excerpt.map(|words| view! { <span class="excerpt">{words}</span> }.into_any())}
+        {(!labels.is_empty()).then(|| view! { <span class="labels">{labels}</span> }.into_any())}
     }
+    .into_any()
+}
+
+/// Its name is for the pointer and for screen readers.
+fn named_badge(icon: Option<Icon>, name: String, value: String) -> AnyView {
+    let title = name.clone();
+    view! {
+        <span class="badge" title=title>
+            {icon.map(Icon::draw)}
+            <span class="unseen">{name + " "}</span>
+            <span>{value}</span>
+        </span>
+    }
+    .into_any()
 }
 
 fn badge(icon: Icon, words: String) -> AnyView {
@@ -96,42 +145,64 @@ pub fn place_label(card: &Placement) -> AnyView {
     .into_any()
 }
 
-/// The badge of a property's value. An unticked checkbox has none.
-pub fn value_badge(NamedValue { name, value }: NamedValue, with_name: bool, settled: bool) -> Option<AnyView> {
-    let lead = if with_name { format!("{name} · ") } else { String::new() };
-    Some(match value {
-        PropertyValue::Date(day) => {
-            let (today, pressing) = (Today::get(), !settled && names_due_date(&name));
-            let overdue = move || pressing && today.day().is_some_and(|today| day < today);
-            view! {
-                <span class="badge" class:today=move || pressing && today.day() == Some(day) class:overdue=overdue>
-                    {move || if overdue() { Icon::Alert.draw() } else { Icon::Calendar.draw() }}
-                    <time datetime=day.to_string()>{move || format!("{lead}{}", today.label(day))}</time>
-                    {move || overdue().then(|| view! { <span class="unseen">{text!(date.overdue)}</span> })}
-                </span>
-            }
-            .into_any()
+/// A value as a face shows it. An unticked checkbox is nothing, and without its definition a value has its name.
+pub fn value_label(
+    NamedValue { name, value }: &NamedValue,
+    property: Option<&Property>,
+    settled: bool,
+) -> Option<AnyView> {
+    let lead = property.is_none().then(|| format!("{name} · "));
+    Some(match (value, property) {
+        (PropertyValue::Date(day), _) => {
+            let unseen = lead.is_none().then(|| view! { <span class="unseen">{format!("{name} ")}</span> });
+            (unseen, date_badge(name, *day, settled, lead)).into_any()
         }
-        PropertyValue::Checked(true) => {
-            view! { <span class="badge">{Icon::Check.draw()} <span>{name}</span></span> }.into_any()
-        }
-        PropertyValue::People(people) => view! {
-            <span class="avatars" role="group" aria-label=name>
+        (PropertyValue::Checked(checked), _) => checked.then(|| badge(Icon::Check, name.clone()))?,
+        (PropertyValue::People(people), _) => view! {
+            <span class="avatars" role="group" aria-label=name.clone()>
                 {people.iter().map(avatar).collect_view()}
             </span>
         }
         .into_any(),
-        PropertyValue::Checked(false) => return None,
-        other => {
-            let value = value_text(&other);
-            view! {
-                <span class="badge">
-                    <span>{lead + value.strip_prefix("https://").unwrap_or(&value)}</span>
-                </span>
-            }
-            .into_any()
+        (_, Some(property)) if property.kind.has_options() => {
+            value.items().into_iter().map(|option| option_label(property, option)).collect_view().into_any()
+        }
+        (PropertyValue::Notes(notes), _) => {
+            let label = |title: &str| named_badge(Some(Icon::Relation), name.clone(), note_title(title));
+            notes.iter().map(|note| label(&note.title)).collect_view().into_any()
+        }
+        _ => {
+            let (text, icon) = (value_text(value), matches!(value, PropertyValue::Number(_)).then_some(Icon::Number));
+            named_badge(icon, name.clone(), lead.unwrap_or_default() + text.strip_prefix("https://").unwrap_or(&text))
         }
     })
+}
+
+pub fn option_label(property: &Property, option: String) -> AnyView {
+    view! {
+        <span class="tag option" data-color=property.color_of(&option) title=property.name.clone()>
+            {option.clone()}
+        </span>
+    }
+    .into_any()
+}
+
+pub fn date_badge(name: &str, day: NaiveDate, settled: bool, lead: Option<String>) -> AnyView {
+    let (today, pressing, lead) = (Today::get(), !settled && names_due_date(name), lead.unwrap_or_default());
+    let overdue = move || pressing && today.day().is_some_and(|today| day < today);
+    view! {
+        <span
+            class="badge"
+            title=name.to_owned()
+            class:today=move || pressing && today.day() == Some(day)
+            class:overdue=overdue
+        >
+            {move || if overdue() { Icon::Alert.draw() } else { Icon::Calendar.draw() }}
+            <time datetime=day.to_string()>{move || format!("{lead}{}", today.label(day))}</time>
+            {move || overdue().then(|| view! { <span class="unseen">{text!(date.overdue)}</span> })}
+        </span>
+    }
+    .into_any()
 }
 
 fn progress(Checklist { done, total }: Checklist) -> AnyView {

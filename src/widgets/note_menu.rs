@@ -4,7 +4,7 @@ use domain::{BoardRef, ColumnId, Hidden, NoteSummary, RequestKey, Shared, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    app_state::AppState, export, new_note::titled, note_labels::hiding_label, questions::Question,
+    app_state::AppState, export, nesting, new_note::titled, note_labels::hiding_label, questions::Question,
     share_sheet::open_sharing, tag_menus::tag_picker, triage,
 };
 use crate::{
@@ -33,8 +33,11 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
     let own_board =
         step(if note.has_board { text!(details.open_board) } else { text!(details.add_board) }, open_own_board)
             .icon(Icon::Board);
+    let is_favourite = app.rows.shown.read_untracked().favourites.contains(&note.id);
+    let label = if is_favourite { text!(tree.unstar) } else { text!(tree.star) };
+    let favourite = app.item(label, Edit::Favourite(note.id, !is_favourite)).icon(Icon::Star);
     if !session::may_write() {
-        return [share, export].into_iter().chain(note.has_board.then_some(own_board)).collect();
+        return [favourite, share, export].into_iter().chain(note.has_board.then_some(own_board)).collect();
     }
     let first = [
         step(text!(board.move_to), |app, note| move_menu(app, std::slice::from_ref(note), || {})).icon(Icon::Right),
@@ -44,6 +47,8 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
     let last = [
         app.item(if note.pinned { text!(note.unpin) } else { text!(note.pin) }, Edit::Pin(vec![note.id], !note.pinned))
             .icon(Icon::Pin),
+        favourite,
+        step(text!(tree.add_child), |app, note| nesting::new_child(app, note.id)).icon(Icon::Plus),
         step(text!(note.duplicate), duplicate).icon(Icon::Copy),
         own_board,
         share,
@@ -54,7 +59,7 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
     first.into_iter().chain(triage::items(app, note)).chain(own).chain(last).collect()
 }
 
-/// Every column that the notes could go to, those of the board that they are on first.
+/// Every place that the notes could go to: for cards the columns of their board first, and for other notes the tree.
 pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy + Send + Sync + 'static) {
     let ids: Vec<_> = notes.iter().map(|note| note.id).collect();
     let home = notes.first().and_then(|note| note.card.as_ref()).map(|card| card.board.id);
@@ -76,7 +81,10 @@ pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy +
         if Some(board.id) == home { item } else { item.hint(board_name(board)) }
     });
     let off = home.map(|_| item(text!(details.no_board), None));
-    app.overlay.menu(text!(board.move_to), columns.chain(off));
+    let (mut items, tree): (Vec<_>, _) = (columns.chain(off).collect(), nesting::destinations(app, notes));
+    let at = if home.is_some() { items.len() } else { 0 };
+    items.splice(at..at, tree);
+    app.overlay.menu(text!(board.move_to), items);
 }
 
 /// Gives the note a board first, if it has none.

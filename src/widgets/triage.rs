@@ -12,6 +12,8 @@ use crate::{
     ui::{Icon, Item},
 };
 
+const PRIORITY_COLORS: [&str; 4] = ["red", "orange", "yellow", "gray"];
+
 pub type Act = fn(AppState, &[NoteSummary]);
 
 /// What a key does, in lower case.
@@ -80,8 +82,9 @@ pub fn priority_menu(app: AppState, notes: &[NoteSummary]) {
     let options = text!(triage.priorities).split(", ").map(str::to_owned).collect();
     let is_named = |name: &str| name.to_lowercase().starts_with("priori");
     let property = field(app, notes, PropertyKind::Select, is_named, text!(triage.priority_name), options);
-    let items =
-        property.options.iter().map(|it| setting(app, notes, &property, it.clone(), PropertyValue::Text(it.clone())));
+    let items = property.options.iter().map(|it| {
+        setting(app, notes, &property, it.clone(), PropertyValue::Text(it.clone())).color(property.color_of(it))
+    });
     open(app, notes, &property, items.collect());
 }
 
@@ -98,7 +101,8 @@ fn field(
     let fitting = all.iter().filter(|it| it.kind == kind && is_named(&it.name));
     fitting.min_by_key(|it| notes.iter().all(|note| value(note, it).is_none())).cloned().unwrap_or_else(|| {
         let name = if all.iter().any(|it| same_name(&it.name, &name)) { format!("{name} (2)") } else { name };
-        Property { id: PropertyId::from_random(browser::random), name, kind, options }
+        let colors = options.iter().cloned().zip(PRIORITY_COLORS.map(str::to_owned)).collect();
+        Property { colors, ..Property::new(PropertyId::from_random(browser::random), name, kind, options) }
     })
 }
 

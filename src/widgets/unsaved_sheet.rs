@@ -47,7 +47,7 @@ fn lists(app: AppState) -> AnyView {
 }
 
 fn refusal(app: AppState, entry: &Entry, error: &AppError) -> AnyView {
-    let (outbox, key, words) = (app.rows.outbox, entry.key, words_of(entry));
+    let (outbox, key, words) = (app.rows.outbox, entry.key, words_of(&entry.edit, &entry.label));
     let reason = match error.0 {
         _ if app.rows.personal.read().workspaces.iter().all(|own| own.id != entry.workspace) => {
             text!(sync.workspace_gone)
@@ -111,17 +111,26 @@ fn troubled_draft(app: AppState, id: NoteId) -> AnyView {
 }
 
 /// What the person typed for an edit, as a title and a body.
-fn words_of(Entry { edit, label, .. }: &Entry) -> Option<(String, String)> {
+fn words_of(edit: &Edit, label: &str) -> Option<(String, String)> {
     Some(match edit {
         Edit::Create(Creation { title, body, .. }) | Edit::SaveText(TextSave { title, body, .. }) => {
             (title.clone(), body.clone())
         }
-        Edit::AddComment(_, _, text) | Edit::Reword(_, text) => (label.clone(), text.clone()),
+        Edit::Batch(edits) => {
+            let lines = edits
+                .iter()
+                .filter_map(|edit| words_of(edit, label))
+                .map(|(title, body)| if title == label { body } else { title });
+            (label.to_owned(), Some(lines.collect::<Vec<_>>().join("\n")).filter(|all| !all.is_empty())?)
+        }
+        Edit::AddComment(_, _, text) | Edit::Reword(_, text) | Edit::Rename(_, text) => {
+            (label.to_owned(), text.clone())
+        }
         Edit::SetValue(
             _,
             _,
             Some(value @ (PropertyValue::Text(_) | PropertyValue::Number(_) | PropertyValue::Date(_))),
-        ) => (label.clone(), value_text(value)),
+        ) => (label.to_owned(), value_text(value)),
         _ => return None,
     })
 }

@@ -50,6 +50,7 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
     let key = RequestKey::random;
     let edit = |edit: Value, rule| ("apply_edit", json!({ "key": key(), "edit": edit }), rule);
     let creation = json!({ "id": domain::NoteId::random(), "title": "New", "tags": [], "slot": { "column": column }, "key": key(), "made_at": 0 });
+    let conversion = json!({ "property": domain::PropertyId::random(), "kind": "text", "numerals": "point" });
     let order = json!({ "by": "Updated", "descending": true });
     let list = json!({ "filters": { "search": "plan" }, "order": order, "trashed": false, "page": 1 });
     vec![
@@ -58,6 +59,20 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
         ("load_texts", json!({ "ids": [note] }), OWN),
         ("run_query", json!({ "query": { "Board": [{ "note": note }, {}] }, "with_rows": true }), MEMBERS),
         ("run_query", json!({ "query": { "List": list }, "with_rows": true }), OWN),
+        (
+            "run_query",
+            json!({ "query": { "Table": [{ "note": note }, {}, order, "tags"] }, "with_rows": true }),
+            MEMBERS,
+        ),
+        (
+            "run_query",
+            json!({ "query": { "Table": [null, { "conditions": [{ "under": note }] }, order, null] }, "with_rows": true }),
+            OWN,
+        ),
+        ("run_query", json!({ "query": { "Tree": [[null, true]] }, "with_rows": true }), OWN),
+        ("load_rows", json!({ "ids": [note] }), OWN),
+        ("preview_conversion", json!({ "conversion": conversion }), WRITES),
+        ("move_to_workspace", json!({ "note": note, "workspace": it.actor.workspace, "key": key() }), [404, 404]),
         ("suggest_notes", json!({ "words": "plan" }), OWN),
         ("suggest_elsewhere", json!({ "words": "plan" }), OWN),
         ("find_notes", json!({ "words": "plan" }), OWN),
@@ -77,6 +92,11 @@ fn notes(Scene { note, column, file, comment, it, .. }: &Scene) -> Rows {
             WRITES,
         ),
         edit(json!({ "Trash": [note] }), WRITES),
+        edit(json!({ "Nest": [[note], null] }), WRITES),
+        edit(json!({ "Favourite": [note, true] }), OWN),
+        edit(json!({ "Batch": [{ "Rename": [note, "Mine"] }] }), WRITES),
+        edit(json!({ "ConvertProperty": conversion }), WRITES),
+        edit(json!({ "FoldersToTree": conversion["property"] }), WRITES),
         edit(json!({ "Archive": [[note], true] }), WRITES),
         edit(json!({ "ArchiveColumn": column }), WRITES),
         edit(

@@ -9,7 +9,7 @@ use axum::{
     http::header,
     response::IntoResponse,
 };
-use domain::{BoardRef, Clock, Error, Result, Tz, View, parse_zone};
+use domain::{BoardRef, Clock, Error, NoteId, RequestKey, Result, Tz, View, WorkspaceId, parse_zone};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use store::{Actor, Extent, NoteFilter, Page};
@@ -84,6 +84,16 @@ pub async fn download(
         (header::CACHE_CONTROL, "no-store".to_owned()),
     ];
     Ok((headers, body_of(file, size)))
+}
+
+/// See [`transfer::relocate`]. It takes its turn among the exports.
+pub async fn move_to_workspace(api: Api, actor: Actor, what: (NoteId, WorkspaceId), key: RequestKey) -> Result<usize> {
+    let turn = tokio::time::timeout(WAIT_FOR_TURN, EXPORTS.acquire()).await.map_err(|_| Error::Unavailable)?;
+    let moved = spawn_heavy(async move {
+        let _turn = turn;
+        transfer::relocate::move_to_workspace(&api.store, &actor, what, key, api.hosting.data_dir.as_deref()).await
+    });
+    moved.await.map_err(|_| Error::Internal)?
 }
 
 /// A list is searched, where a board only looks for the words.

@@ -31,6 +31,7 @@ use axum::{
     routing::{get, post, put},
 };
 use domain::{Error, Problem, limits};
+pub use export::move_to_workspace;
 pub use ipnet::IpNet;
 pub use login::{Caller, cookie_value, own_page};
 pub use metrics::metrics;

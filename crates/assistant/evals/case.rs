@@ -71,6 +71,8 @@ pub struct Screen {
     pub board: Option<String>,
     /// As in a page's address.
     pub filters: String,
+    /// The note that a list is confined to.
+    pub under: Option<String>,
     pub note: Option<String>,
     pub selected: Vec<String>,
 }

@@ -149,10 +149,14 @@ fn button(turn: &Turn, ids: &[&String]) -> Option<usize> {
 
 fn context(screen: &Screen, rows: &Rows) -> ViewContext {
     let id = |title: &String| rows::select(rows, title).first().expect(title).parse().unwrap();
+    let View { mut filters, table, group, .. } = View::from_query(&screen.filters);
+    filters.conditions.extend(screen.under.as_ref().map(id).map(domain::Condition::Under));
     let view = ViewContext {
         mode: Some(if screen.list { ViewMode::List } else { ViewMode::Board }),
         board: (!screen.list).then(|| BoardRef::of(screen.board.as_ref().map(id))),
-        filters: View::from_query(&screen.filters).filters,
+        filters,
+        table,
+        group: group.map(|field| field.parameter()),
         selected: screen.selected.iter().map(id).collect(),
         ..ViewContext::default()
     };

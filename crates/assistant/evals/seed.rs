@@ -38,6 +38,7 @@ struct Note {
     properties: BTreeMap<String, String>,
     board: Option<String>,
     column: Option<String>,
+    parent: Option<String>,
     /// Of a board of its own.
     #[serde(skip_serializing)]
     columns: Vec<String>,

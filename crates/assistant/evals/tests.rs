@@ -46,7 +46,8 @@ async fn every_case_speaks_of_notes_that_exist(pool: PgPool) {
     for case in cases {
         let (_, rows) = bench.workspace(&case.workspace).await;
         let changed = case.changes.iter().filter_map(|change| change.of.as_ref());
-        let on_screen = case.screen.selected.iter().chain(&case.screen.note).chain(&case.screen.board);
+        let on_screen =
+            case.screen.selected.iter().chain(&case.screen.note).chain(&case.screen.board).chain(&case.screen.under);
         for name in case.shows.iter().flatten().chain(changed).chain(on_screen).chain(&case.links).chain(&case.choose) {
             assert!(!rows::select(&rows, name).is_empty(), "{name} in {}", case.label());
         }

@@ -3,6 +3,9 @@
 //! As a library, wasm-bindgen always has the version that `Cargo.lock` has for the site, and compiles in a fraction of
 //! the time that its command takes. A debug build keeps the names of its functions, and is not split.
 
+mod order;
+mod unused;
+
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, anyhow};
@@ -20,6 +23,7 @@ fn main() -> Result<()> {
     if is_debug {
         fs::write(&main, whole)?;
     } else {
+        let whole = unused::emptied(whole)?;
         let mut options = Options::new(&whole);
         (options.output_dir, options.main_out_path, options.main_module) = (output, &main, "./sidelong.js");
         parts = transform(options).map_err(|error| anyhow!("cannot split the WASM: {error:?}"))?.split_modules;
@@ -30,23 +34,13 @@ fn main() -> Result<()> {
     parts.iter().try_for_each(|part| shrink(part, &output.join("sidelong.js")))
 }
 
-/// Writes a part again without its names, the linker's padding, and the code that is never run.
+/// Writes a part again without its names, the linker's padding, and the code that nothing calls.
 fn shrink(part: &Path, glue: &Path) -> Result<()> {
     let mut module =
         ModuleConfig::new().generate_name_section(false).generate_producers_section(false).parse_file(part)?;
-    let unused = module
-        .funcs
-        .iter_local()
-        .map(|(id, _)| id)
-        .filter(|id| module.funcs.get(*id).name.as_deref().is_some_and(is_unused));
-    for id in unused.collect::<Vec<_>>() {
-        let mut body = module.funcs.get_mut(id).kind.unwrap_local_mut().builder_mut().func_body();
-        body.instrs_mut().clear();
-        body.unreachable();
-    }
     walrus::passes::gc::run(&mut module);
     number_imports(&mut module, glue)?;
-    module.emit_wasm_file(part)
+    Ok(fs::write(part, order::sorted(&module.emit_wasm())?)?)
 }
 
 /// Each import's name ends in a hash, which does not compress, and stands in the glue too.
@@ -57,11 +51,4 @@ fn number_imports(module: &mut Module, glue: &Path) -> Result<()> {
         script = script.replace(&std::mem::replace(&mut import.name, short.clone()), &short);
     }
     Ok(fs::write(glue, script)?)
-}
-
-/// Every type-erased view carries a way to be hydrated asynchronously, which the linker cannot drop. `app/start.rs` never
-/// does that, and it is a tenth of the code. Only those entry points are named: the compiler merges the closures beneath them
-/// with ones that are in use.
-fn is_unused(name: &str) -> bool {
-    name.contains("8into_any13hydrate_async") && !name.contains("drop_in_place")
 }

@@ -75,6 +75,8 @@ pub enum Event {
     },
     /// Into the column of this name, or off its board.
     Moved(Option<String>),
+    /// Under the note of this title, or to the top of the tree.
+    Nested(Option<String>),
     Reordered,
     Trashed(bool),
     Pinned(bool),

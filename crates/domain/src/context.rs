@@ -11,6 +11,10 @@ pub struct ViewContext {
     pub board: Option<BoardRef>,
     pub trash: bool,
     pub filters: ViewFilters,
+    /// Its notes are laid out as a table.
+    pub table: bool,
+    /// The field that makes its lanes or groups, as a URL has it.
+    pub group: Option<String>,
     /// The note open in the side panel.
     pub note: Option<NoteId>,
     pub selected: Vec<NoteId>,
@@ -42,6 +46,8 @@ pub enum Chip {
     BoardView,
     Trash,
     ThisNote,
+    Table,
+    Group(String),
     Search(String),
     Tag(String),
     Filter(Condition),
@@ -69,6 +75,8 @@ impl ViewContext {
             None => None,
         };
         view.into_iter()
+            .chain(self.table.then_some(Chip::Table))
+            .chain(self.group.clone().map(Chip::Group))
             .chain((!self.filters.search.is_empty()).then(|| Chip::Search(self.filters.search.clone())))
             .chain(self.filters.tags.iter().cloned().map(Chip::Tag))
             .chain(self.filters.conditions.iter().cloned().map(Chip::Filter))
@@ -93,11 +101,15 @@ impl ViewContext {
             Chip::ListView | Chip::BoardView | Chip::Trash | Chip::ThisNote => {
                 return Self {
                     filters: self.filters,
+                    table: self.table,
+                    group: self.group,
                     selected: self.selected,
                     mentions: self.mentions,
                     ..Self::default()
                 };
             }
+            Chip::Table => self.table = false,
+            Chip::Group(_) => self.group = None,
             Chip::Search(_) => self.filters.search.clear(),
             Chip::Tag(tag) => self.filters.tags.retain(|other| other != tag),
             Chip::Filter(condition) => self.filters.conditions.retain(|other| other != condition),
@@ -158,12 +170,15 @@ mod tests {
 
     #[test]
     fn removing_a_chip_removes_only_its_part() {
-        let context = busy(ViewMode::Board, Some(BoardRef::Workspace));
+        let board = busy(ViewMode::Board, Some(BoardRef::Workspace));
+        let context = ViewContext { table: true, group: Some("tags".into()), ..board };
         let chips = context.chips();
         assert_eq!(
             chips,
             [
                 Chip::BoardView,
+                Chip::Table,
+                Chip::Group("tags".into()),
                 Chip::Search("login".into()),
                 Chip::Tag("work".into()),
                 Chip::Filter(Condition::Finished(false)),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BoardRef, ColumnEdit, ColumnId, CommentId, Effects, FileId, NoteId, Property, PropertyEdit, PropertyId,
+    BoardRef, ColumnEdit, ColumnId, CommentId, Conversion, Effects, FileId, NoteId, Property, PropertyEdit, PropertyId,
     PropertyKind, PropertyValue, RequestKey, SavedView, Slot, UserId, ViewId,
 };
 
@@ -16,6 +16,12 @@ pub enum Edit {
     Attach(NoteId, FileId, String),
 
     Move(Vec<NoteId>, Option<Slot>),
+    /// Under a note, or to the top of the tree.
+    Nest(Vec<NoteId>, Option<NoteId>),
+    Favourite(NoteId, bool),
+    Rename(NoteId, String),
+    /// As one change. It holds only edits that a table or a lane makes: new notes, titles, moves, tags, options and values.
+    Batch(Vec<Edit>),
     AddTags(Vec<NoteId>, Vec<String>),
     RemoveTag(Vec<NoteId>, String),
     Pin(Vec<NoteId>, bool),
@@ -80,6 +86,9 @@ pub enum Edit {
     HideTag(String, bool),
     AddProperty(Property),
     UpdateProperty(PropertyId, PropertyEdit),
+    ConvertProperty(Conversion),
+    /// Puts notes in the tree by the paths that this property holds.
+    FoldersToTree(PropertyId),
     DeleteProperty(PropertyId),
     SaveView(SavedView),
     DeleteView(ViewId),
@@ -105,6 +114,10 @@ pub struct Creation {
     pub body: String,
     pub tags: Vec<String>,
     pub slot: Option<Slot>,
+    #[serde(default)]
+    pub parent: Option<NoteId>,
+    #[serde(default)]
+    pub values: Vec<(PropertyId, PropertyValue)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,7 +137,8 @@ pub struct TextSave {
 pub struct Applied {
     /// Its number in the log, if it is there.
     pub change: Option<i64>,
-    /// Of the notes that were trashed, archived or deleted, of what an undo had to leave, or of new cards whose column had gone.
+    /// Of the notes that were trashed, archived or deleted, of what an undo or a conversion had to leave, or of new
+    /// notes whose place had gone.
     pub count: usize,
     /// The note that it made.
     pub note: Option<NoteId>,
@@ -137,6 +151,11 @@ pub struct Applied {
 }
 
 impl Edit {
+    /// Whether it is one person's, so that no patch has it, and a viewer may make it.
+    pub fn is_personal(&self) -> bool {
+        matches!(self, Self::Collapse(..) | Self::Favourite(..))
+    }
+
     pub fn can_be_undone(&self) -> bool {
         use Edit::*;
         !matches!(self, Delete(_) | EmptyTrash | EmptyTrashAsOf(_) | DiscardBlank(_) | Reword(..))
@@ -146,6 +165,6 @@ impl Edit {
 impl Creation {
     /// A note on no board.
     pub fn titled(id: NoteId, title: String) -> Self {
-        Self { id, title, body: String::new(), tags: Vec::new(), slot: None }
+        Self { id, title, body: String::new(), tags: Vec::new(), slot: None, parent: None, values: Vec::new() }
     }
 }

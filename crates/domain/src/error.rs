@@ -65,6 +65,8 @@ pub enum Problem {
     NameTaken(String),
     #[error("A note cannot be a card inside its own board.")]
     BoardCycle,
+    #[error("A note cannot go under itself, or under a note that is inside it.")]
+    TreeCycle,
     #[error("A board needs at least one column.")]
     LastColumn,
     #[error("This column has cards. Say which column they should move to.")]
@@ -112,6 +114,7 @@ pub enum Limited {
     Tags,
     Columns,
     Depth,
+    TreeDepth,
     Items,
     Days,
 }
@@ -132,6 +135,7 @@ impl Limited {
             Self::Tags => "The number of tags",
             Self::Columns => "The number of columns",
             Self::Depth => "The nesting of boards",
+            Self::TreeDepth => "The nesting of notes",
             Self::Items => "The number of items",
             Self::Days => "The number of days",
         }

@@ -19,6 +19,7 @@ pub struct NoteOutline {
     pub id: NoteId,
     pub title: String,
     pub folder: String,
+    pub parent: Option<NoteId>,
 }
 
 /// These two are part of the export's format, so a new field needs a default.

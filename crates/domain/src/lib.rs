@@ -12,6 +12,7 @@ mod connection;
 mod context;
 mod edit;
 mod error;
+mod field;
 mod history;
 mod id;
 mod import;
@@ -28,9 +29,12 @@ pub mod position;
 mod property;
 mod receipt;
 pub mod replica;
+pub mod spreadsheet;
 mod statement;
 mod team;
+mod value_reader;
 mod view;
+mod view_defaults;
 mod view_renames;
 
 #[cfg(feature = "server")]
@@ -55,6 +59,7 @@ pub use edit::*;
 pub use error::*;
 #[cfg(feature = "server")]
 pub use export::*;
+pub use field::Field;
 #[cfg(feature = "server")]
 pub use finished::name_means_finished;
 pub use history::*;
@@ -74,4 +79,5 @@ pub use property::*;
 pub use receipt::*;
 pub use statement::*;
 pub use team::*;
+pub use value_reader::ValueReader;
 pub use view::*;

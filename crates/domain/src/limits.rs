@@ -36,6 +36,21 @@ pub const VIEWS: usize = 200;
 pub const WIP_LIMIT: usize = 100_000;
 pub const COLUMNS_PER_BOARD: usize = 500;
 pub const BOARD_DEPTH: usize = 32;
+/// Notes one inside another, whether under a note or on its board.
+pub const TREE_DEPTH: usize = 100;
+/// Of one level of the tree, until all are asked for.
+pub const TREE_LEVEL: usize = 100;
+/// Notes that are unfolded in the tree at once.
+pub const TREE_OPEN: usize = 1_000;
+pub const FAVOURITES: usize = 100;
+/// Of a table, or of one level of the tree. The rest are counted, and found by filtering.
+pub const TABLE_ROWS: usize = 50_000;
+/// The rows of a table or of the tree that are fetched together.
+pub const ROWS_FETCHED: usize = 100;
+/// The cells that one paste, fill or clearing changes.
+pub const CELLS: usize = 10_000;
+/// Under an open note: the notes that are under it, and those that relate to it.
+pub const FAMILY_SHOWN: usize = 100;
 pub const PROPERTIES: usize = 500;
 /// Cards in a selection, and values in any one filter.
 pub const SELECTION: usize = 100;

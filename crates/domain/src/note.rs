@@ -15,6 +15,12 @@ pub struct NoteSummary {
     pub properties: Vec<NamedValue>,
     /// Present when the note is a card.
     pub card: Option<Placement>,
+    /// The note that it is under. A card has none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<NoteLink>,
+    /// Only a replica knows these.
+    #[serde(skip)]
+    pub badges: Badges,
     #[serde(default, skip_serializing_if = "is_default")]
     pub checklist: Checklist,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -42,7 +48,7 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Hidden {
     Itself,
-    /// By one of its tags, or by a note whose board it is on.
+    /// By one of its tags, or by a note that it is under or whose board it is on.
     Along,
 }
 
@@ -53,6 +59,10 @@ pub struct Note {
     /// Advances with every save of the title or body.
     pub version: i64,
 }
+
+/// How many comments and files a note has, and the first of its pictures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Badges(pub i32, pub i32, pub Option<FileId>);
 
 /// The checkboxes in a note's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,7 +3,7 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Person, PropertyId};
+use crate::{NoteLink, Numerals, Person, PropertyId, TAG_COLORS, Tag};
 
 /// A field that any note of a workspace may have a value for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,6 +13,42 @@ pub struct Property {
     pub kind: PropertyKind,
     /// The choices of a select or multi-select.
     pub options: Vec<String>,
+    /// The options that have been given a colour, each with one of [`TAG_COLORS`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colors: Vec<(String, String)>,
+}
+
+impl Property {
+    pub fn new(id: PropertyId, name: impl Into<String>, kind: PropertyKind, options: Vec<String>) -> Self {
+        Self { id, name: name.into(), kind, options, colors: Vec::new() }
+    }
+
+    pub fn color_of(&self, option: &str) -> &'static str {
+        let given = self.colors.iter().find(|(name, _)| name == option);
+        let given = given.and_then(|(_, color)| TAG_COLORS.into_iter().find(|known| known == color));
+        given.unwrap_or_else(|| Tag::color_for(option))
+    }
+
+    /// The options that it would need in order to hold a value.
+    pub fn lacks(&self, value: &PropertyValue) -> Vec<String> {
+        value.items().into_iter().filter(|item| self.kind.has_options() && !self.options.contains(item)).collect()
+    }
+
+    /// As an edit leaves its name and options. `same` compares two names.
+    pub fn edited(&self, edit: &PropertyEdit, same: fn(&str, &str) -> bool) -> Self {
+        let mut after = Self::new(self.id, edit.name.as_ref().unwrap_or(&self.name), self.kind, Vec::new());
+        let ordered = edit.order.iter().filter_map(|name| self.options.iter().find(|option| same(option, name)));
+        let kept = ordered.chain(&self.options).filter_map(|old| Some((old, edit.renamed(old, same)?)));
+        for (old, new) in kept.chain(edit.add_options.iter().map(|new| (new, new.clone()))) {
+            if !after.options.iter().any(|other| same(other, &new)) {
+                let color = edit.colors.iter().find(|(name, _)| same(name, &new));
+                let color = color.map_or(self.color_of(old), |(_, color)| color);
+                after.colors.extend((color != Tag::color_for(&new)).then(|| (new.clone(), color.to_owned())));
+                after.options.push(new);
+            }
+        }
+        after
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,10 +64,12 @@ pub enum PropertyKind {
     Url,
     /// Any number of members. They count as the note's assignees.
     Person,
+    /// Any number of other notes.
+    Relation,
 }
 
 impl PropertyKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Text,
         Self::Number,
         Self::Date,
@@ -40,10 +78,27 @@ impl PropertyKind {
         Self::MultiSelect,
         Self::Url,
         Self::Person,
+        Self::Relation,
     ];
 
     pub fn has_options(self) -> bool {
         matches!(self, Self::Select | Self::MultiSelect)
+    }
+
+    pub fn has_several(self) -> bool {
+        matches!(self, Self::MultiSelect | Self::Person | Self::Relation)
+    }
+
+    /// Whether a value, as it is stored, has this type's form.
+    pub fn holds(self, value: &PropertyValue) -> bool {
+        match value {
+            PropertyValue::Text(_) => matches!(self, Self::Text | Self::Select | Self::Url),
+            PropertyValue::Number(_) => self == Self::Number,
+            PropertyValue::Date(_) => self == Self::Date,
+            PropertyValue::Checked(_) => self == Self::Checkbox,
+            PropertyValue::Choices(_) => self.has_several(),
+            PropertyValue::People(_) | PropertyValue::Notes(_) => false,
+        }
     }
 
     pub fn describe(self) -> &'static str {
@@ -56,6 +111,7 @@ impl PropertyKind {
             Self::MultiSelect => "some of its options",
             Self::Url => "an http or https address",
             Self::Person => "members of the workspace",
+            Self::Relation => "other notes",
         }
     }
 }
@@ -75,9 +131,46 @@ pub struct PropertyEdit {
     /// Each from the first name to the second. Notes keep their choice under its new name.
     pub rename_options: Vec<(String, String)>,
     pub remove_options: Vec<String>,
+    /// These options come first, in this order.
+    #[serde(default)]
+    pub order: Vec<String>,
+    /// Options, each with its new colour.
+    #[serde(default)]
+    pub colors: Vec<(String, String)>,
 }
 
-/// Text, URL and select properties all hold `Text`.
+impl PropertyEdit {
+    /// What an option is called afterwards, unless it is removed.
+    pub fn renamed(&self, option: &str, same: fn(&str, &str) -> bool) -> Option<String> {
+        let new = self.rename_options.iter().find(|(old, _)| same(old, option)).map_or(option, |(_, new)| new);
+        self.remove_options.iter().all(|removed| !same(removed, option)).then(|| new.to_owned())
+    }
+}
+
+/// Gives a property another type, or moves its values to another. Values that do not convert are kept apart.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conversion {
+    pub property: PropertyId,
+    pub kind: PropertyKind,
+    /// With this, `kind` does not count.
+    pub merge_into: Option<PropertyId>,
+    /// How numbers in texts are read and written.
+    pub numerals: Numerals,
+}
+
+/// What a conversion does, or would do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Converted {
+    pub converted: usize,
+    /// How many notes have a value that does not convert.
+    pub left: usize,
+    /// The first of those, each with that value.
+    pub examples: Vec<(NoteLink, String)>,
+    /// The name of the property that keeps them.
+    pub kept_in: String,
+}
+
+/// Text, URL and select properties all hold `Text`. People and notes are stored as `Choices` of their ids.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PropertyValue {
@@ -88,6 +181,14 @@ pub enum PropertyValue {
     Checked(bool),
     Choices(Vec<String>),
     People(Vec<Person>),
+    Notes(Vec<NoteLink>),
+}
+
+impl PropertyValue {
+    /// Its options or ids, or else the one text that it is.
+    pub fn items(&self) -> Vec<String> {
+        if let Self::Choices(choices) = self { choices.clone() } else { vec![self.to_string()] }
+    }
 }
 
 impl fmt::Display for PropertyValue {
@@ -98,6 +199,7 @@ impl fmt::Display for PropertyValue {
             Self::Date(date) => date.fmt(f),
             Self::Checked(checked) => checked.fmt(f),
             Self::Choices(choices) => choices.join(", ").fmt(f),
+            Self::Notes(notes) => notes.iter().map(|note| note.title.as_str()).collect::<Vec<_>>().join(", ").fmt(f),
             Self::People(people) => {
                 people.iter().map(|person| person.name.as_str()).collect::<Vec<_>>().join(", ").fmt(f)
             }

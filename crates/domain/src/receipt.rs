@@ -138,6 +138,9 @@ pub enum Criterion {
     Search(String),
     Trashed,
     Archived(bool),
+    /// Anywhere below this note.
+    Under(NoteLink),
+    WithoutCards,
     Overdue,
     /// The subject of its title, tags or text.
     About(String),

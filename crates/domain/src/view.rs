@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardRef, Moment, Operator, ViewId};
+use crate::{BoardRef, Field, Moment, NoteId, Operator, ViewId, replica::Catalog};
 
 /// The filters of `list_notes`, as a page holds them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub enum Condition {
     Finished(bool),
     /// Without it, a board leaves archived cards out and a list has them.
     Archived(bool),
+    /// Whether a list has cards too. It does unless it has no filters at all.
+    Cards(bool),
+    /// Anywhere below this note in the tree.
+    Under(NoteId),
     /// `me`, `none`, or a member's email address.
     Assignee(String),
     Property {
@@ -40,6 +44,12 @@ pub struct View {
     pub filters: ViewFilters,
     pub order: Order,
     pub table: bool,
+    /// The lanes of a board, or the groups of a table.
+    pub group: Option<Field>,
+    /// Those that were chosen, in order and beginning with the title. Without any, the notes' own are shown.
+    pub fields: Vec<Field>,
+    /// Of a table's columns, in pixels.
+    pub widths: Vec<(Field, u16)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +70,7 @@ pub enum SortKey {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SavedView {
     pub id: ViewId,
+    /// The view that has none holds the fields of its board.
     pub name: String,
     /// `None` for the note list.
     pub board: Option<BoardRef>,
@@ -74,6 +85,23 @@ impl ViewFilters {
 
     pub fn shows_archive(&self) -> bool {
         self.conditions.contains(&Condition::Archived(true))
+    }
+
+    pub fn under(&self) -> Option<NoteId> {
+        self.conditions.iter().find_map(|it| if let Condition::Under(id) = it { Some(*id) } else { None })
+    }
+
+    /// For the list. It is said only where it differs from what the other filters imply.
+    pub fn show_cards(&mut self, wanted: bool) {
+        self.conditions.retain(|condition| !matches!(condition, Condition::Cards(_)));
+        self.conditions.extend((self.is_empty() == wanted).then_some(Condition::Cards(wanted)));
+    }
+
+    /// As the list of notes applies them.
+    pub fn for_list(&self) -> Self {
+        let mut filters = self.clone();
+        filters.conditions.extend(self.is_empty().then_some(Condition::Cards(false)));
+        filters
     }
 }
 
@@ -91,6 +119,47 @@ impl SavedView {
 }
 
 impl View {
+    /// With its board's fields and widths, where it has none of its own.
+    pub fn on_board(mut self, board: Option<BoardRef>, catalog: &Catalog) -> Self {
+        if let Some(own) = board.and_then(|board| catalog.own_view(board)).filter(|_| self.fields.is_empty()) {
+            let own = Self::from_query(&own.query);
+            (self.fields, self.widths) = (own.fields, [self.widths, own.widths].concat());
+        }
+        self
+    }
+
+    /// From a page's address. Without filters the list leaves cards out, but an address that sorts it or chooses its layout
+    /// has them unless it says `cards=false`: people have bookmarks that rely on that.
+    pub fn at(path: &str, query: &str) -> Self {
+        let mut view = Self::from_query(query);
+        if view.is_arranged_list(path) {
+            match view.filters.conditions[..] {
+                [] => view.filters.conditions.push(Condition::Cards(true)),
+                [Condition::Cards(false)] => view.filters.conditions.clear(),
+                _ => {}
+            }
+        }
+        view
+    }
+
+    /// What [`View::at`] reads back.
+    pub fn query_at(&self, path: &str) -> String {
+        let mut view = self.clone();
+        if view.is_arranged_list(path) {
+            match view.filters.conditions[..] {
+                [] => view.filters.conditions.push(Condition::Cards(false)),
+                [Condition::Cards(true)] => view.filters.conditions.clear(),
+                _ => {}
+            }
+        }
+        view.query()
+    }
+
+    fn is_arranged_list(&self, path: &str) -> bool {
+        let is_arranged = self.table || self.order != Order::default();
+        path == "/notes" && is_arranged && self.filters.search.is_empty() && self.filters.tags.is_empty()
+    }
+
     /// Parameters that mean nothing here are left out.
     pub fn from_query(query: &str) -> Self {
         let mut view = Self::default();
@@ -102,6 +171,13 @@ impl View {
                 ("tag", value) => tags.extend(Some(value).filter(|tag| !tags.contains(tag))),
                 ("sort", value) => view.order = Order::parse(&value).unwrap_or_default(),
                 ("layout", value) => view.table = value == "table",
+                ("group", value) => view.group = Some(Field::parse(&value)),
+                ("show", value) => {
+                    view.fields.extend(Some(Field::parse(&value)).filter(|it| !view.fields.contains(it)))
+                }
+                (key, value) if let Some(field) = key.strip_prefix("width.") => {
+                    view.widths.extend(value.parse().ok().map(|width| (Field::parse(field), width)));
+                }
                 (key, value) => conditions.extend(Condition::parse(key, value).filter(|new| !conditions.contains(new))),
             }
         }
@@ -110,13 +186,17 @@ impl View {
 
     pub fn query(&self) -> String {
         let ViewFilters { search, tags, conditions } = &self.filters;
-        form_urlencoded::Serializer::new(String::new())
-            .extend_pairs((!search.is_empty()).then_some(("q", search)))
-            .extend_pairs(tags.iter().map(|tag| ("tag", tag)))
-            .extend_pairs(conditions.iter().map(Condition::parameter))
-            .extend_pairs((self.order != Order::default()).then(|| ("sort", self.order.parameter())))
-            .extend_pairs(self.table.then_some(("layout", "table")))
-            .finish()
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        let mut add = |key: &str, value: &str| _ = query.append_pair(key, value);
+        (!search.is_empty()).then(|| add("q", search));
+        tags.iter().for_each(|tag| add("tag", tag));
+        conditions.iter().map(Condition::parameter).for_each(|(key, value)| add(&key, value));
+        (self.order != Order::default()).then(|| add("sort", &self.order.parameter()));
+        self.table.then(|| add("layout", "table"));
+        self.group.iter().for_each(|field| add("group", &field.parameter()));
+        self.fields.iter().for_each(|field| add("show", &field.parameter()));
+        self.widths.iter().for_each(|(field, width)| add(&format!("width.{}", field.parameter()), &width.to_string()));
+        query.finish()
     }
 }
 
@@ -128,6 +208,8 @@ impl Condition {
             "not_column" => Self::WithoutColumn(value),
             "finished" => Self::Finished(value.parse().ok()?),
             "archived" => Self::Archived(value.parse().ok()?),
+            "cards" => Self::Cards(value.parse().ok()?),
+            "under" => Self::Under(value.parse().ok()?),
             "assignee" => Self::Assignee(value),
             "created" => Self::Period(Moment::Created, value),
             "updated" => Self::Period(Moment::Updated, value),
@@ -152,6 +234,8 @@ impl Condition {
             Self::WithoutColumn(name) => ("not_column", name),
             Self::Finished(finished) => ("finished", if *finished { "true" } else { "false" }),
             Self::Archived(archived) => ("archived", if *archived { "true" } else { "false" }),
+            Self::Cards(cards) => ("cards", if *cards { "true" } else { "false" }),
+            Self::Under(note) => ("under", note.as_str()),
             Self::Assignee(who) => ("assignee", who),
             Self::Period(moment, period) => (moment.name(), period),
             Self::Property { name, operator, value } => {
@@ -191,6 +275,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_the_bare_list_and_one_that_says_so_leave_cards_out() {
+        let cases = [
+            ("", false),
+            ("layout=table", true),
+            ("cards=false&sort=title", false),
+            ("cards=true", true),
+            ("tag=a", true),
+        ];
+        for (query, has_cards) in cases {
+            let view = View::at("/notes", query);
+            assert_eq!(!view.filters.for_list().conditions.contains(&Condition::Cards(false)), has_cards, "{query}");
+            assert_eq!(view.query_at("/notes"), query);
+        }
+        assert!(View::at("/board", "layout=table").filters.is_empty());
+    }
+
+    #[test]
     fn a_view_comes_back_from_its_url() {
         let property =
             |operator, value: &str| Condition::Property { name: "a.b=c&é".into(), operator, value: value.into() };
@@ -200,6 +301,8 @@ mod tests {
             Condition::WithoutColumn("Done 🎉".into()),
             Condition::Finished(false),
             Condition::Archived(true),
+            Condition::Cards(false),
+            Condition::Under("aaaaaaaaaa".parse().unwrap()),
             Condition::Assignee("a+b@example.com".into()),
             Condition::Period(Moment::Moved, "2026-03-01..".into()),
             property(Operator::LessThan, "today"),
@@ -209,6 +312,14 @@ mod tests {
             filters: ViewFilters { search: "C++".into(), tags: vec!["旅行".into()], conditions },
             order: Order { by: SortKey::Property("-x".into()), descending: false },
             table: true,
+            group: Some(Field::Property("tags".into())),
+            fields: vec![
+                Field::Title,
+                Field::Tags,
+                Field::Property("property.x".into()),
+                Field::Property("Due".into()),
+            ],
+            widths: vec![(Field::Property("a.b".into()), 240)],
         };
         assert_eq!(View::from_query(&view.query()), view);
         assert_eq!(View::from_query("?note=a&sort=odd&finished=maybe&tag=&utm.source=x"), View::default());

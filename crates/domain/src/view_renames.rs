@@ -1,6 +1,6 @@
 //! A view names tags, columns and properties, so it must follow when one is renamed. `same` compares two names.
 
-use crate::{Condition, SortKey, View};
+use crate::{Condition, Field, SortKey, View};
 
 type Same = fn(&str, &str) -> bool;
 
@@ -31,6 +31,10 @@ impl View {
         if let SortKey::Property(name) = &mut self.order.by {
             rename([name], old, new, same);
         }
+        let fields =
+            self.group.iter_mut().chain(&mut self.fields).chain(self.widths.iter_mut().map(|(field, _)| field));
+        let names = fields.filter_map(|field| if let Field::Property(name) = field { Some(name) } else { None });
+        rename(names, old, new, same);
         for condition in &mut self.filters.conditions {
             if let Condition::Property { name, value, .. } = condition
                 && same(name, old)

@@ -1,7 +1,7 @@
 //! What Sidelong's own export holds beside its Markdown. Every later version reads it, so a new field needs a default.
 
 use chrono::{DateTime, Utc};
-use domain::{ExportedBoard, NoteId, PropertyKind, Tag};
+use domain::{ExportedBoard, NoteId, PropertyKind, SavedView, Tag};
 use serde::{Deserialize, Serialize};
 
 /// Obsidian does not show a folder whose name begins with a dot.
@@ -9,6 +9,8 @@ pub const PATH: &str = ".sidelong/export.json";
 pub const FORMAT: u32 = 1;
 /// The keys of the front matter that are not properties.
 pub const OWN_KEYS: [&str; 6] = ["title", "tags", "created", "updated", "board", "column"];
+/// Marks an archived card, unless a property has this key.
+pub const ARCHIVED_KEY: &str = "archived";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -18,6 +20,11 @@ pub struct Manifest {
     pub properties: Vec<ListedProperty>,
     pub boards: Vec<ExportedBoard>,
     pub notes: Vec<ListedNote>,
+    /// They are apart from `properties`, since release 0.1 knows no such type.
+    #[serde(default)]
+    pub relations: Vec<ListedRelation>,
+    #[serde(default)]
+    pub views: Vec<SavedView>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,12 +34,25 @@ pub struct ListedProperty {
     pub key: String,
     pub kind: PropertyKind,
     pub options: Vec<String>,
+    #[serde(default)]
+    pub colors: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ListedRelation {
+    pub name: String,
+    /// In the front matter, where its notes are links.
+    pub key: String,
+    /// Notes, each with those that it relates to.
+    pub values: Vec<(NoteId, Vec<NoteId>)>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct ListedNote {
     pub id: NoteId,
     pub path: String,
+    #[serde(default)]
+    pub parent: Option<NoteId>,
     pub moved_at: Option<DateTime<Utc>>,
     pub pinned: bool,
     #[serde(default)]

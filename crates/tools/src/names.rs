@@ -1,6 +1,6 @@
 //! Finds what a model named. A name that is unknown or ambiguous is an error that lists the choices.
 
-use domain::{Board, BoardLink, BoardRef, Column, Error, NoteSummary, Result, text};
+use domain::{Board, BoardLink, BoardRef, Column, Error, NoteId, NoteSummary, Result, text};
 use search::{Mode, Need, Query};
 use serde_json::json;
 pub use store::query::names::{columns, option, pick, property, tag, tags, unknown};
@@ -65,6 +65,11 @@ pub fn column_or_first<'a>(board: &'a Board, wanted: Option<&str>) -> Result<&'a
 /// A note by id, or by its exact title.
 pub async fn note(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
     find_note(context, wanted, &[false]).await
+}
+
+/// The value of a `parent`, which is a note or `none`.
+pub async fn parent(context: &ToolContext, wanted: &str) -> Result<Option<NoteId>> {
+    if text::name_key(wanted) == "none" { Ok(None) } else { Ok(Some(note(context, wanted).await?.id)) }
 }
 
 /// A title may be that of a note in the trash, if no other has it.

@@ -1,10 +1,10 @@
 //! Turns a view context into plain sentences. Ids are loaded again as the user, and what they may not see is dropped.
 
 use domain::{
-    Board, BoardLink, BoardRef, Clock, Condition, Error, Limited, ME, Moment, NOBODY, Note, NoteLink, NoteSummary,
-    Operator, Result, ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
+    Board, BoardLink, BoardRef, Clock, Condition, Error, Field, Limited, ME, Moment, NOBODY, Note, NoteLink,
+    NoteSummary, Operator, Result, ViewContext, ViewFilters, ViewMode, limits, parse_zone, text,
 };
-use store::{Actor, Store};
+use store::{Actor, NoteFilter, Page, Store};
 
 use crate::{people, pointed, withhold};
 
@@ -72,6 +72,7 @@ pub async fn describe(
         },
         None => view(context, showing, &store.summaries(actor, &context.selected).await?),
     };
+    add_place_in_tree(store, actor, context, &mut screen).await?;
     screen.context = ViewContext { mentions: Vec::new(), ..context.clone() };
     pointed::add_mentions(store, actor, &boards, mentions, &mut screen).await?;
     let members = store.members(actor).await?;
@@ -103,6 +104,17 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
         }
         _ => screen.say("You are not told which view is on the user's screen.".to_owned()),
     }
+    if context.table {
+        screen.say("It is laid out as a table, with a row for each note.".to_owned());
+    }
+    if let Some(group) = context.group.as_deref().map(Field::parse) {
+        let by = if let Field::Property(name) = &group {
+            format!("the property {}", quote(name))
+        } else {
+            group.parameter()
+        };
+        screen.say(format!("Its {} by {by}.", if context.table { "rows are grouped" } else { "cards are in lanes" }));
+    }
     let ViewFilters { search, tags, conditions } = &context.filters;
     if !search.is_empty() {
         screen.say(format!("The view is filtered by the search {}.", quote(search)));
@@ -115,7 +127,7 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
     let passing = columns.into_iter().chain(conditions.iter().filter_map(passing));
     passing.for_each(|notes| screen.say(format!("The view shows only {notes}.")));
     if !selected.is_empty() {
-        let noun = if selected.len() == 1 { "card" } else { "cards" };
+        let noun = if context.table { "row" } else { "card" }.to_owned() + if selected.len() == 1 { "" } else { "s" };
         let cards = list(selected.iter().map(|card| match &card.card {
             Some(place) => format!("{} (id {}, in {})", quote(&card.title), card.id, quote(&place.column_name)),
             None => format!("{} (id {})", quote(&card.title), card.id),
@@ -126,10 +138,11 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
     screen
 }
 
-/// The notes that pass a condition. Columns to be in are left out, as they count together.
+/// The notes that pass a condition. Columns to be in count together, and the tree needs titles, so those are left out.
 fn passing(condition: &Condition) -> Option<String> {
     Some(match condition {
-        Condition::Column(_) => return None,
+        Condition::Column(_) | Condition::Under(_) | Condition::Cards(true) => return None,
+        Condition::Cards(false) => "notes that are not cards".to_owned(),
         Condition::WithoutTag(name) => format!("notes without the tag {}", quote(name)),
         Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),
         Condition::Finished(true) => "cards in finished columns".to_owned(),
@@ -160,6 +173,25 @@ fn passing(condition: &Condition) -> Option<String> {
     })
 }
 
+/// What the view is under, or what is under the open note.
+async fn add_place_in_tree(store: &Store, actor: &Actor, context: &ViewContext, screen: &mut Screen) -> Result<()> {
+    if let Some(parent) = store.summaries(actor, &Vec::from_iter(context.filters.under())).await?.pop() {
+        let (title, id) = (quote(&parent.title), parent.id);
+        screen.say_with_outline(
+            format!("The view shows only the notes under {title} (id {id}), which list_notes gives with `under`."),
+            "The view shows only the notes under one note.",
+        );
+    }
+    if let Some(note) = &screen.note {
+        let filter = NoteFilter { under: vec![note.id], ..NoteFilter::default() };
+        match store.list_notes(actor, &filter, Page::latest(0)).await?.total {
+            0 => {}
+            count => screen.sentences.push(format!("Notes under it: {count}. list_notes gives them with `under`.")),
+        }
+    }
+    Ok(())
+}
+
 fn panel(note: &Note, own_board: Option<&Board>, passage: &str) -> Screen {
     let NoteSummary { id, title, tags, properties, card, trashed, .. } = &note.summary;
     let card = card.as_ref().filter(|_| !trashed);
@@ -183,6 +215,9 @@ fn panel(note: &Note, own_board: Option<&Board>, passage: &str) -> Screen {
     } else if let Some(card) = card {
         let (column, board) = (quote(&card.column_name), board_name_with_id(&card.board));
         screen.sentences.push(format!("It is a card in the column {column} of {board}."));
+    }
+    if let Some(parent) = &note.summary.parent {
+        screen.sentences.push(format!("It is under the note {} (id {}).", quote(&parent.title), parent.id));
     }
     if !tags.is_empty() {
         screen.sentences.push(format!("It is tagged {}.", list(tags.iter().map(|tag| quote(&tag.name)))));

@@ -27,6 +27,9 @@ pub struct Summary {
     /// Whether the card's column counts as done.
     #[serde(skip_serializing_if = "Option::is_none")]
     finished: Option<bool>,
+    /// The title of the note that it is under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<String>,
     /// Values by the property's name.
     #[serde(skip_serializing_if = "Values::is_empty")]
     #[schemars(with = "BTreeMap<String, PlainValue>")]
@@ -57,6 +60,7 @@ impl Summary {
             board: card.map(|card| names::board_id(card.board.id)),
             column: card.map(|card| card.column_name.clone()),
             finished: card.map(|card| card.finished),
+            parent: note.parent.as_ref().map(|parent| text::shorten(&parent.title, LONGEST_TEXT)),
             properties: Values(note.properties.iter().map(|named| (named.name.clone(), plain(&named.value))).collect()),
             has_board: note.has_board,
             pinned: note.pinned,
@@ -105,6 +109,7 @@ fn plain(value: &PropertyValue) -> PlainValue {
         PropertyValue::Date(date) => PlainValue::Text(date.to_string()),
         PropertyValue::Checked(checked) => PlainValue::Checked(*checked),
         PropertyValue::Choices(choices) => PlainValue::List(choices.clone()),
+        PropertyValue::Notes(notes) => PlainValue::List(notes.iter().map(|it| text::shorten(&it.title, 80)).collect()),
         PropertyValue::People(people) => PlainValue::List(people.iter().map(people::label).collect()),
     }
 }
@@ -223,6 +228,8 @@ fn describe(event: &Event) -> String {
         Event::Edited { from, to } => format!("text edited, from version {from} to {to}"),
         Event::Moved(Some(column)) => format!("moved to {}", json!(column)),
         Event::Moved(None) => "taken off its board".to_owned(),
+        Event::Nested(Some(parent)) => format!("put under {}", json!(parent)),
+        Event::Nested(None) => "taken from under its parent".to_owned(),
         Event::Reordered => "reordered".to_owned(),
         Event::Trashed(flag) => either(flag, "trashed", "restored"),
         Event::Archived(flag) => either(flag, "archived", "taken out of the archive"),

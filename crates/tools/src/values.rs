@@ -1,6 +1,6 @@
 //! Property values, from the text that a model writes.
 
-use domain::{Member, Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
+use domain::{Error, Member, Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -10,20 +10,20 @@ use crate::{ToolContext, mistake, names, people};
 #[derive(Deserialize, JsonSchema)]
 pub struct NamedText {
     name: String,
-    /// A date is YYYY-MM-DD, today, tomorrow, a weekday or in_N_days. Separate options or people with commas.
+    /// A date is YYYY-MM-DD, today, tomorrow, a weekday or in_N_days. Separate options, people or notes with commas.
     value: String,
 }
 
-pub fn parse_all(
+pub async fn parse_all(
     context: &ToolContext,
     (properties, members): (&[Property], &[Member]),
     values: &[NamedText],
 ) -> Result<Vec<(PropertyId, PropertyValue)>> {
-    let parse_one = |NamedText { name, value }: &NamedText| {
+    let mut parsed = Vec::new();
+    for NamedText { name, value } in values {
         let property = names::property(properties, name)?;
-        Ok((property.id, parse(context, property, members, value.trim())?))
-    };
-    let parsed = values.iter().map(parse_one).collect::<Result<Vec<_>>>()?;
+        parsed.push((property.id, parse(context, property, members, value.trim()).await?));
+    }
     match (1..parsed.len()).find(|at| parsed[..*at].iter().any(|(earlier, _)| *earlier == parsed[*at].0)) {
         Some(again) => {
             Err(mistake(format!("{} is given twice. Put all its options in one `value`.", json!(values[again].name))))
@@ -32,7 +32,7 @@ pub fn parse_all(
     }
 }
 
-fn parse(context: &ToolContext, property: &Property, members: &[Member], value: &str) -> Result<PropertyValue> {
+async fn parse(context: &ToolContext, property: &Property, members: &[Member], value: &str) -> Result<PropertyValue> {
     let name = json!(property.name);
     let option = |value: &str| names::option(property, value).cloned();
     let parsed = match property.kind {
@@ -50,6 +50,14 @@ fn parse(context: &ToolContext, property: &Property, members: &[Member], value: 
         }
         PropertyKind::Select => Some(PropertyValue::Text(option(value)?)),
         PropertyKind::MultiSelect => several(value, option)?.map(PropertyValue::Choices),
+        PropertyKind::Relation => {
+            let is_one = names::note(context, value).await.is_ok();
+            let titles = several(value, |name| {
+                if name == value && !is_one && name.contains(',') { Err(Error::NotFound) } else { Ok(name.to_owned()) }
+            })?;
+            let notes = names::notes(context, &titles.unwrap_or_default()).await?;
+            Some(PropertyValue::Choices(notes.iter().map(|note| note.id.to_string()).collect()))
+        }
         PropertyKind::Person => {
             several(value, |name| people::find(&context.actor, members, name).cloned())?.map(PropertyValue::People)
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use domain::{BoardRef, Condition, Result, ViewContext, text};
+use domain::{BoardRef, Condition, PropertyKind, Result, ViewContext, text};
 use store::{Actor, Store, Surface};
 
 /// What `model` may be told of its user's screen. A view that shows nothing but hidden notes goes whole.
@@ -23,7 +23,7 @@ pub async fn withhold(store: &Store, model: &Actor, context: &ViewContext) -> Re
     let hidden_tags = &tags(person).await? - &tags(model).await?;
     let hidden_columns = &columns(person).await? - &columns(model).await?;
 
-    for id in [context.note, context.board.and_then(BoardRef::note)].into_iter().flatten() {
+    for id in [context.note, context.board.and_then(BoardRef::note), context.filters.under()].into_iter().flatten() {
         if is_hidden(id).await? {
             return Ok(ViewContext::default());
         }
@@ -37,6 +37,18 @@ pub async fn withhold(store: &Store, model: &Actor, context: &ViewContext) -> Re
         Condition::Column(name) | Condition::WithoutColumn(name) => !hidden_columns.contains(&text::name_key(name)),
         _ => true,
     });
+    // A filter on a relation holds a note's title.
+    let relations = store.properties(model).await?.into_iter().filter(|it| it.kind == PropertyKind::Relation);
+    for relation in relations {
+        for condition in &context.filters.conditions {
+            if let Condition::Property { name, value, .. } = condition
+                && text::name_key(name) == text::name_key(&relation.name)
+                && store.notes_titled(person, value).await?.iter().any(|note| note.hidden.is_some())
+            {
+                told.filters.conditions.retain(|other| other != condition);
+            }
+        }
+    }
     told.selected = store.summaries(model, &context.selected).await?.iter().map(|note| note.id).collect();
     Ok(told)
 }

@@ -6,7 +6,7 @@ use std::{
     io::{self, BufWriter, Write},
 };
 
-use domain::{BoardRef, Error, NoteId, Result, Tz};
+use domain::{BoardRef, Error, NoteId, Result, SavedView, Tz, View};
 use formats::export::{Sheet, Vault};
 use store::{Actor, Extent, NoteFilter, Page, Sort, Store};
 
@@ -15,7 +15,7 @@ const NOTES_PER_READ: usize = 50;
 /// A zip that opens as an Obsidian vault. Returns how many notes it holds.
 pub async fn vault(store: &Store, actor: &Actor, extent: Extent, out: &File) -> Result<usize> {
     let (name, mut tags) = (name(store, actor, extent).await?, store.tags(actor).await?);
-    let mut snapshot = store.snapshot(actor).await?;
+    let (mut views, mut snapshot) = (store.views(actor).await?, store.snapshot(actor).await?);
     let outlines = snapshot.outlines(extent).await?;
     let ids: Vec<_> = outlines.iter().map(|note| note.id).collect();
     let (is_whole, used) = (extent == Extent::Workspace, snapshot.properties_of(&ids).await?);
@@ -39,7 +39,12 @@ pub async fn vault(store: &Store, actor: &Actor, extent: Extent, out: &File) -> 
     }
     tags.retain(|(tag, _)| is_whole || carried.contains(&tag.name));
     let boards = snapshot.boards(&ids, is_whole || extent == Extent::Board(BoardRef::Workspace)).await?;
-    vault.finish(tags.into_iter().map(|(tag, _)| tag).collect(), boards).map_err(unwritten)?;
+    let is_inside = |view: &SavedView| match view.board {
+        Some(board) => boards.iter().any(|it| it.owner == board.note()),
+        None => View::from_query(&view.query).filters.under().is_some_and(|note| ids.contains(&note)),
+    };
+    views.retain(|view| is_whole || is_inside(view));
+    vault.finish(tags.into_iter().map(|(tag, _)| tag).collect(), boards, views).map_err(unwritten)?;
     Ok(ids.len())
 }
 
@@ -55,10 +60,7 @@ pub async fn sheet(
     if let Some(board) = board {
         let found =
             store.boards(actor).await?.into_iter().find(|other| other.link.id == board).ok_or(Error::NotFound)?;
-        let columns = found.columns.iter().map(|column| column.id);
-        filter.columns =
-            Some(columns.filter(|id| filter.columns.as_ref().is_none_or(|only| only.contains(id))).collect());
-        filter.archived.get_or_insert(false);
+        filter = filter.on_board(&found);
         order = Page { sort: Sort::Column, descending: false, pinned_first: false, ..order };
     }
     let mut snapshot = store.snapshot(actor).await?;

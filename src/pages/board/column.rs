@@ -1,6 +1,6 @@
 //! One column, and the field that adds another.
 
-use domain::{BoardRef, Column, ColumnId, limits};
+use domain::{BoardRef, Column, ColumnId, Creation, Slot, limits};
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -9,11 +9,17 @@ use crate::{
     platform::{browser, session},
     sync::edits::Edit,
     ui::{Icon, IconButton, MenuButton},
-    widgets::note_labels::face_key,
+    widgets::{new_note::titled, note_labels::face_key},
 };
 
+/// Above lanes it is only its heading.
 #[component]
-pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl IntoView {
+pub fn ColumnView(
+    state: BoardState,
+    dragging: Dragging,
+    id: ColumnId,
+    #[prop(optional)] heading_only: bool,
+) -> impl IntoView {
     fn part<T: Default + PartialEq + Send + Sync + 'static>(
         state: BoardState,
         id: ColumnId,
@@ -39,6 +45,19 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
         hidden if total.get() > limits::CARDS_SHOWN => Some(text!(note.narrow, hidden)),
         number => state.app.live.offline.get().then(|| text!(sync.more_cards, number)),
     };
+    let cards = (!heading_only).then(|| {
+        view! {
+            <CardList state dragging faces total />
+            {move || rest().map(|words| view! { <p class="list-end">{words}</p> })}
+            <Composer
+                storage_key=format!("card:{id}")
+                action=text!(board.add_card)
+                label=text!(board.card_title)
+                submit=move |title| state.add_card(card(id, title))
+            />
+        }
+        .into_any()
+    });
     let expand = move |_| state.app.edits.make(Edit::Collapse(id, false));
     view! {
         <section class="column" class:collapsed=collapsed class:over=over data-column=id.to_string() aria-label=name>
@@ -55,16 +74,14 @@ pub fn ColumnView(state: BoardState, dragging: Dragging, id: ColumnId) -> impl I
                         view! { <MenuButton label=text!(board.column_options) open=move || column_menu(state, id) /> }
                     })}
             </header>
-            <CardList state dragging faces total />
-            {move || rest().map(|words| view! { <p class="list-end">{words}</p> })}
-            <Composer
-                storage_key=format!("card:{id}")
-                action=text!(board.add_card)
-                label=text!(board.card_title)
-                submit=move |title| state.add_card(id, title)
-            />
+            {cards}
         </section>
     }
+}
+
+/// For the bottom of a column.
+pub fn card(column: ColumnId, title: String) -> Creation {
+    Creation { slot: Some(Slot { column, before: None }), ..titled(title) }
 }
 
 #[component]

@@ -35,6 +35,8 @@ struct Grip {
     /// A card, or a column's header.
     held: Element,
     column: Option<ColumnId>,
+    /// The lane that the card was taken from.
+    lane: Option<Element>,
     board: Element,
     /// Tells this press from a later one.
     pressed_at: f64,
@@ -81,7 +83,17 @@ impl Dragging {
         };
         let column = held.parent_element().and_then(|column| id_of(&column, "data-column"));
         let (start, pressed_at, by_finger) = (position(event), event.time_stamp(), event.pointer_type() == "touch");
-        self.hold(Grip { held, column, board, pressed_at, by_finger, start, pointer: start, flight: None });
+        self.hold(Grip {
+            held,
+            column,
+            lane: find("[data-lane]"),
+            board,
+            pressed_at,
+            by_finger,
+            start,
+            pointer: start,
+            flight: None,
+        });
         if by_finger {
             set_timeout(
                 move || _ = self.grip().filter(|grip| grip.pressed_at == pressed_at).map(|grip| self.lift(grip)),
@@ -163,21 +175,27 @@ impl Dragging {
     fn drop_edit(self, grip: &Grip) -> Option<(Option<Edit>, Line)> {
         let data = self.state.data.read_untracked();
         let Some(id) = grip.column else {
-            let ids = self.lifted.get_value();
-            let (slot, line) = drop_target::card_slot(&grip.board, grip.pointer, &ids)?;
+            let (mut ids, lane) = (self.lifted.get_value(), drop_target::lane_at(&grip.board, grip.pointer.1));
+            let (mut slot, line) = drop_target::card_slot(lane.as_ref().unwrap_or(&grip.board), grip.pointer, &ids)?;
             let from = data.board.locate(*ids.first()?).map(|(column, index)| {
                 let column = &data.board.columns[column];
                 Slot { column: column.id, before: column.cards.get(index + 1).map(|card| card.id) }
             });
             // In a sorted column a card has no place to be given.
-            if self.state.app.url_state.view.read_untracked().order.sorts_board() {
-                let is_there = |id: &NoteId| {
-                    data.board.locate(*id).is_some_and(|(at, _)| data.board.columns[at].id == slot.column)
-                };
-                let ids: Vec<_> = ids.into_iter().filter(|id| !is_there(id)).collect();
-                return (!ids.is_empty()).then_some((Some(Edit::Move(ids, Some(Slot { before: None, ..slot }))), line));
+            let is_sorted = self.state.app.url_state.view.read_untracked().order.sorts_board();
+            if is_sorted {
+                ids.retain(|id| data.board.locate(*id).is_some_and(|(at, _)| data.board.columns[at].id != slot.column));
+                slot.before = None;
             }
-            return Some(((ids.len() > 1 || from != Some(slot)).then_some(Edit::Move(ids, Some(slot))), line));
+            let moves = !ids.is_empty() && (is_sorted || ids.len() > 1 || from != Some(slot));
+            let (edit, lanes) = (moves.then_some(Edit::Move(ids, Some(slot))), [&grip.lane, &lane]);
+            return match (lanes.map(|lane| lane.as_ref()?.get_attribute("data-lane")), self.state.crossing.get_value())
+            {
+                ([Some(from), Some(to)], Some(cross)) if from != to => {
+                    Some((Some(cross(self.state, &self.lifted.read_value(), edit, [&from, &to])), line))
+                }
+                _ => (moves || !is_sorted).then_some((edit, line)),
+            };
         };
         let (place, line) = drop_target::column_place(&grip.board, grip.pointer)?;
         let next = data.board.columns.iter().skip_while(|column| column.id != id).nth(1);

@@ -32,7 +32,7 @@ pub fn card_slot(board: &Element, (x, y): (f64, f64), lifted: &[NoteId]) -> Opti
 }
 
 pub fn column_place(board: &Element, (x, _): (f64, f64)) -> Option<(ColumnPlace, Line)> {
-    let columns = board.query_selector_all(".column").ok()?;
+    let columns = board.query_selector_all(".column:has(> header)").ok()?;
     let (place, left) = match item(&columns, count_while(&columns, |column| middle(column).0 < x)) {
         Some(next) => (ColumnPlace::Before(id_of(&next, "data-column")?), next.get_bounding_client_rect().left() - GAP),
         None => (
@@ -47,7 +47,7 @@ pub fn column_place(board: &Element, (x, _): (f64, f64)) -> Option<(ColumnPlace,
 /// Scrolls the board, and with `down_too` the column, by one frame's worth.
 pub fn scroll_towards(board: &Element, (x, y): (f64, f64), down_too: bool) {
     let bounds = board.get_bounding_client_rect();
-    board.scroll_by_with_x_and_y(push(x, bounds.left(), bounds.right()), 0.0);
+    board.scroll_by_with_x_and_y(push(x, bounds.left(), bounds.right()), push(y, bounds.top(), bounds.bottom()));
     if let Some(list) = column_at(board, x).filter(|_| down_too).and_then(|column| column.query_selector("ul").ok()?) {
         let bounds = list.get_bounding_client_rect();
         list.scroll_by_with_x_and_y(0.0, push(y, bounds.top(), bounds.bottom()));
@@ -58,6 +58,15 @@ pub fn scroll_towards(board: &Element, (x, y): (f64, f64), down_too: bool) {
 fn push(pointer: f64, start: f64, end: f64) -> f64 {
     let nearness = |distance: f64| (1.0 - distance / EDGE).clamp(0.0, 1.5);
     (nearness(end - pointer) - nearness(pointer - start)) * SCROLL_SPEED
+}
+
+/// The lane that the pointer is over, or else the last.
+pub fn lane_at(board: &Element, y: f64) -> Option<Element> {
+    let lanes = board.query_selector_all("[data-lane]").ok()?;
+    item(
+        &lanes,
+        count_while(&lanes, |lane| lane.get_bounding_client_rect().bottom() < y).min(lanes.length().checked_sub(1)?),
+    )
 }
 
 /// The column that the pointer is over or under.

@@ -5,6 +5,7 @@ use leptos::{ev, prelude::*};
 
 use super::{
     card::{beside_card, card_menu},
+    lanes::{Lane, cross},
     state::BoardState,
 };
 use crate::{
@@ -35,19 +36,55 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
     let BoardState { app, cursor, data, selected, .. } = state;
     let here = cursor.note().filter(|id| data.read().board.locate(*id).is_some());
     let subject = || here.or(selected.read().first().copied()).map(|id| (id, state.with_selection(id)));
+    // In lanes, the keys work on the lane that has the focus.
+    let lanes = state.lane_field().map(|field| Lane::all(&app.rows.shown.read(), &data.read().board, &field));
+    let lanes = lanes.unwrap_or_default();
+    let focused =
+        document().active_element().and_then(|it| it.closest("[data-lane]").ok()??.get_attribute("data-lane"));
+    let has_card = |lane: &Lane| subject().is_none_or(|(id, _)| lane.of(&data.read().board).locate(id).is_some());
+    let lane =
+        lanes.iter().position(|it| Some(&it.key) == focused.as_ref()).or_else(|| lanes.iter().position(has_card));
+    let board = &lane.map_or_else(|| data.read().board.clone(), |lane| lanes[lane].of(&data.read().board));
+    let beyond = |way: &str| match (lane, way) {
+        (Some(lane), "Up") => lanes[..lane].iter().rev().collect(),
+        (Some(lane), "Down") => lanes[lane + 1..].iter().collect(),
+        _ => Vec::new(),
+    };
+    let go = |lane: Option<&Lane>, id: NoteId| {
+        let at = lane.map(|lane| lanes.iter().take_while(|other| other.key != lane.key).count() + 1);
+        match at.and_then(|at| browser::find(&format!(".lane:nth-of-type({at}) [data-note='{id}'] a"))) {
+            Some(link) => _ = link.focus(),
+            None => cursor.go(id),
+        }
+    };
     match (key, key.strip_prefix("Arrow")) {
         (_, Some(way)) if shift => {
             let (id, ids) = subject()?;
-            if app.url_state.view.read().order.sorts_board() && ["Up", "Down"].contains(&way) {
-                return Some(()).inspect(|()| app.toasts.error(text!(board.is_sorted)));
+            let is_sorted = app.url_state.view.read().order.sorts_board() && ["Up", "Down"].contains(&way);
+            match (shifted(board, &ids, way).filter(|_| !is_sorted), lane.zip(beyond(way).first().copied())) {
+                (Some(slot), _) => app.edits.make(Edit::Move(ids, Some(slot))),
+                (None, Some((from, to))) => app.edits.make(cross(state, &ids, None, [&lanes[from].key, &to.key])),
+                _ if is_sorted => app.toasts.error(text!(board.is_sorted)),
+                _ => {}
             }
-            let slot = shifted(&data.read().board, &ids, way);
-            _ = slot.map(|slot| app.edits.make(Edit::Move(ids, Some(slot))));
             request_animation_frame(move || browser::reveal(&Cursor::link(id)));
         }
         (_, Some(way)) => {
-            let next = neighbour(&data.read().board, here, way);
-            _ = next.map(|id| cursor.go(id));
+            let whole = &data.read().board;
+            let entered = |lane: &Lane| {
+                let Some((column, _)) = here.and_then(|id| whole.locate(id)) else {
+                    return neighbour(&lane.of(whole), None, way);
+                };
+                let cards = &lane.cards[column];
+                Some(whole.columns[column].cards[*if way == "Up" { cards.last() } else { cards.first() }?].id)
+            };
+            let own = neighbour(board, here, way).map(|id| (lane.map(|lane| &lanes[lane]), id));
+            let others = || {
+                beyond(if here.is_some() { way } else { "Down" })
+                    .into_iter()
+                    .find_map(|it| Some((Some(it), entered(it)?)))
+            };
+            _ = own.or_else(others).map(|(lane, id)| go(lane, id));
         }
         ("c", _) => {
             let column = here.and_then(|id| browser::find(&format!(".column:has([data-note='{id}']) textarea")));
@@ -56,21 +93,21 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
         ("x", _) => state.toggle(here?),
         ("m", _) => {
             let (id, ids) = subject()?;
-            let next = next_staying(&data.read().board, id, &ids);
+            let next = next_staying(board, id, &ids);
             beside_card(state, id, || move_menu(app, &state.cards(&ids), move || _ = next.map(|next| cursor.go(next))));
         }
         ("t", _) => subject().map(|(id, ids)| beside_card(state, id, || tag_picker(app, &state.cards(&ids))))?,
         ("." | "ContextMenu", _) => here.map(|id| beside_card(state, id, || card_menu(state, id)))?,
         ("Delete" | "Backspace", _) => {
             let (id, ids) = subject()?;
-            _ = next_staying(&data.read().board, id, &ids).map(|next| cursor.go(next));
+            _ = next_staying(board, id, &ids).map(|next| cursor.go(next));
             app.edits.make(Edit::Trash(ids));
         }
         // While the side panel is open, Escape is for closing that.
         ("Escape", _) if app.url_state.note.get().is_none() => selected.set(Vec::new()),
         _ => {
             let (act, (id, ids)) = (triage::action(key)?, subject()?);
-            let next = next_staying(&data.read().board, id, &ids).filter(|_| key == "e");
+            let next = next_staying(board, id, &ids).filter(|_| key == "e");
             beside_card(state, id, || act(app, &state.cards(&ids)));
             _ = next.map(|next| cursor.go(next));
         }

@@ -7,39 +7,53 @@ mod column_menu;
 mod composer;
 mod drag;
 mod drop_target;
+mod header;
 mod keys;
-mod selection;
+mod lanes;
 mod state;
 
 use std::sync::Arc;
 
-use domain::{BoardLink, BoardRef, Condition, Error, Shared, ViewContext, ViewMode, replica::Query};
+use domain::{BoardRef, Error, Field, ViewContext, ViewMode, replica::Query};
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::hooks::use_params_map;
 
 use self::{
     drag::Dragging,
+    header::{header, tools},
     state::{BoardData, BoardState},
 };
 use crate::{
     platform::{
         error::AppError,
-        names::board_name,
         url_state::UrlState,
         view_context::{Screen, Source},
     },
     sync::replica::Rows,
-    ui::{Each, Icon, IconButton, Missing},
+    ui::{Each, Missing},
     widgets::{
         app_state::AppState,
-        export::ExportButton,
-        filters::{FilterBar, SaveView, filter_day},
-        loading::spinner,
-        page_header::PageHeader,
-        share_sheet::open_sharing,
-        sorting::{board_sort_menu, key_name},
+        display::provide_fields,
+        filters::{FilterBar, filter_day},
+        loading::{spinner, with_code},
+        selection_bar::{Selection, SelectionBar},
+        table::table,
     },
 };
+
+/// The layouts that a board has besides its plain columns.
+#[derive(Clone, Copy)]
+pub struct Layouts {
+    table: fn(BoardRef, Selection) -> AnyView,
+    lanes: fn(BoardState, Dragging) -> AnyView,
+}
+
+lazy! {
+    pub static LAYOUTS in everyday: Layouts = Layouts {
+        table: |id, selection| (header(id, Signal::stored(0)), table(Some(id), selection, move || tools(id))).into_any(),
+        lanes: lanes::lanes,
+    };
+}
 
 #[component]
 pub fn BoardPage() -> impl IntoView {
@@ -52,22 +66,20 @@ pub fn BoardPage() -> impl IntoView {
 }
 
 fn board(id: BoardRef) -> AnyView {
-    let (UrlState { filters, view, .. }, day) = (UrlState::get(), filter_day());
+    let (view, rows) = (UrlState::get().view, Rows::get());
     let selected = ArcRwSignal::new(Vec::new());
     let selection = RwSignal::from(selected.clone());
-    Screen::register(Source::Board, move || ViewContext {
-        mode: Some(ViewMode::Board),
-        board: Some(id),
-        filters: filters.get(),
-        selected: selected.get(),
-        ..Default::default()
-    });
-    let (rows, query) = (Rows::get(), Memo::new(move |_| Query::Board(id, filters.get())));
-    let failure = rows.watch(query, day);
-    // Under a new filter the last cards stay until the next are known.
-    let latest = Memo::new(move |before: Option<&Option<Arc<BoardData>>>| {
-        let is_stuck = failure.read().is_some() && rows.is_restored.get();
-        BoardData::of(rows, id, &query.read(), &view.read().order, is_stuck).map(Arc::new).or_else(|| before?.clone())
+    Screen::register(Source::Board, move || {
+        let view = view.read();
+        ViewContext {
+            mode: Some(ViewMode::Board),
+            board: Some(id),
+            filters: view.filters.clone(),
+            table: view.table,
+            group: view.group.as_ref().map(Field::parameter),
+            selected: selected.get(),
+            ..Default::default()
+        }
     });
     // A link may be followed before the patch that brings its board.
     let is_catching_up =
@@ -78,18 +90,34 @@ fn board(id: BoardRef) -> AnyView {
             is_catching_up.try_set(false);
         });
     }
-    let is_ready = Memo::new(move |_| match rows.catalog.read().board(id) {
-        Some(_) => Some(latest.read().is_some()),
-        None => is_catching_up.get().then_some(false),
+    let is_table = Memo::new(move |_| rows.catalog.read().board(id).map(|_| view.read().table));
+    let draw = move || match is_table.get() {
+        None if is_catching_up.get() => spinner(),
+        None => view! { <Missing error=AppError(Error::NotFound) /> }.into_any(),
+        Some(true) => untrack(|| with_code(&LAYOUTS, move |layouts| (layouts.table)(id, selection))),
+        Some(false) => untrack(|| columns(id, selection)),
+    };
+    draw.into_any()
+}
+
+fn columns(id: BoardRef, selection: Selection) -> AnyView {
+    let (UrlState { filters, view, .. }, day) = (UrlState::get(), filter_day());
+    let (rows, query) = (Rows::get(), Memo::new(move |_| Query::Board(id, filters.get())));
+    let failure = rows.watch(query, day);
+    // Under a new filter the last cards stay until the next are known.
+    let latest = Memo::new(move |before: Option<&Option<Arc<BoardData>>>| {
+        let is_stuck = failure.read().is_some() && rows.is_restored.get();
+        BoardData::of(rows, id, &query.read(), &view.read().order, is_stuck).map(Arc::new).or_else(|| before?.clone())
     });
+    let is_ready = Memo::new(move |_| latest.read().is_some());
     let draw = move || match (is_ready.get(), latest.get_untracked()) {
-        (None, _) => view! { <Missing error=AppError(Error::NotFound) /> }.into_any(),
-        (Some(true), Some(first)) => untrack(|| {
+        (true, Some(first)) => untrack(|| {
             let data = Memo::new_with_compare(move |_| latest.get().unwrap_or_else(|| first.clone()), |_, _| true);
             view! { <Board id state=BoardState::new(data, selection) /> }.into_any()
         }),
         _ => spinner(),
     };
+    provide_fields(AppState::get(), Some(id));
     draw.into_any()
 }
 
@@ -100,101 +128,36 @@ fn Board(id: BoardRef, state: BoardState) -> impl IntoView {
     let is_bare = Memo::new(move |_| {
         data.read().board.cards().next().is_none() && hidden.get() == 0 && !url_state.filters.read().shows_archive()
     });
-    let trail = Memo::new(move |_| data.read().trail.clone());
-    let (app, what) = (state.app, Shared::Board(id));
-    let share = move || lazily!(open_sharing(app: AppState, what: Shared));
-    let archived = Memo::new(move |_| data.read().board.archived_total());
-    let sort = move |event: leptos::ev::MouseEvent| {
-        app.overlay.at(&event);
-        lazily!(board_sort_menu(app: AppState));
-    };
     let dragging = Dragging::new(state);
     keys::listen(state);
+    let has_lanes = Memo::new(move |_| state.lane_field().is_some());
     let columns = move || data.read().board.columns.iter().map(|column| column.id).collect::<Vec<_>>();
+    let draw = move || match has_lanes.get() {
+        true => untrack(|| with_code(&LAYOUTS, move |layouts| (layouts.lanes)(state, dragging))),
+        false => view! {
+            <Each each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
+            <column::NewColumn state board=id />
+        }
+        .into_any(),
+    };
     view! {
-        <PageHeader
-            title=Memo::new(move |_| board_name(&data.read().board.link))
-            lead=(move || id.note().map(|_| breadcrumbs(trail.get()))).into_any()
-        >
-            {move || (hidden.get() > 0).then(|| view! { <small>{text!(receipt.hidden, count = hidden.get())}</small> })}
-            {id
-                .note()
-                .map(|id| {
-                    view! {
-                        <a class="button shrinks" href=move || url_state.with_note(Some(id))>
-                            {Icon::Note.draw()}
-                            <span>{text!(board.about)}</span>
-                        </a>
-                    }
-                })}
-            <ExportButton board=Some(id) />
-            <IconButton icon=Icon::Share label=text!(share.board) on:click=move |_| share() />
-        </PageHeader>
+        {header(id, hidden.into())}
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=Some(id)>
-            <SaveView board=Some(id) />
-            {move || archive_link(url_state, archived)}
-            <button
-                class="button quiet"
-                aria-haspopup="menu"
-                aria-label=text!(list.sort)
-                title=text!(list.sort)
-                on:click=sort
-            >
-                {Icon::Sort.draw()}
-                {move || url_state.view.with(|view| view.order.sorts_board().then(|| key_name(&view.order.by)))}
-            </button>
+            {tools(id)}
         </FilterBar>
         <div
             class="board"
+            class:lanes=has_lanes
             class:selecting=move || !state.selected.read().is_empty()
             on:pointerdown=move |event| dragging.press(&event)
             on:touchmove=move |event| dragging.hold_still(&event)
             on:contextmenu=move |event| dragging.hold_still(&event)
         >
-            <Each each=columns key=|id| *id children=move |id| view! { <column::ColumnView state dragging id /> } />
-            <column::NewColumn state board=id />
+            {draw}
         </div>
-        <Show when=move || is_bare.get()>
+        <Show when=move || is_bare.get() && !has_lanes.get()>
             <p class="board-hint writes">{text!(board.empty_hint)}</p>
         </Show>
-        <selection::SelectionBar state />
+        <SelectionBar selected=state.selected />
     }
-}
-
-fn archive_link(url_state: UrlState, count: Memo<usize>) -> Option<AnyView> {
-    url_state.track_view();
-    let count = count.get();
-    (count > 0 && !url_state.filters.read().shows_archive()).then(|| {
-        let href = url_state.with_view(|view| view.filters.conditions.push(Condition::Archived(true)));
-        view! {
-            <a class="button quiet shrinks" href=href>
-                {Icon::Archive.draw()}
-                <span>{text!(archive.count, count)}</span>
-            </a>
-        }
-        .into_any()
-    })
-}
-
-/// The way back from a note's board. A note that is on no board is reached from the list.
-fn breadcrumbs(trail: Vec<BoardLink>) -> AnyView {
-    let list = trail
-        .first()
-        .is_none_or(|first| first.id != BoardRef::Workspace)
-        .then(|| ("/notes".to_owned(), text!(nav.notes)));
-    let steps = list.into_iter().chain(trail.iter().map(|board| (board.id.path(), board_name(board))));
-    let steps = steps.map(|(path, name)| {
-        view! {
-            <a href=path>
-                <span>{name}</span>
-                {Icon::Chevron.draw()}
-            </a>
-        }
-    });
-    view! {
-        <nav class="breadcrumbs" aria-label=text!(board.trail)>
-            {steps.collect_view()}
-        </nav>
-    }
-    .into_any()
 }

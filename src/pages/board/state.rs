@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use domain::{
-    Board, BoardLink, BoardRef, ColumnId, Creation, Edit, NoteId, NoteSummary, Order, Slot, limits,
+    Board, BoardRef, Creation, Edit, Field, NoteId, NoteSummary, Order,
     replica::{NoteRow, Query, Workspace},
 };
 use futures::{FutureExt, future::LocalBoxFuture};
@@ -12,14 +12,21 @@ use leptos::prelude::*;
 use crate::{
     platform::toasts::Toast,
     sync::replica::Rows,
-    widgets::{app_state::AppState, assignees, cursor::Cursor, filters::Filtering, new_note::titled},
+    widgets::{
+        app_state::AppState, assignees, cursor::Cursor, filters::Filtering, new_note::fitted, selection_bar::select,
+    },
 };
+
+lazy! {
+    static FITTED in everyday: fn(AppState, Creation) -> Creation = fitted;
+}
+
+/// The edit that moves cards, together with those that take them from one lane to another.
+pub type Crossing = fn(BoardState, &[NoteId], Option<Edit>, [&str; 2]) -> Edit;
 
 #[derive(Clone, PartialEq)]
 pub struct BoardData {
     pub board: Board,
-    /// The boards that lead here, the outermost first.
-    pub trail: Vec<BoardLink>,
     pub filtering: Filtering,
 }
 
@@ -29,6 +36,8 @@ pub struct BoardState {
     pub selected: RwSignal<Vec<NoteId>>,
     pub cursor: Cursor,
     pub app: AppState,
+    /// Set by the lanes, whose code comes later.
+    pub crossing: StoredValue<Option<Crossing>>,
     /// Cards added here, until it is known whether the filters let them through.
     added: StoredValue<Vec<(NoteId, String)>>,
 }
@@ -54,14 +63,15 @@ impl BoardData {
         let Workspace { catalog, .. } = &*shown;
         let tags = catalog.tags.iter().map(|(tag, _)| tag).filter(|tag| names.contains(&tag.name)).cloned().collect();
         let filtering = Filtering::new(tags, answer, is_stuck && !can_tell(), can_test);
-        Some(Self { board, trail: catalog.trail(id), filtering })
+        Some(Self { board, filtering })
     }
 }
 
 impl BoardState {
     pub fn new(data: Memo<Arc<BoardData>>, selected: RwSignal<Vec<NoteId>>) -> Self {
         let (cursor, app) = (Cursor::new(move || data.track()), AppState::get());
-        let state = Self { data, selected, cursor, app, added: StoredValue::default() };
+        let state =
+            Self { data, selected, cursor, app, crossing: StoredValue::default(), added: StoredValue::default() };
         app.screen.notes.set(Some(Signal::derive(move || data.read().board.cards().map(|card| card.id).collect())));
         Effect::new(move || {
             data.track();
@@ -93,23 +103,30 @@ impl BoardState {
     }
 
     pub fn select(self, ids: impl IntoIterator<Item = NoteId>) {
-        let mut selected = self.selected.get_untracked();
-        ids.into_iter().for_each(|id| selected.extend(Some(id).filter(|id| !selected.contains(id))));
-        if selected.len() > limits::SELECTION {
-            selected.truncate(limits::SELECTION);
-            self.app.toasts.error(text!(board.selection_full, limit = limits::SELECTION));
-        }
-        self.selected.set(selected);
+        select(self.app, self.selected, &Vec::from_iter(ids));
     }
 
-    pub fn add_card(self, column: ColumnId, title: String) -> LocalBoxFuture<'static, Option<()>> {
-        let (tags, slot) = (self.app.url_state.filters.get_untracked().tags, Some(Slot { column, before: None }));
-        let creation = Creation { tags, slot, ..titled(title) };
-        let id = creation.id;
-        self.added.write_value().push((id, creation.title.clone()));
-        let created = self.app.edits.outcome(Edit::Create(creation));
-        assignees::assign_as_filtered(self.app, id);
-        created.map(|applied| applied.map(drop)).boxed_local()
+    /// The field that the board has lanes for, if it has.
+    pub fn lane_field(self) -> Option<Field> {
+        let field = self.app.url_state.view.read().group.clone()?;
+        Some(field).filter(|field| *field != Field::Column && field.can_group(&self.app.catalog.read()))
+    }
+
+    /// The card gets what the view's filters ask for.
+    pub fn add_card(self, mut card: Creation) -> LocalBoxFuture<'static, Option<()>> {
+        let (app, filters) = (self.app, self.app.url_state.filters.get_untracked());
+        let create = move |card: Creation| {
+            let id = card.id;
+            self.added.try_update_value(|added| added.push((id, card.title.clone())));
+            let created = app.edits.outcome(Edit::Create(card));
+            assignees::assign_as_filtered(app, id);
+            created.map(|applied| applied.map(drop))
+        };
+        if filters.conditions.is_empty() {
+            card.tags.extend(filters.tags);
+            return create(card).boxed_local();
+        }
+        async move { create(FITTED.demand().await?(app, card)).await }.boxed_local()
     }
 
     fn deselect_absent(self) {

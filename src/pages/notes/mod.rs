@@ -2,18 +2,19 @@
 
 mod rows;
 mod sorting;
-mod table;
 
 use std::collections::HashMap;
 
 use domain::{
-    Hit, MeaningState, MeaningStatus, NoteId, NotePage, NoteSummary, ViewContext, ViewMode, limits, replica::Query,
+    Field, Hit, MeaningState, MeaningStatus, NoteId, NotePage, NoteSummary, ViewContext, ViewMode, limits,
+    replica::Query,
 };
 use leptos::{ev, prelude::*};
 
 use crate::{
     platform::{
         browser, keyboard,
+        names::note_title,
         url_state::UrlState,
         view_context::{Screen, Source},
     },
@@ -23,11 +24,13 @@ use crate::{
         app_state::AppState,
         assignees::my_cards,
         cursor::Cursor,
+        display::provide_fields,
         export::ExportButton,
-        filters::{FilterBar, Filtering, NoMatches, SaveView, filter_day},
+        filters::{FilterBar, Filtering, NoMatches, filter_day},
         loading::spinner,
         new_note,
         page_header::PageHeader,
+        table::table,
         trash_actions, triage,
     },
 };
@@ -43,23 +46,59 @@ struct ListData {
 
 #[component]
 pub fn NotesPage() -> impl IntoView {
-    let url_state = UrlState::get();
+    let AppState { url_state, rows, .. } = AppState::get();
     let is_mine = Memo::new(move |_| url_state.of_view() == my_cards());
-    let title =
-        Signal::derive(move || if is_mine.try_get() == Some(true) { text!(team.my_cards) } else { text!(nav.notes) });
+    let parent = Memo::new(move |_| url_state.view.read().filters.under().and_then(|id| rows.shown.read().link(id)));
+    let title = Memo::new(move |_| match parent.get() {
+        Some(parent) => note_title(&parent.title),
+        None if is_mine.get() => text!(team.my_cards),
+        None => text!(nav.notes),
+    });
+    let about = move || {
+        parent.get().map(|parent| {
+            view! {
+                <a class="button shrinks" href=move || url_state.with_note(Some(parent.id))>
+                    {Icon::Note.draw()}
+                    <span>{text!(board.about)}</span>
+                </a>
+            }
+        })
+    };
+    let selected = ArcRwSignal::new(Vec::new());
+    let selection = RwSignal::from(selected.clone());
+    Screen::register(Source::List, move || {
+        let view = url_state.view.read();
+        ViewContext {
+            mode: Some(ViewMode::List),
+            filters: view.filters.clone(),
+            table: view.table,
+            group: view.group.as_ref().filter(|_| view.table).map(Field::parameter),
+            selected: if view.table { selected.get() } else { Vec::new() },
+            ..Default::default()
+        }
+    });
+    let is_table = Memo::new(move |_| url_state.view.read().table);
     view! {
         <PageHeader title>
-            <ExportButton board=None />
-            <Show when=move || !is_mine.get()>
+            {about} <ExportButton board=None /> <Show when=move || !is_mine.get()>
                 <new_note::NewNoteButton />
             </Show>
         </PageHeader>
-        {listing(false)}
+        {move || {
+            if is_table.get() { untrack(|| table(None, selection, sorting::tools)) } else { untrack(|| listing(false)) }
+        }}
     }
 }
 
 #[component]
 pub fn TrashPage() -> impl IntoView {
+    let filters = UrlState::get().filters;
+    Screen::register(Source::List, move || ViewContext {
+        mode: Some(ViewMode::List),
+        trash: true,
+        filters: filters.get(),
+        ..Default::default()
+    });
     view! {
         <PageHeader title=text!(nav.trash) />
         {listing(true)}
@@ -68,15 +107,15 @@ pub fn TrashPage() -> impl IntoView {
 
 fn listing(trash: bool) -> AnyView {
     let (url_state, day) = (UrlState::get(), filter_day());
-    Screen::register(Source::List, move || ViewContext {
-        mode: Some(ViewMode::List),
-        trash,
-        filters: url_state.filters.get(),
-        ..Default::default()
-    });
+    provide_fields(AppState::get(), None);
     let query = Memo::new(move |_| {
         let (filters, order) = (url_state.filters.get(), url_state.view.read().order.clone());
-        Query::List { filters, order, trashed: trash, page: url_state.page.get() }
+        Query::List {
+            filters: if trash { filters } else { filters.for_list() },
+            order,
+            trashed: trash,
+            page: url_state.page.get(),
+        }
     });
     let rows = Rows::get();
     let failure = rows.watch(query, day);
@@ -119,7 +158,6 @@ fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
     let notes = Memo::new(move |_| data.read().page.notes.clone());
     let hits = Memo::new(move |_| data.read().hits.clone());
     let total = Memo::new(move |_| data.read().page.total);
-    let as_table = Memo::new(move |_| url_state.view.read().table && !trash);
     listen_for_keys(notes);
     let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
@@ -128,24 +166,14 @@ fn List(data: Memo<ListData>, trash: bool) -> impl IntoView {
     });
     let tools = move || match trash {
         true => view! { <trash_actions::EmptyTrash total /> }.into_any(),
-        false => view! {
-            <SaveView board=None />
-            <sorting::ListTools />
-        }
-        .into_any(),
+        false => sorting::tools(),
     };
     view! {
         <FilterBar filtering=Memo::new(move |_| data.read().filtering.clone()) board=None>
             {tools()}
         </FilterBar>
         <div class="page" node_ref=scroller>
-            {move || {
-                if as_table.get() {
-                    view! { <table::Table notes /> }.into_any()
-                } else {
-                    view! { <rows::Rows notes hits trash /> }.into_any()
-                }
-            }}
+            <rows::Rows notes hits trash />
             {move || footer(url_state, total, trash)}
             {move || {
                 shortfall(&data.read().meaning)
@@ -174,6 +202,18 @@ fn footer(url_state: UrlState, total: Memo<usize>, trash: bool) -> AnyView {
             }
         })
     };
+    let with_cards = move || {
+        let has_cards =
+            AppState::get().catalog.read().boards.iter().any(|it| it.pending_total() + it.finished_total() > 0);
+        let href = url_state.with_view(|view| view.filters.show_cards(true));
+        (has_cards && !trash && url_state.filters.read().is_empty()).then(|| {
+            view! {
+                <a class="button" href=href>
+                    {text!(tree.show_cards)}
+                </a>
+            }
+        })
+    };
     match total {
         0 if url_state.of_view() == my_cards() => view! {
             <Empty icon=Icon::Person title=text!(team.none_mine)>
@@ -191,6 +231,7 @@ fn footer(url_state: UrlState, total: Memo<usize>, trash: bool) -> AnyView {
         0 => view! {
             <Empty icon=Icon::Note title=text!(note.none)>
                 <p>{text!(note.none_hint)}</p>
+                {with_cards()}
             </Empty>
         }
         .into_any(),
@@ -199,7 +240,7 @@ fn footer(url_state: UrlState, total: Memo<usize>, trash: bool) -> AnyView {
                 {turn((page - 1).min(pages), text!(list.previous))}
                 <span>
                     {text!(note.total, count)} {(pages > 1).then(|| format!(" · {}", text!(list.page, page, pages)))}
-                </span> {turn(page.saturating_add(1), text!(list.next))}
+                </span> {turn(page.saturating_add(1), text!(list.next))} {with_cards()}
             </p>
         }
         .into_any(),

@@ -27,8 +27,13 @@ pub fn Rows(notes: Memo<Vec<NoteSummary>>, hits: Memo<HashMap<NoteId, Hit>>, tra
     }
 }
 
-pub fn row_key(note: &NoteSummary) -> impl Eq + std::hash::Hash + use<> {
-    (face_key(note), note.updated_at, note.card.as_ref().map(|card| (card.board.clone(), card.column_name.clone())))
+fn row_key(note: &NoteSummary) -> impl Eq + std::hash::Hash + use<> {
+    (
+        face_key(note),
+        note.updated_at,
+        note.parent.clone(),
+        note.card.as_ref().map(|card| (card.board.clone(), card.column_name.clone())),
+    )
 }
 
 fn row((hit, note): (Option<Hit>, NoteSummary)) -> impl IntoView {
@@ -58,13 +63,16 @@ fn row((hit, note): (Option<Hit>, NoteSummary)) -> impl IntoView {
             </span>
         }
     });
+    let parent = note.parent.as_ref().map(|it| view! { <span class="on-board">{note_title(&it.title)}</span> });
     let face =
         NoteSummary { excerpt: if snippet.is_some() { String::new() } else { note.excerpt.clone() }, ..note.clone() };
     view! {
         <li data-note=id.to_string() class:open=move || app.url_state.note.get() == Some(id)>
             <a href=move || app.url_state.with_note(Some(id))>
                 <strong>{pin_mark(note.pinned)} {title}</strong>
-                <span class="note-meta">{badge} {note.card.as_ref().map(place_label)} <time>{when}</time></span>
+                <span class="note-meta">
+                    {badge} {note.card.as_ref().map(place_label)} {parent} <time>{when}</time>
+                </span>
                 {snippet.map(|snippet| view! { <span class="excerpt">{marked(&snippet)}</span> })}
                 <NoteFace note=face />
             </a>
@@ -80,7 +88,7 @@ fn marked(Marked(runs): &Marked) -> AnyView {
     runs.iter().cloned().map(run).collect_view().into_any()
 }
 
-pub fn row_menu(app: AppState, note: NoteSummary) -> AnyView {
+fn row_menu(app: AppState, note: NoteSummary) -> AnyView {
     let label = text!(common.options, name = note_title(&note.title));
     view! { <MenuButton label open=move || note_menu(app, &note, Vec::new()) /> }.into_any()
 }

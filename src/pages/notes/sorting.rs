@@ -7,12 +7,13 @@ use crate::{
     ui::{Icon, IconButton},
     widgets::{
         app_state::AppState,
+        display::DisplayButton,
+        filters::SaveView,
         sorting::{key_name, sort_items},
     },
 };
 
-#[component]
-pub fn ListTools() -> impl IntoView {
+pub fn tools() -> AnyView {
     let app @ AppState { url_state, .. } = AppState::get();
     let order = Memo::new(move |_| url_state.view.read().order.clone());
     let is_ranked = move || *order.read() == Order::default() && !url_state.filters.read().search.is_empty();
@@ -33,6 +34,7 @@ pub fn ListTools() -> impl IntoView {
         }
     };
     view! {
+        <SaveView board=None />
         <button class="button quiet" aria-haspopup="menu" on:click=open>
             {move || arrow().draw()}
             <span class="unseen">{text!(list.sort)}</span>
@@ -40,5 +42,7 @@ pub fn ListTools() -> impl IntoView {
         </button>
         {layout(Icon::List, text!(list.as_list), false)}
         {layout(Icon::Table, text!(list.as_table), true)}
+        <DisplayButton board=None />
     }
+    .into_any()
 }

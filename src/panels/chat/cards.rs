@@ -1,14 +1,14 @@
 //! The cards of an answer, which can be opened and ticked.
 
 use crate::sync::replica::Rows;
-use domain::{ColumnId, NamedValue, PropertyValue, ShownCard, Slot};
+use domain::{ColumnId, ShownCard, Slot};
 use leptos::prelude::*;
 
 use super::conversation::Conversation;
 use crate::{
     platform::{names::note_title, session, url_state::UrlState},
     sync::edits::{Edit, Edits},
-    widgets::note_labels::value_badge,
+    widgets::note_labels::date_badge,
 };
 
 /// With `by_column`, each run of cards of one column gets its name as a heading.
@@ -31,13 +31,8 @@ pub fn card_list(conversation: Conversation, cards: Vec<ShownCard>, total: usize
 /// Its due date and short values, and its column unless that is `known`.
 pub fn details(card: &ShownCard, known: Option<ColumnId>) -> AnyView {
     let column = card.column.clone().filter(|(id, _)| Some(*id) != known && !card.trashed);
-    let due = card.due.clone().and_then(|(name, day)| {
-        value_badge(
-            NamedValue { name, value: PropertyValue::Date(day) },
-            false,
-            card.finished || card.trashed || card.column.is_none(),
-        )
-    });
+    let is_settled = card.finished || card.trashed || card.column.is_none();
+    let due = card.due.clone().map(|(name, day)| date_badge(&name, day, is_settled, None));
     let values = card.values.iter().map(|value| {
         view! {
             <span class="badge">

@@ -1,14 +1,14 @@
 //! The chips that show what the assistant is told, and the sentences behind them.
 
 use crate::sync::replica::Rows;
-use domain::{Chip, ViewContext};
+use domain::{Chip, Field, ViewContext};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 
 use super::{conversation::Conversation, mentions::mention_name};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{browser, error::AppError},
+    platform::{browser, error::AppError, names::field_name},
     sync::live::Live,
     ui::{Each, Icon, IconButton, Today},
     widgets::filters::condition_label,
@@ -120,6 +120,8 @@ fn plain_label(chip: &Chip) -> String {
         Chip::BoardView => text!(context.board),
         Chip::Trash => text!(nav.trash),
         Chip::ThisNote => text!(context.note),
+        Chip::Table => text!(table.layout),
+        Chip::Group(field) => text!(fields.grouped, name = field_name(&Field::parse(field))),
         Chip::Search(words) => text!(context.search, words),
         Chip::Tag(name) => text!(context.tag, name),
         Chip::Filter(condition) => condition_label(condition),

@@ -22,6 +22,8 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::Archived(true) => text!(archive.did),
         Criterion::Archived(false) => text!(archive.without).to_lowercase(),
         Criterion::Trashed => text!(criterion.trashed),
+        Criterion::Under(note) => text!(tree.criterion, name = &note.title),
+        Criterion::WithoutCards => text!(tree.without_cards).to_lowercase(),
         Criterion::Overdue => text!(date.overdue),
         Criterion::About(words) => text!(criterion.about, words),
         Criterion::AmongThose => text!(criterion.among),

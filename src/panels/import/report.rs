@@ -37,7 +37,7 @@ pub fn draw(app: AppState, report: ImportReport) -> AnyView {
 }
 
 pub fn counts(report: &ImportReport) -> AnyView {
-    let &ImportReport { notes, boards, columns, cards, off_board, files, known, .. } = report;
+    let &ImportReport { notes, boards, columns, cards, off_board, archived, folders, files, known, .. } = report;
     let counts = [
         (boards, text!(import.boards, count = boards)),
         (columns, text!(import.column_count, count = columns)),
@@ -46,6 +46,8 @@ pub fn counts(report: &ImportReport) -> AnyView {
             off_board,
             if boards > 0 { text!(import.off_board, count = off_board) } else { text!(note.total, count = off_board) },
         ),
+        (archived, text!(archive.count, count = archived)),
+        (folders, text!(tree.folders, count = folders)),
         (files, text!(import.attachments, count = files)),
     ];
     let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| view! { <li>{words}</li> });

@@ -1,11 +1,14 @@
 //! The rows between a note's title and its body: its column, tags, properties and own board.
 
-use super::note_data::NoteData;
-use domain::replica::same_name;
-use domain::{Hidden, NoteId, NoteSummary, Property, Tag};
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use domain::{
+    FOLDER_PROPERTY, Field, Hidden, NoteId, NoteSummary, Property, PropertyId, Tag,
+    replica::{NoteRow, Workspace, same_name},
+};
 use leptos::{ev::MouseEvent, prelude::*};
 
-use super::values::PropertyRow;
+use super::{note_data::NoteData, values::PropertyRow};
 use crate::{
     platform::session,
     sync::edits::Edit,
@@ -19,8 +22,9 @@ use crate::{
     },
 };
 
-/// A workspace with more properties than this shows only those that the note has.
+/// A workspace with more properties than this shows only the note's own, and those that its board or its siblings use.
 const ALWAYS_SHOWN: usize = 5;
+const MOST_USUAL: usize = 6;
 
 #[component]
 pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
@@ -47,15 +51,26 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
 
     // A row that has appeared stays while the note is open, so that clearing a value does not take its field away.
     let asked_for = RwSignal::new(Vec::<String>::new());
+    let first = Memo::new(move |before: Option<&(Vec<Field>, Vec<PropertyId>)>| {
+        let board = card.read().as_ref().map(|card| card.board.id);
+        let chosen = app.url_state.view.get().on_board(board, &app.catalog.read()).fields;
+        // Worked out once, or rows would come and go as the other notes arrive.
+        (chosen, before.map_or_else(|| usual(&app.rows.shown.read_untracked(), id), |(_, usual)| usual.clone()))
+    });
     let shown = Memo::new(move |before: Option<&Vec<Property>>| {
-        let data = data.read();
+        let (data, (chosen, usual), catalog) = (data.read(), &*first.read(), app.catalog.read());
+        let mut shown: Vec<_> = chosen.iter().filter_map(|field| catalog.property_of(field)).cloned().collect();
         let wanted = |property: &&Property| {
-            data.properties.len() <= ALWAYS_SHOWN
-                || data.summary.properties.iter().any(|named| named.name == property.name)
+            // The tree says the same.
+            let is_redundant = property.name == FOLDER_PROPERTY && data.summary.parent.is_some();
+            let is_usual = chosen.is_empty() && (data.properties.len() <= ALWAYS_SHOWN || usual.contains(&property.id));
+            ((is_usual || data.summary.properties.iter().any(|named| named.name == property.name)) && !is_redundant)
                 || asked_for.read().iter().any(|name| same_name(name, &property.name))
                 || before.is_some_and(|before| before.iter().any(|other| other.id == property.id))
         };
-        data.properties.iter().filter(wanted).cloned().collect()
+        let others: Vec<_> = data.properties.iter().filter(wanted).filter(|it| !shown.contains(it)).cloned().collect();
+        shown.extend(others);
+        shown
     });
     let add_property = move |event: MouseEvent| {
         let reveal = move |name| _ = asked_for.try_update(|asked_for| asked_for.push(name));
@@ -103,7 +118,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
             </div>
             <Each
                 each=move || shown.get()
-                key=|property| property.id
+                key=|property| (property.id, property.kind)
                 children=move |first| view! { <PropertyRow data first /> }
             />
             {move || archived.get().then(|| archived_row(app, id))}
@@ -120,6 +135,21 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
             </div>
         </fieldset>
     }
+}
+
+/// The properties that the other cards of its board, or the other notes under its parent, use most.
+fn usual(workspace: &Workspace, id: NoteId) -> Vec<PropertyId> {
+    let home = |row: &NoteRow| (row.parent, row.column().and_then(|it| Some(workspace.catalog.column(it)?.0.id)));
+    let Some(own) = workspace.notes.get(&id).map(|row| home(row)).filter(|own| *own != (None, None)) else {
+        return Vec::new();
+    };
+    let mut uses = BTreeMap::<_, usize>::new();
+    for row in workspace.notes.values().filter(|row| !row.values.is_empty() && !row.trashed && home(row) == own) {
+        row.values.iter().for_each(|(property, _)| *uses.entry(*property).or_default() += 1);
+    }
+    let mut used: Vec<_> = uses.into_iter().collect();
+    used.sort_by_key(|(_, notes)| Reverse(*notes));
+    used.into_iter().take(MOST_USUAL).map(|(property, _)| property).collect()
 }
 
 fn archived_row(app: AppState, id: NoteId) -> AnyView {

@@ -3,6 +3,7 @@
 mod comments;
 mod details;
 mod editor_bridge;
+mod family;
 mod frame;
 mod history;
 mod note_data;
@@ -10,7 +11,6 @@ mod related;
 mod save_problem;
 mod text_fields;
 mod toolbar;
-mod value_input;
 mod values;
 
 use domain::{Error, NoteId, NoteSummary, ViewContext};
@@ -125,9 +125,11 @@ fn Content(id: NoteId, data: Memo<NoteData>, draft: NoteDraft) -> impl IntoView 
                 <p class="notice">{text!(trash.holds_note)} <TrashActions id /></p>
             </Show>
             <save_problem::SaveProblem draft status />
+            <family::Trail id />
             <text_fields::Title writer title />
             <details::Details data note />
             <text_fields::Body writer missing=Memo::new(move |_| data.read().missing_links.clone()) />
+            <family::Family id read_only />
             <comments::Comments id data read_only />
             <related::Related id data read_only />
         </div>

@@ -36,7 +36,7 @@ pub fn Related(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl 
         }
     };
     let link = move |NoteLink { id, title }| {
-        let href = move || app.url_state.with_note(Some(id)) + if app.url_state.full.get() { "&full=1" } else { "" };
+        let href = move || app.url_state.with_other_note(id);
         view! {
             <li>
                 <a href=href>{Icon::Note.draw()} <span>{note_title(&title)}</span></a>

@@ -64,6 +64,9 @@ impl Edits {
             Edit::Collapse(id, collapsed) => {
                 self.record(Step::Reversible([Edit::Collapse(id, !collapsed), edit.clone()].into()))
             }
+            Edit::Favourite(id, is_favourite) => {
+                self.record(Step::Reversible([Edit::Favourite(id, !is_favourite), edit.clone()].into()))
+            }
             Edit::Create(ref note) if note.title.is_empty() && note.body.is_empty() => {
                 self.record(Step::BlankNote(note.id, key))
             }
@@ -151,7 +154,7 @@ impl Edits {
     }
 
     fn send(self, key: RequestKey, edit: Edit) -> LocalBoxFuture<'static, Option<Applied>> {
-        if !session::may_write() && !matches!(edit, Edit::Collapse(..)) {
+        if !session::may_write() && !edit.is_personal() {
             self.forget(key);
             self.toasts.error(text!(team.read_only));
             return async { None }.boxed_local();
@@ -184,10 +187,9 @@ impl Edits {
             self.forget(key);
             self.live.advance();
             // Nothing of the person's is in these.
-            if matches!(
-                edit,
-                Edit::DiscardBlank(_) | Edit::Collapse(..) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_)
-            ) {
+            if edit.is_personal()
+                || matches!(edit, Edit::DiscardBlank(_) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_))
+            {
                 self.rows.outbox.dismiss(key);
             }
             match self.rows.outbox.find(key) {
@@ -219,7 +221,12 @@ impl Edits {
             Edit::UndoSent(keys) => self.say(
                 keys.first().and_then(waiting).map_or_else(|| text!(sync.queued), |what| text!(edit.undone, what)),
             ),
-            Edit::Undo(_) | Edit::Redo(_) | Edit::Duplicate(..) | Edit::RestoreVersion(..) => {
+            Edit::Undo(_)
+            | Edit::Redo(_)
+            | Edit::Duplicate(..)
+            | Edit::RestoreVersion(..)
+            | Edit::ConvertProperty(_)
+            | Edit::FoldersToTree(_) => {
                 self.say(text!(sync.queued));
             }
             Edit::EmptyTrashAsOf(_) => {}

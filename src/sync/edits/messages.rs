@@ -1,7 +1,9 @@
 //! Edits in words: the toast that follows one, and its name in the outbox.
 
+use std::collections::HashSet;
+
 use domain::{
-    Applied, Edit, NoteId,
+    Applied, Creation, Edit, NoteId,
     replica::{Catalog, Workspace},
 };
 
@@ -14,6 +16,13 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
     Some(match edit {
         Edit::Move(ids, Some(slot)) => text!(edit.moved, count = ids.len(), name = column_name(slot.column)),
         Edit::Move(_, None) => text!(edit.off_board),
+        Edit::Nest(ids, _) => text!(tree.moved, count = ids.len()),
+        Edit::Batch(edits) => text!(table.changed, count = notes_in(edits).len()),
+        Edit::ConvertProperty(conversion) => match (&catalog.property(conversion.property)?.name, count) {
+            (name, 0) => text!(edit.changed, name),
+            (name, count) => text!(convert.partly, name, count),
+        },
+        Edit::FoldersToTree(_) => text!(tree.moved, count),
         Edit::AddTags(ids, names) if ids.len() > 1 => text!(edit.tagged, name = names.join(", ")),
         Edit::RemoveTag(_, name) => text!(edit.untagged, name),
         Edit::Archive(_, true) | Edit::ArchiveColumn(_) => text!(archive.done, count),
@@ -42,6 +51,7 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
             let name = &catalog.properties.iter().find(|property| property.id == *id)?.name;
             if matches!(edit, Edit::DeleteProperty(_)) { text!(edit.removed, name) } else { text!(edit.changed, name) }
         }
+        Edit::SaveView(view) if view.name.is_empty() => return None,
         Edit::SaveView(view) => text!(edit.view_saved, name = &view.name),
         Edit::DeleteView(id) => text!(edit.removed, name = &catalog.views.iter().find(|view| view.id == *id)?.name),
         Edit::Undo(_) | Edit::UndoSent(_) => match (applied.change, count) {
@@ -61,6 +71,9 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
 
 /// Names an edit that the log cannot take back.
 pub fn reversible(edit: &Edit, catalog: &Catalog) -> String {
+    if let Edit::Favourite(_, is_favourite) = edit {
+        return if *is_favourite { text!(tree.starred) } else { text!(tree.unstarred) };
+    }
     let Edit::Collapse(id, collapsed) = *edit else { return text!(effect.reworded) };
     let name = catalog.column(id).map(|(_, column)| column.name.as_str()).unwrap_or_default();
     if collapsed { text!(edit.collapsed, name) } else { text!(edit.expanded, name) }
@@ -87,12 +100,14 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         Edit::Trash(ids) => text!(sync.trashing, what = notes(ids)),
         Edit::Move(ids, None)
         | Edit::RemoveTag(ids, _)
+        | Edit::Nest(ids, _)
         | Edit::Pin(ids, _)
         | Edit::Hide(ids, _)
         | Edit::Archive(ids, _)
         | Edit::Restore(ids)
         | Edit::Assign { notes: ids, .. } => text!(sync.change, what = notes(ids)),
         Edit::Duplicate(id, _)
+        | Edit::Rename(id, _)
         | Edit::RestoreVersion(id, _)
         | Edit::RemoveFile(id, _)
         | Edit::Delete(id)
@@ -110,9 +125,20 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         }
         Edit::AddProperty(new) => text!(effect.property, name = new.name),
         Edit::UpdateProperty(id, _) | Edit::DeleteProperty(id) => text!(effect.property, name = property(*id)),
+        Edit::SaveView(view) if view.name.is_empty() => text!(fields.of_board),
         Edit::SaveView(view) => text!(effect.view, name = view.name),
         Edit::Undo(_) | Edit::UndoSent(_) => text!(common.undo),
         Edit::EmptyTrashAsOf(_) => text!(trash.delete_all),
         _ => text!(sync.other),
     }
+}
+
+/// The notes that a batch changes, each once.
+fn notes_in(edits: &[Edit]) -> HashSet<&NoteId> {
+    let notes = edits.iter().flat_map(|edit| match edit {
+        Edit::Create(Creation { id, .. }) | Edit::Rename(id, _) | Edit::SetValue(id, ..) => std::slice::from_ref(id),
+        Edit::Move(ids, _) | Edit::AddTags(ids, _) | Edit::RemoveTag(ids, _) => ids,
+        _ => &[],
+    });
+    notes.collect()
 }

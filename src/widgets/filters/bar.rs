@@ -177,7 +177,10 @@ fn pill(url_state: UrlState, filtering: Memo<Filtering>, condition: Condition) -
     };
     view! {
         <li class="chip" class:broken=broken>
-            <span>{name.clone()} {move || broken().then(|| format!(" · {}", text!(filter.broken)))}</span>
+            <span>
+                {move || condition_label(&condition.read_value())}
+                {move || broken().then(|| format!(" · {}", text!(filter.broken)))}
+            </span>
             <IconButton icon=Icon::Close label=text!(common.remove, name) on:click=remove />
         </li>
     }

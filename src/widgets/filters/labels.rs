@@ -1,10 +1,14 @@
 //! A page's filters, in words.
 
 use domain::{Condition, ME, Moment, NOBODY, Operator};
+use leptos::prelude::*;
 
-use crate::platform::{
-    language::numerals,
-    names::{day_label, plain_number},
+use crate::{
+    platform::{
+        language::numerals,
+        names::{day_label, note_title, plain_number},
+    },
+    sync::replica::Rows,
 };
 
 /// As its pill and its chip say it.
@@ -17,6 +21,12 @@ pub fn condition_label(condition: &Condition) -> String {
         Condition::Finished(false) => text!(filter.pending),
         Condition::Archived(true) => text!(archive.state),
         Condition::Archived(false) => text!(archive.without),
+        Condition::Cards(true) => text!(tree.with_cards),
+        Condition::Cards(false) => text!(tree.without_cards),
+        Condition::Under(id) => match use_context::<Rows>().and_then(|rows| rows.shown.read().link(*id)) {
+            Some(note) => text!(tree.under, name = note_title(&note.title)),
+            None => text!(tree.under_unknown),
+        },
         Condition::Assignee(who) => assignee_label(who),
         Condition::Period(moment, period) => {
             format!("{}{}{}", moment_name(*moment), text!(common.colon), period_name(period))

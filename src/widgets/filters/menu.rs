@@ -6,7 +6,10 @@ use leptos::prelude::*;
 use super::labels::{moment_name, operator_name, period_name};
 use crate::{
     ui::{Icon, Item},
-    widgets::{app_state::AppState, assignees::member_item, property_menus::kind_icon, questions::Question},
+    widgets::{
+        app_state::AppState, assignees::member_item, note_suggestions::pick_note, property_menus::kind_icon,
+        questions::Question,
+    },
 };
 
 const PAST: [&str; 8] =
@@ -38,6 +41,7 @@ pub fn filter_menu(app: AppState, board: Option<BoardRef>) {
     items.extend(
         board.is_none().then(|| adding(app, text!(archive.without), Condition::Archived(false)).icon(Icon::Archive)),
     );
+    items.extend(board.is_none().then(|| Item::new(text!(tree.under_note), move || under(app)).icon(Icon::Folder)));
     if app.catalog.read_untracked().has_people() {
         items.insert(0, adding(app, text!(filter.mine), Condition::Assignee(ME.into())).icon(Icon::Person));
         items.insert(
@@ -68,6 +72,12 @@ fn tags(app: AppState, with: bool) {
     app.overlay.menu(text!(details.tags), items);
 }
 
+fn under(app: AppState) {
+    pick_note(app, text!(tree.under_note), move |found, _| {
+        found.into_iter().map(|note| adding(app, note.title, Condition::Under(note.id))).collect()
+    });
+}
+
 fn people(app: AppState, condition: impl Fn(String) -> Condition) {
     let members = app.catalog.get_untracked().members.into_iter().map(|member| {
         let condition = condition(member.person.email.clone());
@@ -92,7 +102,7 @@ fn operators(app: AppState, property: &Property) {
     let fitting: &[Operator] = match property.kind {
         Checkbox => return values(app, property, Is),
         Text | Url => &[Contains, Is, IsNot],
-        Select | MultiSelect | Person => &[Is, IsNot],
+        Select | MultiSelect | Person | Relation => &[Is, IsNot],
         Number | Date => &[Is, IsNot, LessThan, GreaterThan],
     };
     let items = fitting.iter().chain(&[IsSet, IsEmpty]).map(|&operator| {
@@ -109,6 +119,9 @@ fn values(app: AppState, property: &Property, operator: Operator) {
         _ if !operator.takes_value() => add(app, condition(String::new())),
         PropertyKind::Date => periods(app, &AROUND, matches!(operator, Operator::Is | Operator::IsNot), condition),
         PropertyKind::Person => people(app, condition),
+        PropertyKind::Relation => pick_note(app, label, move |found, _| {
+            found.into_iter().map(|note| adding(app, note.title.clone(), condition(note.title))).collect()
+        }),
         PropertyKind::Checkbox => {
             let answers = [(text!(common.yes), "true"), (text!(common.no), "false")];
             app.overlay.menu(label, answers.map(|(answer, value)| adding(app, answer, condition(value.to_owned()))));
@@ -116,7 +129,9 @@ fn values(app: AppState, property: &Property, operator: Operator) {
         PropertyKind::Select | PropertyKind::MultiSelect => {
             app.overlay.menu(
                 label,
-                property.options.iter().map(|option| adding(app, option.clone(), condition(option.clone()))),
+                property.options.iter().map(|option| {
+                    adding(app, option.clone(), condition(option.clone())).color(property.color_of(option))
+                }),
             );
         }
         kind => {
@@ -167,6 +182,7 @@ fn add(app: AppState, new: Condition) {
         view.filters.conditions.retain(|old| match (old, &new) {
             (Condition::Finished(_), Condition::Finished(_))
             | (Condition::Archived(_), Condition::Archived(_))
+            | (Condition::Under(_), Condition::Under(_))
             | (Condition::Assignee(_), Condition::Assignee(_)) => false,
             (Condition::Period(old, _), Condition::Period(new, _)) => old != new,
             _ => *old != new,

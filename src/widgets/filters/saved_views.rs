@@ -17,7 +17,7 @@ pub fn SaveView(board: Option<BoardRef>) -> impl IntoView {
     let app = AppState::get();
     let saved = Memo::new(move |_| {
         let here = app.url_state.of_view();
-        app.catalog.read().views.iter().find(|view| view.url() == here).cloned()
+        app.catalog.read().named_views().find(|view| view.url() == here).cloned()
     });
     // The saved view that the one on screen grew from.
     let origin = Memo::new(move |last: Option<&Option<SavedView>>| {
@@ -45,8 +45,8 @@ fn offer(app: AppState, board: Option<BoardRef>, saved: Option<SavedView>, origi
         (Some(view), _) => view_menu(app, view),
         (None, Some(origin)) => {
             let label = text!(views.update, name = &origin.name);
-            let update =
-                app.item(label, Edit::SaveView(SavedView { query: app.url_state.view.read().query(), ..origin }));
+            let query = app.url_state.query_of(&app.url_state.view.read());
+            let update = app.item(label, Edit::SaveView(SavedView { query, ..origin }));
             let new = Item::new(text!(views.save_new), move || save(app, board));
             app.overlay.menu(text!(views.save), [update.icon(Icon::Bookmark), new.icon(Icon::Plus)]);
         }
@@ -59,7 +59,8 @@ fn save(app: AppState, board: Option<BoardRef>) {
     app.overlay.ask(question, move |name| {
         let same = app.catalog.read_untracked().views.iter().find(|view| same_name(&view.name, &name)).cloned();
         let id = same.as_ref().map_or_else(|| ViewId::from_random(browser::random), |view| view.id);
-        let edit = Edit::SaveView(SavedView { id, name, board, query: app.url_state.view.read_untracked().query() });
+        let query = app.url_state.query_of(&app.url_state.view.read_untracked());
+        let edit = Edit::SaveView(SavedView { id, name, board, query });
         let make = move || app.edits.make(edit.clone());
         match same {
             Some(view) => app.overlay.confirm(text!(views.taken, name = view.name), text!(views.replace), make),

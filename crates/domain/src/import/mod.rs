@@ -13,6 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, NoteId, PropertyKind};
 
+/// The property that holds where a note lay among folders.
+pub const FOLDER_PROPERTY: &str = "Folder";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ImportChoices {
@@ -71,6 +74,12 @@ pub struct ImportReport {
     pub columns: usize,
     pub cards: usize,
     pub off_board: usize,
+    /// Cards that came in archived. `cards` and `off_board` do not count them.
+    #[serde(default)]
+    pub archived: usize,
+    /// The notes that were made to stand for folders. No other number counts them.
+    #[serde(default)]
+    pub folders: usize,
     pub files: usize,
     /// Notes that the workspace had already, and that were left as they are.
     pub known: usize,

@@ -4,10 +4,7 @@ use std::{fs::File, ops::Range, sync::Arc};
 
 use chrono::{DateTime, Utc};
 
-use crate::{Ambiguity, FileId, MappedColumn, NoteId, PropertyKind, PropertyValue, Remark, Tag};
-
-/// The property that holds where a note lay among folders.
-pub const FOLDER_PROPERTY: &str = "Folder";
+use crate::{Ambiguity, FileId, MappedColumn, NoteId, PropertyKind, PropertyValue, Remark, Tag, View};
 
 /// The file by which a backup is known.
 pub const BACKUP_MANIFEST: &str = "sidelong-backup.json";
@@ -20,8 +17,10 @@ pub struct Imported {
     /// A tag with no colour gets one.
     pub tags: Vec<Tag>,
     pub properties: Vec<ImportedProperty>,
-    /// The name and the folder of each table that is no board.
-    pub tables: Vec<(String, String)>,
+    /// By a property's name, the colours of its options.
+    pub colors: Vec<(String, Vec<(String, String)>)>,
+    pub relations: Vec<ImportedRelation>,
+    pub views: Vec<ImportedView>,
     pub files: Vec<ImportedFile>,
     pub mapping: Vec<MappedColumn>,
     /// While there are any, it can only be previewed.
@@ -37,6 +36,10 @@ pub struct ImportedNote {
     pub title: String,
     pub body: String,
     pub tags: Vec<usize>,
+    /// The note that it is under, unless it is a card.
+    pub parent: Option<usize>,
+    /// It stands for a folder, and is left out if nothing new is in that.
+    pub is_folder: bool,
     /// People are given as choices, each an email address.
     pub values: Vec<(usize, PropertyValue)>,
     /// The note that a name between double brackets means.
@@ -76,6 +79,24 @@ pub struct ImportedProperty {
     pub options: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedRelation {
+    pub name: String,
+    /// Notes, each with those that it relates to.
+    pub values: Vec<(usize, Vec<usize>)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedView {
+    /// Empty for the fields of a board.
+    pub name: String,
+    /// The note that owns its board. A list has none.
+    pub board: Option<usize>,
+    /// The note that its notes must be under.
+    pub under: Option<usize>,
+    pub view: View,
+}
+
 #[derive(Debug)]
 pub struct ImportedFile {
     pub id: FileId,
@@ -95,6 +116,8 @@ impl ImportedNote {
             title,
             body,
             tags,
+            parent: None,
+            is_folder: false,
             values,
             links,
             files,

@@ -3,20 +3,23 @@
 //! An edit may be applied to rows that already show it, which then stay as they are. What only the server can work out,
 //! such as an undo or which notes a hidden board hides, comes with its patch.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use chrono::{DateTime, Utc};
 
 use super::rows::{CardPlace, Catalog, Details, NoteRow, NoteText, Workspace, same_name};
 use crate::{
     Board, BoardLink, BoardRef, Column, ColumnEdit, ColumnId, ColumnPlace, Comment, Creation, Edit, Hidden, NoteId,
-    Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Slot, Tag, Through, UserId, position,
+    Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, SavedView, Slot, Tag, Through, UserId, position,
 };
 
 const EXCERPT: usize = 160;
 
 impl Workspace {
     pub fn apply(&mut self, edit: &Edit, author: UserId, now: DateTime<Utc>) {
+        if let Edit::Batch(edits) = edit {
+            return edits.iter().for_each(|edit| self.apply(edit, author, now));
+        }
         self.apply_to_details(edit, author, now);
         let touch = |this: &mut Self, ids: &[NoteId], change: &dyn Fn(&mut NoteRow)| {
             for &id in ids {
@@ -41,6 +44,17 @@ impl Workspace {
                 }
             }
             Edit::Move(ids, to) => ids.iter().for_each(|id| self.move_card(*id, *to, now)),
+            Edit::Nest(ids, parent) => {
+                for &id in ids {
+                    _ = parent.map(|_| self.move_card(id, None, now));
+                    self.change(id, &|row| row.parent = *parent);
+                }
+            }
+            Edit::Favourite(id, is_favourite) => {
+                self.favourites.retain(|other| other != id);
+                self.favourites.extend(is_favourite.then_some(*id));
+            }
+            Edit::Rename(id, title) => touch(self, &[*id], &|row| row.title = one_line(title)),
             Edit::AddTags(ids, names) => {
                 let names = self.define_tags(names);
                 touch(self, ids, &|row| names.iter().for_each(|name| add_tag(row, name)));
@@ -90,7 +104,7 @@ impl Workspace {
                     fields.iter().for_each(|it| choose(row, it, user.as_str(), *assigned, &catalog))
                 });
             }
-            Edit::Trash(ids) => ids.iter().for_each(|id| self.trash(*id)),
+            Edit::Trash(ids) => self.trash(ids.clone()),
             Edit::Restore(ids) => ids.iter().for_each(|id| self.change(*id, &|row| row.trashed = false)),
             Edit::Delete(id) => _ = self.notes.remove(id),
             Edit::EmptyTrashAsOf(_) => self.notes.retain(|_, row| !row.trashed),
@@ -99,9 +113,10 @@ impl Workspace {
                     row.title.is_empty() && row.updated_at == row.created_at && !row.has_board && !row.pinned
                 };
                 if self.notes.get(id).is_some_and(is_blank)
+                    && self.notes.values().all(|row| row.parent != Some(*id))
                     && self.details.get(id).is_none_or(|it| it.comments.is_empty() && it.attachments.is_empty())
                 {
-                    self.trash(*id);
+                    self.trash(vec![*id]);
                     self.notes.remove(id);
                 }
             }
@@ -147,7 +162,9 @@ impl Workspace {
             Edit::UpdateProperty(id, edit) => self.update_property(*id, edit),
             Edit::DeleteProperty(id) => self.catalog_mut().properties.retain(|property| property.id != *id),
             Edit::SaveView(view) => {
-                self.catalog_mut().views.retain(|other| other.id != view.id);
+                let is_replaced =
+                    |old: &SavedView| old.id == view.id || (&old.name, old.board) == (&view.name, view.board);
+                self.catalog_mut().views.retain(|other| !is_replaced(other));
                 insert_by_name(&mut self.catalog_mut().views, view.clone(), |it| &it.name);
             }
             Edit::DeleteView(id) => self.catalog_mut().views.retain(|view| view.id != *id),
@@ -163,6 +180,7 @@ impl Workspace {
                 let text = || Arc::new(NoteText { title: title.clone(), body: body.clone(), version: 1 });
                 self.texts.entry(*id).or_insert_with(text);
             }
+            Edit::Batch(edits) => edits.iter().for_each(|edit| self.apply_to_details(edit, author, now)),
             Edit::AddComment(note, id, text) => {
                 let author =
                     self.catalog.members.iter().map(|member| &member.person).find(|it| it.id == author).cloned();
@@ -218,7 +236,7 @@ impl Workspace {
         Arc::make_mut(&mut self.catalog)
     }
 
-    fn create(&mut self, Creation { id, title, body, tags, slot }: &Creation, now: DateTime<Utc>) {
+    fn create(&mut self, Creation { id, title, body, tags, slot, parent, values }: &Creation, now: DateTime<Utc>) {
         if self.notes.contains_key(id) {
             return;
         }
@@ -228,8 +246,10 @@ impl Workspace {
             excerpt: excerpt(body),
             version: 1,
             tags: Vec::new(),
-            values: Vec::new(),
+            values: values.clone(),
             place: None,
+            parent: *parent,
+            badges: Default::default(),
             checklist: Default::default(),
             has_board: false,
             pinned: false,
@@ -258,6 +278,7 @@ impl Workspace {
             let stays = row.column() == to.as_ref().map(|(column, _)| *column);
             let moved_at = row.place.as_ref().filter(|_| stays).map_or(now, |place| place.moved_at);
             row.place = to.clone().map(|(column, position)| CardPlace { column, position, moved_at });
+            row.parent = row.parent.filter(|_| to.is_none());
             row.updated_at = if stays { row.updated_at } else { now };
         });
     }
@@ -272,12 +293,18 @@ impl Workspace {
         columns.flat_map(|column| self.cards_in(column.id)).map(|row| row.id).collect()
     }
 
-    /// The cards of its board go with it.
-    fn trash(&mut self, id: NoteId) {
-        self.change(id, &|row| row.trashed = true);
-        let cards = self.cards_on(id);
-        self.remove_board(id);
-        cards.into_iter().for_each(|card| self.trash(card));
+    /// The notes under them and the cards of their boards go too.
+    fn trash(&mut self, mut ids: Vec<NoteId>) {
+        while !ids.is_empty() {
+            ids.iter().for_each(|id| self.change(*id, &|row| row.trashed = true));
+            let going: HashSet<_> = ids.iter().collect();
+            let mut inside = self.ids_where(&|row| !row.trashed && row.parent.is_some_and(|it| going.contains(&it)));
+            for &id in &ids {
+                inside.extend(self.cards_on(id));
+                self.remove_board(id);
+            }
+            ids = inside;
+        }
     }
 
     fn add_board(&mut self, id: NoteId, columns: &[(ColumnId, String)]) {
@@ -333,23 +360,18 @@ impl Workspace {
 
     fn update_property(&mut self, id: PropertyId, edit: &PropertyEdit) {
         let Some(at) = self.catalog.properties.iter().position(|property| property.id == id) else { return };
-        let renamed = |option: &String| {
-            let new = edit.rename_options.iter().find(|(old, _)| same_name(old, option)).map_or(option, |(_, new)| new);
-            Some(new.clone()).filter(|_| !edit.remove_options.iter().any(|removed| same_name(removed, option)))
-        };
+        let renamed = |option: &String| edit.renamed(option, same_name);
         let before = self.catalog_mut().properties.remove(at);
-        let mut options: Vec<_> = before.options.iter().filter_map(renamed).collect();
-        for option in &edit.add_options {
-            options.extend(Some(option.clone()).filter(|new| !options.iter().any(|old| same_name(old, new))));
-        }
-        let is_narrowed = !options.starts_with(&before.options);
-        let after = Property { name: edit.name.clone().unwrap_or(before.name), options, ..before };
+        let after = before.edited(edit, same_name);
+        let (is_narrowed, options) = (!after.options.starts_with(&before.options), after.options.clone());
         insert_by_name(&mut self.catalog_mut().properties, after, |property| &property.name);
         for note in self.ids_where(&|row| is_narrowed && row.value(id).is_some()) {
             self.change(note, &|row| {
                 let value = match row.value(id) {
                     Some(PropertyValue::Choices(all)) => {
-                        Some(PropertyValue::Choices(all.iter().filter_map(renamed).collect()))
+                        let is_chosen =
+                            |option: &&String| all.iter().filter_map(renamed).any(|it| same_name(&it, option));
+                        Some(PropertyValue::Choices(options.iter().filter(is_chosen).cloned().collect()))
                     }
                     other => other.and_then(|value| renamed(&value.to_string())).map(PropertyValue::Text),
                 };
@@ -385,10 +407,16 @@ fn set_value(row: &mut NoteRow, property: PropertyId, value: Option<PropertyValu
     row.values.extend(value.filter(|value| !value.to_string().is_empty()).map(|value| (property, value)));
 }
 
-/// Choices are kept in the order of the options, or of the members.
+/// Choices are kept in the order of the options or of the members. Notes are in the order in which they were chosen.
 fn choose(row: &mut NoteRow, property: &Property, choice: &str, chosen: bool, catalog: &Catalog) {
     let mut choices = match property.kind {
         PropertyKind::Person => catalog.members.iter().map(|member| member.person.id.to_string()).collect(),
+        PropertyKind::Relation => {
+            let mut notes = row.value(property.id).map_or(Vec::new(), PropertyValue::items);
+            notes.retain(|note| note != choice);
+            notes.push(choice.to_owned());
+            notes
+        }
         _ => property.options.clone(),
     };
     let has =

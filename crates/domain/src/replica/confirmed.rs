@@ -96,6 +96,8 @@ impl Replica {
     /// Notes a query as the latest used. Call it before the query is sent, so that patches meanwhile count against it.
     pub fn remember(&mut self, query: &Query) -> &mut Remembered {
         let known = self.queries.iter().position(|it| it.query == *query).map(|at| self.queries.remove(at));
+        // Each unfolding is a query of its own, and those would crowd out the views.
+        self.queries.retain(|it| !matches!((&it.query, query), (Query::Tree(_), Query::Tree(_))));
         self.queries.drain(..(self.queries.len() + 1).saturating_sub(limits::DEVICE_VIEWS));
         let new = || Remembered { query: query.clone(), answer: None, due: 0, is_provisional: false };
         self.queries.push_mut(known.unwrap_or_else(new))
@@ -156,9 +158,9 @@ impl Replica {
         });
     }
 
-    pub fn take_note(&mut self, LoadedNote { row, text, details }: LoadedNote) {
+    pub fn take_note(&mut self, LoadedNote { row, text, details, family }: LoadedNote) {
         let id = row.id;
-        self.take_row(row, details.change);
+        family.into_iter().chain([row]).for_each(|row| self.take_row(row, details.change));
         _ = text.map(|text| self.take_text(id, text));
         if self.workspace.details.get(&id).is_none_or(|held| held.change <= details.change) {
             self.workspace.details.insert(id, Arc::new(details));
@@ -188,6 +190,11 @@ impl Replica {
             _ => NoteRow { read_at, changed_at, ..row },
         };
         self.workspace.notes.insert(row.id, Arc::new(row));
+    }
+
+    /// Whether a note's row has yet to be fetched, or has missed a patch.
+    pub fn lacks(&self, id: NoteId) -> bool {
+        self.workspace.notes.get(&id).map_or_else(|| !self.gone.contains_key(&id), |row| row.read_at < self.reset_at)
     }
 
     pub fn is_gone(&self, id: NoteId) -> bool {

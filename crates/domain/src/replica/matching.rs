@@ -48,6 +48,13 @@ impl Workspace {
             Condition::Finished(false) if row.archived && !filters.shows_archive() => false,
             Condition::Finished(finished) => column.is_some_and(|column| column.finished == *finished),
             Condition::Archived(archived) => row.archived == *archived,
+            Condition::Cards(cards) => *cards || row.place.is_none(),
+            Condition::Under(note) => {
+                let above = self.ancestors(row);
+                let is_whole = above.last().map_or(row.parent, |top| top.parent).is_none_or(|next| next == *note);
+                let is_under = above.iter().chain([&row]).any(|row| row.parent == Some(*note));
+                return (is_under || is_whole).then_some(is_under);
+            }
             Condition::Assignee(who) => self.is_assigned(row, who, reader)?,
             Condition::Property { name, operator, value } => self.compares(row, name, *operator, value, reader)?,
             Condition::Period(..) => return None,

@@ -4,6 +4,7 @@
 
 mod apply;
 mod confirmed;
+mod groups;
 mod matching;
 mod projection;
 mod query;
@@ -12,6 +13,6 @@ mod rows;
 pub use self::{
     confirmed::{Remembered, Replica},
     matching::Reader,
-    query::{Answer, ColumnRest, Found, Query},
+    query::{Answer, ColumnRest, Found, Group, Query},
     rows::{CardPlace, Catalog, Details, LoadedNote, NoteRow, NoteText, Patch, Workspace, same_name},
 };

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::{
     matching::Reader,
     query::{Answer, Query},
-    rows::{NoteRow, Workspace},
+    rows::{NoteRow, Workspace, same_name},
 };
 use crate::{
-    Board, BoardRef, ColumnId, NamedValue, NoteSummary, Order, Placement, PropertyKind, PropertyValue, SortKey,
-    ViewFilters, limits,
+    Board, BoardRef, ColumnId, NamedValue, NoteId, NoteLink, NoteSummary, Order, Placement, PropertyKind,
+    PropertyValue, SortKey, ViewFilters, limits,
 };
 
 impl Workspace {
@@ -44,6 +44,10 @@ impl Workspace {
         let shows = self.membership(query.filters(), answer, reader);
         let (order, trashed, page) = match query {
             Query::List { order, trashed, page, .. } => (order, *trashed, *page),
+            Query::Table(..) | Query::Tree(_) => {
+                let first = answer.iter().flat_map(|answer| &answer.ids).filter_map(|id| Some(&**self.notes.get(id)?));
+                return (first.collect(), answer.map_or(0, |answer| answer.total));
+            }
             Query::Board(id, _) => {
                 let columns = self.catalog.board(*id).into_iter().flat_map(|board| &board.columns);
                 let rows = columns.flat_map(|column| self.cards_in(column.id));
@@ -79,6 +83,22 @@ impl Workspace {
         let mut rows: Vec<_> = self.notes.values().map(|row| &**row).filter(|row| !row.trashed).collect();
         sort(&mut rows, &Order::default(), false);
         rows
+    }
+
+    /// The notes that a note is under, the nearest first, as far as the replica holds them.
+    pub fn ancestors(&self, row: &NoteRow) -> Vec<&NoteRow> {
+        let parent = |row: &NoteRow| Some(&**self.notes.get(&row.parent?)?);
+        std::iter::successors(parent(row), |row| parent(row)).take(limits::TREE_DEPTH).collect()
+    }
+
+    /// The one note of this title among those that the replica holds.
+    pub fn note_titled(&self, title: &str) -> Option<NoteId> {
+        let mut notes = self.notes.values().filter(|row| !row.trashed && same_name(&row.title, title));
+        notes.next().filter(|_| notes.next().is_none()).map(|row| row.id)
+    }
+
+    pub fn link(&self, id: NoteId) -> Option<NoteLink> {
+        self.notes.get(&id).filter(|row| !row.trashed).map(|row| NoteLink { id, title: row.title.clone() })
     }
 
     /// Whether the replica can test these filters on every note.
@@ -128,7 +148,12 @@ impl Workspace {
                         people.filter(|it| ids.iter().any(|id| id == it.id.as_str())).cloned().collect(),
                     )
                 }
-                (_, value) => value.clone(),
+                (PropertyKind::Relation, PropertyValue::Choices(ids)) => {
+                    let notes: Vec<_> = ids.iter().filter_map(|id| self.link(id.parse().ok()?)).collect();
+                    PropertyValue::Notes(Some(notes).filter(|notes| !notes.is_empty())?)
+                }
+                // Its type has changed, and the row is still on its way.
+                (kind, value) => kind.holds(value).then(|| value.clone())?,
             };
             Some(NamedValue { name: property.name.clone(), value })
         });
@@ -139,6 +164,8 @@ impl Workspace {
             tags: row.tags.iter().filter_map(|name| catalog.tag(name).cloned()).collect(),
             properties: properties.collect(),
             card,
+            parent: row.parent.and_then(|id| self.link(id)),
+            badges: row.badges,
             checklist: row.checklist,
             has_board: row.has_board,
             pinned: row.pinned,
@@ -152,7 +179,7 @@ impl Workspace {
 }
 
 /// Only the server sorts by a column or a property. Those orders fall back to the latest first.
-fn sort(rows: &mut [&NoteRow], order: &Order, trashed: bool) {
+pub(super) fn sort(rows: &mut [&NoteRow], order: &Order, trashed: bool) {
     sort_with(rows, &|a, b| {
         let ascending = match order.by {
             SortKey::Title => a.title.to_lowercase().cmp(&b.title.to_lowercase()),

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::rows::{Catalog, NoteRow};
-use crate::{BoardRef, ColumnId, Condition, Hit, MeaningStatus, Moment, NoteId, Order, SortKey, ViewFilters};
+use crate::{
+    BoardRef, ColumnId, Condition, Hit, MeaningStatus, Moment, NoteId, Order, PropertyId, SortKey, View, ViewFilters,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
@@ -15,13 +17,23 @@ pub enum Query {
         /// Counted from one.
         page: u32,
     },
+    /// All the notes of a board or of the list, with the field that groups them as a URL has it.
+    Table(Option<BoardRef>, ViewFilters, Order, Option<String>),
+    /// The levels of the tree that are unfolded, each with whether all of it is wanted. `None` is the top.
+    Tree(Vec<(Option<NoteId>, bool)>),
 }
+
+static NO_FILTERS: ViewFilters = ViewFilters { search: String::new(), tags: Vec::new(), conditions: Vec::new() };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// It is at least as new as this change.
     pub change: i64,
+    /// Of a table or the tree, only the first. Their other rows are fetched as they come into view.
     pub ids: Vec<NoteId>,
+    /// Of a table or the tree.
+    #[serde(default)]
+    pub groups: Vec<Group>,
     /// Of a list, on all its pages.
     pub total: usize,
     /// Of a board: the columns that have more cards than `ids` names.
@@ -33,6 +45,18 @@ pub struct Answer {
     pub meaning: MeaningStatus,
     /// Conditions that name something that is gone.
     pub broken: Vec<Condition>,
+}
+
+/// The notes of a table that share a value, or the children of one note.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// The options, tags or ids that they share. Empty for no value, and for the top of the tree.
+    pub key: Vec<String>,
+    /// A folded level of the tree has none.
+    pub ids: Vec<NoteId>,
+    pub total: usize,
+    /// Each property that one of them has, with the sum of its numbers or its ticks.
+    pub sums: Vec<(PropertyId, f64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,13 +80,27 @@ impl Query {
         Self::List { filters: ViewFilters::default(), order: Order::default(), trashed: false, page: 1 }
     }
 
+    /// What a board, or else a page of the list, asks for under this view.
+    pub fn of(board: Option<BoardRef>, view: &View, page: u32) -> Self {
+        let filters = if board.is_some() { view.filters.clone() } else { view.filters.for_list() };
+        match board {
+            _ if view.table => {
+                Self::Table(board, filters, view.order.clone(), view.group.as_ref().map(crate::Field::parameter))
+            }
+            Some(board) => Self::Board(board, filters),
+            None => Self::List { filters, order: view.order.clone(), trashed: false, page },
+        }
+    }
+
     pub fn whole_board(id: BoardRef) -> Self {
         Self::Board(id, ViewFilters::default())
     }
 
     pub fn filters(&self) -> &ViewFilters {
-        let (Self::Board(_, filters) | Self::List { filters, .. }) = self;
-        filters
+        match self {
+            Self::Board(_, filters) | Self::List { filters, .. } | Self::Table(_, filters, ..) => filters,
+            Self::Tree(_) => &NO_FILTERS,
+        }
     }
 
     /// Patches alone keep a board without filters current.
@@ -72,12 +110,17 @@ impl Query {
 
     /// Whether a change to one note can change the answer. `before` is `None` if the replica did not hold the note.
     pub(super) fn depends_on(&self, before: Option<&NoteRow>, after: &NoteRow, catalog: &Catalog) -> bool {
+        if matches!(self, Self::Tree(_)) && after.place.is_some() && before.is_none_or(|row| row.place.is_some()) {
+            return false;
+        }
         let Some(before) = before else { return !self.is_whole_board() };
         let (text, values) = (before.version != after.version, before.values != after.values);
         let (place, updated) = (before.place != after.place, before.updated_at != after.updated_at);
         let ViewFilters { search, tags, conditions } = self.filters();
         let is_tested = |condition: &Condition| match condition {
             Condition::Archived(_) => false,
+            Condition::Cards(_) => before.place.is_some() != after.place.is_some(),
+            Condition::Under(_) => before.parent != after.parent,
             Condition::WithoutTag(_) => before.tags != after.tags,
             Condition::Assignee(_) | Condition::Property { .. } => values,
             Condition::Period(Moment::Updated, _) => updated,
@@ -96,6 +139,12 @@ impl Query {
                         && row.column().and_then(|it| catalog.board(*id)?.column(it)).is_some()
                 };
                 !filters.is_empty() && (is_filtered || place) && (is_here(before) || is_here(after))
+            }
+            Self::Tree(_) => is_filtered || place || (&before.title, before.parent) != (&after.title, after.parent),
+            // Its totals depend on every value.
+            Self::Table(..) => {
+                let rest = |row: &'_ NoteRow| (row.title.clone(), row.tags.clone(), row.pinned);
+                is_filtered || values || place || rest(before) != rest(after)
             }
             Self::List { order, .. } => {
                 let is_sorted = match order.by {

@@ -6,8 +6,8 @@ use chrono::{DateTime, Utc, serde::ts_microseconds};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
-    Attachment, Board, BoardLink, BoardRef, Checklist, Column, ColumnId, Comment, Hidden, Member, NoteId, NoteLink,
-    Property, PropertyId, PropertyKind, PropertyValue, SavedView, Tag, note::is_default,
+    Attachment, Badges, Board, BoardLink, BoardRef, Checklist, Column, ColumnId, Comment, Field, Hidden, Member,
+    NoteId, NoteLink, Property, PropertyId, PropertyKind, PropertyValue, SavedView, Tag, note::is_default,
 };
 
 /// Cheap to clone, since each row is shared until it is changed.
@@ -19,6 +19,8 @@ pub struct Workspace {
     pub details: HashMap<NoteId, Arc<Details>>,
     /// The columns that this reader has collapsed.
     pub collapsed: Vec<ColumnId>,
+    /// This reader's, in the order in which they were added.
+    pub favourites: Vec<NoteId>,
 }
 
 /// What a workspace has besides notes. It is the same for every member.
@@ -47,10 +49,14 @@ pub struct NoteRow {
     pub excerpt: String,
     pub version: i64,
     pub tags: Vec<String>,
-    /// As they are stored: people are choices, each a member's id.
+    /// As they are stored: people and notes are choices, each an id.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<(PropertyId, PropertyValue)>,
     pub place: Option<CardPlace>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<NoteId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub badges: Badges,
     #[serde(default, skip_serializing_if = "is_default")]
     pub checklist: Checklist,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -111,6 +117,9 @@ pub struct LoadedNote {
     /// Left out when the browser has it already.
     pub text: Option<NoteText>,
     pub details: Details,
+    /// The notes above it, and the first of those that are under it or that a relation joins it to.
+    #[serde(default)]
+    pub family: Vec<NoteRow>,
 }
 
 /// The present state of all that the changes after `from`, up to `to`, have touched.
@@ -146,6 +155,15 @@ impl NoteRow {
         self.values.iter().find(|(id, _)| *id == property).map(|(_, value)| value)
     }
 
+    /// The notes that it may name: its parent, and whichever of its choices have the form of an id.
+    pub fn references(&self) -> impl Iterator<Item = NoteId> {
+        let choices = self.values.iter().flat_map(|(_, value)| match value {
+            PropertyValue::Choices(choices) => &choices[..],
+            _ => &[],
+        });
+        choices.filter_map(|choice| choice.parse().ok()).chain(self.parent)
+    }
+
     pub fn has_tag(&self, name: &str) -> bool {
         self.tags.iter().any(|tag| same_name(tag, name))
     }
@@ -171,6 +189,21 @@ impl Catalog {
 
     pub fn property(&self, id: PropertyId) -> Option<&Property> {
         self.properties.iter().find(|property| property.id == id)
+    }
+
+    pub fn property_of(&self, field: &Field) -> Option<&Property> {
+        let Field::Property(name) = field else { return None };
+        self.properties.iter().find(|property| same_name(&property.name, name))
+    }
+
+    /// The views that people have saved, without those that only hold a board's fields.
+    pub fn named_views(&self) -> impl Iterator<Item = &SavedView> {
+        self.views.iter().filter(|view| !view.name.is_empty())
+    }
+
+    /// The view that holds the fields which were chosen for a board.
+    pub fn own_view(&self, board: BoardRef) -> Option<&SavedView> {
+        self.views.iter().find(|view| view.name.is_empty() && view.board == Some(board))
     }
 
     /// Whether assigning has a use here.

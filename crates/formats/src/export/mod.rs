@@ -5,6 +5,5 @@ mod sheet;
 mod vault;
 
 pub use names::portable;
-pub(crate) use sheet::unguarded;
 pub use sheet::{SHEET_START, Sheet};
 pub use vault::Vault;

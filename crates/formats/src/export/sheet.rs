@@ -6,10 +6,8 @@ use std::{
 };
 
 use chrono::{DateTime, Utc};
-use domain::{Note, PropertyValue, Tz, text};
+use domain::{Note, PropertyValue, Tz, spreadsheet::guarded, text};
 
-/// A spreadsheet takes a cell that begins with one of these for a formula.
-const FORMULA_MARKS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const BEFORE: [&str; 3] = ["Title", "Column", "Tags"];
 const AFTER: [&str; 3] = ["Created", "Updated", "Body"];
 
@@ -53,17 +51,4 @@ impl<W: Write> Sheet<W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
     }
-}
-
-fn is_risky(cell: &str) -> bool {
-    cell.starts_with(['\t', '\r', '\n']) || cell.trim_start_matches('\'').trim_start().starts_with(FORMULA_MARKS)
-}
-
-fn guarded(cell: &str) -> String {
-    if is_risky(cell) { format!("'{cell}") } else { cell.to_owned() }
-}
-
-/// As it was before it was guarded.
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| is_risky(rest)).unwrap_or(cell)
 }

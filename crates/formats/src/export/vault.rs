@@ -7,15 +7,15 @@ use std::{
 
 use chrono::{DateTime, Datelike, SecondsFormat, Timelike, Utc};
 use domain::{
-    Attachment, Comment, ExportedBoard, ExportedNote, FOLDER_PROPERTY, FileId, Hidden, NoteId, NoteOutline,
-    NoteSummary, Property, PropertyValue, Tag, UserId, body, limits, text,
+    Attachment, Comment, ExportedBoard, ExportedNote, FOLDER_PROPERTY, FileId, Hidden, NoteId, NoteLink, NoteOutline,
+    NoteSummary, Property, PropertyKind, PropertyValue, SavedView, Tag, UserId, body, limits, text,
 };
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::names::{Names, portable};
-use crate::manifest::{self, ListedNote, ListedProperty, Manifest};
+use crate::manifest::{self, ListedNote, ListedProperty, ListedRelation, Manifest};
 
 const FILES_FOLDER: &str = "Attachments";
 const IN_LINKS: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'(').add(b')');
@@ -37,33 +37,34 @@ impl<W: Write + Seek> Vault<W> {
     pub fn new(out: W, name: &str, reader: UserId, notes: &[NoteOutline], properties: Vec<Property>) -> Self {
         let (mut stems, mut file_names, mut places, mut by_title) =
             (Names::default(), Names::default(), HashMap::new(), HashMap::new());
-        let mut spellings = HashMap::new();
+        let (mut spellings, by_id) = (HashMap::new(), HashMap::<_, _>::from_iter(notes.iter().map(|it| (it.id, it))));
+        let stem_of: HashMap<_, _> = notes.iter().map(|note| (note.id, stems.stem(&note.title))).collect();
         for note in notes {
+            // A note lies in a folder that is named as its parent's file is. The top one lies where its `Folder` says.
+            let line = std::iter::successors(Some(note), |note| by_id.get(&note.parent?).copied());
+            let line: Vec<_> = line.take(limits::TREE_DEPTH).collect();
+            let outer = line[line.len() - 1].folder.split('/').filter(|part| !part.trim().is_empty());
+            let parts = outer.chain(line[1..].iter().rev().map(|parent| stem_of[&parent.id].as_str()));
             let mut folder = String::new();
-            for part in note.folder.split('/').filter(|part| !part.trim().is_empty()).take(limits::IMPORT_FOLDERS - 1) {
+            for part in parts.take(limits::IMPORT_FOLDERS - 1) {
                 let part = portable(part).replace(".md", " md");
                 file_names.reserve(&part);
                 let path = if folder.is_empty() { part } else { format!("{folder}/{part}") };
                 folder.clone_from(spellings.entry(text::name_key(&path)).or_insert(path));
             }
-            let stem = stems.stem(&note.title);
-            file_names.reserve(&format!("{stem}.md"));
-            places.insert(note.id, (folder, stem));
+            file_names.reserve(&format!("{}.md", stem_of[&note.id]));
+            places.insert(note.id, (folder, stem_of[&note.id].clone()));
             by_title.entry(text::name_key(&note.title)).or_insert(note.id);
         }
         let mut keys: HashSet<_> = manifest::OWN_KEYS.map(str::to_owned).into();
-        let properties = properties.into_iter().map(|Property { name, kind, options, .. }| ListedProperty {
-            key: text::numbered(&name, |key| keys.insert(text::name_key(key))),
-            name,
-            kind,
-            options,
-        });
-        let manifest = Manifest {
-            format: manifest::FORMAT,
-            name: name.to_owned(),
-            properties: properties.collect(),
-            ..Manifest::default()
-        };
+        let mut manifest = Manifest { format: manifest::FORMAT, name: name.to_owned(), ..Manifest::default() };
+        for Property { name, kind, options, colors, .. } in properties {
+            let key = text::numbered(&name, |key| keys.insert(text::name_key(key)));
+            match kind {
+                PropertyKind::Relation => manifest.relations.push(ListedRelation { name, key, values: Vec::new() }),
+                _ => manifest.properties.push(ListedProperty { name, key, kind, options, colors }),
+            }
+        }
         Self { zip: ZipWriter::new(out), manifest, reader, places, by_title, files: HashMap::new(), file_names }
     }
 
@@ -91,9 +92,20 @@ impl<W: Write + Seek> Vault<W> {
             }
             _ => (*created_at, text.clone()),
         };
+        for ListedRelation { name, values, .. } in &mut self.manifest.relations {
+            if let Some(PropertyValue::Notes(others)) =
+                summary.properties.iter().find(|it| it.name == *name).map(|it| &it.value)
+            {
+                values.push((
+                    summary.id,
+                    others.iter().map(|it| it.id).filter(|id| self.places.contains_key(id)).collect(),
+                ));
+            }
+        }
         self.manifest.notes.push(ListedNote {
             id: summary.id,
             path,
+            parent: self.parent_of(summary),
             moved_at: summary.card.as_ref().map(|card| card.moved_at),
             pinned: summary.pinned,
             archived: summary.archived,
@@ -104,12 +116,16 @@ impl<W: Write + Seek> Vault<W> {
         Ok(())
     }
 
-    pub fn finish(mut self, tags: Vec<Tag>, boards: Vec<ExportedBoard>) -> io::Result<()> {
+    pub fn finish(mut self, tags: Vec<Tag>, boards: Vec<ExportedBoard>, views: Vec<SavedView>) -> io::Result<()> {
         self.zip.start_file(manifest::PATH, dated(Utc::now()))?;
         let mut out = BufWriter::new(&mut self.zip);
-        serde_json::to_writer(&mut out, &Manifest { tags, boards, ..self.manifest })?;
+        serde_json::to_writer(&mut out, &Manifest { tags, boards, views, ..self.manifest })?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?;
         self.zip.finish()?.flush()
+    }
+
+    fn parent_of(&self, note: &NoteSummary) -> Option<NoteId> {
+        note.parent.as_ref().map(|parent| parent.id).filter(|parent| self.places.contains_key(parent))
     }
 
     /// Texts are written as JSON, which is YAML too.
@@ -124,22 +140,26 @@ impl<W: Write + Seek> Vault<W> {
             lines.extend(owner.map(|(_, stem)| format!("board: {}", json!(format!("[[{stem}]]")))));
             lines.push(format!("column: {}", json!(card.column_name)));
         }
-        for property in &self.manifest.properties {
-            let is_folder = text::name_key(&property.name) == text::name_key(FOLDER_PROPERTY);
-            let value = match note.properties.iter().find(|it| it.name == property.name).map(|it| &it.value) {
+        let relations = self.manifest.relations.iter().map(|it| (&it.name, &it.key));
+        let properties: Vec<_> =
+            self.manifest.properties.iter().map(|it| (&it.name, &it.key)).chain(relations).collect();
+        let is_free = properties.iter().all(|(_, key)| text::name_key(key) != manifest::ARCHIVED_KEY);
+        lines.extend((note.archived && is_free).then(|| format!("{}: true", manifest::ARCHIVED_KEY)));
+        for (name, key) in properties {
+            let is_folder = text::name_key(name) == text::name_key(FOLDER_PROPERTY) && self.parent_of(note).is_none();
+            let link =
+                |other: &NoteLink| format!("[[{}]]", self.places.get(&other.id).map_or(&other.title, |it| &it.1));
+            let value = match note.properties.iter().find(|it| it.name == *name).map(|it| &it.value) {
                 None => continue,
                 Some(PropertyValue::Text(text)) if is_folder && text == folder => continue,
                 Some(PropertyValue::Text(text)) => format!(" {}", json!(text)),
                 Some(PropertyValue::Choices(choices)) => list(choices),
                 Some(PropertyValue::People(people)) => list(people.iter().map(|person| &person.email)),
+                Some(PropertyValue::Notes(others)) => list(&Vec::from_iter(others.iter().map(link))),
                 Some(plain) => format!(" {plain}"),
             };
-            let is_plain = property.key.starts_with(char::is_alphabetic)
-                && property.key.chars().all(|c| c.is_alphanumeric() || c == ' ');
-            lines.push(format!(
-                "{}:{value}",
-                if is_plain { property.key.clone() } else { json!(property.key).to_string() }
-            ));
+            let is_plain = key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == ' ');
+            lines.push(format!("{}:{value}", if is_plain { key.clone() } else { json!(key).to_string() }));
         }
         lines.extend([format!("created: {}", time(note.created_at)), format!("updated: {}\n", time(note.updated_at))]);
         lines.join("\n")

@@ -1,10 +1,10 @@
 //! The records while the readers add to them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use domain::{
     FOLDER_PROPERTY, FileId, ImportChoices, ImportProblem, Imported, ImportedFile, ImportedNote, PropertyKind, Remark,
-    Tag, Tz, limits, text,
+    Tag, Tz, View, limits, text,
 };
 use sha2::{Digest, Sha256};
 
@@ -26,6 +26,10 @@ pub struct ImportBuilder<'a> {
     pub addresses: Vec<(String, usize)>,
     /// The paths that a note's properties link to.
     pub mentions: HashMap<usize, Vec<String>>,
+    /// The folder that each note lies in, as the files name it.
+    pub homes: BTreeMap<usize, String>,
+    /// The name and the folder of each table that is no board.
+    pub tables: Vec<(String, String, View)>,
     /// For each entry.
     is_read: Vec<bool>,
     /// By entry.
@@ -48,6 +52,8 @@ impl<'a> ImportBuilder<'a> {
             fields,
             addresses,
             mentions,
+            homes: BTreeMap::new(),
+            tables: Vec::new(),
             is_read,
             files,
             tags,
@@ -123,8 +129,14 @@ impl<'a> ImportBuilder<'a> {
         }
     }
 
-    /// Unless the note has said otherwise.
+    /// Puts a note in the tree, and fills its `Folder`.
     pub fn file_under(&mut self, note: usize, folder: &str) {
+        self.homes.entry(note).or_insert_with(|| folder.to_owned());
+        self.name_folder(note, folder);
+    }
+
+    /// Unless the note has said otherwise.
+    pub fn name_folder(&mut self, note: usize, folder: &str) {
         if !folder.is_empty() {
             let field = self.fields.declare(FOLDER_PROPERTY, PropertyKind::Text, &[]);
             self.fields.put(field, note, folder.to_owned().into());

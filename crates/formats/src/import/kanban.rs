@@ -43,6 +43,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, owner: usize) -> Result<
         let note = add(builder, entry, &card)?;
         let Some(column) = card.column.map(|index| &mut columns[index]) else {
             builder.tag(note, "archived", "gray");
+            builder.records.notes[note].parent = Some(owner);
             continue;
         };
         column.cards.push(note);

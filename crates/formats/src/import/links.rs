@@ -59,7 +59,7 @@ impl Links {
     }
 
     pub fn follow(&self, builder: &mut ImportBuilder) -> Result<()> {
-        let mut addresses = std::mem::take(&mut builder.addresses);
+        let mut addresses = builder.addresses.clone();
         addresses.sort_by_key(|(_, note)| *note);
         addresses.dedup_by_key(|(_, note)| *note);
         for (path, note) in addresses {

@@ -9,6 +9,7 @@ mod note;
 mod notion;
 mod own;
 mod table;
+mod tree;
 mod trello;
 mod unpack;
 mod values;
@@ -52,6 +53,7 @@ pub fn read(source: Source, choices: &ImportChoices, zone: Tz, scratch: Option<&
     for (_, entry) in builder.unread() {
         builder.remark(Remark::UnusedFile { path: entry.path.clone() });
     }
+    tree::grow(&mut builder)?;
     builder.finish()
 }
 

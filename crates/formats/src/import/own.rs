@@ -1,8 +1,11 @@
 //! Sidelong's own export. The Markdown may have been edited since, so it counts above the manifest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use domain::{ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, NoteId, limits, text};
+use domain::{
+    ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, ImportedRelation, ImportedView, NoteId, SavedView,
+    View, limits, text,
+};
 use serde::Deserialize;
 
 use super::{
@@ -14,7 +17,7 @@ use super::{
 };
 use crate::{
     encoding,
-    manifest::{self, ListedNote, Manifest},
+    manifest::{self, ListedNote, ListedRelation, Manifest},
 };
 
 #[derive(Deserialize)]
@@ -32,7 +35,9 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
     manifest.tags.into_iter().for_each(|tag| _ = builder.define_tag(tag));
     let fields =
         manifest.properties.iter().map(|it| (it.key.as_str(), builder.fields.declare(&it.name, it.kind, &it.options)));
-    let (fields, mut notes) = (fields.collect(), HashMap::new());
+    let mut fields: HashMap<_, _> = fields.map(|(key, field)| (key, Some(field))).collect();
+    fields.extend(manifest.relations.iter().map(|it| (it.key.as_str(), None)));
+    let (mut notes, mut parents) = (HashMap::new(), Vec::new());
     for mut listed in manifest.notes {
         let Some(&index) = by_path.get(listed.path.as_str()).filter(|_| !notes.contains_key(&listed.id)) else {
             continue;
@@ -41,12 +46,22 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
             continue;
         };
         notes.insert(listed.id, note);
+        parents.push((note, listed.parent));
         for (entry, name) in listed.files.iter().filter_map(|(path, name)| Some((by_path.get(path.as_str())?, name))) {
             builder.attach(note, *entry, name)?;
         }
     }
 
-    let (mut placed, mut owners) = (HashSet::new(), HashSet::new());
+    let known = |id: &NoteId| notes.get(id).copied();
+    parents.into_iter().for_each(|(note, parent)| builder.records.notes[note].parent = parent.as_ref().and_then(known));
+    builder.records.colors = manifest.properties.iter().map(|it| (it.name.clone(), it.colors.clone())).collect();
+    for ListedRelation { name, values, .. } in &manifest.relations {
+        let others = |others: &[NoteId]| others.iter().filter_map(known).take(limits::SELECTION).collect();
+        let values: BTreeMap<_, _> =
+            values.iter().filter_map(|(note, ids)| Some((known(note)?, others(ids)))).collect();
+        builder.records.relations.push(ImportedRelation { name: name.clone(), values: values.into_iter().collect() });
+    }
+    let (mut placed, mut owners, mut stand_in) = (HashSet::new(), HashSet::new(), None);
     for board in manifest.boards.into_iter().filter(|board| owners.insert(board.owner)) {
         let mut card = |id: &NoteId| notes.get(id).copied().filter(|note| placed.insert(*note));
         let columns = board.columns.into_iter().map(|column| ImportedColumn {
@@ -64,7 +79,16 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
             }
         };
         let was_workspace_board = board.owner.is_none();
+        stand_in = stand_in.or(owner.filter(|_| was_workspace_board));
         builder.records.boards.extend(owner.map(|owner| ImportedBoard { owner, was_workspace_board, columns }));
+    }
+    for SavedView { name, board, query, .. } in manifest.views {
+        let view = View::from_query(&query);
+        let board = board.map(|board| board.note().map_or(stand_in, |id| known(&id)));
+        let under = view.filters.under().as_ref().map(known);
+        if board != Some(None) && under != Some(None) {
+            builder.records.views.push(ImportedView { name, board: board.flatten(), under: under.flatten(), view });
+        }
     }
     Ok(true)
 }
@@ -81,7 +105,8 @@ fn add(
     builder: &mut ImportBuilder,
     entry: &Entry,
     listed: &mut ListedNote,
-    fields: &HashMap<&str, usize>,
+    // The manifest has the values of those that are `None`.
+    fields: &HashMap<&str, Option<usize>>,
 ) -> Result<usize> {
     // Front matter and rewritten links come on top of the note's own size.
     entry.must_fit(3 * limits::BODY_BYTES)?;
@@ -109,10 +134,17 @@ fn add(
         if key == "tags" {
             value.items().iter().for_each(|tag| builder.tag(note, tag, ""));
         } else if !manifest::OWN_KEYS.contains(&key.as_str()) {
-            let field = fields.get(key.as_str()).copied().unwrap_or_else(|| builder.fields.named(&key));
-            builder.fields.put(field, note, value);
+            let known = fields
+                .get(key.as_str())
+                .copied()
+                .or((listed.archived && key == manifest::ARCHIVED_KEY).then_some(None));
+            if let Some(field) = known.unwrap_or_else(|| Some(builder.fields.named(&key))) {
+                builder.fields.put(field, note, value);
+            }
         }
     }
-    builder.file_under(note, entry.folder());
+    if listed.parent.is_none() {
+        builder.name_folder(note, entry.folder());
+    }
     Ok(note)
 }

@@ -39,7 +39,7 @@ fn zip<B: AsRef<[u8]>>(files: impl IntoIterator<Item = (impl AsRef<str>, B)>) ->
     zip.finish().unwrap().into_inner()
 }
 
-/// A line for each note: `Title @Column #tag Property:Kind=value +file`.
+/// A line for each note that is no folder: `Title @Column #tag Property:Kind=value +file`.
 fn outline(imported: &Imported) -> Vec<String> {
     let line = |(index, note): (usize, &domain::ImportedNote)| {
         let columns = imported.boards.iter().flat_map(|board| &board.columns).filter(|it| it.cards.contains(&index));
@@ -53,7 +53,13 @@ fn outline(imported: &Imported) -> Vec<String> {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    imported.notes.iter().enumerate().map(line).collect()
+    imported.notes.iter().enumerate().filter(|(_, note)| !note.is_folder).map(line).collect()
+}
+
+/// `Parent > Child` for each note that is under another.
+fn nesting(imported: &Imported) -> Vec<String> {
+    let notes = &imported.notes;
+    notes.iter().filter_map(|note| Some(format!("{} > {}", notes[note.parent?].title, note.title))).collect()
 }
 
 /// With `ID` for the id of each file.

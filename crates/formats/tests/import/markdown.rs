@@ -1,6 +1,6 @@
 use domain::Remark;
 
-use crate::{PNG, body, outline, read, zip};
+use crate::{PNG, body, nesting, outline, read, zip};
 
 #[test]
 fn a_vault_brings_properties_tags_links_embeds_and_folders() {
@@ -24,6 +24,7 @@ fn a_vault_brings_properties_tags_links_embeds_and_folders() {
         body(&imported, "Kyoto"),
         "See [[Packing#Socks]], [[Bags|the old]] and [[Bags|this]]. #soon `#no` #123\n![map.png](/files/ID/map.png) ![[Query.base]]"
     );
+    assert_eq!(nesting(&imported), ["Old > Bags", "Trips > Kyoto", "Trips > Packing"]);
     assert_eq!(imported.notes[2].created_at, "2026-01-05T09:30:00Z".parse().ok());
     assert_eq!((body(&imported, "Template").as_str(), imported.files.len()), ("---\nstart: {{date}}\n---\nText", 1));
     let unused = |path: &str| Remark::UnusedFile { path: path.into() };
@@ -42,6 +43,16 @@ fn names_are_whole_without_the_flag_for_utf8_and_never_lead_upwards() {
         }
     }
     assert_eq!(outline(&read("a.zip", bytes).unwrap()), ["b Folder:Text=Café", "Reunão"]);
+}
+
+#[test]
+fn a_page_beside_or_inside_a_folder_of_its_name_stands_for_it() {
+    let files = ["Trips.md", "Trips/Kyoto.md", "Trips/Food/Food.md", "Trips/Food/Tea.md"].map(|path| (path, "Text"));
+    let imported = read("a.zip", zip(files)).unwrap();
+    let mut found = nesting(&imported);
+    found.sort();
+    assert_eq!(found, ["Food > Tea", "Trips > Food", "Trips > Kyoto"]);
+    assert_eq!(imported.notes.len(), 4);
 }
 
 #[test]

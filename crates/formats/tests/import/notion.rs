@@ -1,4 +1,4 @@
-use crate::{PNG, body, outline, read, zip};
+use crate::{PNG, body, nesting, outline, read, zip};
 
 /// Each `$a` stands for an id.
 fn export(files: &[(&str, &str)]) -> Vec<u8> {
@@ -37,6 +37,7 @@ fn a_database_with_a_status_is_a_board_and_each_page_comes_once() {
         [body(&imported, "Home: 2026"), body(&imported, "Call")],
         ["[[Work]], [[Call|next]]", "Again ![](/files/ID/a-b.png)"]
     );
+    assert_eq!((nesting(&imported), imported.notes.len()), (vec!["Home: 2026 > Work".to_owned()], 5));
     assert_eq!(imported.remarks.len(), 2);
 }
 

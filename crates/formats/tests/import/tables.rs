@@ -68,6 +68,19 @@ fn what_reads_two_ways_is_asked_about() {
 }
 
 #[test]
+fn names_with_underscores_are_known_and_a_view_has_the_order_of_the_file() {
+    assert_eq!(
+        outline(&read("a.csv", "task_id,task_name,list_name\n7,Sow,Now\n").unwrap()),
+        ["a", "Sow @Now task_id:Number=7"]
+    );
+    let imported = read("a.csv", "Name,Size,Labels,Age\nOak,3,tree,90\n").unwrap();
+    assert_eq!(
+        imported.views[0].view.fields.iter().map(domain::Field::parameter).collect::<Vec<_>>(),
+        ["Size", "tags", "Age"]
+    );
+}
+
+#[test]
 fn chosen_roles_count_above_names() {
     let roles = [("Stage", ColumnRole::Status), ("what", ColumnRole::Title), ("Secret", ColumnRole::Skip)];
     let choices =

@@ -6,15 +6,17 @@ use crate::{body, outline, read, read_with, utf16};
 const GARDEN: &str = include_str!("../fixtures/garden.json");
 
 #[test]
-fn lists_and_cards_keep_their_order_and_archived_ones_leave_the_board() {
+fn lists_and_cards_keep_their_order_and_archived_ones_are_archived() {
     let imported = read("export.json", GARDEN).unwrap();
     let title = |card: &usize| imported.notes[*card].title.as_str();
     let layout: Vec<_> = (imported.boards[0].columns.iter())
         .map(|column| (column.name.as_str(), column.cards.iter().map(title).collect::<Vec<_>>()))
         .collect();
-    assert_eq!(layout, [("To plant", vec!["Tomatoes", "Basil"]), ("Done 🎉", vec!["Dig the beds"])]);
+    assert_eq!(layout, [("To plant", vec!["Tomatoes", "Basil", "Mint"]), ("Done 🎉", vec!["Dig the beds"])]);
     let archived: Vec<_> = outline(&imported).into_iter().filter(|line| line.contains("#archived")).collect();
-    assert_eq!(archived, ["Mint #archived", "Pumpkins #archived"]);
+    assert_eq!(archived, ["Pumpkins #archived"], "its list is closed, so it has no column");
+    let archived: Vec<_> = imported.notes.iter().filter(|note| note.archived).map(|note| &note.title).collect();
+    assert_eq!(archived, ["Mint"]);
     assert_eq!(imported.remarks, [Remark::ChecklistWithoutCard { name: "Lost list".into() }]);
 }
 

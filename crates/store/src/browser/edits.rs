@@ -1,6 +1,6 @@
 //! The operation that each edit stands for.
 
-use domain::{Applied, ColumnEdit, Creation, Edit, Effects, Error, Problem, Result, TextSave, limits};
+use domain::{Applied, ColumnEdit, Edit, Effects, Error, Problem, Result, TextSave, limits};
 use sqlx::query_scalar;
 
 use crate::{
@@ -18,16 +18,34 @@ impl Store {
         let counted = |written: Written<usize>| Applied { count: written.value, ..done(written) };
 
         Ok(match edit {
-            Edit::Create(Creation { id, title, body, tags, slot }) => {
-                let note = NewNote { id: Some(id), title, body, tags, slot, values: Vec::new() };
-                match self.create_note(actor, note.clone()).await {
-                    // The edits that are queued behind it need the note more than its column.
-                    Err(Error::NotFound | Error::Invalid(Problem::InTrash)) if slot.is_some() => {
-                        Applied { count: 1, ..done(self.create_note(actor, NewNote { slot: None, ..note }).await?) }
-                    }
-                    created => done(created?),
+            Edit::Create(creation) => {
+                let (note, mut lost) = (NewNote::from(creation), 0);
+                // The edits that are queued behind it need the note more than its values or its place.
+                let without_values = NewNote { values: Vec::new(), ..note.clone() };
+                let bare = NewNote { slot: None, parent: None, ..without_values.clone() };
+                let mut created = self.create_note(actor, note.clone()).await;
+                let may_help = |it: &Result<_>| {
+                    matches!(it, Err(Error::NotFound | Error::Invalid(Problem::InTrash | Problem::BadValue { .. })))
+                };
+                if may_help(&created) && !note.values.is_empty() {
+                    created = self.create_note(actor, without_values).await;
                 }
+                if may_help(&created) && (note.slot.is_some() || note.parent.is_some()) {
+                    (created, lost) = (self.create_note(actor, bare).await, 1);
+                }
+                Applied { count: lost, ..done(created?) }
             }
+            Edit::Batch(edits) => done(self.apply_batch(actor, edits).await?),
+            Edit::Rename(..) => done(self.apply_batch(actor, vec![edit]).await?),
+            Edit::Nest(ids, parent) => done(self.nest_notes(actor, &ids, parent).await?),
+            Edit::Favourite(id, is_favourite) => {
+                self.set_favourite(actor, id, is_favourite).await.map(|()| Applied::default())?
+            }
+            Edit::ConvertProperty(conversion) => {
+                let converted = self.convert_property(actor, conversion).await?;
+                Applied { count: converted.value.left, ..done(converted) }
+            }
+            Edit::FoldersToTree(id) => counted(self.folders_to_tree(actor, id).await?),
             Edit::SaveText(TextSave { note, version, title, body, overrides, begins_step }) => {
                 let saving = match (overrides, begins_step) {
                     (true, _) => Saving::NewVersion,
@@ -41,7 +59,7 @@ impl Store {
             Edit::Attach(..) => return Err(Error::Forbidden),
             Edit::AddComment(note, id, text) => done(self.add_comment_as(actor, id, note, &text).await?),
             Edit::AddBoard(id, columns) => done(self.create_board_with(actor, id, &columns).await?),
-            Edit::AddProperty(it) => done(self.create_property_as(actor, it.id, &it.name, it.kind, &it.options).await?),
+            Edit::AddProperty(it) => done(self.create_property_as(actor, &it).await?),
             Edit::Move(ids, to) => done(self.move_cards(actor, &ids, to).await?),
             Edit::AddTags(ids, names) => done(self.tag_notes(actor, &ids, &names, &[]).await?),
             Edit::RemoveTag(ids, name) => done(self.tag_notes(actor, &ids, &[], &[name]).await?),

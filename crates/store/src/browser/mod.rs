@@ -1,6 +1,8 @@
 //! The other half of a browser's replica: its rows, the patches that keep them current, and its edits.
 
+mod batch;
 mod edits;
+mod groups;
 mod patches;
 mod queries;
 mod replica_rows;

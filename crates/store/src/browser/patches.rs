@@ -33,7 +33,7 @@ impl Store {
             || ids.len() > limits::PATCH_NOTES
             || dirty.iter().any(|it| it.subject == "import");
         if !patch.reset {
-            patch.notes = self.note_rows(actor, &ids).await?;
+            patch.notes = self.rows_and_references(actor, &ids).await?;
             let found: BTreeSet<_> = patch.notes.iter().map(|row| row.id).collect();
             patch.gone = ids.into_iter().filter(|id| !found.contains(id)).collect();
             patch.outdated = self.outdated(actor, &dirty).await?;
@@ -84,10 +84,10 @@ impl Store {
         Ok(dirty.fetch_all(&self.pool).await?)
     }
 
-    /// The notes whose text, files or comments have changed, and those that links join them to.
+    /// The notes whose text, files, comments or parents have changed, and those that links join them to.
     async fn outdated(&self, actor: &Actor, dirty: &[Dirty]) -> Result<Vec<NoteId>> {
         let with = |fields: &[&str]| notes_among(dirty.iter().filter(|it| fields.contains(&&*it.field)));
-        let mut outdated = with(&["version", "relinked", "attachment", "comment", "comment_text"]);
+        let mut outdated = with(&["version", "relinked", "attachment", "comment", "comment_text", "parent"]);
         let linked = with(&["version", "trashed"]);
         if !linked.is_empty() {
             let neighbours = query_scalar!(

@@ -1,7 +1,10 @@
 //! Reads notes, texts and the catalog in the form that a replica holds.
 
+use std::collections::BTreeSet;
+
 use domain::{
-    BoardRef, Checklist, ColumnId, Error, Hidden, Limited, NoteId, PropertyId, PropertyValue, Result, limits,
+    Badges, BoardRef, Checklist, ColumnId, Error, FileId, Hidden, Limited, NoteId, PropertyId, PropertyValue, Result,
+    limits,
     replica::{CardPlace, Catalog, NoteRow, NoteText},
 };
 use sqlx::{query, query_scalar, types::Json};
@@ -48,6 +51,39 @@ impl Store {
         Ok(columns.fetch_all(&self.pool).await?)
     }
 
+    /// As [`Store::note_rows`], followed by their parents and the notes that they relate to, whose titles they show.
+    pub async fn rows_and_references(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<NoteRow>> {
+        let mut rows = self.note_rows(actor, ids).await?;
+        let mut more: BTreeSet<_> = rows.iter().flat_map(NoteRow::references).collect();
+        rows.iter().for_each(|row| _ = more.remove(&row.id));
+        rows.extend(self.note_rows(actor, &Vec::from_iter(more.into_iter().take(limits::PATCH_NOTES))).await?);
+        Ok(rows)
+    }
+
+    /// The notes above one, and the first of those that are under it or that a relation joins it to.
+    pub async fn family(&self, actor: &Actor, note: &NoteRow) -> Result<Vec<NoteRow>> {
+        let ids = query_scalar!(
+            r#"with recursive above (id) as (
+                   select $3::text collate "C" union select (select parent_id from notes where id = above.id) from above where id is not null
+               )
+               select id as "id!: NoteId" from above where id is not null
+               union (
+                   select id from notes where parent_id = $2 and trashed_at is null order by coalesce(title_order, folded_title) limit $4
+               )
+               union (
+                   select note_id from property_values
+                   where property_id = any(array(select id from properties where workspace_id = $1 and kind = 'relation'))
+                     and $2 = any(choices) limit $4
+               )"#,
+            actor.workspace.as_str(),
+            note.id.as_str(),
+            note.parent as _,
+            limits::FAMILY_SHOWN as i64 + 1,
+        );
+        let ids: BTreeSet<_> = ids.fetch_all(&self.pool).await?.into_iter().chain(note.references()).collect();
+        self.note_rows(actor, &Vec::from_iter(ids)).await
+    }
+
     /// In no order. Those that the actor may not see are left out.
     pub async fn note_rows(&self, actor: &Actor, ids: &[NoteId]) -> Result<Vec<NoteRow>> {
         if ids.is_empty() {
@@ -61,11 +97,18 @@ impl Store {
                            property_id, jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[]
                        ) order by property_id) from property_values v where note_id = n.id
                    ) end as "values: Json<Vec<(PropertyId, PropertyValue)>>",
-                   column_id as "column: ColumnId", position, moved_at, checked_items as "done!", check_items as "total!",
+                   parent_id as "parent: NoteId", files.count as "files!", cover as "cover: FileId",
+                      (select count(*) from comments where note_id = n.id and not deleted) as "comments!",
+                      column_id as "column: ColumnId", position, moved_at, checked_items as "done!", check_items as "total!",
                    has_board as "has_board!", pinned as "pinned!", archived as "archived!", trashed_at is not null as "trashed!",
                    case when out_of_sight then hidden_from_ai end as hidden, created_at as "created_at!", updated_at as "updated_at!"
                from unnest((select $3::text[])) as wanted (id),
-                   lateral (select * from visible_notes($1, $2, $4) where id = wanted.id collate "C" offset 0) n"#,
+                   lateral (select * from visible_notes($1, $2, $4) where id = wanted.id collate "C" offset 0) n,
+                    lateral (
+                        select count(*), (array_agg(id order by created_at) filter (where image_type is not null))[1] as cover
+                        from attachments, lateral (select * from files where id = file_id offset 0) f
+                        where note_id = n.id and size is not null
+                    ) files"#,
             actor.workspace.as_str(),
             actor.user.as_str(),
             ids as _,
@@ -81,6 +124,8 @@ impl Store {
                 values: row.values.unwrap_or_default().0,
                 place: (row.column.zip(row.position).zip(row.moved_at))
                     .map(|((column, position), moved_at)| CardPlace { column, position, moved_at }),
+                parent: row.parent,
+                badges: Badges(row.comments as i32, row.files as i32, row.cover),
                 checklist: Checklist { done: row.done, total: row.total },
                 has_board: row.has_board,
                 pinned: row.pinned,

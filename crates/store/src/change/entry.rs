@@ -37,6 +37,7 @@ pub enum NoteField {
     /// The number of the text's version, when its links were rewritten because their target was renamed.
     Relinked(Diff<i64>),
     Place(Diff<Option<Place>>),
+    Parent(Diff<Option<NoteId>>),
     Tag(Diff<Option<TagId>>),
     Attachment(Diff<Option<FileId>>),
     Comment(Diff<Option<CommentId>>),

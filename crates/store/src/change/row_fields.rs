@@ -103,6 +103,7 @@ row_fields!(PropertyField for Property {
     Name(name: String),
     Kind(kind: PropertyKind),
     Options(options: Vec<String>),
+    Colors(colors: Vec<(String, String)>),
 });
 
 row_fields!(ViewField for SavedView { Id(id: ViewId), Name(name: String), Board(board: Option<BoardRef>), Query(query: String) });

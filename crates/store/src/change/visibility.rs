@@ -48,7 +48,7 @@ impl Entry {
             Self::Note(_, field) => match field {
                 NoteField::Hidden(_) => (MayChange, People),
                 NoteField::Deleted(_) => (MaySpread, People),
-                NoteField::Place(_) | NoteField::Tag(_) => (MaySpread, Everybody),
+                NoteField::Place(_) | NoteField::Parent(_) | NoteField::Tag(_) => (MaySpread, Everybody),
                 NoteField::Title(_) | NoteField::Relinked(_) => (Unaffected, Nobody),
                 NoteField::Version(_)
                 | NoteField::Attachment(_)
@@ -79,7 +79,8 @@ impl Entry {
                 | PropertyField::Id(_)
                 | PropertyField::Name(_)
                 | PropertyField::Kind(_)
-                | PropertyField::Options(_),
+                | PropertyField::Options(_)
+                | PropertyField::Colors(_),
             )
             | Self::View(
                 _,
@@ -94,7 +95,7 @@ impl Entry {
 /// What a change lets AI see on purpose.
 #[derive(Default)]
 pub struct Released {
-    /// Each with the cards of its board.
+    /// Each with all that is inside it.
     pub notes: Vec<NoteId>,
     /// The notes that carry these.
     pub tags: Vec<TagId>,
@@ -111,7 +112,7 @@ pub struct Refreshed {
 
 /// Derives `notes.out_of_sight` again. Its time grows with the number of hidden notes, not of all notes.
 ///
-/// Nothing becomes visible as a side effect. A note that has lost the board or the tag that hid it, and was not released,
+/// Nothing becomes visible as a side effect. A note that has lost the parent, board or tag that hid it, and was not released,
 /// is from now on hidden itself.
 pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released) -> Result<Refreshed> {
     let changed = query!(
@@ -120,12 +121,14 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
                union select note_id from tags join note_tags on tag_id = id where workspace_id = $1 and hidden_from_ai
                union select unnest(array(
                    select n.id from columns c join notes n on n.column_id = c.id where c.board_note_id = hidden.id
+                   union all select id from notes where parent_id = hidden.id
                )) from hidden
            ), covered as (
                update notes set out_of_sight = true where id = any(array(select id from hidden)) and not out_of_sight
                returning id
            )
-           select id as "id!: NoteId", false as "is_covered!", (select board_note_id from columns where id = column_id) as "owner: NoteId",
+           select id as "id!: NoteId", false as "is_covered!", 
+                  coalesce(parent_id, (select board_note_id from columns where id = column_id)) as "owner: NoteId",
                tag_ids && $2 as "by_tag!"
            from notes
            where id = any(array(select id from notes where workspace_id = $1 and out_of_sight except select id from hidden))
@@ -143,7 +146,7 @@ pub async fn refresh(db: &mut PgConnection, workspace: &str, released: &Released
         (released.notes.iter().collect(), uncovered.iter().map(|note| (note.id, note)).collect());
     let (mut shown, mut kept) = (Vec::new(), Vec::new());
     for note in &uncovered {
-        // A card goes the way of the outermost board that was uncovered with it.
+        // A note goes the way of the outermost one that was uncovered with it.
         let outermost = successors(Some(note), |note| by_id.get(&note.owner?).copied()).last().unwrap_or(note);
         if outermost.by_tag || notes.contains(&outermost.id) {
             shown.push(note.id);

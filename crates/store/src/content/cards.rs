@@ -4,12 +4,12 @@ use domain::{BoardRef, Limited, NoteId, Result, Slot, limits};
 
 use crate::{
     change::Change,
-    rows::{cards, notes},
+    rows::{cards, notes, tree},
 };
 
 impl Change<'_> {
     /// Moves notes to a slot, keeping the order given, or off their boards with `None`.
-    /// A card that leaves its column leaves the archive too.
+    /// A card that leaves its column leaves the archive too, and a note that becomes a card leaves its parent.
     pub async fn move_cards(&mut self, ids: &[NoteId], to: Option<Slot>) -> Result<()> {
         Limited::Items.check(ids.len(), limits::BULK)?;
         for &id in ids {
@@ -18,8 +18,11 @@ impl Change<'_> {
                 None => None,
             };
             let before = self.live_note(id).await?;
-            if let (Some((BoardRef::Note(owner), _)), true) = (&reached, before.has_board) {
-                cards::check_nesting(self, id, *owner).await?;
+            if let Some((BoardRef::Note(owner), _)) = &reached {
+                cards::check_nesting(self, &before, *owner).await?;
+            }
+            if to.is_some() && before.parent.is_some() {
+                tree::set_parent(self, &[id], None).await?;
             }
             if before.archived && before.column != to.map(|slot| slot.column) {
                 notes::set_archived(self, &[id], false).await?;

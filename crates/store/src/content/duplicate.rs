@@ -1,4 +1,4 @@
-//! Copying a note, with its tags, property values and files, and with its board if asked.
+//! Copying a note, with its tags, property values and files, and if asked with all that is inside it.
 
 use domain::{BoardRef, ColumnId, Limited, NoteId, Result, Slot, limits};
 use sqlx::{query, query_scalar};
@@ -21,29 +21,39 @@ impl Change<'_> {
             original.position,
         );
         let before = below.fetch_optional(self.db()).await?;
-        let root = copy(self, id, title, original.column.map(|column| Slot { column, before })).await?;
+        let slot = original.column.map(|column| Slot { column, before });
+        let root =
+            copy(self, id, NewNote { title: title.to_owned(), slot, parent: original.parent, ..NewNote::default() })
+                .await?;
 
-        let mut boards = Vec::from_iter((with_board && original.has_board).then_some((id, root)));
+        let mut outer = Vec::from_iter(with_board.then_some((id, root, original.has_board)));
         let mut copied = 1;
-        while let Some((from, to)) = boards.pop() {
-            boards::give_board(self, to).await?;
+        while let Some((from, to, has_board)) = outer.pop() {
+            let mut places = vec![(None, NewNote { parent: Some(to), ..NewNote::default() })];
+            if has_board {
+                boards::give_board(self, to).await?;
+            }
             for (source, row) in columns::of_board(self, BoardRef::Note(from)).await? {
                 let column = ColumnId::random();
                 columns::put(self, column, None, Some(&ColumnRow { board: BoardRef::Note(to), ..row })).await?;
-                let cards = query!(
-                    r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2, $4)
-                       where column_id = $3 and trashed_at is null and not archived order by position"#,
+                places.push((Some(source), NewNote::card("", column)));
+            }
+            for (source, place) in places {
+                let notes = query!(
+                    r#"select id as "id!: NoteId", title as "title!", has_board as "has_board!" from visible_notes($1, $2, $3)
+                       where (column_id = $4 or parent_id = $5) and trashed_at is null and not archived order by position, created_at"#,
                     self.workspace(),
                     self.user(),
-                    source.as_str(),
                     self.for_ai,
+                    source as _,
+                    source.is_none().then_some(from) as _,
                 );
-                let cards = cards.fetch_all(self.db()).await?;
-                copied += cards.len();
+                let notes = notes.fetch_all(self.db()).await?;
+                copied += notes.len();
                 Limited::Items.check(copied, limits::COPIED_NOTES)?;
-                for card in cards {
-                    let new = copy(self, card.id, &card.title, Some(Slot { column, before: None })).await?;
-                    boards.extend(card.has_board.then_some((card.id, new)));
+                for note in notes {
+                    let new = copy(self, note.id, NewNote { title: note.title, ..place.clone() }).await?;
+                    outer.push((note.id, new, note.has_board));
                 }
             }
         }
@@ -51,9 +61,9 @@ impl Change<'_> {
     }
 }
 
-async fn copy(change: &mut Change<'_>, original: NoteId, title: &str, slot: Option<Slot>) -> Result<NoteId> {
+async fn copy(change: &mut Change<'_>, original: NoteId, new: NewNote) -> Result<NoteId> {
     let body = change.body(original).await?;
-    let id = new_notes::create(change, NewNote { title: title.to_owned(), body, slot, ..NewNote::default() }).await?;
+    let id = new_notes::create(change, NewNote { body, ..new }).await?;
     query!(
         "with tags as (insert into note_tags select $2, tag_id from note_tags where note_id = $1),
               files as (insert into attachments select $2, file_id from attachments where note_id = $1 on conflict do nothing),

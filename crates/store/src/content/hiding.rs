@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Change<'_> {
-    /// The cards of a hidden note's board are hidden with it.
+    /// All that is inside a hidden note is hidden with it.
     pub async fn hide_notes(&mut self, ids: &[NoteId], hidden: bool) -> Result<()> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         self.actor.must_be_person()?;

@@ -24,6 +24,8 @@ pub struct NoteEdit {
     pub values: Vec<(PropertyId, Option<PropertyValue>)>,
     pub pinned: Option<bool>,
     pub archived: Option<bool>,
+    /// `Some(None)` is the top of the tree.
+    pub parent: Option<Option<NoteId>>,
     /// A comment to add.
     pub comment: Option<String>,
 }
@@ -60,6 +62,9 @@ impl Change<'_> {
             if let Some(comment) = &edit.comment {
                 comments::add(self, CommentId::random(), id, comment).await?;
             }
+        }
+        if let Some(parent) = edit.parent {
+            self.nest_notes(ids, parent).await?;
         }
         if let Some(archived) = edit.archived {
             self.archive_cards(ids, archived).await?;

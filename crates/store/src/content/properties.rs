@@ -7,7 +7,7 @@ use domain::{
 use crate::{
     change::Change,
     read::all_properties,
-    rows::{assignees, properties, property_values, set_value::set_value, views},
+    rows::{properties, property_values, set_value::set_value, views},
 };
 
 impl Change<'_> {
@@ -17,37 +17,30 @@ impl Change<'_> {
     }
 
     /// The same, under an id that a browser has chosen.
-    pub async fn create_property_as(
-        &mut self,
-        id: PropertyId,
-        name: &str,
-        kind: PropertyKind,
-        options: &[String],
-    ) -> Result<PropertyId> {
+    pub async fn create_property_as(&mut self, wanted: &Property) -> Result<PropertyId> {
+        let Property { id, name, kind, options, colors } = wanted;
         if sqlx::query!("select from properties where id = $1", id.as_str()).fetch_optional(self.db()).await?.is_some()
         {
             return Err(Error::Conflict);
         }
-        let property = Property {
-            id,
-            name: text::checked_name(name)?,
-            kind,
-            options: properties::checked_options(kind, options)?,
-        };
-        properties::put(self, id, None, Some(&property)).await.map(|()| id)
+        let options = properties::checked_options(*kind, options)?;
+        let colors =
+            options.iter().filter_map(|option| colors.iter().find(|(name, _)| name == option)).cloned().collect();
+        let property = Property { colors, ..Property::new(*id, text::checked_name(name)?, *kind, options) };
+        properties::put(self, *id, None, Some(&property)).await.map(|()| *id)
     }
 
     /// Notes lose the options that are removed.
     pub async fn update_property(&mut self, id: PropertyId, edit: PropertyEdit) -> Result<()> {
         let before = properties::find(self, id).await?.ok_or(Error::NotFound)?;
         let same = views::same_name;
-        let renamed = |option: &String| {
-            let new = edit.rename_options.iter().find(|(old, _)| same(old, option)).map_or(option, |(_, new)| new);
-            Some(new.clone()).filter(|_| !edit.remove_options.iter().any(|removed| same(removed, option)))
-        };
-        let options: Vec<_> = before.options.iter().filter_map(renamed).chain(edit.add_options.clone()).collect();
-        let name = text::checked_name(edit.name.as_ref().unwrap_or(&before.name))?;
-        let after = Property { name, options: properties::checked_options(before.kind, &options)?, ..before.clone() };
+        for options in [edit.add_options.len(), edit.rename_options.len(), edit.order.len(), edit.colors.len()] {
+            Limited::Items.check(options, limits::PROPERTIES)?;
+        }
+        let (renamed, after) = (|option: &String| edit.renamed(option, same), before.edited(&edit, same));
+        let (name, options) =
+            (text::checked_name(&after.name)?, properties::checked_options(after.kind, &after.options)?);
+        let after = Property { name, options, ..after };
         properties::put(self, id, Some(&before), Some(&after)).await?;
 
         if !after.options.starts_with(&before.options) {
@@ -79,7 +72,7 @@ impl Change<'_> {
         Ok(())
     }
 
-    /// Adds a member or an option to a note's value, or takes it out. Unlike setting the whole value, this keeps what
+    /// Adds a member, a note or an option to a note's value, or takes it out. Unlike setting the whole value, this keeps what
     /// somebody else has added meanwhile.
     pub async fn set_choice(&mut self, note: NoteId, property: PropertyId, choice: &str, chosen: bool) -> Result<()> {
         self.live_note(note).await?;
@@ -90,11 +83,7 @@ impl Change<'_> {
         };
         choices.retain(|other| text::name_key(other) != text::name_key(choice));
         choices.extend(chosen.then(|| choice.to_owned()));
-        let value = Some(PropertyValue::Choices(choices));
-        match property.kind {
-            PropertyKind::Person => assignees::set(self, note, &property, assignees::ids(value)).await?,
-            _ => set_value(self, note, property.id, value).await?,
-        }
+        set_value(self, note, property.id, Some(PropertyValue::Choices(choices))).await?;
         self.touch(&[note]).await
     }
 
@@ -106,7 +95,7 @@ impl Change<'_> {
         let known = all.iter().find(|it| it.id == wanted.id).or(all.iter().find(|it| text::name_key(&it.name) == key));
         let id = match known {
             Some(known) => known.id,
-            None => self.create_property_as(wanted.id, &wanted.name, wanted.kind, &wanted.options).await?,
+            None => self.create_property_as(wanted).await?,
         };
         for &note in ids {
             self.live_note(note).await?;

@@ -1,8 +1,8 @@
 //! Each operation as a change of its own, which is what most callers want.
 
 use domain::{
-    BoardRef, ColumnEdit, ColumnId, CommentId, FileId, NoteId, Property, PropertyEdit, PropertyId, PropertyKind,
-    PropertyValue, Result, SavedView, Slot, UserId, ViewId,
+    BoardRef, ColumnEdit, ColumnId, CommentId, Conversion, Converted, FileId, NoteId, Property, PropertyEdit,
+    PropertyId, PropertyKind, PropertyValue, Result, SavedView, Slot, UserId, ViewId,
 };
 
 use super::notes::NoteEdit;
@@ -53,8 +53,11 @@ single_changes! {
     update_notes(ids: &[NoteId], edit: &NoteEdit) -> ();
     pin_notes(ids: &[NoteId], pinned: bool) -> ();
     create_property(name: &str, kind: PropertyKind, options: &[String]) -> PropertyId;
-    create_property_as(id: PropertyId, name: &str, kind: PropertyKind, options: &[String]) -> PropertyId as create_property;
+    create_property_as(wanted: &Property) -> PropertyId as create_property;
     update_property(id: PropertyId, edit: PropertyEdit) -> ();
+    convert_property(conversion: Conversion) -> Converted as update_property;
+    folders_to_tree(id: PropertyId) -> usize;
+    nest_notes(ids: &[NoteId], parent: Option<NoteId>) -> ();
     delete_property(id: PropertyId) -> ();
     set_property(note: NoteId, property: PropertyId, value: Option<PropertyValue>) -> ();
     set_field(ids: &[NoteId], wanted: &Property, value: Option<PropertyValue>) -> () as set_property;

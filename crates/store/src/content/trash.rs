@@ -1,4 +1,4 @@
-//! The trash. A note takes the cards of its board along, at any depth, and brings them back.
+//! The trash. A note takes the notes under it and the cards of its board along, at any depth, and brings them back.
 
 use domain::{Error, Limited, NoteId, Result, limits};
 use sqlx::query_scalar;
@@ -6,7 +6,7 @@ use sqlx::query_scalar;
 use crate::{change::Change, rows::trash};
 
 impl Change<'_> {
-    /// Returns how many notes went, the cards of their boards included.
+    /// Returns how many notes went, with those inside them.
     pub async fn trash_notes(&mut self, ids: &[NoteId]) -> Result<usize> {
         Limited::Items.check(ids.len(), limits::BULK)?;
         let (notes, mut count) = (self.must_reach(ids).await?, 0);
@@ -17,7 +17,7 @@ impl Change<'_> {
         Ok(count)
     }
 
-    /// A card returns to its place, unless its board is still in the trash: then it returns as a plain note.
+    /// A note returns to its place, unless its board or its parent is still in the trash: then it returns to the top of the tree.
     pub async fn restore_notes(&mut self, ids: &[NoteId]) -> Result<()> {
         Limited::Items.check(ids.len(), limits::SELECTION)?;
         self.must_reach(ids).await?;
@@ -60,7 +60,7 @@ impl Change<'_> {
             r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
                where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
                  and not has_board and not pinned and not exists (select from attachments where note_id = n.id)
-                 and not exists (select from comments where note_id = n.id)"#,
+                 and not exists (select from comments where note_id = n.id) and not exists (select from notes where parent_id = n.id)"#,
             self.workspace(),
             self.user(),
             id.as_str(),

@@ -2,14 +2,21 @@
 
 use domain::{Error, Limited, Result, SavedView, View, ViewId, limits, text};
 
-use crate::{change::Change, rows::views};
+use crate::{change::Change, read::all_views, rows::views};
 
 impl Change<'_> {
-    /// Creates the view with this id, or replaces it.
+    /// Creates the view with this id, or replaces it. One without a name replaces its board's own.
     pub async fn save_view(&mut self, view: SavedView) -> Result<()> {
         Limited::Text.check(view.query.len(), limits::PROPERTY_TEXT)?;
         let query = View::from_query(&view.query).query();
-        let view = SavedView { name: text::checked_name(&view.name)?, query, ..view };
+        let view = match view.board.filter(|_| view.name.is_empty()) {
+            Some(board) => {
+                let (actor, is_own) = (self.actor, |it: &SavedView| it.name.is_empty() && it.board == Some(board));
+                let own = all_views(self.db(), actor).await?.into_iter().find(|(other, _)| is_own(other));
+                SavedView { id: own.map_or(view.id, |(own, _)| own.id), query, ..view }
+            }
+            None => SavedView { name: text::checked_name(&view.name)?, query, ..view },
+        };
         let before = views::find(self, view.id).await?;
         views::put(self, view.id, before.as_ref(), Some(&view)).await?;
         Ok(())

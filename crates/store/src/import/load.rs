@@ -6,7 +6,7 @@ use std::{
     os::unix::fs::FileExt,
 };
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use domain::{ColumnId, CommentId, ImportProblem, ImportedFile, ImportedNote, Result, body, text};
 use sqlx::{PgConnection, query, query_scalar};
 
@@ -45,6 +45,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
     );
     let loader = Loader { plan, now: now.fetch_one(&mut *db).await?, owners, places };
     check_references(db, false).await?;
+    query!("set constraints notes_parent_id_fkey deferred").execute(&mut *db).await?;
 
     // A card needs its column, and a column needs its board's note, which may be a card itself.
     let (owners, others): (Vec<_>, Vec<_>) = plan.new_notes().partition(|(index, _)| loader.owners.contains(index));
@@ -74,7 +75,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
 impl Loader<'_> {
     async fn texts(&self, db: &mut PgConnection, notes: &[Note<'_>]) -> Result<()> {
         let table = "notes (id, workspace_id, origin, title, body, title_key, folded_title, excerpt, folded_text, checked_items,
-            check_items, has_board, pinned, archived, hidden_from_ai, tag_ids, column_id, position, moved_at, created_at,
+            check_items, has_board, pinned, archived, hidden_from_ai, tag_ids, column_id, position, moved_at, parent_id, created_at,
             updated_at)";
         let (actor, mut rows) = (self.plan.actor, Rows::begin(db, table).await?);
         let mut versions = Vec::new();
@@ -90,7 +91,10 @@ impl Loader<'_> {
             rows.plain(format_args!("{{{}}}", Vec::from_iter(tags).join(",")));
             rows.optional(place.map(|(column, _)| column)).optional(place.map(|(_, position)| position));
             rows.optional(place.map(|_| note.moved_at.unwrap_or(updated_at)));
-            rows.plain(note.created_at.unwrap_or(self.now).min(updated_at)).plain(updated_at).end_row().await?;
+            rows.optional(self.plan.parent_of(*index));
+            // Sorted by when they were made, notes without a date of their own are in the order of their file.
+            let arrived = self.now - TimeDelta::microseconds((self.plan.imported.notes.len() - index) as i64);
+            rows.plain(note.created_at.unwrap_or(arrived).min(updated_at)).plain(updated_at).end_row().await?;
             versions.push((note.id, text.title, text.body));
         }
         rows.finish().await?;

@@ -5,15 +5,16 @@ use domain::position;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use domain::{
-    BoardRef, ColumnId, ColumnPlace, Condition, FOLDER_PROPERTY, ImportProblem, ImportedProperty, Operator, Property,
-    PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, Tag, TagId, View, ViewId, limits, text,
+    BoardRef, ColumnId, ColumnPlace, Condition, ImportProblem, ImportedProperty, ImportedRelation, ImportedView,
+    Property, PropertyKind, PropertyValue, Remark, Result, SavedView, Slot, TAG_COLORS, Tag, TagId, ViewId, limits,
+    text,
 };
 use sqlx::query_scalar;
 
 use super::{
     copy::Rows,
     load,
-    plan::{Plan, PlannedBoard, PlannedColumn},
+    plan::{Fate, Plan, PlannedBoard, PlannedColumn},
 };
 use crate::{
     change::{Change, ColumnRow},
@@ -58,7 +59,7 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
             && !wanted.options.iter().all(|it| members.contains_key(&text::name_key(it)));
         let kind = if has_strangers { PropertyKind::MultiSelect } else { wanted.kind };
         let property = property_for(change, &ImportedProperty { kind, ..wanted.clone() }, &defined).await?;
-        defined.push(property);
+        defined.push(with_colors(change, plan, &wanted.name, property).await?);
     }
     check_references(change.db(), false).await?;
     let mut values = Vec::new();
@@ -87,6 +88,36 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
     let names = plan.imported.properties.iter().zip(defined).map(|(wanted, got)| (wanted.name.clone(), got.name));
     let renamed = names.filter(|(name, instead)| text::name_key(name) != text::name_key(instead));
     Ok(renamed.map(|(name, instead)| Remark::PropertyRenamed { name, instead }).collect())
+}
+
+/// An option that has been given a colour here keeps it.
+async fn with_colors(change: &mut Change<'_>, plan: &Plan<'_>, name: &str, before: Property) -> Result<Property> {
+    let mut after = before.clone();
+    for (option, color) in plan.imported.colors.iter().filter(|(it, _)| it == name).flat_map(|(_, colors)| colors) {
+        let is_open = after.options.contains(option) && after.colors.iter().all(|(other, _)| other != option);
+        after.colors.extend((is_open && TAG_COLORS.contains(&color.as_str())).then(|| (option.clone(), color.clone())));
+    }
+    if after != before {
+        properties::put(change, before.id, Some(&before), Some(&after)).await?;
+    }
+    Ok(after)
+}
+
+pub async fn relations(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
+    let mut defined = Vec::new();
+    for ImportedRelation { name, values } in &plan.imported.relations {
+        let wanted = ImportedProperty { name: name.clone(), kind: PropertyKind::Relation, options: Vec::new() };
+        let property = property_for(change, &wanted, &defined).await?;
+        let values = values.iter().filter(|(note, _)| plan.fates[*note] == Fate::New).filter_map(|(note, others)| {
+            let ids: Vec<_> = others.iter().filter_map(|other| Some(plan.id_of(*other)?.to_string())).collect();
+            (!ids.is_empty()).then(|| (plan.imported.notes[*note].id, property.id, PropertyValue::Choices(ids)))
+        });
+        for values in values.collect::<Vec<_>>().chunks(property_values::VALUES_PER_STATEMENT) {
+            property_values::insert_values(change, values).await?;
+        }
+        defined.push(property);
+    }
+    Ok(())
 }
 
 /// The workspace's property of that name, with the options that it lacks. If that cannot hold the values, the import gets
@@ -162,22 +193,42 @@ async fn append(change: &mut Change<'_>, plan: &Plan<'_>, id: ColumnId, column: 
     load::place(change.db(), id, &cards, &positions.take(cards.len()).collect::<Vec<_>>()).await
 }
 
-/// Saves each table as a view of its name, while there is room. If the import is one table, returns that view's URL.
-pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Option<String>> {
+/// Saves the views that the workspace lacks, while there is room. If the import is one table, returns that view's URL.
+pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &[Remark]) -> Result<Option<String>> {
     let mut address = None;
-    for (name, folder) in &plan.imported.tables {
-        let mut view = View { table: true, ..View::default() };
-        view.filters.conditions.push(Condition::Property {
-            name: FOLDER_PROPERTY.to_owned(),
-            operator: Operator::Is,
-            value: folder.clone(),
-        });
-        let (query, existing) = (view.query(), all_views(change.db(), plan.actor).await?);
-        let is_free =
-            |name: &str| existing.iter().all(|(other, _)| text::name_key(&other.name) != text::name_key(name));
-        let name = text::checked_name(&text::shorten(name, limits::NAME / 2)).unwrap_or_else(|_| "Untitled".to_owned());
-        let saved = SavedView { id: ViewId::random(), name: text::numbered(&name, is_free), board: None, query };
-        if existing.len() < limits::VIEWS && existing.iter().all(|(other, _)| other.query != saved.query) {
+    for ImportedView { name, board, under, view } in &plan.imported.views {
+        let target = |owner| plan.boards.iter().find(|it| it.source.owner == owner).map(|it| it.target);
+        let was_workspace = |owner| plan.imported.boards.iter().any(|it| it.owner == owner && it.was_workspace_board);
+        let board = board.map(|owner| target(owner).or(was_workspace(owner).then_some(BoardRef::Workspace)));
+        let under = under.map(|note| plan.id_of(note));
+        if board == Some(None) || under == Some(None) || (name.is_empty() && board.is_none()) {
+            continue;
+        }
+        let mut view = view.clone();
+        for remark in remarks {
+            let Remark::PropertyRenamed { name, instead } = remark else { continue };
+            view.rename_property(name, instead, &[], views::same_name);
+        }
+        for condition in &mut view.filters.conditions {
+            if let (Condition::Under(id), Some(Some(under))) = (condition, under) {
+                *id = under;
+            }
+        }
+        if let Some(under) = under.flatten().filter(|_| view.filters.under().is_none()) {
+            view.filters.conditions.push(Condition::Under(under));
+        }
+        let existing = all_views(change.db(), plan.actor).await?;
+        let is_free = |name: &str| existing.iter().all(|(other, _)| !views::same_name(&other.name, name));
+        let named = text::checked_name(&text::shorten(name, limits::NAME - 8)).map(|it| text::numbered(&it, is_free));
+        let (id, query) = (ViewId::random(), view.query());
+        let saved = SavedView { id, name: named.unwrap_or_default(), board: board.flatten(), query };
+        let is_there = |other: &SavedView| {
+            (other.board, other.name.is_empty()) == (saved.board, saved.name.is_empty())
+                && (other.query == saved.query || saved.name.is_empty())
+        };
+        let has_room = existing.iter().filter(|(other, _)| !other.name.is_empty()).count() < limits::VIEWS;
+        let is_valid = saved.query.len() <= limits::PROPERTY_TEXT && (saved.board.is_some() || !saved.name.is_empty());
+        if has_room && is_valid && !existing.iter().any(|(other, _)| is_there(other)) {
             views::put(change, saved.id, None, Some(&saved)).await?;
         }
         address = Some(saved.url()).filter(|_| !plan.imported.mapping.is_empty());

@@ -20,13 +20,15 @@ pub struct Plan<'a> {
     pub tags: Vec<TagId>,
     pub boards: Vec<PlannedBoard<'a>>,
     pub may_be_workspace_board: bool,
+    /// The notes that the file has on a board.
+    cards: HashSet<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     New,
     Known(NoteId),
-    /// A board's empty note, which is not needed because the cards go to another board.
+    /// A board's empty note whose cards go to another board, or a folder with nothing new in it.
     Dropped,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Plan<'a> {
         choices: &ImportChoices,
     ) -> Result<Self> {
         check_nesting(&imported.boards)?;
+        check_tree(imported)?;
         let (workspace, user) = (actor.workspace.as_str(), actor.user.as_str());
         let present = query!(
             r#"select id as "id!: NoteId", origin from visible_notes($1, $2, false) where trashed_at is null"#,
@@ -86,13 +89,16 @@ impl<'a> Plan<'a> {
         let is_whole = |board: &ImportedBoard| !board.columns.is_empty() && fates[board.owner] == Fate::New;
         let may_be_workspace_board =
             is_empty && matches!(&imported.boards[..], [only] if is_whole(only) && !only.was_workspace_board);
-        let mut plan = Self { actor, imported, fates, tags, boards: Vec::new(), may_be_workspace_board };
+        let cards = owners(&imported.boards).map(|(card, _)| card).collect();
+        let mut plan = Self { actor, imported, fates, tags, boards: Vec::new(), may_be_workspace_board, cards };
+        plan.drop_empty_folders();
         for board in &imported.boards {
             plan.add(
                 board,
                 is_empty && (board.was_workspace_board || (choices.as_workspace_board && may_be_workspace_board)),
             )?;
         }
+        plan.drop_empty_folders();
         let is_placed = plan.boards.iter().any(|board| board.target == BoardRef::Workspace);
         if choices.as_workspace_board && !is_placed && plan.new_notes().next().is_some() {
             return Err(ImportProblem::CannotBeWorkspaceBoard.into());
@@ -134,6 +140,23 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
+    fn drop_empty_folders(&mut self) {
+        let (notes, mut needed) = (&self.imported.notes, HashSet::new());
+        for (index, _) in self.new_notes().filter(|(index, note)| !note.is_folder && !self.cards.contains(index)) {
+            let mut above = std::iter::successors(notes[index].parent, |note| notes[*note].parent);
+            above.all(|folder| needed.insert(folder));
+        }
+        for (index, fate) in self.fates.iter_mut().enumerate() {
+            if notes[index].is_folder && *fate == Fate::New && !needed.contains(&index) {
+                *fate = Fate::Dropped;
+            }
+        }
+    }
+
+    pub fn parent_of(&self, note: usize) -> Option<NoteId> {
+        self.id_of(self.imported.notes[note].parent.filter(|_| !self.cards.contains(&note))?)
+    }
+
     pub fn new_notes(&self) -> impl Iterator<Item = (usize, &'a ImportedNote)> {
         self.imported.notes.iter().enumerate().filter(|(index, _)| self.fates[*index] == Fate::New)
     }
@@ -151,9 +174,12 @@ impl<'a> Plan<'a> {
     }
 
     pub fn report(&self) -> ImportReport {
-        let (notes, columns) = (self.new_notes().count(), || self.boards.iter().flat_map(|board| &board.columns));
+        let folders = self.new_notes().filter(|(_, note)| note.is_folder).count();
+        let (notes, columns) =
+            (self.new_notes().count() - folders, || self.boards.iter().flat_map(|board| &board.columns));
         let cards: HashSet<_> = columns().flat_map(|column| &column.cards).collect();
         let owners = self.boards.iter().filter(|board| board.is_new && !cards.contains(&board.source.owner)).count();
+        let archived = cards.iter().filter(|card| self.imported.notes[***card].archived).count();
         let only = if let [only] = &self.imported.boards[..] { Some(only) } else { None };
         let board = self
             .boards
@@ -175,10 +201,14 @@ impl<'a> Plan<'a> {
             notes,
             boards: self.boards.len(),
             columns: columns().count(),
-            cards: cards.len(),
+            cards: cards.len() - archived,
+            archived,
+            folders,
             off_board: notes - cards.len() - owners,
             files: self.new_files().len(),
-            known: self.fates.iter().filter(|fate| matches!(fate, Fate::Known(_))).count(),
+            known: (self.fates.iter().zip(&self.imported.notes))
+                .filter(|(fate, note)| matches!(fate, Fate::Known(_)) && !note.is_folder)
+                .count(),
             remarks: joined.chain(self.imported.remarks.iter().cloned()).collect(),
             change: None,
         }
@@ -205,11 +235,7 @@ fn row_of(
 }
 
 fn check_nesting(boards: &[ImportedBoard]) -> Result<()> {
-    let cards = boards
-        .iter()
-        .filter(|board| !board.was_workspace_board)
-        .flat_map(|board| board.columns.iter().flat_map(|column| &column.cards).map(|card| (*card, board.owner)));
-    let owners: HashMap<_, _> = cards.collect();
+    let owners: HashMap<_, _> = owners(boards.iter().filter(|board| !board.was_workspace_board)).collect();
     for board in boards {
         let outwards =
             || std::iter::successors(owners.get(&board.owner), |note| owners.get(note)).take(limits::BOARD_DEPTH);
@@ -219,4 +245,24 @@ fn check_nesting(boards: &[ImportedBoard]) -> Result<()> {
         Limited::Depth.check(outwards().count() + 1, limits::BOARD_DEPTH)?;
     }
     Ok(())
+}
+
+fn check_tree(Imported { notes, boards, .. }: &Imported) -> Result<()> {
+    let owners: HashMap<_, _> = owners(boards).collect();
+    let outer = |note: &usize| owners.get(note).copied().or(notes[*note].parent);
+    for note in 0..notes.len() {
+        let outwards = || std::iter::successors(outer(&note), outer).take(limits::TREE_DEPTH);
+        if outwards().any(|outer| outer == note) {
+            return Err(Problem::TreeCycle.into());
+        }
+        Limited::TreeDepth.check(outwards().count() + 1, limits::TREE_DEPTH)?;
+    }
+    Ok(())
+}
+
+/// Each card, with the note that owns its board.
+fn owners<'a>(boards: impl IntoIterator<Item = &'a ImportedBoard>) -> impl Iterator<Item = (usize, usize)> {
+    let cards =
+        |board: &'a ImportedBoard| board.columns.iter().flat_map(|it| &it.cards).map(|card| (*card, board.owner));
+    boards.into_iter().flat_map(cards)
 }

@@ -17,7 +17,7 @@ const TITLES_PREVIEWED: usize = 8;
 const ANALYSED_FROM: usize = 1_000;
 /// Of the wide tables, only the columns that queries select by.
 const ANALYSE: &str = "analyze (skip_locked)
-    notes (id, workspace_id, column_id, has_board, pinned, trashed_at, hidden_from_ai, out_of_sight, tag_ids, created_at,
+    notes (id, workspace_id, column_id, parent_id, has_board, pinned, trashed_at, hidden_from_ai, out_of_sight, tag_ids, created_at,
         updated_at, moved_at),
     note_versions (note_id), change_entries (workspace_id, number, subject_id, field), columns, note_tags, note_links,
     property_values (note_id, property_id)";
@@ -34,8 +34,11 @@ impl Store {
             return Err(Error::Forbidden);
         }
         let plan = Plan::new(&mut *self.pool.acquire().await?, actor, imported, choices).await?;
-        let titles =
-            plan.new_notes().take(TITLES_PREVIEWED).map(|(_, note)| text::shorten(&text::one_line(&note.title), 80));
+        let titles = plan
+            .new_notes()
+            .filter(|(_, note)| !note.is_folder)
+            .take(TITLES_PREVIEWED)
+            .map(|(_, note)| text::shorten(&text::one_line(&note.title), 80));
         Ok(ImportPreview {
             report: plan.report(),
             titles: titles.collect(),
@@ -83,8 +86,9 @@ impl Store {
         let mut change = Change::take_counter(self, transaction, actor, "import").await?;
         merge::tags(&mut change, &plan).await?;
         report.remarks.extend(merge::properties(&mut change, &plan).await?);
+        merge::relations(&mut change, &plan).await?;
         merge::boards(&mut change, &plan).await?;
-        report.path = merge::views(&mut change, &plan).await?.unwrap_or(report.path);
+        report.path = merge::views(&mut change, &plan, &report.remarks).await?.unwrap_or(report.path);
         change.record_import(plan.new_notes().map(|(_, note)| note.id).collect());
         report.change = Some(change.commit(actor.request_key.map(|_| &report)).await?.change);
         if report.notes >= ANALYSED_FROM {

@@ -95,11 +95,11 @@ impl Store {
                ), '') as "body!", array(
                    select coalesce(array_to_string(choices, ', '), text, number::text, date::text)
                    from property_values join properties p on p.id = property_id
-                   where note_id = n.id and kind not in ('person', 'checkbox') order by name_key
+                   where note_id = n.id and kind not in ('person', 'relation', 'checkbox') order by name_key
                ) as "values!", array(
                    select unnest(coalesce(choices, string_to_array(text, ', ')))
                    from property_values join properties p on p.id = property_id
-                   where note_id = n.id and kind <> 'person' and name_key in ('alias', 'aliases')
+                   where note_id = n.id and kind not in ('person', 'relation') and name_key in ('alias', 'aliases')
                ) as "aliases!"
                from notes n where workspace_id = $1 and id = any($2)"#,
             workspace.as_str(),

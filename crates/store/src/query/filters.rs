@@ -1,8 +1,8 @@
 //! Collects filters one by one: checks each, adds it to the query, and notes it as a criterion for a receipt.
 
 use domain::{
-    Board, Clock, Column, Criterion, Days, DaysIn, ME, Moment, NAMED_PERIODS, NOBODY, Operator, Property, PropertyKind,
-    Result, text,
+    Board, Clock, Column, Criterion, Days, DaysIn, ME, Moment, NAMED_PERIODS, NOBODY, NoteLink, Operator, Property,
+    PropertyKind, Result, text,
 };
 use serde_json::json;
 
@@ -106,6 +106,23 @@ impl<'a> Filters<'a> {
         }
     }
 
+    pub fn under_note(&mut self, note: NoteLink) {
+        self.filter.under.push(note.id);
+        self.criteria.push(Criterion::Under(note));
+    }
+
+    /// By its id or its title.
+    pub async fn note(&self, wanted: &str) -> Result<NoteLink> {
+        let mut found = self.store.summaries(self.actor, &Vec::from_iter(wanted.parse().ok())).await?;
+        if found.is_empty() {
+            found = self.store.notes_titled(self.actor, wanted).await?;
+        }
+        match &found[..] {
+            [note] => Ok(note.into()),
+            _ => Err(mistake(format!("No one note has the id or title {}.", json!(text::shorten(wanted, 80))))),
+        }
+    }
+
     /// Columns of these boards. A card must be in one of `with`, and in one of any that were asked for before.
     pub fn columns(&mut self, boards: &[Board], with: &[String], without: &[String]) -> Result<()> {
         let ids = |columns: Vec<&Column>| columns.iter().map(|column| column.id).collect::<Vec<_>>();
@@ -140,6 +157,7 @@ impl<'a> Filters<'a> {
             let value = value.filter(|_| !matches!(op, Operator::IsEmpty | Operator::IsSet)).unwrap_or_default();
             let compared = match property.kind {
                 PropertyKind::Person if !value.is_empty() => self.member(&value).await?.id.to_string(),
+                PropertyKind::Relation if !value.is_empty() => self.note(&value).await?.id.to_string(),
                 _ => value.trim().to_owned(),
             };
             let (comparison, negated) = self.comparison(property, op, &compared)?;
@@ -161,7 +179,7 @@ impl<'a> Filters<'a> {
         let comparison = match (property.kind, op) {
             (_, IsEmpty | IsSet) => return Ok((Comparison::IsSet, op == IsEmpty)),
             _ if value.is_empty() => return Err(mistake(format!("The filter on {name} needs a `value`."))),
-            (Text | Url, Is | IsNot) | (Person, Is | IsNot | Contains) => Comparison::Is(value.to_owned()),
+            (Text | Url, Is | IsNot) | (Person | Relation, Is | IsNot | Contains) => Comparison::Is(value.to_owned()),
             (Text | Url, Contains) => Comparison::Contains(value.to_owned()),
             (Select | MultiSelect, Is | IsNot | Contains) => Comparison::Is(names::option(property, value)?.clone()),
             (Number, Is | IsNot) => Comparison::Equals(number()?),

@@ -1,6 +1,6 @@
 //! The filters of a page, as its URL holds them.
 
-use domain::{Clock, Condition, Error, Limited, Problem, Result, ViewFilters, limits};
+use domain::{Clock, Condition, Criterion, Error, Limited, Problem, Result, ViewFilters, limits};
 
 use super::{
     filters::{Filters, PropertyFilter},
@@ -48,6 +48,12 @@ impl Filters<'_> {
                     self.archived(archived);
                     Ok(())
                 }
+                Condition::Cards(cards) => {
+                    self.filter.without_cards |= !cards;
+                    self.criteria.extend((!cards).then_some(Criterion::WithoutCards));
+                    Ok(())
+                }
+                Condition::Under(id) => self.note(id.as_str()).await.map(|note| self.under_note(note)),
                 Condition::Finished(finished) => {
                     self.finished(finished);
                     Ok(())

@@ -54,7 +54,7 @@ pub struct EffectRow {
     name: Option<String>,
     /// The name of the column, tag, property or file that the entry refers to.
     other: Option<String>,
-    /// For the value of a person property: the names.
+    /// For the value of a person property or a relation: the names.
     people: Option<String>,
     /// The id of the note that owns the effect's board, which is empty for the workspace's, and that note's title.
     board: Option<String>,
@@ -84,14 +84,19 @@ pub async fn effect_rows(
                before as "before!", after as "after!", log_name($1, $2, $3, subject, subject_id) as name,
                case
                    when field = 'place' then log_name($1, $2, $3, 'column', after->>'column')
-                   when field = 'tag' then log_name($1, $2, $3, 'tag', coalesce(before#>>'{}', after#>>'{}'))
+                   when field = 'parent' then log_name($1, $2, $3, 'note', after#>>'{}')
+                      when field = 'tag' then log_name($1, $2, $3, 'tag', coalesce(before#>>'{}', after#>>'{}'))
                    when field = 'attachment' then (select name from files where id = coalesce(before#>>'{}', after#>>'{}'))
                    when field like 'property:%' then log_name($1, $2, $3, 'property', substr(field, 10))
                end as other,
-               case when field like 'property:%' then (
-                   select string_agg(name, ', ') from users where id in (select jsonb_array_elements_text(after->'choices'))
+               case when field like 'property:%' then coalesce((
+                      select coalesce(string_agg(title, ', '), '…') from visible_notes($1, $2, $3)
+                      where id = any(array(select jsonb_array_elements_text(after->'choices')))
+                      having after ? 'choices' and exists (select from properties where id = substr(field, 10) and kind = 'relation')
+                  ), (
+                      select string_agg(name, ', ') from users where id in (select jsonb_array_elements_text(after->'choices'))
                      and exists (select from properties where id = substr(field, 10) and kind = 'person')
-               ) end as people,
+               )) end as people,
                board, log_name($1, $2, $3, 'note', board) as board_title,
                case when field = 'version' then (
                    select jsonb_build_object(
@@ -196,7 +201,10 @@ impl EffectRow {
                 | ColumnField::WipLimit(_),
             )
             | Entry::Tag(_, TagField::Color(_))
-            | Entry::Property(_, PropertyField::Id(_) | PropertyField::Kind(_) | PropertyField::Options(_))
+            | Entry::Property(
+                _,
+                PropertyField::Id(_) | PropertyField::Kind(_) | PropertyField::Options(_) | PropertyField::Colors(_),
+            )
             | Entry::View(_, ViewField::Id(_) | ViewField::Board(_) | ViewField::Query(_))
             | Entry::Workspace(_, WorkspaceField::Instructions(_)) => changed,
         }
@@ -210,6 +218,7 @@ impl EffectRow {
                 Event::Reordered
             }
             NoteField::Place(_) => Event::Moved(self.other.as_ref().map(|_| other)),
+            NoteField::Parent(parent) => Event::Nested(parent.after.map(|_| other)),
             NoteField::Tag(tag) => Event::Tagged(other, tag.after.is_some()),
             NoteField::Attachment(file) => Event::Attached(other, file.after.is_some()),
             NoteField::Comment(comment) => Event::Commented(comment.after.is_some()),

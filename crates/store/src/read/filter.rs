@@ -1,6 +1,6 @@
 //! The one place where filters become SQL. Text is always bound, never written into the query.
 
-use domain::{ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
+use domain::{Board, ColumnId, Days, Interval, Limited, Moment, NoteId, PropertyId, Result, UserId, limits, text};
 
 use super::summary::Query;
 use crate::change::Actor;
@@ -20,6 +20,9 @@ pub struct NoteFilter {
     pub finished: Option<bool>,
     /// Left open, a board has no archived cards, and a list has them unless it is of pending cards.
     pub archived: Option<bool>,
+    pub without_cards: bool,
+    /// At any depth below each of these.
+    pub under: Vec<NoteId>,
     pub properties: Vec<PropertyTest>,
     /// Each of these must be in one of the note's person properties. `None` asks for notes with no assignee.
     pub assignees: Vec<Option<UserId>>,
@@ -52,6 +55,13 @@ pub enum Comparison {
 }
 
 impl NoteFilter {
+    /// Confined to the cards that a board shows.
+    pub fn on_board(self, board: &Board) -> Self {
+        let columns = board.columns.iter().map(|column| column.id);
+        let columns = columns.filter(|id| self.columns.as_ref().is_none_or(|only| only.contains(id))).collect();
+        Self { columns: Some(columns), archived: self.archived.or(Some(false)), ..self }
+    }
+
     /// As [`NoteFilter::push`], for the cards of a board.
     pub(crate) fn push_for_board(&self, query: &mut Query, actor: &Actor) -> Result<()> {
         Self { archived: self.archived.or(Some(false)), ..self.clone() }.push(query, actor)
@@ -74,6 +84,14 @@ impl NoteFilter {
         }
         if let Some(notes) = &self.among {
             query.push(" and n.id = any(").push_bind(notes.clone()).push(")");
+        }
+        if self.without_cards {
+            query.push(" and n.column_id is null");
+        }
+        for parent in &self.under {
+            query.push(" and n.id in (with recursive below (id) as (select id from notes where parent_id = ");
+            query.push_bind(*parent).push(" union select child.id from below, lateral (");
+            query.push("select id from notes where parent_id = below.id offset 0) child) select id from below)");
         }
         if let Some(columns) = &self.columns {
             query.push(" and n.column_id = any(").push_bind(columns.clone()).push(")");
@@ -116,7 +134,7 @@ impl NoteFilter {
         for word in text::fold(&self.contains).split_whitespace() {
             query.push(" and (strpos(n.folded_text, ").push_bind(word.to_owned()).push(") > 0 or n.id in (");
             query.push("select note_id from property_values v join properties p on p.id = property_id");
-            query.push(" where kind <> 'person' and p.workspace_id = ").push_bind(actor.workspace);
+            query.push(" where kind not in ('person', 'relation') and p.workspace_id = ").push_bind(actor.workspace);
             query.push(" and strpos(concat(array_to_string(v.folded, ' '), v.number, v.date), ");
             query.push_bind(word.to_owned()).push(") > 0))");
         }

@@ -56,6 +56,7 @@ impl Page {
             Sort::Property(id) => query
                 .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])),")
                 .push(" (select min(lower(name)) from users where kind = 'person' and id = any(choices)),")
+                .push(" (select natural_order(folded_title) from notes where kind = 'relation' and id = choices[1]),")
                 .push(" natural_order(folded[1]), folded)")
                 .push(" from property_values join properties p on p.id = property_id where note_id = n.id and p.id = ")
                 .push_bind(id)

@@ -1,7 +1,7 @@
 //! A workspace's property definitions.
 
 use domain::{Property, PropertyId, PropertyKind, Result};
-use sqlx::{PgExecutor, query_as};
+use sqlx::{PgExecutor, query, types::Json};
 
 use crate::{change::Actor, db::Store};
 
@@ -12,13 +12,16 @@ impl Store {
 }
 
 pub(crate) async fn all_properties(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<Property>> {
-    let properties = query_as!(
-        Property,
-        r#"select id as "id: PropertyId", name, kind as "kind: PropertyKind", options from properties
+    let properties = query!(
+        r#"select id as "id: PropertyId", name, kind as "kind: PropertyKind", options,
+                  colors as "colors: Json<Vec<(String, String)>>" from properties
            where workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
            order by name_key"#,
         actor.workspace.as_str(),
         actor.user.as_str(),
     );
-    Ok(properties.fetch_all(db).await?)
+    let properties = properties.fetch_all(db).await?.into_iter();
+    Ok(properties
+        .map(|it| Property { colors: it.colors.0, ..Property::new(it.id, it.name, it.kind, it.options) })
+        .collect())
 }

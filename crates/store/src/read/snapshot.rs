@@ -27,7 +27,7 @@ pub struct Snapshot {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
     Workspace,
-    /// A board's cards at any depth, and the note that owns it.
+    /// A note and all that is inside it, or all that is on the workspace board.
     Board(BoardRef),
 }
 
@@ -54,7 +54,7 @@ impl Store {
 }
 
 impl Snapshot {
-    /// The notes of the extent, oldest first. For a note that has no board, that is the note alone.
+    /// The notes of the extent, oldest first.
     pub async fn outlines(&mut self, extent: Extent) -> Result<Vec<NoteOutline>> {
         let root = if let Extent::Board(board) = extent {
             Some(board.note().map_or(String::new(), |id| id.to_string()))
@@ -66,10 +66,13 @@ impl Snapshot {
             r#"with recursive family (id) as (
                    select $4::text collate "C" where $4 is not null
                    union
-                   select n.id from family join columns c on c.workspace_id = $1 and coalesce(c.board_note_id, '') = family.id
-                   join notes n on n.column_id = c.id and n.trashed_at is null
+                   select below.id from family, lateral (
+                       select id, trashed_at from notes where parent_id = family.id
+                       union all select n.id, trashed_at from columns c join notes n on n.column_id = c.id
+                       where c.board_note_id = family.id or (family.id = '' and c.workspace_id = $1 and c.board_note_id is null)
+                   ) below where trashed_at is null
                )
-               select id as "id!: NoteId", title as "title!", coalesce((
+               select id as "id!: NoteId", title as "title!", parent_id as "parent: NoteId", coalesce((
                    select text from property_values join properties p on p.id = property_id where note_id = n.id and name_key = $5
                ), '') as "folder!"
                from visible_notes($1, $2, $3) n where trashed_at is null and ($4 is null or id in (select id from family))

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use domain::{
-    BoardLink, BoardRef, Checklist, ColumnId, Hidden, NamedValue, NoteId, NoteSummary, Placement, Result, Tag, TagId,
+    BoardLink, BoardRef, Checklist, ColumnId, Hidden, NamedValue, NoteId, NoteLink, NoteSummary, Placement,
+    PropertyValue, Result, Tag, TagId,
 };
 use sqlx::{FromRow, PgConnection, Postgres, QueryBuilder, Row, postgres::PgRow, query, types::Json};
 
@@ -24,15 +25,23 @@ pub fn select(actor: &Actor) -> Query {
         ") then (
              select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
                  'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked,
-                 'choices', case when p.kind <> 'person' then v.choices end,
+                 'choices', case when p.kind not in ('person', 'relation') then v.choices end,
                  'people', case when p.kind = 'person' then coalesce((
                      select json_agg(json_build_object('id', u.id, 'name', u.name, 'email', u.email)
                          order by array_position(v.choices, u.id))
                      from users u where u.id = any(v.choices)
+                 ), '[]') end,
+                 'notes', case when p.kind = 'relation' then coalesce((
+                     select json_agg(json_build_object('id', id, 'title', title) order by array_position(v.choices, id))
+                     from notes where id = any(v.choices) and trashed_at is null and not (out_of_sight and ",
+    );
+    query.push(actor.is_ai()).push(
+        ")
                  ), '[]') end
              ))) order by p.name_key)
              from property_values v join properties p on p.id = property_id where note_id = n.id
-         ) end, n.archived",
+         ) end, n.archived, n.parent_id,
+         case when n.parent_id is not null then (select title from notes where id = n.parent_id) end",
     );
     query
 }
@@ -53,7 +62,11 @@ pub struct SummaryRow {
 /// Reads columns by position, which is quicker than by name.
 impl FromRow<'_, PgRow> for SummaryRow {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let mut properties = row.try_get::<Option<Json<Vec<NamedValue>>>, _>(14)?.unwrap_or_default().0;
+        properties.retain(|named| named.value != PropertyValue::Notes(Vec::new()));
         let note = NoteSummary {
+            parent: Option::zip(row.try_get(16)?, row.try_get(17)?).map(|(id, title)| NoteLink { id, title }),
+            badges: Default::default(),
             id: row.try_get(0)?,
             title: row.try_get(1)?,
             excerpt: row.try_get(2)?,
@@ -67,7 +80,7 @@ impl FromRow<'_, PgRow> for SummaryRow {
             hidden: row.try_get::<Option<bool>, _>(10)?.map(|own| if own { Hidden::Itself } else { Hidden::Along }),
             created_at: row.try_get(11)?,
             updated_at: row.try_get(12)?,
-            properties: row.try_get::<Option<Json<Vec<NamedValue>>>, _>(14)?.unwrap_or_default().0,
+            properties,
         };
         Ok(Self { note, tags: row.try_get(3)?, column: Option::zip(row.try_get(4)?, row.try_get(13)?) })
     }

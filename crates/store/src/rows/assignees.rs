@@ -1,5 +1,7 @@
 //! The values of person properties. They are stored as choices, each the id of a member.
 
+use std::collections::HashMap;
+
 use domain::{Limited, NoteId, NoticeKind, Problem, Property, PropertyKind, PropertyValue, Result, UserId, limits};
 
 use super::{notices, property_values};
@@ -10,15 +12,32 @@ use crate::{
 
 /// Sets a note's assignees, and notifies the new ones.
 pub(crate) async fn set(change: &mut Change<'_>, note: NoteId, property: &Property, people: Vec<UserId>) -> Result<()> {
-    Limited::Items.check(people.len(), limits::SELECTION)?;
-    let members = members_among(change, &people).await?;
-    if !people.iter().all(|user| members.contains(user)) {
-        return Err(Problem::BadValue { property: property.name.clone(), kind: property.kind }.into());
+    set_many(change, property, vec![(note, value(&people))]).await
+}
+
+/// The same for several notes, each named once.
+pub(crate) async fn set_many(
+    change: &mut Change<'_>,
+    property: &Property,
+    mut values: Vec<(NoteId, Option<PropertyValue>)>,
+) -> Result<()> {
+    let everybody: Vec<_> = values.iter().flat_map(|(_, stored)| ids(stored.clone())).collect();
+    let (members, notes) = (members_among(change, &everybody).await?, Vec::from_iter(values.iter().map(|it| it.0)));
+    let mut before: HashMap<_, _> = property_values::of_notes(change, &notes, property.id).await?.into_iter().collect();
+    for (note, stored) in &mut values {
+        let wanted = stored.as_ref().map_or(Vec::new(), PropertyValue::items);
+        Limited::Items.check(wanted.len(), limits::SELECTION)?;
+        if !wanted.iter().all(|id| members.iter().any(|member| member.as_str() == id)) {
+            return Err(Problem::BadValue { property: property.name.clone(), kind: property.kind }.into());
+        }
+        let people: Vec<_> = members.iter().copied().filter(|user| wanted.contains(&user.to_string())).collect();
+        let before = ids(before.remove(note));
+        let new: Vec<_> =
+            people.iter().copied().filter(|it| !before.contains(it) && *it != change.actor.user).collect();
+        notices::send(change, &new, NoticeKind::Assignment, *note, None).await?;
+        *stored = value(&people);
     }
-    let before = ids(property_values::of_note(change, note, property.id).await?);
-    let new: Vec<_> = members.iter().copied().filter(|user| !before.contains(user)).collect();
-    notices::send(change, &new, NoticeKind::Assignment, note, None).await?;
-    property_values::put(change, note, property.id, value(&members)).await
+    property_values::put_many(change, property.id, values).await
 }
 
 /// Takes the people who have left the workspace out of values that an undo is about to set back.

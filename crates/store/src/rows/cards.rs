@@ -4,11 +4,18 @@ use domain::position;
 use domain::{BoardRef, ColumnId, Error, Limited, NoteId, Problem, Result, Slot, limits};
 use sqlx::{query, query_scalar};
 
-use super::notes::NoteState;
+use super::{notes::NoteState, tree};
 use crate::change::{Change, Diff, NoteField, Place};
 
-/// Refuses to put `card`, which has a board, on the board of `owner` if that is inside it or nested too deep.
-pub(crate) async fn check_nesting(change: &mut Change<'_>, card: NoteId, owner: NoteId) -> Result<()> {
+/// Refuses to put a note on the board of `owner` if that is inside it or nested too deep.
+pub(crate) async fn check_nesting(change: &mut Change<'_>, note: &NoteState, owner: NoteId) -> Result<()> {
+    if note.has_board {
+        check_boards(change, note.id, owner).await?;
+    }
+    if note.has_board || note.has_children { tree::check_room(change, &[note.id], owner).await } else { Ok(()) }
+}
+
+async fn check_boards(change: &mut Change<'_>, card: NoteId, owner: NoteId) -> Result<()> {
     let above = ancestors(change, owner).await?;
     if above.contains(&card) {
         return Err(Problem::BoardCycle.into());

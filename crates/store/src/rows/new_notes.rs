@@ -1,9 +1,9 @@
 //! Inserts a note with its tags, values and links.
 
-use domain::{ColumnId, Error, NoteId, PropertyId, PropertyValue, Result, Slot};
+use domain::{ColumnId, Creation, Error, NoteId, Problem, PropertyId, PropertyValue, Result, Slot};
 use sqlx::query;
 
-use super::{cards, files, links, note_tags, set_value::set_value, texts::Text};
+use super::{cards, files, links, note_tags, set_value::set_value, texts::Text, tree};
 use crate::{
     change::{Change, Diff, NoteField},
     db::on_constraint,
@@ -18,12 +18,20 @@ pub struct NewNote {
     pub tags: Vec<String>,
     pub values: Vec<(PropertyId, PropertyValue)>,
     pub slot: Option<Slot>,
+    /// Only for a note that has no slot.
+    pub parent: Option<NoteId>,
 }
 
 impl NewNote {
     /// A card at the bottom of a column.
     pub fn card(title: &str, column: ColumnId) -> Self {
         Self { title: title.to_owned(), slot: Some(Slot { column, before: None }), ..Self::default() }
+    }
+}
+
+impl From<Creation> for NewNote {
+    fn from(Creation { id, title, body, tags, slot, parent, values }: Creation) -> Self {
+        Self { id: Some(id), title, body, tags, values, slot, parent }
     }
 }
 
@@ -35,16 +43,24 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         None => None,
     };
     let column = note.slot.map(|slot| slot.column);
+    if let Some(parent) = note.parent {
+        if column.is_some() {
+            return Err(Problem::Argument("A card's place is its board, so it has no parent.".into()).into());
+        }
+        change.live_note(parent).await?;
+        tree::check_room(change, &[], parent).await?;
+    }
     change.record_note(id, NoteField::Version(Diff::added(1)));
     change.record_note(id, NoteField::Title(Diff::added(text.title.clone())));
     change.record_note(id, NoteField::Place(Diff::new(None, cards::logged_place(column, position.clone()))));
+    change.record_note(id, NoteField::Parent(Diff::new(None, note.parent)));
     let tags = note_tags::resolve(change, &note.tags).await?;
     tags.iter().for_each(|tag| change.record_note(id, NoteField::Tag(Diff::added(*tag))));
     query!(
         "with note as (
              insert into notes (id, workspace_id, title, body, title_key, excerpt, folded_text, folded_title,
-                                checked_items, check_items, column_id, position, moved_at, tag_ids)
-             values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end, $15)
+                                checked_items, check_items, column_id, position, moved_at, tag_ids, parent_id)
+             values ($1, $2, $3, $4, $5, $6, $7, $12, $13, $14, $8, $9, case when $8::text is not null then now() end, $15, $16)
          ), tagged as (
              insert into note_tags select $1, unnest($15::text[])
          ), claimed as (
@@ -68,6 +84,7 @@ pub(crate) async fn create(change: &mut Change<'_>, note: NewNote) -> Result<Not
         text.checklist.done,
         text.checklist.total,
         &tags as _,
+        note.parent as _,
     )
     .execute(change.db())
     .await

@@ -48,6 +48,8 @@ pub(crate) struct NoteState {
     pub version: i64,
     pub has_board: bool,
     pub column: Option<ColumnId>,
+    pub parent: Option<NoteId>,
+    pub has_children: bool,
     pub position: Option<String>,
     pub moved_at: Option<DateTime<Utc>>,
     pub trashed: bool,
@@ -66,7 +68,8 @@ impl Change<'_> {
         let notes = sqlx::query_as!(
             NoteState,
             r#"select n.id as "id!: NoteId", title as "title!", version as "version!", has_board as "has_board!",
-                      column_id as "column: ColumnId", position, moved_at, trashed_at is not null as "trashed!",
+                      column_id as "column: ColumnId", parent_id as "parent: NoteId", position, moved_at, trashed_at is not null as "trashed!",
+                      exists (select from notes where parent_id = n.id) as "has_children!",
                       archived as "archived!", updated_at < now() - interval '15 seconds' as "at_rest!"
                from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id offset 0) n"#,
@@ -101,6 +104,12 @@ impl Change<'_> {
         if note.trashed { Err(Problem::InTrash.into()) } else { Ok(note) }
     }
 
+    /// Fails unless the actor can reach all these notes, and none is in the trash.
+    pub(crate) async fn live_notes(&mut self, ids: &[NoteId]) -> Result<HashMap<NoteId, NoteState>> {
+        let found = self.must_reach(ids).await?;
+        if found.values().any(|note| note.trashed) { Err(Problem::InTrash.into()) } else { Ok(found) }
+    }
+
     /// A note's text. The caller has checked that the actor can reach the note.
     pub(crate) async fn body(&mut self, id: NoteId) -> Result<String> {
         Ok(query_scalar!("select body from notes where id = $1", id.as_str()).fetch_one(self.db()).await?)
@@ -123,8 +132,11 @@ impl Change<'_> {
                 _ => None,
             })
             .collect();
-        for id in ids.iter().filter(|id| altered.contains(id)) {
-            query!("update notes set updated_at = now() where id = $1", id.as_str()).execute(self.db()).await?;
+        let ids: Vec<_> = ids.iter().copied().filter(|id| altered.contains(id)).collect();
+        if !ids.is_empty() {
+            query!("update notes set updated_at = now() where id = any((select $1::text[])::text[])", &ids as _)
+                .execute(self.db())
+                .await?;
         }
         Ok(())
     }

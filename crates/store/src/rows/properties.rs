@@ -1,6 +1,6 @@
 //! Property definitions.
 
-use domain::{Limited, Problem, Property, PropertyId, PropertyKind, Result, limits, text};
+use domain::{Limited, Problem, Property, PropertyId, PropertyKind, Result, TAG_COLORS, limits, text};
 use sqlx::query;
 
 use crate::{
@@ -20,7 +20,7 @@ pub(crate) async fn create(
     options: &[String],
 ) -> Result<Property> {
     let (id, name) = (PropertyId::random(), text::checked_name(name)?);
-    let property = Property { id, name, kind, options: checked_options(kind, options)? };
+    let property = Property::new(id, name, kind, checked_options(kind, options)?);
     put(change, id, None, Some(&property)).await?;
     Ok(property)
 }
@@ -32,7 +32,10 @@ pub(crate) async fn put(
     before: Option<&Property>,
     after: Option<&Property>,
 ) -> Result<()> {
-    if let Some(Property { name, kind, options, .. }) = after {
+    if let Some(Property { name, kind, options, colors, .. }) = after {
+        if colors.iter().any(|(_, color)| !TAG_COLORS.contains(&color.as_str())) {
+            return Err(Problem::Argument(format!("An option's colour is one of {}.", TAG_COLORS.join(", "))).into());
+        }
         let (actor, key) = (change.actor, text::name_key(name));
         let others: Vec<_> =
             all_properties(change.db(), actor).await?.into_iter().filter(|other| other.id != id).collect();
@@ -41,14 +44,15 @@ pub(crate) async fn put(
             return Err(Problem::NameTaken(name.clone()).into());
         }
         query!(
-            "insert into properties (id, workspace_id, name, name_key, kind, options) values ($1, $2, $3, $4, $5, $6)
-             on conflict (id) do update set name = $3, name_key = $4, options = $6",
+            "insert into properties (id, workspace_id, name, name_key, kind, options, colors) values ($1, $2, $3, $4, $5, $6, $7)
+             on conflict (id) do update set name = $3, name_key = $4, kind = $5, options = $6, colors = $7",
             id.as_str(),
             change.workspace(),
             name,
             key,
             *kind as PropertyKind,
             options,
+ serde_json::json!(colors),
         )
         .execute(change.db())
         .await?;

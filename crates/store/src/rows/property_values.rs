@@ -28,17 +28,7 @@ pub(crate) async fn keep_options_in_use(change: &mut Change<'_>, id: PropertyId)
     if after == before { Ok(()) } else { properties::put(change, id, Some(&before), Some(&after)).await }
 }
 
-/// Stores a value that has been checked, and logs that.
-pub(crate) async fn put(
-    change: &mut Change<'_>,
-    note: NoteId,
-    property: PropertyId,
-    value: Option<PropertyValue>,
-) -> Result<()> {
-    put_many(change, property, vec![(note, value)]).await
-}
-
-/// The same for several notes, each named once.
+/// Stores values that have been checked, and logs that. Each note is named once.
 pub(crate) async fn put_many(
     change: &mut Change<'_>,
     property: PropertyId,

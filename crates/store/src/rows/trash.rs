@@ -1,4 +1,4 @@
-//! Moves notes into and out of the trash, and deletes them. A note takes the cards of its board along.
+//! Moves notes into and out of the trash, and deletes them. A note takes all that is inside it along.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,11 +7,11 @@ use sqlx::{query, query_scalar};
 
 use super::{
     cards::{self, Move},
-    files,
+    files, relations, tree,
 };
 use crate::change::{Change, Diff, NoteField};
 
-/// Moves notes to the trash with the cards of their boards, and returns how many of those the actor can see. The
+/// Moves notes to the trash with all that is inside them, and returns how many of those the actor can see. The
 /// caller has checked that the actor can reach the notes.
 pub(crate) async fn trash(change: &mut Change<'_>, ids: &[NoteId]) -> Result<usize> {
     let cards = descendants(change, ids, false).await?;
@@ -32,7 +32,7 @@ pub(crate) async fn trash(change: &mut Change<'_>, ids: &[NoteId]) -> Result<usi
     Ok(gone.iter().filter(|note| !(note.out_of_sight && change.for_ai)).count())
 }
 
-/// Restores notes with the cards that went along with them. Call [`leave_trashed_boards`] once every note is back.
+/// Restores notes with those that went along with them. Call [`leave_trashed_boards`] once every note is back.
 pub(crate) async fn restore(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
     let family = [ids, &descendants(change, ids, true).await?].concat();
     let back = query_scalar!(
@@ -47,14 +47,16 @@ pub(crate) async fn restore(change: &mut Change<'_>, ids: &[NoteId]) -> Result<(
     Ok(())
 }
 
-/// Takes those of these notes that are out of the trash off any board that is still in it.
+/// Takes those of these notes that are out of the trash off any board, and from under any note, that is still in it.
 pub(crate) async fn leave_trashed_boards(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
     let stranded = query_scalar!(
         r#"select id as "id: NoteId" from notes n where id = any($1) and trashed_at is null
-             and (select trashed_at from notes where id = (select board_note_id from columns where id = n.column_id)) is not null"#,
+             and (select trashed_at from notes
+                  where id = coalesce(n.parent_id, (select board_note_id from columns where id = n.column_id))) is not null"#,
         ids as _,
     );
     let stranded = stranded.fetch_all(change.db()).await?;
+    tree::set_parent(change, &stranded, None).await?;
     let moves = change.notes(&stranded).await?.values().map(|note| Move::of(note, None)).collect();
     cards::put(change, moves).await
 }
@@ -63,7 +65,7 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
     doomed.sort();
     doomed.dedup();
     change.plan_for(doomed.len()).await?;
-    // Cards that were trashed on their own outlive their board, as plain notes.
+    // Notes that were trashed on their own outlive their board or their parent.
     let stranded = query_scalar!(
         r#"with gone as (select id from columns where board_note_id = any($1)),
               parts as (
@@ -72,13 +74,16 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
                   where workspace_id = $2 and field = 'row' and after = 'null' and before#>>'{board,note}' = any($1)
               ),
               erased as (delete from change_entries where subject_id = any($1 || array(select id from parts)))
-         update notes set column_id = null, position = null, moved_at = null where column_id in (select id from gone)
+         update notes set column_id = null, position = null, moved_at = null, parent_id = null
+           where id = any(array(select id from notes where column_id in (select id from gone)
+                                union all select id from notes where parent_id = any($1)))
          returning id as "id: NoteId""#,
         &doomed as _,
         change.workspace()
     );
     let stranded = stranded.fetch_all(change.db()).await?;
     change.marked.extend(stranded);
+    relations::forget(change, &doomed).await?;
     let attached = query_scalar!(
         r#"select file_id as "id!: FileId" from attachments where note_id = any($1)
            union select file_id from detached_files where note_id = any($1)"#,
@@ -91,21 +96,23 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
     Ok(())
 }
 
-/// The cards on these notes' boards, at any depth. With `in_trash` those that were trashed along with them, and
+/// The notes under these and on their boards, at any depth. With `in_trash` those that were trashed along with them, and
 /// otherwise those outside the trash.
 pub(crate) async fn descendants(change: &mut Change<'_>, ids: &[NoteId], in_trash: bool) -> Result<Vec<NoteId>> {
     let cards = query_scalar!(
-        r#"with recursive family (id, has_board, is_card) as (
-               select id, has_board, false from notes where id = any($1) and has_board
+        r#"with recursive family (id, has_board, is_inside) as (
+               select id, has_board, false from notes where id = any($1)
                union
-               select card.*, true from family, lateral (
-                   select n.id, n.has_board from columns c join notes n on n.column_id = c.id
+               select below.id, below.has_board, true from family, lateral (
+                   select id, has_board, trashed_at, trashed_along from notes where parent_id = family.id
+                   union all
+                   select n.id, n.has_board, trashed_at, trashed_along from columns c join notes n on n.column_id = c.id
                    where family.has_board and c.board_note_id = family.id
-                     and case when $2 then n.trashed_along else n.trashed_at is null end
                    offset 0
-               ) card
+               ) below
+               where case when $2 then trashed_along else trashed_at is null end
            )
-           select id as "id!: NoteId" from family where is_card"#,
+           select id as "id!: NoteId" from family where is_inside"#,
         ids as _,
         in_trash,
     );

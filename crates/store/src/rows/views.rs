@@ -62,8 +62,11 @@ pub(crate) async fn put(
         let (actor, key) = (change.actor, text::name_key(&view.name));
         let others: Vec<_> =
             all_views(change.db(), actor).await?.into_iter().filter(|(other, _)| other.id != id).collect();
-        Limited::Items.check(others.len() + 1, limits::VIEWS)?;
-        if others.iter().any(|(other, _)| text::name_key(&other.name) == key) {
+        let named = others.iter().map(|(other, _)| other).chain([view]).filter(|it| !it.name.is_empty());
+        Limited::Items.check(named.count(), limits::VIEWS)?;
+        let is_namesake =
+            |it: &SavedView| text::name_key(&it.name) == key && (!key.is_empty() || it.board == view.board);
+        if others.iter().any(|(other, _)| is_namesake(other)) {
             return Err(Problem::NameTaken(view.name.clone()).into());
         }
         let stored = query!(

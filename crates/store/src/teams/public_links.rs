@@ -137,6 +137,8 @@ impl Guest<'_> {
 /// Removes what a note would reveal of the rest of the workspace.
 fn redact(note: &mut NoteSummary) {
     (note.card, note.hidden, note.has_board, note.archived) = (None, None, false, false);
+    note.parent = None;
+    note.properties.retain(|named| !matches!(named.value, PropertyValue::Notes(_)));
     note.tags.iter_mut().for_each(|tag| tag.hidden = false);
     for named in &mut note.properties {
         if let PropertyValue::People(people) = &mut named.value {

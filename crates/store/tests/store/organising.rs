@@ -43,6 +43,7 @@ async fn notes_keep_a_renamed_option_and_lose_a_removed_one(pool: PgPool) {
         add_options: vec!["d".into()],
         rename_options: vec![("A".into(), "c".into()), ("c".into(), "z".into())],
         remove_options: vec!["B".into()],
+        ..Default::default()
     };
     it.store.update_property(&it.actor, size, edit).await.unwrap();
     assert_eq!(it.store.note(&it.actor, note).await.unwrap().summary.properties[0].value.to_string(), "c, z");

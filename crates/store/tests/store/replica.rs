@@ -60,7 +60,8 @@ fn on_screen(workspace: &Workspace, actor: &Actor) -> String {
                 note.has_board,
                 note.pinned,
                 note.trashed,
-                note.archived
+                note.archived,
+                row.parent
             )
         )
     });
@@ -100,7 +101,9 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
     let (kind, option) =
         (*PropertyKind::ALL[1..].choose(random)?, property.and_then(|it| it.options.choose(random)).cloned());
     let ids = if flag && other.id != row.id { vec![row.id, other.id] } else { vec![row.id] };
-    let action = random.random_range(0..31);
+    let is_named = |id| rows.iter().any(|row| row.references().any(|other| other == id));
+    let is_alone_in_trash = |row: &&NoteRow| row.trashed && !row.has_board && row.parent.is_none() && !is_named(row.id);
+    let action = random.random_range(0..35);
     let mut unit = || random.random();
     Some(match action {
         0..3 => Edit::Create(Creation {
@@ -131,7 +134,11 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
         12 => Edit::SetChoice {
             note: row.id,
             property: property?.id,
-            choice: option.unwrap_or(actor.user.to_string()),
+            choice: option.unwrap_or(if property?.kind == PropertyKind::Relation {
+                other.id.to_string()
+            } else {
+                actor.user.to_string()
+            }),
             chosen: flag,
         },
         13 => Edit::Assign {
@@ -141,8 +148,8 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
             property: property.filter(|it| it.kind == PropertyKind::Person)?.name.clone(),
         },
         14 => Edit::Trash(ids),
-        15 => Edit::Restore(vec![rows.iter().find(|row| row.trashed && !row.has_board)?.id]),
-        16 => Edit::Delete(rows.iter().find(|row| row.trashed && !row.has_board)?.id),
+        15 => Edit::Restore(vec![rows.iter().find(is_alone_in_trash)?.id]),
+        16 => Edit::Delete(rows.iter().find(is_alone_in_trash)?.id),
         17 => Edit::AddBoard(
             row.id,
             ["One", "Two"].map(|name| (ColumnId::from_random(&mut unit), name.to_owned())).into(),
@@ -164,12 +171,12 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
             tag: tag?,
             merge_into: catalog.tags.first().filter(|_| flag).map(|(tag, _)| tag.name.clone()),
         },
-        24 => Edit::AddProperty(Property {
-            id: PropertyId::from_random(unit),
-            name: word,
+        24 => Edit::AddProperty(Property::new(
+            PropertyId::from_random(unit),
+            word,
             kind,
-            options: WORDS[..if kind.has_options() { 3 } else { 0 }].iter().map(ToString::to_string).collect(),
-        }),
+            WORDS[..if kind.has_options() { 3 } else { 0 }].iter().map(ToString::to_string).collect(),
+        )),
         25 if flag => Edit::UpdateProperty(
             property?.id,
             PropertyEdit { rename_options: vec![(option?, format!("{word} too"))], ..PropertyEdit::default() },
@@ -182,13 +189,22 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
         28 => Edit::ArchiveColumn(Some(column).filter(|_| flag)?),
         29 => Edit::SetField(
             ids,
-            Property {
-                id: PropertyId::from_random(unit),
-                name: format!("{word} number"),
-                kind: PropertyKind::Number,
-                options: Vec::new(),
-            },
+            Property::new(PropertyId::from_random(unit), format!("{word} number"), PropertyKind::Number, Vec::new()),
             flag.then_some(PropertyValue::Number(1.5)),
+        ),
+        30 | 31 => Edit::Nest(vec![row.id], Some(other.id).filter(|_| flag || action == 30)),
+        32 => Edit::Batch(vec![
+            Edit::Rename(Some(row.id).filter(|_| !row.has_board)?, word.clone()),
+            Edit::AddTags(ids, vec![word]),
+            Edit::Move(vec![other.id], Some(Slot { column, before: None })),
+        ]),
+        33 => Edit::UpdateProperty(
+            property?.id,
+            PropertyEdit {
+                order: vec![option.clone()?],
+                colors: vec![(option?, "lime".into())],
+                ..PropertyEdit::default()
+            },
         ),
         _ => Edit::DeleteProperty(property.filter(|_| flag)?.id),
     })
@@ -198,7 +214,7 @@ fn shown_edit(random: &mut StdRng, workspace: &Workspace, actor: &Actor) -> Opti
 fn server_edit(random: &mut StdRng, replica: &Replica) -> Option<Edit> {
     let (rows, flag) = (sorted(&replica.workspace), random.random_bool(0.5));
     let row = rows.choose(random)?;
-    Some(match random.random_range(0..9) {
+    Some(match random.random_range(0..10) {
         0..3 => Edit::Undo(vec![replica.change - random.random_range(0..3)]),
         3 => Edit::Hide(vec![rows.iter().find(|row| row.has_board).unwrap_or(row).id], flag),
         4 => Edit::HideTag(replica.workspace.catalog.tags.choose(random)?.0.name.clone(), flag),
@@ -211,6 +227,12 @@ fn server_edit(random: &mut StdRng, replica: &Replica) -> Option<Edit> {
             body: "See [[plum]] and [[red]]".into(),
             overrides: true,
             begins_step: false,
+        }),
+        8 => Edit::ConvertProperty(domain::Conversion {
+            property: replica.workspace.catalog.properties.choose(random)?.id,
+            kind: *PropertyKind::ALL.choose(random)?,
+            merge_into: None,
+            numerals: domain::Numerals::Point,
         }),
         _ => Edit::EmptyTrash,
     })
@@ -357,7 +379,7 @@ async fn an_id_from_a_browser_takes_nothing_over_and_a_repeat_makes_nothing_twic
     let it = Fixture::new(pool).await;
     let (stranger, note, comment) = (it.stranger().await, it.id("Fix login bug").await, CommentId::random());
     let id = it.store.create_property(&it.actor, "Size", PropertyKind::Text, &[]).await.unwrap().value;
-    let theirs = Edit::AddProperty(Property { id, name: "Mine".into(), kind: PropertyKind::Text, options: Vec::new() });
+    let theirs = Edit::AddProperty(Property::new(id, "Mine", PropertyKind::Text, Vec::new()));
     assert_eq!(it.store.apply_edit(&stranger, theirs).await, Err(Error::Conflict));
     let (keyed, edit) = (it.actor.with_key(RequestKey::random()), Edit::AddComment(note, comment, "Once".into()));
     assert_eq!(

@@ -32,6 +32,8 @@ struct NewNoteInput {
     /// With a column alone: the board on screen, else "workspace".
     board: Option<String>,
     column: Option<String>,
+    /// The note to put it under.
+    parent: Option<String>,
 }
 
 impl Tool for CreateNotes {
@@ -50,17 +52,19 @@ impl Tool for CreateNotes {
         if self.notes.iter().any(|draft| !draft.properties.is_empty()) {
             (properties, members) = (store.properties(actor).await?, store.members(actor).await?);
         }
-        let notes = self.notes.into_iter().map(|draft| {
-            Ok(NewNote {
+        let mut notes = Vec::new();
+        for draft in self.notes {
+            notes.push(NewNote {
                 id: None,
                 slot: draft.slot(context, &boards)?,
-                values: values::parse_all(context, (&properties, &members), &draft.properties)?,
+                parent: names::parent(context, draft.parent.as_deref().unwrap_or("none")).await?,
+                values: values::parse_all(context, (&properties, &members), &draft.properties).await?,
                 tags: names::new_tags(&draft.tags),
                 title: draft.title,
                 body: draft.body.unwrap_or_default(),
-            })
-        });
-        let created = store.create_notes(&context.writer(false), notes.collect::<Result<_>>()?).await?;
+            });
+        }
+        let created = store.create_notes(&context.writer(false), notes).await?;
         changed_notes(context, created.change, &created.value).await
     }
 }
@@ -80,7 +84,7 @@ impl NewNoteInput {
 pub struct DuplicateNote {
     id: String,
     title: Option<String>,
-    /// Copy its own board and cards too.
+    /// Copy its board and the notes under it too.
     #[serde(default)]
     include_board: bool,
 }

@@ -13,7 +13,7 @@ use crate::{
     results::{Changed, ChangedNotes, changed_notes},
 };
 
-/// Move notes to the trash, with the cards of their own boards.
+/// Move notes to the trash, with their boards and the notes under them.
 #[derive(Deserialize, JsonSchema)]
 pub struct TrashNotes {
     #[serde(default)]
@@ -29,7 +29,7 @@ pub struct TrashNotes {
 pub struct Trashed {
     #[serde(flatten)]
     change: BulkChange,
-    /// How many notes went, the cards of their boards included.
+    /// How many notes went, with those inside them.
     trashed_total: usize,
 }
 

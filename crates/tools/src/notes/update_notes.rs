@@ -34,6 +34,8 @@ pub struct UpdateNotes {
     pinned: Option<bool>,
     /// Put cards away, or back in their place.
     archived: Option<bool>,
+    /// The note to put them under, or "none". A card leaves its board.
+    parent: Option<String>,
     /// Adds a comment. @name mentions a member.
     comment: Option<String>,
     /// IANA zone. Over MCP, dates are UTC without it.
@@ -59,7 +61,7 @@ impl Tool for UpdateNotes {
             return Err(mistake("`title` would give all these notes the same title. Rename them one call at a time."));
         }
         let (properties, members) = (store.properties(actor).await?, store.members(actor).await?);
-        let set = values::parse_all(context, (&properties, &members), &self.set_properties)?;
+        let set = values::parse_all(context, (&properties, &members), &self.set_properties).await?;
         let mut values: Vec<_> = set.into_iter().map(|(id, value)| (id, Some(value))).collect();
         for name in &self.clear_properties {
             let id = names::property(&properties, name)?.id;
@@ -75,11 +77,15 @@ impl Tool for UpdateNotes {
             values,
             pinned: self.pinned,
             archived: self.archived,
+            parent: match &self.parent {
+                Some(parent) => Some(names::parent(context, parent).await?),
+                None => None,
+            },
             comment: self.comment.filter(|comment| !comment.trim().is_empty()),
         };
         if edit == NoteEdit::default() {
             return Err(names::nothing_to_change(
-                "title, add_tags, remove_tags, set_properties, clear_properties, pinned, archived or comment",
+                "title, add_tags, remove_tags, set_properties, clear_properties, pinned, archived, parent or comment",
             ));
         }
         if ids.is_empty() {

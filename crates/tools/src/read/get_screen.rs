@@ -57,6 +57,12 @@ struct ScreenIds {
     note: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     selected: Vec<String>,
+    /// Present when the layout is a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<&'static str>,
+    /// The field that makes its lanes or groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
     /// As the query string of the page's URL.
     #[serde(skip_serializing_if = "Option::is_none")]
     filters: Option<String>,
@@ -130,6 +136,8 @@ fn ids(context: &ViewContext) -> ScreenIds {
         board: context.board.map(names::board_id),
         note: context.note.map(|id| id.to_string()),
         selected: context.selected.iter().map(ToString::to_string).collect(),
+        layout: context.table.then_some("table"),
+        group: context.group.clone(),
         filters: Some(filters).filter(|query| !query.is_empty()),
     }
 }

@@ -48,6 +48,8 @@ pub struct ListNotes {
     trashed: bool,
     /// Only archived cards (true), or none of them (false).
     archived: Option<bool>,
+    /// Notes anywhere below this one in the tree.
+    under: Option<String>,
     /// Default: updated. Dates sort newest first, unless _asc.
     sort: Option<Order>,
     /// Default 25, up to 100.
@@ -193,6 +195,9 @@ impl ListNotes {
             filters.archived(archived);
         } else if self.archive == Archive::LeftOut {
             filters.filter.archived = Some(false);
+        }
+        if let Some(note) = &self.under {
+            filters.under_note((&names::note(context, note).await?).into());
         }
         if let Some(finished) = self.finished {
             filters.finished(finished);

@@ -1,10 +1,10 @@
-use domain::{PropertyEdit, PropertyId, PropertyKind, Result};
+use domain::{Conversion, Numerals, PropertyEdit, PropertyId, PropertyKind, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use store::{Comparison, NoteFilter, Page, PropertyTest};
 
 use crate::{
-    Access, Outcome, ToolContext, names,
+    Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, changed},
     summary::PropertyEntry,
@@ -41,7 +41,7 @@ impl Tool for CreateProperty {
     }
 }
 
-/// Rename a property or change its options.
+/// Rename, convert or merge a property, or change its options.
 #[derive(Deserialize, JsonSchema)]
 pub struct UpdateProperty {
     property: String,
@@ -52,6 +52,11 @@ pub struct UpdateProperty {
     rename_options: Vec<Renaming>,
     #[serde(default)]
     remove_options: Vec<String>,
+    /// As in create_property.
+    #[serde(rename = "type")]
+    #[schemars(with = "Option<String>")]
+    kind: Option<PropertyKind>,
+    merge_into: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,6 +71,17 @@ pub struct UpdatedProperty {
     changed: Changed<ChangedProperty>,
     /// The choices that notes lost with the removed options.
     values_removed: usize,
+    /// Present when some values did not convert.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unconverted: Option<Unconverted>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unconverted {
+    /// The number of notes.
+    count: usize,
+    /// The property that still has their values.
+    kept_in: String,
 }
 
 impl Tool for UpdateProperty {
@@ -77,9 +93,20 @@ impl Tool for UpdateProperty {
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;
         let property = names::property(&properties, &self.property)?;
-        let Self { name, add_options, rename_options, remove_options, .. } = self;
-        if name.is_none() && add_options.is_empty() && rename_options.is_empty() && remove_options.is_empty() {
-            return Err(names::nothing_to_change("name, add_options, rename_options or remove_options"));
+        let Self { name, add_options, rename_options, remove_options, kind, merge_into, .. } = self;
+        let is_edited =
+            name.is_some() || !(add_options.is_empty() && rename_options.is_empty() && remove_options.is_empty());
+        let target = merge_into.as_ref().map(|name| names::property(&properties, name)).transpose()?;
+        match (is_edited, kind.filter(|kind| *kind != property.kind), target) {
+            (true, None, None) => {}
+            (false, None, None) => {
+                return Err(names::nothing_to_change(
+                    "name, add_options, rename_options, remove_options, type or merge_into",
+                ));
+            }
+            (false, Some(kind), None) => return convert(context, property.id, kind, None).await,
+            (false, None, Some(target)) => return convert(context, property.id, target.kind, Some(target.id)).await,
+            _ => return Err(mistake("`type` and `merge_into` each need a call of their own.")),
         }
         for option in rename_options.iter().map(|renaming| &renaming.from).chain(&remove_options) {
             names::option(property, option)?;
@@ -90,11 +117,25 @@ impl Tool for UpdateProperty {
         }
         let writer = context.writer(!remove_options.is_empty());
         let rename_options = rename_options.into_iter().map(|Renaming { from, to }| (from, to)).collect();
-        let edit = PropertyEdit { name, add_options, rename_options, remove_options };
+        let edit = PropertyEdit { name, add_options, rename_options, remove_options, ..PropertyEdit::default() };
         let updated = context.store.update_property(&writer, property.id, edit).await?;
         let outcome = changed_property(context, updated.change, property.id).await?;
-        Ok(outcome.map(|changed| UpdatedProperty { changed, values_removed: cleared }))
+        Ok(outcome.map(|changed| UpdatedProperty { changed, values_removed: cleared, unconverted: None }))
     }
+}
+
+async fn convert(
+    context: &ToolContext,
+    property: PropertyId,
+    kind: PropertyKind,
+    merge_into: Option<PropertyId>,
+) -> Result<Outcome<UpdatedProperty>> {
+    let conversion = Conversion { property, kind, merge_into, numerals: Numerals::Point };
+    let done = context.store.convert_property(&context.writer(true), conversion).await?;
+    let unconverted =
+        (done.value.left > 0).then_some(Unconverted { count: done.value.left, kept_in: done.value.kept_in });
+    let outcome = changed_property(context, done.change, merge_into.unwrap_or(property)).await?;
+    Ok(outcome.map(|changed| UpdatedProperty { changed, values_removed: 0, unconverted }))
 }
 
 /// Delete a property and its values.

@@ -11,7 +11,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     (
         "list_notes",
         "tags? without_tags? board? columns? without_columns? finished? properties? created? updated? moved? contains? \
-         trashed? archived? sort? limit? cursor? time_zone? assignee?",
+         trashed? archived? under? sort? limit? cursor? time_zone? assignee?",
     ),
     ("get_notes", "ids offset?"),
     ("search_notes", "query mode? tags? board? limit?"),
@@ -26,7 +26,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     ("edit_note_text", "id mode text find? expected_version?"),
     (
         "update_notes",
-        "ids? where? title? add_tags? remove_tags? set_properties? clear_properties? pinned? archived? comment? time_zone?",
+        "ids? where? title? add_tags? remove_tags? set_properties? clear_properties? pinned? archived? parent? comment? time_zone?",
     ),
     ("duplicate_note", "id title? include_board?"),
     ("move_cards", "ids? where? column? board? position? before? off_board? time_zone?"),
@@ -41,7 +41,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     ("update_tag", "tag name? color? merge_into?"),
     ("delete_tag", "tag"),
     ("create_property", "name type options?"),
-    ("update_property", "property name? add_options? rename_options? remove_options?"),
+    ("update_property", "property name? add_options? rename_options? remove_options? type? merge_into?"),
     ("delete_property", "property"),
     ("create_upload", "filename"),
     ("attach_upload", "upload_id note"),

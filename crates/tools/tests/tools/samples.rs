@@ -8,7 +8,7 @@ use serde_json::json;
 use sqlx::PgPool;
 use store::testing::Fixture;
 
-use crate::{caller_now, listed, run};
+use crate::{caller_now, run};
 
 #[sqlx::test(migrations = false)]
 #[ignore = "needs SIDELONG_SAMPLES"]
@@ -27,5 +27,8 @@ async fn real_trello_boards_have_their_true_counts(pool: PgPool) {
         let found: Vec<_> = result["columns"].as_array().unwrap().iter().map(|column| &column["total"]).collect();
         assert_eq!((json!(found), &result["pending_total"], report.remarks), (totals, &json!(pending), vec![]));
     }
-    assert_eq!(listed(&caller_now(&it), json!({ "tags": "archived" })).await.split(", ").count(), 2);
+    // One card was closed in an open list, and one lay in a closed list.
+    for filter in [json!({ "archived": true }), json!({ "tags": "archived" })] {
+        assert_eq!(run(&caller_now(&it), "list_notes", filter).await["total"], 1);
+    }
 }

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::{contents, import_path, import_text, seeded};
 
-async fn fresh_workspace(store: &Store, actor: &Actor) -> Actor {
+pub async fn fresh_workspace(store: &Store, actor: &Actor) -> Actor {
     let id = domain::WorkspaceId::random();
     store.create_workspace(actor, id, "Another", &[]).await.unwrap();
     actor.within(store.workspaces(actor).await.unwrap().iter().find(|it| it.id == id).unwrap())

@@ -1,6 +1,7 @@
 mod backup;
 mod export;
 mod import;
+mod relocate;
 mod samples;
 mod seeded;
 mod whole;
@@ -55,11 +56,16 @@ async fn contents(store: &Store, actor: &Actor) -> Value {
         numbers.extend(summary.card.iter().map(|card| (card.column.to_string(), "column".to_owned())));
         notes.push(json!({ "summary": summary, "body": exported.note.body, "files": files, "links": links, "comments": comments }));
     }
-    let properties: Vec<_> =
-        store.properties(actor).await.unwrap().into_iter().map(|it| (it.name, it.kind, it.options)).collect();
+    let properties: Vec<_> = store
+        .properties(actor)
+        .await
+        .unwrap()
+        .into_iter()
+        .map(|it| (it.name, it.kind, it.options, it.colors))
+        .collect();
+    let views = Vec::from_iter(store.views(actor).await.unwrap().into_iter().map(|it| (it.name, it.board, it.query)));
     let mut boards = snapshot.boards(&ids, true).await.unwrap();
     boards.sort_by_key(|board| board.owner.map(|owner| ids.iter().position(|id| *id == owner)));
-    let all =
-        json!({ "notes": notes, "boards": boards, "properties": properties, "tags": store.tags(actor).await.unwrap() });
+    let all = json!({ "notes": notes, "boards": boards, "properties": properties, "views": views, "tags": store.tags(actor).await.unwrap() });
     serde_json::from_str(&numbers.iter().fold(all.to_string(), |all, (id, number)| all.replace(id, number))).unwrap()
 }

@@ -1,6 +1,9 @@
 //! A workspace of awkward notes, made through the store as a person would.
 
-use domain::{BoardRef, ColumnEdit, PropertyKind as Kind, PropertyValue as Value, Slot, parse_day};
+use domain::{
+    BoardRef, ColumnEdit, PropertyEdit, PropertyKind as Kind, PropertyValue as Value, SavedView, Slot, ViewId,
+    parse_day,
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use store::{Actor, NewNote, Saving, Store};
 
@@ -38,7 +41,7 @@ const WORDS: [&str; 14] = [
 ];
 const NAMES: [&str; 8] = ["work", "two words", "a, b", "#1", "007", "Été", "null", "- x: y"];
 const FILE_NAMES: [&str; 6] = ["plan.png", "Plan.PNG", "a (1) 50%.txt", "Plan.md", "nul", "data.zip"];
-const PROPERTIES: [(&str, Kind); 9] = [
+const PROPERTIES: [(&str, Kind); 10] = [
     ("Folder", Kind::Text),
     ("title", Kind::Text),
     ("Cost: €", Kind::Number),
@@ -48,6 +51,7 @@ const PROPERTIES: [(&str, Kind); 9] = [
     ("Tags", Kind::MultiSelect),
     ("Site", Kind::Url),
     ("Who", Kind::Person),
+    ("See", Kind::Relation),
 ];
 
 pub async fn fill(store: &Store, actor: &Actor, seed: u64) {
@@ -99,6 +103,7 @@ pub async fn fill(store: &Store, actor: &Actor, seed: u64) {
                 Kind::MultiSelect => Value::Choices(some(&NAMES, 3, random)),
                 Kind::Url => Value::Text("https://example.com/?a=1#b".to_owned()),
                 Kind::Person => Value::People(vec![me.clone()]),
+                Kind::Relation => Value::Choices(notes.sample(random, 2).map(ToString::to_string).collect()),
             };
             store.set_property(actor, id, property, random.random_bool(0.4).then_some(value)).await.unwrap();
         }
@@ -120,6 +125,19 @@ pub async fn fill(store: &Store, actor: &Actor, seed: u64) {
         let (card, before) = (*notes.choose(random).unwrap(), notes.choose(random).copied());
         // A card that would be inside its own board is refused.
         _ = store.move_cards(actor, &[card], Some(Slot { column: columns.choose(random).unwrap().id, before })).await;
+    }
+    for _ in 0..8 {
+        _ = store.nest_notes(actor, &[*notes.choose(random).unwrap()], notes.choose(random).copied()).await;
+    }
+    let colors = vec![(NAMES[1].to_owned(), "lime".to_owned())];
+    store.update_property(actor, properties[5].0, PropertyEdit { colors, ..PropertyEdit::default() }).await.unwrap();
+    let views = [
+        ("", Some(boards.choose(random).unwrap().link.id), "show=title&show=Size".to_owned()),
+        ("Lanes", Some(BoardRef::Workspace), "group=Who".to_owned()),
+        ("Table", None, format!("under={}&layout=table&width.Paid=70", notes[1])),
+    ];
+    for (name, board, query) in views {
+        store.save_view(actor, SavedView { id: ViewId::random(), name: name.to_owned(), board, query }).await.unwrap();
     }
     store.archive_column(actor, columns.choose(random).unwrap().id).await.unwrap();
 }

@@ -167,7 +167,9 @@ impl Description {
     pub async fn select(&self, tools: &ToolContext, scene: &Scene) -> Result<Selection> {
         let board = self.board.as_ref().unwrap_or(&scene.board).link.id;
         let mut all = Selection { notes: Vec::new(), total: 0, criteria: Vec::new() };
-        for filters in self.filters(scene) {
+        let under = tools.screen.as_ref().and_then(|screen| screen.context.filters.under()).filter(|_| self.any_note);
+        for mut filters in self.filters(scene) {
+            _ = under.map(|note| filters["under"] = json!(note));
             let mut found = match self.any_note {
                 true => tools::select(tools, filters, MOST_FOUND).await?,
                 false => tools::select_on_screen(tools, board, filters, MOST_FOUND).await?,

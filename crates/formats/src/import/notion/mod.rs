@@ -38,11 +38,11 @@ pub fn page_id(path: &str) -> Option<&str> {
     (before.ends_with([' ', '-', '/']) && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
 }
 
-fn without_id(name: &str) -> &str {
+pub fn without_id(name: &str) -> &str {
     page_id(name).and_then(|id| name.rfind(id)).map_or(name, |at| name[..at].trim_end())
 }
 
-fn without_ids(folder: &str) -> String {
+pub fn without_ids(folder: &str) -> String {
     folder.split('/').map(without_id).collect::<Vec<_>>().join("/")
 }
 
@@ -110,6 +110,8 @@ fn read_page(builder: &mut ImportBuilder, entry: &Entry, id: &str) -> Result<Pag
     let note = builder
         .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(format!("notion:{id}"), title, body) })?;
     builder.addresses.push((entry.path.clone(), note));
+    // With its ids, which tell apart two pages of one title.
+    builder.homes.insert(note, entry.folder().to_owned());
     Ok(Page { note, values })
 }
 

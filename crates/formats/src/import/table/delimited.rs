@@ -6,7 +6,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use domain::ImportProblem;
 
 use super::{Result, Rows, Table, header};
-use crate::{encoding, export::unguarded, import::entry::Entry};
+use crate::{encoding, import::entry::Entry};
 
 const DELIMITERS: [u8; 4] = *b"|\t;,";
 const ROWS_SAMPLED: usize = 100;
@@ -60,7 +60,7 @@ fn names_columns(row: &StringRecord) -> bool {
 }
 
 fn cell(written: &str) -> String {
-    let cell = unguarded(
+    let cell = domain::spreadsheet::unguarded(
         written.trim_end_matches([END, '\u{1a}']).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
     );
     if cell.contains('\r') { cell.replace("\r\n", "\n").replace('\r', "\n") } else { cell.to_owned() }

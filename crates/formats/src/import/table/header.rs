@@ -27,7 +27,11 @@ const NAMES: [(ColumnRole, &str); 4] = [
 const ROWS_SEARCHED: usize = 50;
 
 pub fn is_known(name: &str) -> bool {
-    NAMES.iter().any(|(_, names)| names.split(',').any(|known| name.len() < 30 && text::fold(name.trim()) == known))
+    NAMES.iter().any(|(_, names)| names.split(',').any(|known| name.len() < 30 && folded(name.trim()) == known))
+}
+
+fn folded(name: &str) -> String {
+    text::fold(name).replace('_', " ")
 }
 
 impl Rows {
@@ -77,7 +81,7 @@ pub fn roles(table: &Table, chosen: &[(String, ColumnRole)], is_database: bool) 
         roles[0] = Some(ColumnRole::Title);
     }
     // Jira repeats "Labels" for each label, and the repeats are numbered by now.
-    let folded: Vec<_> = table.header.iter().map(|name| text::fold(name.split(" (").next().unwrap_or(name))).collect();
+    let folded: Vec<_> = table.header.iter().map(|name| folded(name.split(" (").next().unwrap_or(name))).collect();
     for (role, names) in NAMES.into_iter().filter(|(role, _)| !(is_database && *role == ColumnRole::Text)) {
         for (name, at) in names.split(',').flat_map(|name| (0..folded.len()).map(move |at| (name, at))) {
             if folded[at] == name && (role == ColumnRole::Tags || !roles.contains(&Some(role))) {

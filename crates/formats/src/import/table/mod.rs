@@ -7,8 +7,8 @@ mod workbook;
 use std::collections::HashMap;
 
 use domain::{
-    ColumnRole, FOLDER_PROPERTY, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn,
-    PropertyKind, Remark, limits, text::name_key,
+    ColumnRole, FOLDER_PROPERTY, Field, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn,
+    Order, PropertyKind, Remark, SortKey, View, limits, text::name_key,
 };
 
 pub use self::delimited::{has_header, has_tabbed_header, parse_csv};
@@ -17,6 +17,8 @@ use super::{
     builder::{ImportBuilder, brief},
     entry::Entry,
 };
+
+const COLUMNS_ORDERED: usize = 40;
 
 #[derive(Default)]
 pub struct Table {
@@ -113,8 +115,9 @@ impl Table {
         let own_folder = format!("{folder}/{name}").trim_start_matches('/').to_owned();
         let has_folders = self.header.iter().any(|name| name_key(name) == name_key(FOLDER_PROPERTY));
         let is_gathered = !is_board && !has_folders;
-        builder.records.tables.extend(is_gathered.then(|| (name.to_owned(), own_folder.clone())));
+        builder.tables.extend(is_gathered.then(|| (name.to_owned(), own_folder.clone(), self.view(&roles))));
 
+        let owner = page.filter(|_| is_board);
         let (mut columns, mut places) = (Vec::<ImportedColumn>::new(), HashMap::new());
         for (index, row) in self.rows.into_iter().enumerate() {
             let column = status.and_then(|at| row.get(at)).filter(|name| !name.is_empty()).map(|name| {
@@ -126,11 +129,28 @@ impl Table {
             let page = origin.pages.get(index).copied().flatten();
             let note = add_row(builder, (&own_folder, page), row, &roles, &fields)?;
             column.inspect(|column| columns[*column].cards.push(note));
+            if let Some(owner) = owner.filter(|_| column.is_none() && !origin.is_database) {
+                builder.records.notes[note].parent = Some(owner);
+                continue;
+            }
             builder.file_under(note, if is_gathered || origin.is_database { &own_folder } else { "" });
         }
-        let board = page.filter(|_| is_board).map(|owner| ImportedBoard { owner, columns, ..ImportedBoard::default() });
+        let board = owner.map(|owner| ImportedBoard { owner, columns, ..ImportedBoard::default() });
         builder.records.boards.extend(board);
         Ok(page)
+    }
+
+    /// Shows the rows and the columns in the file's order. One that is very wide is left to show the usual fields.
+    fn view(&self, roles: &[ColumnRole]) -> View {
+        let field = |(name, role): (&String, &ColumnRole)| match role {
+            ColumnRole::Property | ColumnRole::Verbatim => Some(Field::Property(name.clone())),
+            ColumnRole::Tags => Some(Field::Tags),
+            _ => None,
+        };
+        let mut fields: Vec<_> = self.header.iter().zip(roles).filter_map(field).collect();
+        fields.dedup();
+        let fields = Some(fields).filter(|fields| fields.len() <= COLUMNS_ORDERED).unwrap_or_default();
+        View { table: true, order: Order { by: SortKey::Created, descending: false }, fields, ..View::default() }
     }
 
     fn roles(&self, builder: &mut ImportBuilder, origin: &Origin) -> Result<Vec<ColumnRole>> {

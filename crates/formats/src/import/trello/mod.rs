@@ -28,7 +28,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProb
     cards.sort_by(|a, b| a.pos.total_cmp(&b.pos));
 
     let mut columns = Vec::new();
-    // An archived list has no column.
+    // An archived list has no column. Its cards go under the board's note.
     let mut column_of = HashMap::new();
     for list in lists {
         let open = list.closed != Some(true);
@@ -41,8 +41,12 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProb
     let owner = builder.add(ImportedNote::new(origin, reader.board.to_owned(), body.to_owned()))?;
     for card in cards {
         let note = reader.add(builder, card)?;
+        builder.records.notes[note].parent = Some(owner);
         match column_of.get(&card.id_list.as_deref()) {
-            Some(Some(column)) if card.closed != Some(true) => columns[*column].cards.push(note),
+            Some(Some(column)) => {
+                builder.records.notes[note].archived = card.closed == Some(true);
+                columns[*column].cards.push(note);
+            }
             None if card.closed != Some(true) => {
                 builder.remark(Remark::CardWithoutList { title: brief(&builder.records.notes[note].title) });
             }

@@ -183,6 +183,7 @@ impl Field {
             Kind::Date => self.each(|text| dates::certain_day(text, zone).map(Value::Date)),
             Kind::Checkbox => self.each(|text| checked(text).map(Value::Checked)),
             Kind::Select => self.all_options().and_then(|_| self.each(|text| Some(Value::Text(text.to_owned())))),
+            Kind::Relation => None,
             Kind::MultiSelect | Kind::Person => self.all_options().map(|_| self.lists()),
         };
         self.declared.zip(values)

@@ -19,6 +19,7 @@ enum Kind {
     Place,
     /// Each of these has the state to return to.
     Trashed(bool),
+    Parent(Option<NoteId>),
     Hidden(bool),
     Archived(bool),
     Tagged(TagId, bool),
@@ -71,6 +72,14 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
             });
             notes::revert_values(change, property, diffs.collect()).await
         }
+        Kind::Parent(before) => {
+            let found = change.notes(&reached).await?;
+            let afters = batch.iter().filter_map(|entry| match entry {
+                Entry::Note(id, NoteField::Parent(diff)) => Some((found.get(id)?, diff.after)),
+                _ => None,
+            });
+            notes::revert_parents(change, before, afters.collect(), &siblings.trashed_or_restored).await
+        }
         Kind::Place => {
             let found = change.notes(&reached).await?;
             let diffs = batch.iter().filter_map(|entry| match entry {
@@ -95,6 +104,7 @@ fn kind_of(entry: &Entry) -> Option<(NoteId, Kind)> {
     Some(match entry {
         Entry::Value(id, property, _) => (*id, Kind::Value(*property)),
         Entry::Note(id, NoteField::Place(_)) => (*id, Kind::Place),
+        Entry::Note(id, NoteField::Parent(parent)) => (*id, Kind::Parent(parent.before)),
         Entry::Note(id, NoteField::Trashed(flag)) => (*id, Kind::Trashed(flag.before)),
         Entry::Note(id, NoteField::Archived(flag)) => (*id, Kind::Archived(flag.before)),
         Entry::Note(id, NoteField::Hidden(flag)) => (*id, Kind::Hidden(flag.before)),

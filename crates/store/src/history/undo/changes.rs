@@ -6,6 +6,7 @@ use domain::{Error, Limited, NoteId, Result, limits};
 use sqlx::{query, query_as};
 
 use super::{
+    conversions,
     leftover::{Leftover, Reason},
     undoing::Undoing,
 };
@@ -66,6 +67,9 @@ async fn undo_change(change: &mut Change<'_>, number: i64) -> Result<Vec<Leftove
     change.plan_for(entries.len()).await?;
     let entries: Vec<_> = blocking(|| entries.into_iter().map(|stored| (stored.parse(), stored)).collect()).await?;
     let known: Vec<_> = entries.iter().filter_map(|(entry, stored)| Some((entry.as_ref()?, stored))).collect();
+    if !conversions::can_be_undone(change, &known).await? {
+        return Ok(whole(Reason::ChangedSince));
+    }
     let mut undoing = Undoing { number, action: &logged.action, entries: &known, left: Vec::new() };
     for (_, stored) in entries.iter().filter(|(entry, _)| entry.is_none()) {
         undoing.report(stored, Err(Error::Forbidden))?;

@@ -7,7 +7,7 @@ use sqlx::query_scalar;
 
 use crate::{change::Change, rows::trash};
 
-/// Returns the notes that stay, because they or a card of their board have been worked on since the change `number`.
+/// Returns the notes that stay, because they or a note inside them have been worked on since the change `number`.
 pub async fn discard(change: &mut Change<'_>, number: i64, notes: &[NoteId]) -> Result<HashSet<NoteId>> {
     if notes.is_empty() {
         return Ok(HashSet::new());
@@ -18,7 +18,7 @@ pub async fn discard(change: &mut Change<'_>, number: i64, notes: &[NoteId]) -> 
     Ok(stay.into_iter().collect())
 }
 
-/// The notes outside the trash that have been changed since, and the notes whose boards they are on.
+/// The notes outside the trash that have been changed since, and the notes that they are inside.
 ///
 /// Somebody who takes back a note that they made on its own, `only`, knows what they wrote in it, so that does not count.
 /// The assistant and its user are different authors, so if the assistant made the note and the user then edited it, it
@@ -34,7 +34,7 @@ async fn in_use_since(change: &mut Change<'_>, number: i64, only: Option<NoteId>
                  and (subject_id is distinct from $3 or first.action = 'import'
                       or (later.user_id, later.surface) is distinct from (first.user_id, first.surface))
                union
-               select (select board_note_id from columns where id = (select column_id from notes where id = in_use.id))
+               select (select coalesce(parent_id, (select board_note_id from columns where id = column_id)) from notes where id = in_use.id)
                from in_use where id is not null
            )
            select id as "id!: NoteId" from in_use where id is not null"#,

@@ -2,6 +2,7 @@
 
 mod batches;
 mod changes;
+mod conversions;
 mod creations;
 pub mod leftover;
 mod notes;

@@ -12,7 +12,7 @@ use crate::{
         cards::{self, Move},
         columns, note_tags,
         notes::NoteState,
-        properties, property_values, tags, trash,
+        properties, property_values, tags, trash, tree,
     },
 };
 
@@ -58,15 +58,40 @@ pub async fn revert_values(
     let kind = properties::find(change, property).await?.ok_or(Error::NotFound)?.kind;
     let notes: Vec<_> = diffs.iter().map(|(note, _)| *note).collect();
     let now: HashMap<_, _> = property_values::of_notes(change, &notes, property).await?.into_iter().collect();
-    let (unchanged, changed): (Vec<_>, Vec<_>) = diffs
-        .into_iter()
-        .partition(|(note, Diff { before, after })| [before.as_ref(), after.as_ref()].contains(&now.get(note)));
+    let (unchanged, changed): (Vec<_>, Vec<_>) = diffs.into_iter().partition(|(note, Diff { before, after })| {
+        [before.as_ref(), after.as_ref()].contains(&now.get(note)) && before.as_ref().is_none_or(|it| kind.holds(it))
+    });
     let mut values: Vec<_> = unchanged.into_iter().map(|(note, diff)| (note, diff.before.clone())).collect();
     if kind == PropertyKind::Person {
         assignees::drop_former_members(change, &mut values).await?;
     }
     property_values::put_many(change, property, values).await?;
     Ok(changed.into_iter().map(|(note, _)| (note, Error::Conflict)).collect())
+}
+
+/// Puts notes back under `parent`, if each is still under the one that comes with it. As with a board, they return to a
+/// parent in the trash only if they are bound for it too.
+pub async fn revert_parents(
+    change: &mut Change<'_>,
+    parent: Option<NoteId>,
+    notes: Vec<(&NoteState, Option<NoteId>)>,
+    bound_for_trash: &HashSet<NoteId>,
+) -> Result<Refused> {
+    let is_trashed = match parent {
+        Some(parent) => change.note(parent).await?.trashed,
+        None => false,
+    };
+    let (free, held): (Vec<_>, Vec<_>) = notes.into_iter().partition(|(note, after)| {
+        [parent, *after].contains(&note.parent)
+            && (parent.is_none() || note.column.is_none())
+            && (!is_trashed || note.trashed || bound_for_trash.contains(&note.id))
+    });
+    let free: Vec<_> = free.iter().map(|(note, _)| note.id).collect();
+    if let Some(parent) = parent {
+        tree::check_room(change, &free, parent).await?;
+    }
+    tree::set_parent(change, &free, parent).await?;
+    Ok(held.iter().map(|(note, _)| (note.id, Error::Conflict)).collect())
 }
 
 /// A card returns to a board that is in the trash only if the card is in the trash too, or among `bound_for_trash`.
@@ -92,11 +117,16 @@ pub async fn revert_places(
             unknown.insert(owner_of(change, place).await?);
         }
         match &owners[&place.column] {
+            _ if note.parent.is_some() => _ = refused.insert(note.id, Error::Conflict),
             Err(error) => _ = refused.insert(note.id, error.clone()),
             Ok(Some(owner)) if owner.trashed && !note.trashed && !bound_for_trash.contains(&note.id) => {
                 refused.insert(note.id, Error::Conflict);
             }
-            Ok(_) if !note.has_board && taken.insert((place.column.to_string(), place.position.clone())) => {
+            Ok(_)
+                if !note.has_board
+                    && !note.has_children
+                    && taken.insert((place.column.to_string(), place.position.clone())) =>
+            {
                 together.push(Move::of(note, Some(place.clone())));
             }
             Ok(owner) => singly.push((note.id, place, owner.as_ref().map(|owner| owner.id))),
@@ -132,11 +162,11 @@ async fn owner_of(change: &mut Change<'_>, place: &Place) -> Result<Result<Optio
     })
 }
 
-/// For a card that has a board of its own, or whose place is taken. It goes above the card that has that place.
+/// For a card that has notes inside it, or whose place is taken. It goes above the card that has that place.
 async fn revert_place(change: &mut Change<'_>, id: NoteId, place: &Place, owner: Option<NoteId>) -> Result<()> {
     let note = change.note(id).await?;
-    if let Some(owner) = owner.filter(|_| note.has_board) {
-        cards::check_nesting(change, id, owner).await?;
+    if let Some(owner) = owner {
+        cards::check_nesting(change, &note, owner).await?;
     }
     let holder = query_scalar!(
         r#"select id as "id: NoteId" from notes where column_id = $1 and position = $2 and id <> $3"#,

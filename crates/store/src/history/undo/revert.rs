@@ -91,6 +91,7 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField) -> 
         NoteField::Title(_) | NoteField::Relinked(_) => Ok(()),
         NoteField::Version(version) => text::revert(change, id, version.after.ok_or(Error::Conflict)?).await,
         NoteField::Place(_)
+        | NoteField::Parent(_)
         | NoteField::Archived(_)
         | NoteField::Hidden(_)
         | NoteField::Trashed(_)

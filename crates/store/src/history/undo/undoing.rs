@@ -31,9 +31,10 @@ impl<'a> Undoing<'a> {
     pub async fn run(&mut self, change: &mut Change<'_>) -> Result<()> {
         let unseen = self.unseen(change).await?;
         let moved_in = self.cards_moved_to_new_boards(change).await?;
-        let created = self.trash_created_notes(change, &unseen).await?;
         let all: Vec<_> = self.entries.iter().map(|(entry, _)| *entry).collect();
         let (siblings, side_effects) = (Siblings::of(&all), SideEffects::of(self.action, &all));
+        let created = all.iter().filter(|entry| matches!(entry, Entry::Note(..)) && entry.is_creation());
+        let created: HashSet<_> = created.copied().filter_map(owning_note).collect();
         let (back, mut steps) = (self.brought_back(), Vec::new());
         let is_back: HashSet<_> = back.iter().map(|(id, _)| id).collect();
         for &(entry, stored) in self.entries {
@@ -47,13 +48,13 @@ impl<'a> Undoing<'a> {
                 steps.push((entry, stored, is_unseen));
             }
         }
-        for mut rest in steps.chunk_by(|(.., a), (.., b)| a == b) {
-            while !rest.is_empty() {
-                let batch;
-                (batch, rest) = rest.split_at(batches::length(rest.iter().map(|(entry, ..)| *entry)));
-                self.revert(change, batch, &siblings).await?;
-            }
-        }
+        // Older notes come out from under the new ones first, or they would go to the trash with them.
+        let (first, steps): (Vec<_>, Vec<_>) = steps.into_iter().partition(|(entry, ..)| {
+            matches!(entry, Entry::Note(_, NoteField::Parent(Diff { after: Some(it), .. })) if created.contains(it))
+        });
+        self.revert_all(change, &first, &siblings).await?;
+        self.trash_created_notes(change, &unseen).await?;
+        self.revert_all(change, &steps, &siblings).await?;
         self.discard(change, &back, &unseen).await?;
         // These went to the trash along with the new board's note, and have since moved back to where they came from.
         for (card, column) in moved_in {
@@ -62,6 +63,17 @@ impl<'a> Undoing<'a> {
             }
         }
         self.tidy_up(change, &unseen).await
+    }
+
+    async fn revert_all(&mut self, change: &mut Change<'_>, steps: &[Step<'_>], siblings: &Siblings) -> Result<()> {
+        for mut rest in steps.chunk_by(|(.., a), (.., b)| a == b) {
+            while !rest.is_empty() {
+                let batch;
+                (batch, rest) = rest.split_at(batches::length(rest.iter().map(|(entry, ..)| *entry)));
+                self.revert(change, batch, siblings).await?;
+            }
+        }
+        Ok(())
     }
 
     /// The entries of a batch are all about things that the actor may know of, or none is.
@@ -132,19 +144,14 @@ impl<'a> Undoing<'a> {
         Ok(cards)
     }
 
-    /// A note that the change created goes to the trash as it is, with its board. Returns all such notes.
-    async fn trash_created_notes(
-        &mut self,
-        change: &mut Change<'_>,
-        unseen: &HashSet<String>,
-    ) -> Result<HashSet<NoteId>> {
+    /// A note that the change created goes to the trash as it is, with all that is inside it.
+    async fn trash_created_notes(&mut self, change: &mut Change<'_>, unseen: &HashSet<String>) -> Result<()> {
         let creations = self.entries.iter().rev().filter_map(|&(entry, stored)| match entry {
             Entry::Note(id, _) if entry.is_creation() => Some((*id, stored)),
             _ => None,
         });
         let creations: Vec<_> = creations.collect();
-        self.discard(change, &creations, unseen).await?;
-        Ok(creations.into_iter().map(|(id, _)| id).collect())
+        self.discard(change, &creations, unseen).await
     }
 
     /// The notes, and the columns and tags, that the actor may not know of.
