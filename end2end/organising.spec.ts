@@ -51,7 +51,7 @@ test("all seven types of property are edited in the panel and shown on the card"
     "Paid",
     "Points 2.5",
     "High",
-    "Ticket example.com/42",
+    "Ticket +1",
   ]);
   await app.menu("Fix login bug", "Move to…", "Done");
   await expect(app.note("Fix login bug")).not.toContainText("overdue");

@@ -186,9 +186,7 @@ test("a property changes its type after a preview, and a relation shows from bot
     /1 value converts. These 2 do not, and will be kept in “Remark \(2\)”/,
   );
   await app.press("Convert");
-  await app.press("Display");
-  await app.choose("Fields…", "Remark (2)");
-  await page.keyboard.press("Escape");
+
   await expect(await table.column("Remark (2)")).toHaveText(["Sand", "", "Long", ""]);
   await table.select("Remark", 3);
   await page.keyboard.type("dun");
@@ -199,4 +197,42 @@ test("a property changes its type after a preview, and a relation shows from bot
     "Emma",
     "Walden",
   ]);
+});
+
+test("a date is typed over, a new option is one step, and a half-typed title outlasts a reload", async ({
+  app,
+  page,
+  server,
+}) => {
+  const [table, { keyboard }] = [await books(app, server), page];
+  await table.select("Since", 0);
+  await keyboard.type("11252027\n", { delay: 30 });
+  await table.select("Shelf", 0);
+  await keyboard.type("Attic\n", { delay: 30 });
+  await app.settled();
+  await keyboard.press("Control+z");
+  await expect((await table.column("Shelf")).first()).toHaveText("Home");
+  await app.settled();
+  expect(server.sql("select date from property_values where date is not null")).toEqual(["2027-11-25"]);
+  expect(server.sql("select options from properties where name = 'Shelf'")).toEqual(["{Home,Lent}"]);
+
+  await keyboard.press("Home");
+  await keyboard.press("Enter");
+  await keyboard.type(" Messiah");
+  await app.reload();
+  await expect(table.titles.first()).toHaveText("Dune Messiah");
+});
+
+test("a paste fills an empty table, passes over blank lines, and does not drop what lands on a fixed date", async ({
+  app,
+  page,
+}) => {
+  const table = new Grid(page);
+  await app.visit("/notes?cards=false&layout=table");
+  await table.grid.focus();
+  await table.paste("Oak\ttree\n\nFern\n");
+  await expect(table.titles).toHaveCount(2);
+  await table.select("Updated", 0);
+  await table.paste("words");
+  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/words.*cannot be edited/]);
 });

@@ -51,7 +51,7 @@ test("a large table and a large tree", async ({ servers, browser }) => {
       "\n",
     );
     const [before] = server.sql("select max(number) from changes");
-    const [began, saved] = [performance.now(), page.waitForResponse("**/apply_edit")];
+    const [began, saved] = [performance.now(), page.waitForResponse("**/apply_edit*")];
     await page.evaluate((text) => {
       const clipboardData = new DataTransfer();
       clipboardData.setData("text/plain", text);

@@ -37,6 +37,11 @@ fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {
         let pairs = old.options.iter().cloned().zip(new.options.iter().cloned());
         let renamed = pairs.filter(|(name, instead)| !new.options.contains(name) && !old.options.contains(instead));
         view.rename_property(&old.name, &new.name, &renamed.collect::<Vec<_>>(), same_name);
+        // A change of type has left some values in a property of the old one.
+        let is_keeper = |it: &&domain::Property| it.kind == old.kind && before.property(it.id).is_none();
+        if let Some(keeper) = now.properties.iter().find(is_keeper).filter(|_| new.kind != old.kind) {
+            view.show_beside(&new.name, &keeper.name, same_name);
+        }
     }
     let is_used = |name: &str| now.boards.iter().flat_map(|board| &board.columns).any(|column| column.name == name);
     for (board, old) in before.boards.iter().flat_map(|board| board.columns.iter().map(|column| (&board.link, column)))

@@ -50,8 +50,9 @@ fn menu(app: AppState, board: Option<BoardRef>) {
         items.extend([layout(text!(nav.board), Icon::Board, false), layout(text!(table.layout), Icon::Table, true)]);
     }
     if board.is_some() || view.table {
-        let group =
-            Item::new(if view.table { text!(fields.group) } else { text!(fields.lanes) }, move || group_menu(app));
+        let group = Item::new(if view.table { text!(fields.group) } else { text!(fields.lanes) }, move || {
+            group_menu(app, board)
+        });
         items.push(group.icon(Icon::Lanes).hint(view.group.as_ref().map(field_name).unwrap_or_default()));
     }
     items.push(Item::new(text!(fields.choose), move || fields_menu(app, board)).icon(Icon::Eye));
@@ -63,13 +64,13 @@ fn menu(app: AppState, board: Option<BoardRef>) {
     app.overlay.menu(text!(fields.display), items);
 }
 
-fn group_menu(app: AppState) {
+fn group_menu(app: AppState, board: Option<BoardRef>) {
     let (view, catalog) = (app.url_state.view.get_untracked(), app.catalog.read_untracked());
     let item = |label, group: Option<Field>| {
         let is_current = view.group == group;
         Item::new(label, move || app.url_state.change_view(|view| view.group.clone_from(&group))).checked(is_current)
     };
-    let used = usual_fields(&catalog, &used_properties(app), &view);
+    let used = usual_fields(&catalog, &used_properties(app), board, &view);
     let mut fields: Vec<_> = all_fields(&catalog).into_iter().filter(|it| it.can_group(&catalog)).collect();
     fields.retain(|field| view.table || *field != Field::Column);
     fields.sort_by_key(|field| !used.contains(field));
@@ -115,16 +116,16 @@ pub fn show_field(app: AppState, board: Option<BoardRef>, field: &Field, is_show
 pub fn current_fields(app: AppState, board: Option<BoardRef>) -> Vec<Field> {
     let catalog = app.catalog.read();
     let view = app.url_state.view.get().on_board(board, &catalog);
-    if view.fields.is_empty() { usual_fields(&catalog, &used_properties(app), &view) } else { view.fields }
+    if view.fields.is_empty() { usual_fields(&catalog, &used_properties(app), board, &view) } else { view.fields }
 }
 
 /// What shows until fields are chosen: the properties that the notes have.
-pub fn usual_fields(catalog: &Catalog, used: &[PropertyId], view: &View) -> Vec<Field> {
-    let is_in_tree = view.filters.under().is_some();
-    let properties =
-        catalog.properties.iter().filter(|it| used.contains(&it.id) && !(is_in_tree && it.name == FOLDER_PROPERTY));
+pub fn usual_fields(catalog: &Catalog, used: &[PropertyId], board: Option<BoardRef>, view: &View) -> Vec<Field> {
+    let properties = catalog.properties.iter().filter(|it| used.contains(&it.id) && it.name != FOLDER_PROPERTY);
+    let lacks_cards = view.filters.under().is_some()
+        || (board.is_none() && view.filters.for_list().conditions.contains(&Condition::Cards(false)));
     let first = [Field::Title, Field::Text, Field::Column, Field::Tags].into_iter();
-    let first = first.filter(|field| !(is_in_tree && *field == Field::Column));
+    let first = first.filter(|field| !(lacks_cards && *field == Field::Column));
     first.chain(properties.map(|it| Field::Property(it.name.clone()))).chain([Field::Updated]).collect()
 }
 

@@ -62,7 +62,10 @@ fn face(note: &NoteSummary, fields: Option<&(Vec<Field>, Vec<Property>)>) -> Any
     let value =
         |named: &NamedValue| value_label(named, properties.iter().find(|it| it.name == named.name), is_settled(note));
     let usual = note.properties.iter().filter(|named| chosen.is_empty() && named.name != FOLDER_PROPERTY);
-    labels.extend(usual.take(if fields.is_some() { MOST_VALUES } else { usize::MAX }).filter_map(value));
+    let most = if fields.is_some() { MOST_VALUES } else { usize::MAX };
+    let more: Vec<_> = usual.clone().skip(most).map(|named| &*named.name).collect();
+    labels.extend(usual.take(most).filter_map(value));
+    labels.extend((!more.is_empty()).then(|| named_badge(None, more.join(", "), format!("+{}", more.len()))));
     for field in chosen {
         let is_it = |named: &&NamedValue| matches!(field, Field::Property(name) if same_name(name, &named.name));
         labels.extend(note.properties.iter().find(is_it).and_then(value));
@@ -136,8 +139,11 @@ pub fn tag_label(tag: Tag) -> AnyView {
 pub fn place_label(card: &Placement) -> AnyView {
     let board = (card.board.id != BoardRef::Workspace)
         .then(|| view! { <span class="on-board">{board_name(&card.board)}</span> });
+    (board, column_label(card)).into_any()
+}
+
+pub fn column_label(card: &Placement) -> AnyView {
     view! {
-        {board}
         <span class="status" class:finished=card.finished>
             {card.column_name.clone()}
         </span>

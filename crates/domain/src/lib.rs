@@ -79,5 +79,5 @@ pub use property::*;
 pub use receipt::*;
 pub use statement::*;
 pub use team::*;
-pub use value_reader::ValueReader;
+pub use value_reader::{ValueReader, split_names};
 pub use view::*;

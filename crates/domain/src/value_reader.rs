@@ -7,6 +7,9 @@ use crate::{Member, NoteId, Numerals, Property, PropertyKind, PropertyValue, lim
 const YES: [&str; 9] = ["true", "yes", "sim", "verdadeiro", "oui", "vrai", "x", "✓", "1"];
 const NO: [&str; 7] = ["false", "no", "não", "falso", "non", "faux", "0"];
 
+/// The most that one name in a list may have.
+const COMMAS: usize = 8;
+
 pub struct ValueReader<'a> {
     pub numerals: Numerals,
     /// How to read 03/04/2026. Without it, such a date is no value.
@@ -31,13 +34,19 @@ impl ValueReader<'_> {
             }
             PropertyKind::Select => PropertyValue::Text(self.choice(property, text)?),
             PropertyKind::MultiSelect | PropertyKind::Person | PropertyKind::Relation => {
-                // A name may have a comma of its own.
-                let is_known = |choice: &String| !property.kind.has_options() || property.options.contains(choice);
-                let whole = self.choice(property, text).filter(is_known).map(|choice| vec![choice]);
-                let parts = text.split([',', '\n']).filter(|part| !part.trim().is_empty());
-                let each: Option<Vec<_>> = parts.map(|part| self.choice(property, part)).collect();
-                // As a whole, a list of addresses would read as its last one.
-                let choices = if property.kind == PropertyKind::Person { each.or(whole) } else { whole.or(each) }?;
+                let is_known = |name: &str| match property.kind {
+                    // "Doe, Jane <address>" is one person, and "Day, Night <address>" may be two.
+                    PropertyKind::Person => {
+                        self.choice(property, name).is_some()
+                            && name.split_once(',').is_none_or(|(first, _)| self.choice(property, first).is_none())
+                    }
+                    PropertyKind::Relation => self.choice(property, name).is_some(),
+                    _ => property.options.iter().any(|option| same_name(option, name)),
+                };
+                let choices: Vec<_> = split_names(text, is_known)
+                    .iter()
+                    .map(|name| self.choice(property, name))
+                    .collect::<Option<_>>()?;
                 PropertyValue::Choices(Some(choices).filter(|all| (1..=limits::SELECTION).contains(&all.len()))?)
             }
         })
@@ -79,6 +88,22 @@ impl ValueReader<'_> {
             _ => None,
         }
     }
+}
+
+/// The names in a list. A known name may have a few commas of its own.
+pub fn split_names(text: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut names = Vec::new();
+    for line in text.lines() {
+        let mut parts = &line.split(',').collect::<Vec<_>>()[..];
+        while !parts.is_empty() {
+            let length = (2..=parts.len().min(COMMAS + 1))
+                .rfind(|length| is_known(parts[..*length].join(",").trim()))
+                .unwrap_or(1);
+            names.extend(Some(parts[..length].join(",").trim().to_owned()).filter(|name| !name.is_empty()));
+            parts = &parts[length..];
+        }
+    }
+    names
 }
 
 fn address(text: &str) -> Option<String> {
@@ -124,6 +149,7 @@ mod tests {
             (Url, "javascript:alert(1)", None),
             (Select, "big,  SMALL", Some("Big, small")),
             (MultiSelect, "big, small", Some("Big, small")),
+            (MultiSelect, "red, big, small, small", Some("Red, Big, small, small")),
             (MultiSelect, "red,new,", Some("Red, new")),
             (Person, "Day, night <b@example.com>", Some("aaaaaaaaaa, bbbbbbbbbb")),
             (Person, "Night, the <c@example.com>", Some("cccccccccc")),

@@ -91,6 +91,15 @@ impl ViewFilters {
         self.conditions.iter().find_map(|it| if let Condition::Under(id) = it { Some(*id) } else { None })
     }
 
+    /// The notes that they name by id: to be under, or to relate to.
+    pub fn notes(&self) -> impl Iterator<Item = NoteId> {
+        self.conditions.iter().filter_map(|condition| match condition {
+            Condition::Under(id) => Some(*id),
+            Condition::Property { value, .. } => value.parse().ok(),
+            _ => None,
+        })
+    }
+
     /// For the list. It is said only where it differs from what the other filters imply.
     pub fn show_cards(&mut self, wanted: bool) {
         self.conditions.retain(|condition| !matches!(condition, Condition::Cards(_)));

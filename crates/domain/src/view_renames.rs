@@ -26,6 +26,15 @@ impl View {
         rename(names, old, new, same);
     }
 
+    /// Shows the property `new` after `shown`, if that is one of its fields.
+    pub fn show_beside(&mut self, shown: &str, new: &str, same: Same) {
+        let place = self.fields.iter().position(|field| matches!(field, Field::Property(name) if same(name, shown)));
+        let new = Field::Property(new.to_owned());
+        if let Some(place) = place.filter(|_| !self.fields.contains(&new)) {
+            self.fields.insert(place + 1, new);
+        }
+    }
+
     /// `options` are the old and new names of its options.
     pub fn rename_property(&mut self, old: &str, new: &str, options: &[(String, String)], same: Same) {
         if let SortKey::Property(name) = &mut self.order.by {

@@ -23,7 +23,12 @@ pub async fn withhold(store: &Store, model: &Actor, context: &ViewContext) -> Re
     let hidden_tags = &tags(person).await? - &tags(model).await?;
     let hidden_columns = &columns(person).await? - &columns(model).await?;
 
-    for id in [context.note, context.board.and_then(BoardRef::note), context.filters.under()].into_iter().flatten() {
+    for id in [context.note, context.board.and_then(BoardRef::note)]
+        .into_iter()
+        .flatten()
+        .chain(context.filters.notes())
+        .collect::<Vec<_>>()
+    {
         if is_hidden(id).await? {
             return Ok(ViewContext::default());
         }

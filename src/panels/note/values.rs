@@ -38,7 +38,7 @@ pub fn PropertyRow(data: Memo<NoteData>, first: Property) -> impl IntoView {
             </button>
             {match kind.has_options() || kind.has_several() {
                 true => opener(app, note, property, value),
-                false => value_input(note, property, value, Escape::Saves),
+                false => value_input(note, property, value, Escape::Saves, None),
             }}
         </div>
     }

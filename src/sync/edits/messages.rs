@@ -136,7 +136,10 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
 /// The notes that a batch changes, each once.
 fn notes_in(edits: &[Edit]) -> HashSet<&NoteId> {
     let notes = edits.iter().flat_map(|edit| match edit {
-        Edit::Create(Creation { id, .. }) | Edit::Rename(id, _) | Edit::SetValue(id, ..) => std::slice::from_ref(id),
+        Edit::Create(Creation { id, .. })
+        | Edit::Rename(id, _)
+        | Edit::SetValue(id, ..)
+        | Edit::SetChoice { note: id, .. } => std::slice::from_ref(id),
         Edit::Move(ids, _) | Edit::AddTags(ids, _) | Edit::RemoveTag(ids, _) => ids,
         _ => &[],
     });

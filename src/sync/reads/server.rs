@@ -118,7 +118,7 @@ fn grouped(groups: Vec<Group>) -> Answer {
 
 /// Those that an answer names, and those whose titles it shows.
 pub async fn rows(store: &Store, actor: &Actor, query: &Query, answer: &Answer) -> Result<Vec<NoteRow>> {
-    let ids: Vec<_> = answer.ids.iter().copied().chain(query.filters().under()).collect();
+    let ids: Vec<_> = answer.ids.iter().copied().chain(query.filters().notes()).collect();
     store.rows_and_references(actor, &ids).await
 }
 

@@ -80,10 +80,8 @@ fn options(app: AppState, (note, id): (NoteId, PropertyId), chosen: &[String], t
         let addition = is_new.then(|| {
             Edit::UpdateProperty(id, PropertyEdit { add_options: vec![option.to_owned()], ..Default::default() })
         });
-        let item = Item::new(label, move || {
-            _ = addition.clone().map(|edit| app.edits.make(edit));
-            app.edits.make(edit.clone());
-        });
+        let edit = addition.map_or(edit.clone(), |addition| Edit::Batch(vec![addition, edit]));
+        let item = Item::new(label, move || app.edits.make(edit.clone()));
         if several { item.stays() } else { item }
     };
     let known = property.options.iter();

@@ -17,16 +17,19 @@ pub enum Escape {
     Discards,
 }
 
-/// An Enter that it refuses has its default prevented.
+/// An Enter that it refuses has its default prevented. `first_key` was pressed before the field was there, and is about to
+/// have its effect in it.
 pub fn value_input(
     note: NoteId,
     property: Memo<Property>,
     value: Memo<Option<PropertyValue>>,
     escape: Escape,
+    first_key: Option<char>,
 ) -> AnyView {
     let (values, toasts, field) = (TypedValues::get(), Toasts::get(), NodeRef::<Input>::new());
     let (id, kind) = property.with_untracked(|property| (property.id, property.kind));
-    let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default();
+    // The field would drop a line break, and join the words around it.
+    let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default().replace('\n', " ");
     let show = move |input: HtmlInputElement| {
         input.set_checked(value.try_get() == Some(Some(PropertyValue::Checked(true))));
         input.set_value(&written());
@@ -39,7 +42,7 @@ pub fn value_input(
         _ = field.get().filter(|_| typed.read_value().is_none()).map(show);
     });
     // The digits that were typed into a date field, since the last correction.
-    let digits = StoredValue::new(String::new());
+    let digits = StoredValue::new(String::from_iter(first_key.filter(char::is_ascii_digit)));
     let take_in = move |input: &HtmlInputElement| {
         let new = TypedValue {
             note,
@@ -63,7 +66,7 @@ pub fn value_input(
     on_cleanup(commit);
 
     // A date field reports every date that the typing passes through, and no impossible one. A picked date is final.
-    let by_keys = StoredValue::new(false);
+    let by_keys = StoredValue::new(first_key.is_some());
     let key_down = move |event: ev::KeyboardEvent| {
         by_keys.set_value(event.key() != " " && !event.alt_key());
         match event.key().as_str() {

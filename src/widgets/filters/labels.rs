@@ -1,6 +1,6 @@
 //! A page's filters, in words.
 
-use domain::{Condition, ME, Moment, NOBODY, Operator};
+use domain::{Condition, ME, Moment, NOBODY, NoteId, Operator};
 use leptos::prelude::*;
 
 use crate::{
@@ -23,8 +23,8 @@ pub fn condition_label(condition: &Condition) -> String {
         Condition::Archived(false) => text!(archive.without),
         Condition::Cards(true) => text!(tree.with_cards),
         Condition::Cards(false) => text!(tree.without_cards),
-        Condition::Under(id) => match use_context::<Rows>().and_then(|rows| rows.shown.read().link(*id)) {
-            Some(note) => text!(tree.under, name = note_title(&note.title)),
+        Condition::Under(id) => match title_of(*id) {
+            Some(name) => text!(tree.under, name),
             None => text!(tree.under_unknown),
         },
         Condition::Assignee(who) => assignee_label(who),
@@ -40,11 +40,15 @@ pub fn condition_label(condition: &Condition) -> String {
                 _ if matches!(operator, Operator::LessThan | Operator::GreaterThan) => {
                     (plain_number(value).map_or_else(|| value.clone(), |number| numerals().write(number)), false)
                 }
-                _ => (value.clone(), false),
+                _ => (value.parse().ok().and_then(title_of).unwrap_or_else(|| value.clone()), false),
             };
             format!("{name} {} {shown}", operator_name(*operator, is_date)).trim_end().to_owned()
         }
     }
+}
+
+fn title_of(note: NoteId) -> Option<String> {
+    Some(note_title(&use_context::<Rows>()?.shown.read().link(note)?.title))
 }
 
 pub fn assignee_label(who: &str) -> String {

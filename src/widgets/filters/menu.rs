@@ -120,7 +120,7 @@ fn values(app: AppState, property: &Property, operator: Operator) {
         PropertyKind::Date => periods(app, &AROUND, matches!(operator, Operator::Is | Operator::IsNot), condition),
         PropertyKind::Person => people(app, condition),
         PropertyKind::Relation => pick_note(app, label, move |found, _| {
-            found.into_iter().map(|note| adding(app, note.title.clone(), condition(note.title))).collect()
+            found.into_iter().map(|note| adding(app, note.title, condition(note.id.to_string()))).collect()
         }),
         PropertyKind::Checkbox => {
             let answers = [(text!(common.yes), "true"), (text!(common.no), "false")];

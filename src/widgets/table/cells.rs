@@ -6,6 +6,7 @@ use domain::{
     BoardRef, Edit, Field, NoteId, NoteSummary, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, Slot,
     ValueReader, limits,
     replica::{NoteRow, Workspace, same_name},
+    split_names,
     spreadsheet::guarded,
 };
 
@@ -48,7 +49,7 @@ impl<'a> CellWriter<'a> {
     pub fn write(
         &mut self,
         note: NoteId,
-        Column { field, property }: &Column,
+        column @ Column { field, property }: &Column,
         text: &str,
         reader: &ValueReader,
     ) -> Option<()> {
@@ -63,9 +64,7 @@ impl<'a> CellWriter<'a> {
                 self.place(note, columns.iter().find(|column| same_name(&column.name, text))?.id);
             }
             (Field::Tags, _) => {
-                let whole = self.workspace.catalog.tag(text).map(|tag| vec![tag.name.clone()]);
-                let parts = || text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect();
-                let tags: Vec<String> = whole.unwrap_or_else(parts);
+                let tags = split_names(text, |name| self.workspace.catalog.tag(name).is_some());
                 let fits =
                     tags.len() <= limits::TAGS_PER_NOTE && tags.iter().all(|it| it.chars().count() <= limits::NAME);
                 fits.then(|| self.tag(note, tags))?;
@@ -81,7 +80,8 @@ impl<'a> CellWriter<'a> {
                 }
                 self.set(note, id, Some(value));
             }
-            _ => {}
+            _ if text.is_empty() => {}
+            _ => (text_of(&self.workspace.summary(row?), column) == text).then_some(())?,
         }
         Some(())
     }
@@ -147,6 +147,7 @@ impl<'a> CellWriter<'a> {
 pub fn expected(column: &Column) -> String {
     match (&column.field, column.kind()) {
         (Field::Column, _) => text!(table.no_column),
+        (Field::Created | Field::Updated, _) => text!(table.read_only),
         (_, Some(PropertyKind::Number)) => text!(table.no_number),
         (_, Some(PropertyKind::Date)) => text!(table.no_date),
         (_, Some(PropertyKind::Checkbox)) => text!(table.no_tick),

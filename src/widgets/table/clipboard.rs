@@ -84,19 +84,22 @@ pub fn fill_down(table: Table) -> Option<()> {
 
 /// It begins at the range's first cell, and rows past the last become new notes. One cell fills the whole range.
 fn paste(table: Table, text: &str) -> Option<()> {
-    let (range, mut cells) = (table.range.get_untracked()?, read_clipboard(text));
-    if cells.len() == 1 && cells[0].len() == 1 {
+    let (range, mut cells) = (table.range.get_untracked(), read_clipboard(text));
+    let (top, left) = range.as_ref().map_or((0, 0), |range| (*range.rows.start(), *range.columns.start()));
+    if cells.len() == 1 && cells[0].len() == 1 && range.is_some() {
         let (ids, columns) = within_limit(table, table.selected()?)?;
         cells = vec![vec![cells[0][0].clone(); columns.len()]; ids.len()];
     }
-    let ids = Vec::from_iter(table.ids.read_untracked()[*range.rows.start()..].iter().copied().take(cells.len()));
+    let ids = Vec::from_iter(table.ids.read_untracked()[top..].iter().copied().take(cells.len()));
+    let new = cells.split_off(ids.len());
+    cells.extend(new.into_iter().filter(|row| row.iter().any(|cell| !cell.trim().is_empty())));
     if cells.iter().map(Vec::len).sum::<usize>() > limits::CELLS || cells.len() - ids.len() > limits::BULK {
         let (cells, rows) = (format_number(limits::CELLS as i64), format_number(limits::BULK as i64));
         table.app.toasts.error(text!(table.paste_too_large, cells, rows));
         return None;
     }
     let width = cells.iter().map(Vec::len).max()?;
-    let columns = table.columns.read_untracked()[*range.columns.start()..].iter().take(width).cloned().collect();
+    let columns = table.columns.read_untracked()[left..].iter().take(width).cloned().collect();
     spawn_local(write(table, cells, ids, columns));
     Some(())
 }
@@ -104,7 +107,11 @@ fn paste(table: Table, text: &str) -> Option<()> {
 /// Writes nothing if a cell does not fit, until the person has seen which.
 async fn write(table: Table, cells: Vec<Vec<String>>, mut ids: Vec<NoteId>, columns: Vec<Column>) {
     let app = table.app;
-    let new: Vec<_> = (ids.len()..cells.len()).map(|_| table.new_note(String::new(), &[])).collect();
+    let group = table.listing.with_untracked(|it| {
+        Some(it.as_ref()?.groups.iter().find(|group| group.ids.last() == ids.last())?.key.clone())
+    });
+    let new: Vec<_> =
+        (ids.len()..cells.len()).map(|_| table.new_note(String::new(), group.as_deref().unwrap_or_default())).collect();
     if needs_rows(&columns)
         && let Err(error) = app.rows.fetch_rows(app.rows.lacking(&ids)).await
     {

@@ -8,9 +8,10 @@ use web_sys::HtmlInputElement;
 use super::{
     lines::cell_id,
     state::{Editing, LINE, Line, Table, extent},
+    titles::title_input,
 };
 use crate::{
-    platform::{browser, keyboard, session, storage},
+    platform::{browser, keyboard, session},
     widgets::{
         fields::{Escape, choose, value_input},
         note_menu::move_menu,
@@ -26,8 +27,8 @@ pub fn beside_cursor(table: Table) -> Option<NoteSummary> {
     Some(shown.summary(shown.notes.get(table.ids.read_untracked().get(row)?)?))
 }
 
-/// Edits the cell that has the cursor. With `replaces`, the key that is being pressed begins its new value.
-pub fn open(table: Table, replaces: bool) -> Option<()> {
+/// Edits the cell that has the cursor. `first_key` is being pressed, and begins its new value.
+pub fn open(table: Table, first_key: Option<char>) -> Option<()> {
     let (app, cursor) = (table.app, table.range.get_untracked()?.cursor);
     let column = table.columns.read_untracked().get(cursor.1).filter(|_| session::may_write())?.clone();
     table.go(cursor, false);
@@ -38,14 +39,14 @@ pub fn open(table: Table, replaces: bool) -> Option<()> {
         (_, Some(property)) if property.kind == PropertyKind::Checkbox => {
             let is_checked =
                 note.properties.iter().any(|it| it.name == property.name && it.value == PropertyValue::Checked(true));
-            (!replaces).then(|| {
+            first_key.is_none().then(|| {
                 app.edits.make(Edit::SetValue(note.id, property.id, Some(PropertyValue::Checked(!is_checked))))
             })?;
         }
         (_, Some(property)) if property.kind.has_options() || property.kind.has_several() => {
             choose(app, note.id, property)
         }
-        (Field::Title, _) | (_, Some(_)) => table.editing.set(Some(Editing::Cell(note.id, column.field, replaces))),
+        (Field::Title, _) | (_, Some(_)) => table.editing.set(Some(Editing::Cell(note.id, column.field, first_key))),
         _ => return None,
     }
     Some(())
@@ -77,7 +78,7 @@ pub fn field(table: Table, editing: Editing) -> AnyView {
         Some((line, column)) => _ = table.reveal(line, column),
         None => close(),
     });
-    let replaces = matches!(editing, Editing::Cell(.., true));
+    let replaces = matches!(editing, Editing::Cell(.., Some(_)));
     Effect::new(move || {
         let Some(input) = frame.get().and_then(|frame| frame.query_selector("input").ok()?) else { return };
         let input: HtmlInputElement = input.unchecked_into();
@@ -108,7 +109,7 @@ pub fn field(table: Table, editing: Editing) -> AnyView {
     };
     let input = match editing {
         Editing::Cell(note, Field::Title, _) => title_input(table, Some(note), Vec::new()),
-        Editing::Cell(note, field, _) => typed_input(table, note, &field).into_any(),
+        Editing::Cell(note, field, first_key) => typed_input(table, note, &field, first_key).into_any(),
         Editing::New(key) => title_input(table, None, key),
     };
     // The focus stays with the field when it is the window that has lost it.
@@ -121,52 +122,9 @@ pub fn field(table: Table, editing: Editing) -> AnyView {
     .into_any()
 }
 
-fn typed_input(table: Table, note: NoteId, field: &Field) -> Option<AnyView> {
+fn typed_input(table: Table, note: NoteId, field: &Field, first_key: Option<char>) -> Option<AnyView> {
     let property = table.app.catalog.read_untracked().property_of(field)?.clone();
     let (id, rows) = (property.id, table.app.rows);
     let value = Memo::new(move |_| rows.shown.read().notes.get(&note)?.value(id).cloned());
-    Some(value_input(note, Memo::new(move |_| property.clone()), value, Escape::Discards))
-}
-
-/// Renames a note, or else makes one in the group of this key with each Enter. What is typed outlasts a reload.
-fn title_input(table: Table, note: Option<NoteId>, group: Vec<String>) -> AnyView {
-    let (app, key) = (table.app, format!("title:{}", note.map(|id| id.to_string()).unwrap_or_default()));
-    let old =
-        note.and_then(|id| Some(app.rows.shown.read_untracked().notes.get(&id)?.title.clone())).unwrap_or_default();
-    let first: String = storage::load(&key).unwrap_or_else(|| old.clone());
-    let state = ArcStoredValue::new((first.clone(), old, key, group));
-    let finish = {
-        let state = state.clone();
-        move |keeps: bool| {
-            let (typed, old, key, group) = &mut *state.write_value();
-            let title = std::mem::replace(typed, old.clone()).trim().to_owned();
-            if keeps && title != *old {
-                let edit = note.map_or_else(
-                    || Edit::Create(table.new_note(title.clone(), group)),
-                    |id| Edit::Rename(id, title.clone()),
-                );
-                spawn_local(async move { app.edits.make(edit) });
-            }
-            storage::remove(key);
-        }
-    };
-    let (on_leaving, on_key) = (finish.clone(), finish);
-    on_cleanup(move || on_leaving(true));
-    let press = move |event: ev::KeyboardEvent| {
-        let input = event_target::<HtmlInputElement>(&event);
-        if keyboard::pressed(&event, "Escape") {
-            on_key(false);
-        } else if keyboard::pressed(&event, "Enter") && note.is_none() && !input.value().trim().is_empty() {
-            event.prevent_default();
-            on_key(true);
-            input.set_value("");
-        }
-    };
-    let keep = move |event| {
-        let (typed, _, key, _) = &mut *state.write_value();
-        *typed = event_target_value(&event);
-        storage::save(key, typed);
-    };
-    view! { <input class="value" aria-label=text!(table.title) value=first on:input=keep on:keydown=press /> }
-        .into_any()
+    Some(value_input(note, Memo::new(move |_| property.clone()), value, Escape::Discards, first_key))
 }

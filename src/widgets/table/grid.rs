@@ -15,8 +15,10 @@ use super::{
 use crate::{
     platform::{browser, names::board_name},
     ui::{Each, Viewport},
-    widgets::note_labels::face_key,
 };
+
+/// Drawing a screenful of wide rows at once would hold the page for too long.
+const ROWS_A_FRAME: usize = 10;
 
 pub fn grid(table: Table) -> AnyView {
     let (app, viewport, body) = (table.app, Viewport::default(), NodeRef::<Tbody>::new());
@@ -37,20 +39,30 @@ pub fn grid(table: Table) -> AnyView {
         let others = ahead.chain(range.into_iter().flat_map(|it| it.rows)).filter_map(|at| ids.get(at).copied());
         seen.chain(others).collect()
     }));
+    let (before, next_frame) = (StoredValue::new(Vec::<Drawn>::new()), ArcTrigger::new());
     let drawn = move || {
+        next_frame.track();
         let (lines, columns, shown) = (table.lines.read(), table.columns.get(), app.rows.shown.read());
-        let columns = std::sync::Arc::new(columns);
+        let (columns, mut filled, is_first) = (std::sync::Arc::new(columns), 0, before.read_value().is_empty());
         let line = |at: usize| {
             let line = *lines.get(at)?;
             let row = if let Line::Row(id, _) = line { shown.notes.get(&id) } else { None };
-            Some(Drawn { at, line, note: row.map(|row| shown.summary(row)), columns: columns.clone() })
+            let new = Drawn::new(at, line, row.map(|row| shown.summary(row)), columns.clone());
+            let old = before.with_value(|all| all.iter().find(|old| old.at == at).cloned());
+            filled += usize::from(row.is_some() && old.as_ref().is_none_or(|old| old.key != new.key));
+            Some(match old {
+                _ if filled <= ROWS_A_FRAME || row.is_none() || is_first => new,
+                Some(old) if old.line == line => old,
+                _ => Drawn::new(at, line, None, columns.clone()),
+            })
         };
-        Vec::from_iter(near.get().filter_map(line))
-    };
-    let key = |Drawn { at, line, note, columns }: &Drawn| {
-        let place =
-            |note: &domain::NoteSummary| note.card.as_ref().map(|it| (it.board.clone(), it.column_name.clone()));
-        (*at, *line, note.as_ref().map(|it| (face_key(it), it.updated_at.timestamp() / 60, place(it))), columns.clone())
+        let drawn = Vec::from_iter(near.get().filter_map(line));
+        if filled > ROWS_A_FRAME && !is_first {
+            let next_frame = next_frame.clone();
+            request_animation_frame(move || next_frame.notify());
+        }
+        before.set_value(drawn.clone());
+        drawn
     };
     let spacer = move |lines: fn(std::ops::Range<usize>, usize) -> usize| {
         let height = move || format!("{}px", lines(near.get(), count.get()) as i32 * LINE);
@@ -79,7 +91,7 @@ pub fn grid(table: Table) -> AnyView {
         if let Some((cell, edits)) = pressed.write_value().take().filter(|_| !is_on("a, button, input")) {
             let is_box = table.columns.read_untracked()[cell.1].kind() == Some(PropertyKind::Checkbox);
             if if is_box { is_on(".box") && !event.shift_key() } else { edits } {
-                editor::open(table, false);
+                editor::open(table, None);
             }
         } else if event.shift_key() && is_on("a") {
             event.prevent_default();
@@ -129,7 +141,7 @@ pub fn grid(table: Table) -> AnyView {
                 {headings::head(table)}
                 <tbody node_ref=body on:pointerdown=press on:pointerover=sweep on:click=click>
                     {spacer(|near, _| near.start)}
-                    <Each each=drawn key children=move |line| lines::draw(table, line) />
+                    <Each each=drawn key=|line| line.key children=move |line| lines::draw(table, line) />
                     {spacer(|near, count| count - near.end)}
                 </tbody>
                 <tfoot>

@@ -68,8 +68,8 @@ fn act(table: Table, key: &str, event: &KeyboardEvent) -> Option<()> {
             app.url_state.open_note(Some(*table.ids.read().get(row)?));
             Some(())
         }
-        "Enter" | "F2" | " " => editor::open(table, false).or(Some(())),
-        "Delete" | "Backspace" if !ticked.is_empty() => {
+        "Enter" | "F2" | " " => editor::open(table, None).or(Some(())),
+        "Delete" | "Backspace" if table.ids.read().get(row).is_some_and(|id| ticked.contains(id)) => {
             app.edits.make(Edit::Trash(ticked));
             Some(())
         }
@@ -86,7 +86,7 @@ fn act(table: Table, key: &str, event: &KeyboardEvent) -> Option<()> {
         // The field opens before the key has had its effect, which it then has there.
         _ => {
             event.stop_propagation();
-            editor::open(table, true).map_or(Some(()), |()| None)
+            editor::open(table, key.chars().next()).map_or(Some(()), |()| None)
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The lines of a table: a note's row, a group's heading, the line that adds a note, and the totals.
 
-use std::sync::Arc;
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
 use domain::{Field, NoteSummary, PropertyKind, PropertyValue, replica::Group};
 use leptos::{html::Tr, prelude::*};
@@ -14,12 +17,13 @@ use crate::{
     ui::{Icon, MenuButton, Today},
     widgets::{
         fields::{choice_labels, groups::group_label},
-        note_labels::{date_badge, is_settled, pin_mark, place_label, tag_label},
+        note_labels::{column_label, date_badge, face_key, is_settled, pin_mark, place_label, tag_label},
         note_menu::note_menu,
         selection_bar::select,
     },
 };
 
+#[derive(Clone)]
 pub struct Drawn {
     /// Its index among the lines.
     pub at: usize,
@@ -27,13 +31,30 @@ pub struct Drawn {
     /// Of a row, once that has been fetched.
     pub note: Option<NoteSummary>,
     pub columns: Arc<Vec<Column>>,
+    /// Differs whenever the line would look different.
+    pub key: u64,
+}
+
+impl Drawn {
+    pub fn new(at: usize, line: Line, note: Option<NoteSummary>, columns: Arc<Vec<Column>>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        let look = note.as_ref().map(|it| {
+            (
+                face_key(it),
+                it.updated_at.timestamp() / 60,
+                it.card.as_ref().map(|card| (&card.board, &card.column_name)),
+            )
+        });
+        (at, line, look, &columns).hash(&mut hasher);
+        Self { at, line, note, columns, key: hasher.finish() }
+    }
 }
 
 pub fn cell_id(row: usize, column: usize) -> String {
     format!("cell-{row}-{column}")
 }
 
-pub fn draw(table: Table, Drawn { at, line, note, columns }: Drawn) -> AnyView {
+pub fn draw(table: Table, Drawn { at, line, note, columns, .. }: Drawn) -> AnyView {
     let key = move |group: usize| {
         table.listing.with(|it| Some(it.as_ref()?.groups.get(group)?.key.clone())).unwrap_or_default()
     };
@@ -86,7 +107,7 @@ fn row(table: Table, (at, index): (usize, usize), note: Option<NoteSummary>, col
         let class = (column.kind() == Some(PropertyKind::Number)).then_some("number");
         view! {
             <td id=cell_id(index, at) class=class>
-                {note.as_ref().and_then(|note| content(note, column))}
+                {note.as_ref().and_then(|note| content(table, note, column))}
             </td>
         }
     });
@@ -144,7 +165,7 @@ fn title(Table { app, selection, .. }: Table, note: NoteSummary) -> AnyView {
     .into_any()
 }
 
-fn content(note: &NoteSummary, Column { field, property }: &Column) -> Option<AnyView> {
+fn content(table: Table, note: &NoteSummary, Column { field, property }: &Column) -> Option<AnyView> {
     let labels = |labels: Vec<AnyView>| view! { <span class="labels">{labels}</span> }.into_any();
     let when = |instant| {
         let today = Today::get();
@@ -152,7 +173,10 @@ fn content(note: &NoteSummary, Column { field, property }: &Column) -> Option<An
     };
     let Some(property) = property else {
         return Some(match field {
-            Field::Column => view! { <span class="note-meta">{place_label(note.card.as_ref()?)}</span> }.into_any(),
+            Field::Column => {
+                let label = if table.board.is_some() { column_label } else { place_label };
+                view! { <span class="note-meta">{label(note.card.as_ref()?)}</span> }.into_any()
+            }
             Field::Created => when(note.created_at),
             Field::Updated => when(note.updated_at),
             _ => labels(note.tags.iter().cloned().map(tag_label).collect()),

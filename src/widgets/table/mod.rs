@@ -8,6 +8,7 @@ mod headings;
 mod keys;
 mod lines;
 mod state;
+mod titles;
 
 use domain::{BoardRef, limits};
 use leptos::prelude::*;
@@ -22,6 +23,7 @@ use super::{
 /// The notes of a board, or else of the list, under their filter bar. `tools` go at the end of that.
 pub fn table(board: Option<BoardRef>, selection: Selection, tools: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     let table = Table::new(board, selection);
+    Effect::new(move || untrack(|| titles::resume(table.app)));
     let is_ready = Memo::new(move |_| table.listing.read().is_some());
     let end = move || {
         let (total, url_state) = (table.listing.read().as_ref()?.total, table.app.url_state);

@@ -81,8 +81,8 @@ pub struct Range {
 
 #[derive(Clone, PartialEq, Hash)]
 pub enum Editing {
-    /// The last says whether what is typed replaces what the cell has.
-    Cell(NoteId, Field, bool),
+    /// With the key that begins a new value in the place of the cell's.
+    Cell(NoteId, Field, Option<char>),
     /// The title of a note that is to go into the group with this key.
     New(Vec<String>),
 }
@@ -152,7 +152,8 @@ impl Table {
         let columns = Memo::new(move |_| {
             let (view, catalog, used) = (url_state.view.get(), app.catalog.read(), used.read());
             let view = view.on_board(board, &catalog);
-            let fields = if view.fields.is_empty() { usual_fields(&catalog, &used.1, &view) } else { view.fields };
+            let fields =
+                if view.fields.is_empty() { usual_fields(&catalog, &used.1, board, &view) } else { view.fields };
             let others = fields.into_iter().filter_map(|field| match field {
                 Field::Title | Field::Text | Field::Cover => None,
                 Field::Property(_) => Some(Column { property: Some(catalog.property_of(&field)?.clone()), field }),

@@ -78,6 +78,7 @@ impl Workspace {
         let value = row.value(property.id);
         let number = if let Some(PropertyValue::Number(number)) = value { *number } else { f64::NAN };
         let is_met = match (property.kind, operator) {
+            (PropertyKind::Relation, _) => return None,
             (_, IsSet | IsEmpty) => return Some(value.is_some() == (operator == IsSet)),
             (PropertyKind::Select | PropertyKind::MultiSelect, Is | IsNot | Contains) => match value {
                 Some(PropertyValue::Choices(all)) => all.iter().any(|choice| same_name(choice, wanted)),

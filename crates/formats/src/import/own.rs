@@ -83,7 +83,15 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
         builder.records.boards.extend(owner.map(|owner| ImportedBoard { owner, was_workspace_board, columns }));
     }
     for SavedView { name, board, query, .. } in manifest.views {
-        let view = View::from_query(&query);
+        let mut view = View::from_query(&query);
+        // A related note gets another id, so its filter goes by its title.
+        for condition in &mut view.filters.conditions {
+            if let domain::Condition::Property { value, .. } = condition
+                && let Some(note) = value.parse().ok().and_then(|id| known(&id))
+            {
+                value.clone_from(&builder.records.notes[note].title);
+            }
+        }
         let board = board.map(|board| board.note().map_or(stand_in, |id| known(&id)));
         let under = view.filters.under().as_ref().map(known);
         if board != Some(None) && under != Some(None) {

@@ -21,6 +21,9 @@ impl Store {
         for edit in edits {
             match edit {
                 Edit::SetValue(note, property, value) => _ = values.entry(property).or_default().insert(note, value),
+                Edit::SetChoice { note, property, choice, chosen } => {
+                    change.set_choice(note, property, &choice, chosen).await?
+                }
                 Edit::Create(note) => _ = change.create_note(note.into()).await?,
                 Edit::Rename(id, title) => {
                     change.update_notes(&[id], &NoteEdit { title: Some(title), ..NoteEdit::default() }).await?;

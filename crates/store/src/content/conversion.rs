@@ -49,6 +49,8 @@ impl Change<'_> {
         match (target.id == source.id, rest.is_empty()) {
             (true, true) => {}
             (true, false) => {
+                views::follow_rename(self, |it| it.show_beside(&source.name, &outcome.kept_in, views::same_name))
+                    .await?;
                 let keeper = Property { id: PropertyId::random(), name: outcome.kept_in.clone(), ..source };
                 properties::put(self, keeper.id, None, Some(&keeper)).await?;
                 property_values::put_many(self, keeper.id, some(rest)).await?;
@@ -80,7 +82,7 @@ async fn plan(
         None if kind.has_options() => (Property { kind, ..source.clone() }, HashMap::new()),
         None => (Property::new(source.id, &source.name, kind, Vec::new()), HashMap::new()),
     };
-    let held = property_values::all(change, property).await?;
+    let mut held = property_values::all(change, property).await?;
     let notes = query!(
         r#"select id as "id: NoteId", title, out_of_sight, trashed_at is not null as "trashed!" from notes
            where workspace_id = $1 and ($2 or id = any($3))"#,
@@ -89,6 +91,8 @@ async fn plan(
         &Vec::from_iter(held.iter().map(|(note, _)| *note)) as _,
     );
     let notes: HashMap<_, _> = notes.fetch_all(change.db()).await?.into_iter().map(|note| (note.id, note)).collect();
+    // Options are not hidden from AI, so a hidden note gets only those that the others bring.
+    held.sort_by_key(|(note, _)| notes[note].out_of_sight);
     let is_seen = |id: &NoteId| !(actor.is_ai() && notes[id].out_of_sight);
     let mut by_title = HashMap::new();
     for note in notes.values().filter(|note| !note.trashed && is_seen(&note.id)) {
@@ -106,7 +110,7 @@ async fn plan(
         let (new, left) = convert(&old, (source.kind, &target), &reader, &words);
         let new = new.and_then(|new| joined(new, present.remove(&note))).filter(|new| {
             let lacking = target.lacks(new).len();
-            lacking == 0 || (is_seen(&note) && target.options.len() + lacking <= limits::PROPERTIES)
+            lacking == 0 || (!notes[&note].out_of_sight && target.options.len() + lacking <= limits::PROPERTIES)
         });
         let left = if new.is_some() { left } else { Some(old) };
         if let Some(new) = new {

@@ -1,13 +1,15 @@
 //! Copying a note, with its tags, property values and files, and if asked with all that is inside it.
 
-use domain::{BoardRef, ColumnId, Limited, NoteId, Result, Slot, limits};
+use domain::{BoardRef, ColumnId, Limited, NoteId, Result, SavedView, Slot, ViewId, limits};
 use sqlx::{query, query_scalar};
 
 use crate::{
     change::{Change, ColumnRow},
+    read::all_views,
     rows::{
         boards, columns,
         new_notes::{self, NewNote},
+        relations, views,
     },
 };
 
@@ -27,11 +29,12 @@ impl Change<'_> {
                 .await?;
 
         let mut outer = Vec::from_iter(with_board.then_some((id, root, original.has_board)));
-        let mut copied = 1;
+        let mut copies = vec![(id, root)];
         while let Some((from, to, has_board)) = outer.pop() {
             let mut places = vec![(None, NewNote { parent: Some(to), ..NewNote::default() })];
             if has_board {
                 boards::give_board(self, to).await?;
+                copy_fields(self, from, to).await?;
             }
             for (source, row) in columns::of_board(self, BoardRef::Note(from)).await? {
                 let column = ColumnId::random();
@@ -49,16 +52,27 @@ impl Change<'_> {
                     source.is_none().then_some(from) as _,
                 );
                 let notes = notes.fetch_all(self.db()).await?;
-                copied += notes.len();
-                Limited::Items.check(copied, limits::COPIED_NOTES)?;
+                Limited::Items.check(copies.len() + notes.len(), limits::COPIED_NOTES)?;
                 for note in notes {
                     let new = copy(self, note.id, NewNote { title: note.title, ..place.clone() }).await?;
                     outer.push((note.id, new, note.has_board));
+                    copies.push((note.id, new));
                 }
             }
         }
+        relations::redirect(self, &copies).await?;
         Ok(root)
     }
+}
+
+async fn copy_fields(change: &mut Change<'_>, from: NoteId, to: NoteId) -> Result<()> {
+    let actor = change.actor;
+    let mut all = all_views(change.db(), actor).await?.into_iter().map(|(view, _)| view);
+    let Some(own) = all.find(|view| view.name.is_empty() && view.board == Some(BoardRef::Note(from))) else {
+        return Ok(());
+    };
+    let copy = SavedView { id: ViewId::random(), board: Some(BoardRef::Note(to)), ..own };
+    views::put(change, copy.id, None, Some(&copy)).await
 }
 
 async fn copy(change: &mut Change<'_>, original: NoteId, new: NewNote) -> Result<NoteId> {

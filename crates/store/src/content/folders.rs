@@ -19,15 +19,19 @@ impl Change<'_> {
     pub async fn folders_to_tree(&mut self, id: PropertyId) -> Result<usize> {
         self.actor.must_be_person()?;
         let property = properties::find(self, id).await?.ok_or(Error::NotFound)?;
-        let top = query!(
-            r#"select id as "id: NoteId", title, (select text from property_values where note_id = id and property_id = $2) as path
-               from notes where workspace_id = $1 and parent_id is null and column_id is null and trashed_at is null
-               order by created_at desc, id"#,
+        let notes = query!(
+            r#"select id as "id: NoteId", title, parent_id as "parent: NoteId",
+                      (select text from property_values where note_id = id and property_id = $2) as path
+               from notes where workspace_id = $1 and column_id is null and trashed_at is null order by created_at desc, id"#,
             self.workspace(),
             id.as_str(),
         );
-        let (mut folders, mut contents) = (HashMap::new(), BTreeMap::<_, Vec<_>>::new());
-        for note in top.fetch_all(self.db()).await? {
+        let (mut folders, mut nested, mut contents) = (HashMap::new(), HashMap::new(), BTreeMap::<_, Vec<_>>::new());
+        for note in notes.fetch_all(self.db()).await? {
+            if note.parent.is_some() {
+                nested.insert((note.parent, text::name_key(&note.title)), note.id);
+                continue;
+            }
             let path = parts(note.path.as_deref().unwrap_or_default());
             folders.insert(keys(&[&path[..], &[note.title]].concat()), note.id);
             contents.entry(path).or_default().push(note.id);
@@ -37,11 +41,14 @@ impl Change<'_> {
             let mut parent = None;
             for (depth, title) in path.iter().enumerate() {
                 let key = keys(&path[..=depth]);
-                if !folders.contains_key(&key) {
-                    let folder = NewNote { title: title.clone(), parent, ..NewNote::default() };
-                    folders.insert(key.clone(), new_notes::create(self, folder).await?);
-                }
-                parent = Some(folders[&key]);
+                let folder = match folders.get(&key).or(nested.get(&(parent, text::name_key(title)))) {
+                    Some(folder) => *folder,
+                    None => {
+                        new_notes::create(self, NewNote { title: title.clone(), parent, ..NewNote::default() }).await?
+                    }
+                };
+                folders.insert(key, folder);
+                parent = Some(folder);
             }
             tree::set_parent(self, notes, parent).await?;
         }

@@ -177,6 +177,7 @@ impl<'a> Filters<'a> {
             || mistake(format!("{name} is compared with {}, not {}.", property.kind.describe(), json!(value)));
         let number = || value.parse::<f64>().ok().filter(|number| number.is_finite()).ok_or_else(bad_value);
         let comparison = match (property.kind, op) {
+            (Relation, IsEmpty | IsSet) => return Ok((Comparison::IsRelated, op == IsEmpty)),
             (_, IsEmpty | IsSet) => return Ok((Comparison::IsSet, op == IsEmpty)),
             _ if value.is_empty() => return Err(mistake(format!("The filter on {name} needs a `value`."))),
             (Text | Url, Is | IsNot) | (Person | Relation, Is | IsNot | Contains) => Comparison::Is(value.to_owned()),

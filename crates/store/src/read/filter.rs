@@ -44,6 +44,8 @@ pub struct PropertyTest {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Comparison {
     IsSet,
+    /// A relation has a note that the actor is shown.
+    IsRelated,
     IsChecked,
     /// The text, or one of the choices.
     Is(String),
@@ -108,7 +110,7 @@ impl NoteFilter {
                 .push_bind(finished)
                 .push(")");
         }
-        self.properties.iter().for_each(|test| test.push(query));
+        self.properties.iter().for_each(|test| test.push(query, actor));
         for assignee in &self.assignees {
             query.push(if assignee.is_some() { " and exists" } else { " and not exists" });
             query.push(" (select from property_values join properties p on p.id = property_id");
@@ -143,11 +145,16 @@ impl NoteFilter {
 }
 
 impl PropertyTest {
-    fn push(&self, query: &mut Query) {
+    fn push(&self, query: &mut Query, actor: &Actor) {
         query.push(if self.negated { " and not exists" } else { " and exists" });
         query.push(" (select from property_values v where note_id = n.id and property_id = ").push_bind(self.property);
         match &self.comparison {
             Comparison::IsSet => query,
+            Comparison::IsRelated => query
+                .push(
+                    " and exists (select from notes other where other.id = any(v.choices) and other.trashed_at is null",
+                )
+                .push(if actor.is_ai() { " and not other.out_of_sight)" } else { ")" }),
             Comparison::IsChecked => query.push(" and v.checked"),
             Comparison::Is(value) => query.push(" and ").push_bind(text::fold(value)).push(" = any(v.folded)"),
             Comparison::Contains(value) => query

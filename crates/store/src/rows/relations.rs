@@ -31,6 +31,40 @@ pub(crate) async fn checked(
     Ok((!ids.is_empty()).then(|| PropertyValue::Choices(ids.iter().map(ToString::to_string).collect())))
 }
 
+/// Has new copies, each given after its original, relate to each other as their originals do.
+pub(crate) async fn redirect(change: &mut Change<'_>, copies: &[(NoteId, NoteId)]) -> Result<()> {
+    let (originals, copies): (Vec<_>, Vec<_>) = copies.iter().copied().unzip();
+    query!(
+        "update property_values v set (choices, folded) = (
+             select ids, ids from (
+                 select array_agg(coalesce(($2::text[])[array_position($1::text[], id)], id) order by place)
+                 from unnest(choices) with ordinality chosen (id, place)
+             ) redirected (ids)
+         )
+         where note_id = any($2) and choices && $1 and (select kind from properties where id = property_id) = 'relation'",
+        &originals as _,
+        &copies as _,
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}
+
+/// Takes the notes that have been deleted for good out of earlier values.
+pub(crate) async fn drop_deleted(
+    change: &mut Change<'_>,
+    values: &mut [(NoteId, Option<PropertyValue>)],
+) -> Result<()> {
+    let named: Vec<_> = values.iter().flat_map(|(_, value)| value.iter().flat_map(PropertyValue::items)).collect();
+    let found = query_scalar!("select id from notes where id = any($1)", &named).fetch_all(change.db()).await?;
+    let found = HashSet::<_>::from_iter(found);
+    for (_, value) in values {
+        let left: Vec<_> = value.iter().flat_map(PropertyValue::items).filter(|id| found.contains(id)).collect();
+        *value = (!left.is_empty()).then_some(PropertyValue::Choices(left));
+    }
+    Ok(())
+}
+
 /// Takes notes that are about to be deleted for good out of every relation.
 pub(crate) async fn forget(change: &mut Change<'_>, doomed: &[NoteId]) -> Result<()> {
     let changed = query!(

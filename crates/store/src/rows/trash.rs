@@ -32,6 +32,24 @@ pub(crate) async fn trash(change: &mut Change<'_>, ids: &[NoteId]) -> Result<usi
     Ok(gone.iter().filter(|note| !(note.out_of_sight && change.for_ai)).count())
 }
 
+/// Takes back a restore. Those that went to the trash with their parent or board are to come back with it.
+pub(crate) async fn put_back(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
+    trash(change, ids).await?;
+    query!(
+        "update notes n set trashed_along = true where id = any($1) and not trashed_along and exists (
+             select from notes around
+             join change_entries its on its.subject_id = around.id and its.field = 'trashed' and its.after = 'true'
+             join change_entries own on own.subject_id = n.id and own.number = its.number and own.field = 'trashed'
+             where around.id = coalesce(n.parent_id, (select board_note_id from columns where id = n.column_id))
+               and around.trashed_at is not null
+         )",
+        ids as _,
+    )
+    .execute(change.db())
+    .await?;
+    Ok(())
+}
+
 /// Restores notes with those that went along with them. Call [`leave_trashed_boards`] once every note is back.
 pub(crate) async fn restore(change: &mut Change<'_>, ids: &[NoteId]) -> Result<()> {
     let family = [ids, &descendants(change, ids, true).await?].concat();

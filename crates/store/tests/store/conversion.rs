@@ -1,7 +1,7 @@
 //! Changing a property's type, merging two, and relations.
 
 use domain::{Conversion, Numerals, PropertyEdit, PropertyId, PropertyKind as Kind, PropertyValue as Value, Role};
-use sidelong_store::{Actor, NewNote, NoteFilter, Page, Sort, Surface, testing::Fixture};
+use sidelong_store::{Actor, Comparison, NewNote, NoteFilter, Page, PropertyTest, Sort, Surface, testing::Fixture};
 use sqlx::PgPool;
 
 /// A property, and a note titled by its number for each value.
@@ -176,4 +176,40 @@ async fn a_relation_shows_from_both_ends_and_never_gives_away_a_hidden_note(pool
     it.store.trash_notes(&it.actor, &[secret]).await.unwrap();
     it.store.empty_trash(&it.actor).await.unwrap();
     assert_eq!(it.store.note_rows(&it.actor, &[note]).await.unwrap()[0].values, []);
+}
+
+#[sqlx::test(migrations = false)]
+async fn the_text_of_a_hidden_note_becomes_no_option(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let state = filled(&it, "State", Kind::Text, texts(&["secret", "open", "open"])).await;
+    for title in ["0", "1"] {
+        let note = it.store.notes_titled(&it.actor, title).await.unwrap()[0].id;
+        it.store.hide_notes(&it.actor, &[note], true).await.unwrap();
+    }
+    it.store.convert_property(&it.actor, to(state, Kind::Select)).await.unwrap();
+    assert_eq!(values(&it, &it.actor).await, ["State (2)=secret", "State=open", "State=open"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_relation_follows_a_copy_and_forgets_a_note_that_is_gone(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let needs = it.store.create_property(&it.actor, "Needs", Kind::Relation, &[]).await.unwrap().value;
+    let plan = it.note("Plan", "", &[]).await;
+    let part = it.create(NewNote { title: "Part".into(), parent: Some(plan), ..NewNote::default() }).await;
+    it.store.set_property(&it.actor, part, needs, Some(Value::Choices(vec![plan.to_string()]))).await.unwrap();
+    let copy = it.store.duplicate_note(&it.actor, plan, "Copy", true).await.unwrap().value;
+    let mut both = values(&it, &it.actor).await;
+    both.sort();
+    assert_eq!(both, ["Needs=Copy", "Needs=Plan"]);
+
+    it.store.set_property(&it.actor, part, needs, Some(Value::Choices(vec![copy.to_string()]))).await.unwrap();
+    it.store.trash_notes(&it.actor, &[copy]).await.unwrap();
+    let test = PropertyTest { property: needs, comparison: Comparison::IsRelated, negated: false };
+    let filter = NoteFilter { properties: vec![test], ..NoteFilter::default() };
+    assert_eq!(it.store.list_notes(&it.actor, &filter, Page::latest(0)).await.unwrap().total, 0);
+    let cleared = it.store.set_property(&it.actor, part, needs, None).await.unwrap().change;
+    it.store.delete_notes(&it.actor, &[copy]).await.unwrap();
+    it.store.undo(&it.actor, &[cleared]).await.unwrap();
+    it.store.set_choice(&it.actor, part, needs, plan.as_str(), true).await.unwrap();
+    assert_eq!(values(&it, &it.actor).await, ["Needs=Plan"]);
 }

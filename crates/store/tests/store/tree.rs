@@ -185,3 +185,27 @@ async fn the_tree_comes_level_by_level_and_favourites_are_one_persons(pool: PgPo
     }
     assert_eq!(it.store.tree_levels(&stranger, &[(Some(top), true)]).await.unwrap(), []);
 }
+
+#[sqlx::test(migrations = false)]
+async fn an_undone_restore_comes_back_with_its_parent(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let top = it.note("A", "", &[]).await;
+    let middle = child(&it, "B", top).await;
+    child(&it, "C", middle).await;
+    it.store.trash_notes(&it.actor, &[top]).await.unwrap();
+    let restored = it.store.restore_notes(&it.actor, &[middle]).await.unwrap().change;
+    it.store.undo(&it.actor, &[restored]).await.unwrap();
+    it.store.restore_notes(&it.actor, &[top]).await.unwrap();
+    assert_eq!(paths(&it).await, ["A/B", "A/B/C"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_path_finds_the_folders_that_the_tree_has(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    child(&it, "2026", it.note("Trips", "", &[]).await).await;
+    let folder = it.store.create_property(&it.actor, "Folder", PropertyKind::Text, &[]).await.unwrap().value;
+    let values = vec![(folder, PropertyValue::Text("Trips/2026".into()))];
+    it.create(NewNote { title: "Lima".into(), values, ..NewNote::default() }).await;
+    it.store.folders_to_tree(&it.actor, folder).await.unwrap();
+    assert_eq!(paths(&it).await, ["Trips/2026", "Trips/2026/Lima"]);
+}

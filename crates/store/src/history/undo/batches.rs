@@ -60,7 +60,7 @@ pub async fn revert(change: &mut Change<'_>, batch: &[&Entry], siblings: &Siblin
     let reached: Vec<_> = ids.iter().copied().filter(|id| found.contains(id)).collect();
     let all = |()| Refused::new();
     let refused = match kind {
-        Kind::Trashed(true) => trash::trash(change, &reached).await.map(drop).map(all),
+        Kind::Trashed(true) => trash::put_back(change, &reached).await.map(all),
         Kind::Trashed(false) => notes::restore(change, &reached).await,
         Kind::Hidden(hidden) => rows::notes::set_hidden(change, &reached, hidden).await.map(all),
         Kind::Archived(archived) => rows::notes::set_archived(change, &reached, archived).await.map(drop).map(all),

@@ -62,8 +62,10 @@ pub async fn revert_values(
         [before.as_ref(), after.as_ref()].contains(&now.get(note)) && before.as_ref().is_none_or(|it| kind.holds(it))
     });
     let mut values: Vec<_> = unchanged.into_iter().map(|(note, diff)| (note, diff.before.clone())).collect();
-    if kind == PropertyKind::Person {
-        assignees::drop_former_members(change, &mut values).await?;
+    match kind {
+        PropertyKind::Person => assignees::drop_former_members(change, &mut values).await?,
+        PropertyKind::Relation => crate::rows::relations::drop_deleted(change, &mut values).await?,
+        _ => {}
     }
     property_values::put_many(change, property, values).await?;
     Ok(changed.into_iter().map(|(note, _)| (note, Error::Conflict)).collect())
