@@ -137,3 +137,10 @@ export async function latestShare(): Promise<(Share & { id: number }) | undefine
 export const hasShare = async (id: number): Promise<boolean> => (await (await database()).count("shares", id)) > 0;
 
 export const removeShare = async (id: number): Promise<void> => (await database()).delete("shares", id);
+
+/** Subscribes this browser to push messages from the server that has this key. Returns where and how to send them, as JSON. */
+export async function subscribe(applicationServerKey: string): Promise<string> {
+  const { pushManager } = (await navigator.serviceWorker.getRegistration())!;
+  const { endpoint, keys } = (await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey })).toJSON();
+  return JSON.stringify({ endpoint, ...keys });
+}

@@ -1,4 +1,4 @@
-// Serves the app when the network does not, and takes what other apps share. It is the same for every build: pages fill
+// Serves the app when the network does not, takes what other apps share, and shows push messages. It is the same for every build: pages fill
 // the caches that it reads.
 
 import { database, SHELL, SHELL_CACHE } from "./database";
@@ -10,9 +10,17 @@ interface FetchEvent extends Event {
   waitUntil(work: Promise<unknown>): void;
 }
 
-const worker = self as unknown as { skipWaiting(): Promise<void>; clients: { claim(): Promise<void> } };
+interface PushEvent extends FetchEvent {
+  data: { json(): { title: string; body: string; path: string } };
+  notification: Notification;
+}
+const worker = self as unknown as {
+  skipWaiting(): Promise<void>;
+  clients: { claim(): Promise<void>; openWindow(url: string): Promise<unknown> };
+  registration: ServiceWorkerRegistration;
+};
 
-const PAGES = /^\/(board(\/\w+)?|notes|trash|activity|organise|inbox|workspace|settings|admin)?$/;
+const PAGES = /^\/(board(\/\w+)?|today|notes|trash|activity|organise|inbox|workspace|settings|admin)?$/;
 const PATIENCE_MILLIS = 5_000;
 const LONGEST_TITLE = 200;
 
@@ -28,6 +36,17 @@ addEventListener("fetch", (untyped) => {
   else if (request.destination === "image" && pathname.startsWith("/files/"))
     event.respondWith(picture(request, pathname));
   else if (request.mode === "navigate" && PAGES.test(pathname)) event.respondWith(page(request, pathname));
+});
+
+addEventListener("push", (untyped) => {
+  const event = untyped as PushEvent;
+  const { title, body, path } = event.data.json();
+  event.waitUntil(worker.registration.showNotification(title, { body, data: path }));
+});
+addEventListener("notificationclick", (untyped) => {
+  const event = untyped as PushEvent;
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.data as string));
 });
 
 async function file(request: Request, path: string): Promise<Response> {

@@ -1,6 +1,6 @@
 // Somebody moves in with real files, and organises them. Each screen is attached to the report, and passes axe.
 
-import { check } from "./support/axe";
+import { look } from "./support/axe";
 import { sample } from "./support/samples";
 import { Grid, importPath } from "./support/table";
 import { expect, test } from "./support/test";
@@ -13,18 +13,6 @@ test("a vault, a Trello board and a sheet of 300 cards are planned, edited and a
   server,
 }, info) => {
   test.slow();
-  const look = async (name: string) => {
-    for (const [colorScheme, width, height] of [
-      ["dark", 1440, 900],
-      ["light", 390, 844],
-      ["light", 1440, 900],
-    ] as const) {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height });
-      await check(page, `${name}, ${colorScheme}, ${width} px`);
-      await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}-${width}.png`) });
-    }
-  };
   importPath(server, sample("obsidian-vault"));
   const trello = importPath(server, sample("trello/kanban-template.json"));
   await app.visit(importPath(server, sample("workbench/cards.csv")));
@@ -45,7 +33,7 @@ test("a vault, a Trello board and a sheet of 300 cards are planned, edited and a
   const cell = (lane: string, name: string) => app.column(lane).getByRole("group", { name, exact: true });
   await cell("High", "Backlog").getByRole("link").first().dragTo(cell("Urgent", "In Progress"), { steps: 5 });
   await expect(cell("Urgent", "In Progress").getByRole("link")).toHaveText(/Urgent/);
-  await look("lanes");
+  await look(page, info, "lanes");
 
   await page.getByRole("treeitem", { name: "References" }).click();
   await app.filter("categories", "is", "Books");
@@ -56,12 +44,12 @@ test("a vault, a Trello board and a sheet of 300 cards are planned, edited and a
   await page.keyboard.press("Shift+ArrowDown");
   await table.paste("6");
   await expect(await table.column("rating")).toHaveText(["6", "6"]);
-  await look("table");
+  await look(page, info, "table");
   await app.open("Out of Control");
-  await look("note");
+  await look(page, info, "note");
 
   await app.visit(trello);
   await app.columnMenu("Done 🎉", "Archive its cards");
   await expect(app.titles("Done 🎉")).toHaveCount(0);
-  await look("archived");
+  await look(page, info, "archived");
 });

@@ -148,7 +148,7 @@ test("the doctor says what is wrong, and how to fix it", async ({ server, provid
   const well = await doctor({ SIDELONG_LLM_MODEL: "small" });
   expect([well.status, verdicts(well.output)]).toEqual([
     0,
-    ["ok", expect.stringMatching(/ok|warning/), "ok", "ok", "ok"],
+    ["ok", expect.stringMatching(/ok|warning/), "ok", "ok", "ok", "ok"],
   ]);
   expect((await doctor({})).output).toMatch(/does not list scripted\n.*It lists: .*small/);
 
@@ -161,7 +161,7 @@ test("the doctor says what is wrong, and how to fix it", async ({ server, provid
   });
   expect([ill.status, verdicts(ill.output)?.slice(2), provider.requests]).toEqual([
     1,
-    ["problem", "problem", "problem"],
+    ["problem", "ok", "problem", "problem"],
     [],
   ]);
   for (const fix of ["sidelong serve", "SIDELONG_LLM_BASE_URL", "HF_ENDPOINT"]) expect(ill.output).toContain(fix);

@@ -107,11 +107,12 @@ for (const era of ERAS) {
       { name: "Shipped", finished: true },
     ];
     expect((await mcp.call("list_boards")).boards).toMatchObject([{ id: "workspace" }, { id, columns }]);
-    await expect(page.locator(".sidebar")).toContainText("Cache it");
+    const board = page.locator(".sidebar a:not(.sidebar-notes a)", { hasText: "Cache it" });
+    await expect(board).toHaveCount(1);
     await mcp.call("delete_board", { board: "Cache it" });
     await mcp.call("delete_tag", { tag: "speed" });
     await mcp.call("delete_property", { property: "Size" });
-    await expect(page.locator(".sidebar")).not.toContainText("Cache it");
+    await expect(board).toHaveCount(0);
     await expect(app.column("QA")).not.toContainText(/speed|Medium/);
 
     expect([...mcp.called].sort()).toEqual(offered.sort());

@@ -18,7 +18,9 @@ test("30 cards get an owner, a date and a priority with seven keys each", async 
     { name: "Due", op: "is", value: "tomorrow" },
     { name: "Priority", op: "is_set" },
   ];
-  expect(await mcp.call("list_notes", { assignee: "me", properties })).toMatchObject({ total: 30 });
+  expect(await mcp.call("list_notes", { assignee: "me", properties, time_zone: "Europe/Paris" })).toMatchObject({
+    total: 30,
+  });
   const high = [{ name: "Priority", op: "is", value: "High" }];
   expect(await mcp.call("list_notes", { properties: high })).toMatchObject({ total: 8 });
 });

@@ -166,6 +166,14 @@ need_nginx() {
   apt_install nginx-light || fail "The tests need nginx. On Debian: sudo apt install nginx-light"
 }
 
+need_mailpit() {
+  export SIDELONG_MAILPIT
+  for SIDELONG_MAILPIT in mailpit "$CACHE/mailpit/bin/mailpit"; do
+    works "$SIDELONG_MAILPIT" --help && return
+  done
+  conda_install mailpit mailpit || fail "The tests need Mailpit, which conda-forge has."
+}
+
 # Leaves SIDELONG_CHROMIUM unset only when Playwright has fetched a browser of its own.
 need_browser() {
   local name

@@ -2,14 +2,14 @@
 
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{capture, lazy_pages, renames, screen_sharing};
+use super::{capture, lazy_pages, locale, renames, screen_sharing};
 use crate::{
     pages::inbox,
     panels::{import::DropZone, note},
     platform::url_state::UrlState,
     sync::{device_copy, live::Live, outbox::Outbox, socket, typed_values::TypedValues},
     ui::{OverlayHost, ToastList},
-    widgets::app_state::AppState,
+    widgets::{app_state::AppState, quick_add::QUICK_ADD},
 };
 
 /// Where in the frame.
@@ -40,8 +40,10 @@ fn start_background_work() {
     renames::keep_view_in_step(app.url_state);
     screen_sharing::keep_reporting();
     inbox::read_on_opening();
+    locale::report();
     capture::take_launch();
     spawn_local(async {
+        QUICK_ADD.load().await;
         note::PANEL.load().await;
         lazy_pages::fetch_ahead().await;
     });

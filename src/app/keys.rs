@@ -4,8 +4,8 @@ use leptos::ev;
 
 use super::{palette::open_palette, shortcuts};
 use crate::{
-    platform::{browser, keyboard},
-    widgets::{app_state::AppState, new_note::new_note, page_header::Layout},
+    platform::{browser, keyboard, session},
+    widgets::{app_state::AppState, daily_note, new_note::new_note, page_header::Layout, quick_add},
 };
 
 pub fn listen_for_keys(layout: Layout) {
@@ -35,6 +35,8 @@ pub fn listen_for_keys(layout: Layout) {
             },
             Some("n") => new_note(app),
             Some("c") if browser::find(".board").is_none() => new_note(app),
+            Some("q") if session::may_write() => lazily!(quick_add::open_dialog(app: AppState)),
+            Some("w") => lazily!(daily_note::open_today(app: AppState)),
             Some("a") => layout.open_chat(),
             _ => return,
         }

@@ -13,6 +13,7 @@ use crate::{
         organise::OrganisePage,
         public_link::PublicLinkPage,
         settings::SettingsPage,
+        today::TodayPage,
         workspace::WorkspacePage,
     },
     platform::lazy::Lazy,
@@ -24,6 +25,7 @@ type Pages = fn(&str) -> AnyView;
 
 lazy! {
     static LISTS in everyday: Pages = |name| match name {
+        "today" => TodayPage().into_any(),
         "trash" => TrashPage().into_any(),
         _ => NotesPage().into_any(),
     };
@@ -56,7 +58,7 @@ lazy! {
 /// The code of the page whose path begins with this part.
 pub fn code_of(name: &str) -> Option<&'static Lazy<Pages>> {
     match name {
-        "notes" | "trash" => Some(&LISTS),
+        "today" | "notes" | "trash" => Some(&LISTS),
         "activity" | "organise" | "inbox" | "workspace" | "admin" | "settings" => Some(&SETTINGS),
         "login" | "setup" | "signup" | "join" | "reset" | "sso" | "shared" | "oauth" => Some(&ENTRANCES),
         _ => None,

@@ -5,6 +5,7 @@ mod extras;
 mod favourites;
 mod keys;
 mod lazy_pages;
+mod locale;
 mod palette;
 mod renames;
 mod routes;

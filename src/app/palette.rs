@@ -11,11 +11,12 @@ use crate::{
     ui::{Icon, Item, matching},
     widgets::{
         app_state::AppState,
-        assignees,
+        assignees, daily_note,
         new_note::{create_titled, new_note},
         note_menu::{new_board, note_items},
         note_suggestions::on_device,
         page_header::Layout,
+        quick_add, templates,
     },
 };
 
@@ -89,6 +90,7 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
     items.extend(click(text!(board.add_card), ".column .composer .quiet").map(|item| item.icon(Icon::Plus).hint("C")));
     items.push(Item::new(text!(commands.ask), move || layout.open_chat()).icon(Icon::Eye).hint("A"));
     items.extend([
+        place(text!(date.today), Icon::Sun, "/today".into()),
         place(text!(board.workspace), Icon::Board, BoardRef::Workspace.path()),
         place(text!(nav.notes), Icon::Note, "/notes".into()),
         place(text!(nav.organise), Icon::Tag, "/organise".into()),
@@ -100,6 +102,13 @@ fn commands(app: AppState, layout: Layout) -> Vec<Item> {
         place(text!(nav.settings), Icon::Settings, "/settings".into()),
     ]);
     items.extend(may_write().then(|| Item::new(text!(board.new), move || new_board(app)).icon(Icon::Plus)));
+    if may_write() {
+        items.extend([
+            Item::new(text!(quick.title), move || quick_add::open_dialog(app)).icon(Icon::Plus).hint("Q"),
+            Item::new(text!(daily.title), move || daily_note::open_today(app)).icon(Icon::Compose).hint("W"),
+            Item::new(text!(template.new), move || templates::new_from_template(app)).icon(Icon::Copy),
+        ]);
+    }
     items.extend(catalog.named_views().map(|view| place(view.name.clone(), Icon::Bookmark, view.url())));
     items.extend(
         catalog.boards.iter().skip(1).map(|board| place(board_name(&board.link), Icon::Board, board.link.id.path())),

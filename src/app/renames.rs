@@ -1,8 +1,8 @@
 //! The address names tags, columns and properties. When anybody renames one, the open view follows.
 
 use crate::sync::replica::Rows;
-use domain::replica::Catalog;
 use domain::replica::same_name;
+use domain::{Lower, replica::Catalog};
 use std::collections::BTreeSet;
 
 use domain::View;
@@ -65,7 +65,7 @@ fn follow(view: &mut View, before: &Catalog, now: &Catalog, path: &str) {
 fn has_clash(catalog: &Catalog) -> bool {
     fn repeats<'a>(mut names: impl Iterator<Item = &'a String>) -> bool {
         let mut seen = BTreeSet::new();
-        names.any(|name| !seen.insert(name.to_lowercase()))
+        names.any(|name| !seen.insert(name.lower()))
     }
     repeats(catalog.properties.iter().map(|property| &property.name))
         || catalog.boards.iter().any(|board| repeats(board.columns.iter().map(|column| &column.name)))

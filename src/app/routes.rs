@@ -33,6 +33,7 @@ pub fn App() -> impl IntoView {
                 <ParentRoute path=path!("") view=Shell ssr=SsrMode::Async>
                     <Route path=path!("/board") view=BoardPage />
                     <Route path=path!("/board/:id") view=BoardPage />
+                    <Route path=path!("/today") view=page("today") />
                     <Route path=path!("/notes") view=page("notes") />
                     <Route path=path!("/trash") view=page("trash") />
                     <Route path=path!("/activity") view=page("activity") />

@@ -48,7 +48,13 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
     };
     let has_people = Memo::new(move |_| data.read().has_people());
     let inbox = Memo::new(move |_| {
-        app.rows.personal.with(|own| (has_people.get() || own.workspaces.len() > 1).then_some(own.unread.len()))
+        app.rows.personal.with(|own| {
+            (has_people.get()
+                || own.workspaces.len() > 1
+                || !own.unread.is_empty()
+                || *app.url_state.path.read() == "/inbox")
+                .then_some(own.unread.len())
+        })
     });
     let unread = |count| {
         (count > 0).then(|| {
@@ -69,6 +75,7 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
         </button>
         {move || inbox.get().map(|count| link("/inbox".to_owned(), Icon::Inbox, text!(inbox.title), unread(count)))}
         {move || has_people.get().then(|| link(my_cards(), Icon::Person, text!(team.my_cards), None))}
+        {link("/today".to_owned(), Icon::Sun, text!(date.today), None)}
         {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
         {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
         {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}

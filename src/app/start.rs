@@ -34,7 +34,7 @@ pub async fn start() -> Option<()> {
         code.demand().await?;
     }
     let view = domain::View::at(&location().pathname().ok()?, &location().search().ok()?);
-    if view.table || view.group.is_some() {
+    if view.table || view.calendar.is_some() || view.group.is_some() {
         board::LAYOUTS.demand().await?;
     }
     let mut seed = data("script#seed").and_then(|json| serde_json::from_slice::<Seed>(json.as_bytes()).ok());

@@ -1,4 +1,4 @@
-//! The settings that say how people reach the server, and how they may sign in.
+//! The settings that say how people reach the server, how they may sign in, and how it reaches them.
 
 use std::net::IpAddr;
 
@@ -29,6 +29,21 @@ pub struct Options {
     /// What the sign-in page calls that provider [default: its host]
     #[arg(long, env = "SIDELONG_OIDC_NAME", value_name = "NAME")]
     oidc_name: Option<String>,
+    #[command(flatten)]
+    pub mail: Mail,
+    /// Private addresses or ranges that push services may have, between commas.
+    #[arg(long, env = "SIDELONG_PUSH_ALLOW", value_name = "LIST")]
+    push_allow: Option<String>,
+}
+
+#[derive(Args, Clone)]
+pub struct Mail {
+    /// The mail server: smtp://host:port, or smtps://user:password@host:port. Better given in the environment.
+    #[arg(long, env = "SIDELONG_SMTP_URL", hide_env_values = true, value_name = "URL")]
+    smtp_url: Option<String>,
+    /// Who mail comes from, such as "Sidelong <notes@example.com>".
+    #[arg(long, env = "SIDELONG_MAIL_FROM", value_name = "ADDRESS")]
+    mail_from: Option<String>,
 }
 
 #[derive(Args)]
@@ -44,13 +59,6 @@ pub struct Site {
 impl Options {
     /// After the address to listen on.
     pub fn check(self, data_dir: Option<std::path::PathBuf>) -> Result<(String, Hosting)> {
-        let proxies = self.trusted_proxies.unwrap_or_default();
-        let proxies = proxies.split([',', ' ']).filter(|proxy| !proxy.is_empty()).map(|proxy| {
-            let range = proxy.parse::<IpNet>().or_else(|_| proxy.parse::<IpAddr>().map(IpNet::from)).ok();
-            range.with_context(|| {
-                format!("SIDELONG_TRUSTED_PROXIES has {proxy}, which is no address or range such as 10.0.0.0/8")
-            })
-        });
         let provider = match (non_empty(self.oidc_issuer), non_empty(self.oidc_client_id)) {
             (None, None) => None,
             (Some(issuer), Some(id)) => {
@@ -61,11 +69,31 @@ impl Options {
         };
         let hosting = Hosting {
             public_url: self.site.public_url()?,
-            trusted_proxies: proxies.collect::<Result<_>>()?,
+            trusted_proxies: ranges("SIDELONG_TRUSTED_PROXIES", self.trusted_proxies)?,
+            mailer: self.mail.check()?,
+            push_allowed: ranges("SIDELONG_PUSH_ALLOW", self.push_allow)?,
             provider,
             data_dir,
         };
         Ok((self.site.listen(), hosting))
+    }
+}
+
+fn ranges(setting: &str, list: Option<String>) -> Result<Vec<IpNet>> {
+    let range = |item: &str| {
+        let range = item.parse::<IpNet>().or_else(|_| item.parse::<IpAddr>().map(IpNet::from)).ok();
+        range.with_context(|| format!("{setting} has {item}, which is no address or range such as 10.0.0.0/8"))
+    };
+    list.unwrap_or_default().split([',', ' ']).filter(|item| !item.is_empty()).map(range).collect()
+}
+
+impl Mail {
+    pub fn check(self) -> Result<Option<delivery::Mailer>> {
+        match (non_empty(self.smtp_url), non_empty(self.mail_from)) {
+            (None, None) => Ok(None),
+            (Some(url), Some(from)) => delivery::Mailer::new(&url, &from).map(Some),
+            _ => bail!("mail needs both SIDELONG_SMTP_URL and SIDELONG_MAIL_FROM"),
+        }
     }
 }
 

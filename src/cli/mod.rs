@@ -4,6 +4,7 @@ mod database;
 mod doctor;
 mod embedding;
 mod export;
+mod feed;
 mod hosting;
 mod import;
 mod logs;
@@ -44,6 +45,9 @@ enum Command {
     /// Manage the tokens of MCP clients.
     #[command(subcommand)]
     Token(token::Command),
+    /// Manage calendar feeds.
+    #[command(subcommand)]
+    Feed(feed::Command),
     /// Import Markdown, an Obsidian vault, a Notion or Trello export, a table, or Sidelong's own export.
     Import(import::Options),
     /// Export a workspace, a board or a note as an Obsidian vault, or as CSV.
@@ -76,6 +80,7 @@ impl Cli {
                 Command::Serve(options) => serve::run(*options, database).await,
                 Command::User(command) => user::run(command, database).await,
                 Command::Token(command) => token::run(command, database).await,
+                Command::Feed(command) => feed::run(command, database).await,
                 Command::Import(options) => import::run(options, database).await,
                 Command::Export(options) => export::run(options, database).await,
                 Command::Backup(options) => backup::run(options, database).await,

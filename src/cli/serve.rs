@@ -71,6 +71,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     }
     let address = hosting::address(hosting.public_url.as_ref(), &listener.local_addr()?.to_string());
     let api = Api { store: store.clone(), notifications, search, hosting: hosting.into() };
+    let jobs = tokio::spawn(server::jobs::run(api.clone(), api.pusher().await?, address.clone()));
     let router = server::router(api, assistant.clone(), &server::fingerprint()?)?;
     match store.issue_setup_code().await? {
         Some(code) => println!("Sidelong is ready. Create the first account at {address}/setup?code={code}"),
@@ -88,6 +89,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     tracing::info!(turns = assistant.running_turns(), "stopping");
     drop(stop);
     indexing.abort();
+    jobs.abort();
     tokio::select! {
         _ = timeout(patience, async { tokio::join!(server, assistant.drain()) }) => {}
         () = async { signals.next().await; sleep(HURRY).await } => {}

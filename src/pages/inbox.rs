@@ -1,4 +1,4 @@
-//! Mentions, comments and assignments, from all of a person's workspaces.
+//! Mentions, comments, assignments and reminders, from all of a person's workspaces.
 
 use domain::{NoteId, Notice, NoticeKind};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
@@ -6,9 +6,9 @@ use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::note_title, session},
-    ui::{Each, Empty, Icon, Today},
-    widgets::{app_state::AppState, loading::loaded, page_header::PageHeader, people::avatar},
+    platform::{error::AppError, names::notice_words, session},
+    ui::{Each, Empty, Icon, Item, Today},
+    widgets::{app_state::AppState, loading::loaded, page_header::PageHeader, people::avatar, schedule::soon},
 };
 
 #[component]
@@ -62,16 +62,22 @@ pub fn read_on_opening() {
 }
 
 fn row(
-    Notice { kind, workspace: (workspace, place), note, author, excerpt, created_at, is_read, .. }: Notice,
+    Notice { kind, workspace: (workspace, place), note, author, excerpt, created_at, is_read, is_late, .. }: Notice,
 ) -> impl IntoView {
     let (today, is_here) = (Today::get(), session::is_current(workspace));
-    let (name, title) =
-        (author.as_ref().map_or_else(|| text!(team.gone), |author| author.name.clone()), note_title(&note.title));
-    let words = match kind {
-        NoticeKind::Mention => text!(inbox.mention, name, title),
-        NoticeKind::Comment => text!(inbox.comment, name, title),
-        NoticeKind::Assignment => text!(inbox.assignment, name, title),
-    };
+    let (app, words) = (AppState::get(), notice_words(kind, author.as_ref().map(|it| it.name.as_str()), &note.title));
+    let excerpt = if is_late { text!(remind.late) } else { excerpt };
+    let snooze = (kind == NoticeKind::Reminder).then(|| {
+        let open = move |event: leptos::ev::MouseEvent| {
+            let item = |(label, until)| Item::new(label, move || drop(app.live.write(move |_| snooze(note.id, until))));
+            app.overlay.at(&event).menu(text!(remind.snooze), soon().map(item));
+        };
+        view! {
+            <button class="button" aria-haspopup="menu" on:click=open>
+                {text!(remind.snooze)}
+            </button>
+        }
+    });
     view! {
         <li class:unread=!is_read>
             {author.as_ref().map(avatar)}
@@ -85,7 +91,7 @@ fn row(
                     <time>{move || today.label_time(created_at)}</time>
                     {(!is_here).then(|| format!(" · {place}"))}
                 </small>
-            </a>
+            </a> {snooze}
         </li>
     }
 }
@@ -100,4 +106,10 @@ async fn load_inbox() -> Result<Vec<Notice>, AppError> {
 async fn mark_read(note: Option<NoteId>) -> Result<(), AppError> {
     let (store, actor) = request::signed_in()?;
     Ok(store.mark_read(&actor, note).await?)
+}
+
+#[server(input = Json)]
+async fn snooze(note: NoteId, until: chrono::DateTime<chrono::Utc>) -> Result<(), AppError> {
+    let (store, actor) = request::signed_in()?;
+    Ok(store.snooze(&actor, note, until).await?)
 }

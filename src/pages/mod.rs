@@ -10,4 +10,5 @@ pub mod notes;
 pub mod organise;
 pub mod public_link;
 pub mod settings;
+pub mod today;
 pub mod workspace;

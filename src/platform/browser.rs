@@ -1,6 +1,7 @@
 //! Small wrappers of the browser's API. Except for `listen`, call them only in effects and handlers, which never run
 //! on the server.
 
+use domain::Lower;
 use js_sys::{Intl, Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -19,6 +20,15 @@ pub fn now() -> f64 {
 
 pub fn local_day(date: &js_sys::Date) -> Option<chrono::NaiveDate> {
     chrono::NaiveDate::from_ymd_opt(date.get_full_year() as i32, date.get_month() + 1, date.get_date())
+}
+
+pub fn today() -> chrono::NaiveDate {
+    local_day(&js_sys::Date::new_0()).unwrap_or_default()
+}
+
+/// Whether 3/4 is in March.
+pub fn puts_month_first() -> bool {
+    window().navigator().language().is_some_and(|tag| tag.eq_ignore_ascii_case("en-us"))
 }
 
 pub fn time_zone() -> String {
@@ -67,7 +77,7 @@ pub fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     String::from(js_sys::JsString::from(text).normalize("NFD"))
-        .to_lowercase()
+        .lower()
         .replace(domain::is_optional_mark, "")
         .replace('œ', "oe")
         .replace('æ', "ae")

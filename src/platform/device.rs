@@ -19,6 +19,8 @@ extern "C" {
     pub fn reload_if_upgraded();
     #[wasm_bindgen(js_name = holdInput)]
     fn hold() -> Function;
+    #[wasm_bindgen(catch)]
+    pub async fn subscribe(key: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = lock)]
     async fn request_lock(name: &str) -> JsValue;
     #[wasm_bindgen(js_name = newInStorage)]

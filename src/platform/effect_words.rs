@@ -1,6 +1,6 @@
 //! What a change did, in words.
 
-use domain::{Effect, Effects, Event, Thing};
+use domain::{Effect, Effects, Event, ScheduleEdit, Thing};
 
 use super::{
     language::numerals,
@@ -57,6 +57,27 @@ pub fn event_words(event: &Event) -> String {
         Event::Moved(None) => text!(effect.off_board),
         Event::Nested(Some(name)) => text!(tree.did, name = note_title(name)),
         Event::Nested(None) => text!(tree.undid),
+        Event::Scheduled(ScheduleEdit::Repeat(it)) => {
+            if it.is_some() {
+                text!(repeat.did)
+            } else {
+                text!(repeat.undid)
+            }
+        }
+        Event::Scheduled(ScheduleEdit::Remind(it)) => {
+            if it.is_some() {
+                text!(remind.did)
+            } else {
+                text!(remind.undid)
+            }
+        }
+        Event::Scheduled(ScheduleEdit::Template(it)) => {
+            if *it {
+                text!(template.did)
+            } else {
+                text!(template.undid)
+            }
+        }
         Event::Reordered => text!(effect.reordered),
         Event::Trashed(true) => text!(effect.trashed),
         Event::Trashed(false) => text!(effect.restored),

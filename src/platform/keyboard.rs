@@ -1,5 +1,6 @@
 //! Telling what a key press means.
 
+use domain::Lower;
 use js_sys::Reflect;
 use leptos::{ev::KeyboardEvent, prelude::*};
 use web_sys::Element;
@@ -13,7 +14,7 @@ pub fn pressed(event: &KeyboardEvent, key: &str) -> bool {
 pub fn shortcut(event: &KeyboardEvent) -> Option<String> {
     let is_taken = event.default_prevented() || is_typing(event) || within(event, "dialog, .panel, .chat");
     let key = own_key(event).filter(|_| !is_taken && !event.ctrl_key() && !event.meta_key() && !event.alt_key())?;
-    Some(if key.len() == 1 { key.to_lowercase() } else { key })
+    Some(if key.len() == 1 { key.lower() } else { key })
 }
 
 pub fn is_typing(event: &KeyboardEvent) -> bool {

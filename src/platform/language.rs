@@ -43,6 +43,20 @@ pub fn install(texts: String) {
     PAGE.get_or_init(|| (of_page("lang").unwrap_or_default(), texts.leak().split('\0').collect()));
 }
 
+#[cfg(feature = "ssr")]
+thread_local! {
+    static SPOKEN: std::cell::RefCell<Option<String>> = const { std::cell::RefCell::new(None) };
+}
+
+/// For texts that answer no request, such as mail.
+#[cfg(feature = "ssr")]
+pub fn speaking<T>(language: &str, say: impl FnOnce() -> T) -> T {
+    SPOKEN.set(Some(language.to_owned()));
+    let said = say();
+    SPOKEN.set(None);
+    said
+}
+
 pub fn current() -> &'static str {
     texts().0
 }
@@ -51,7 +65,10 @@ fn texts() -> (&'static str, &'static [&'static str]) {
     #[cfg(feature = "ssr")]
     {
         static LISTS: OnceLock<[Vec<&str>; 3]> = OnceLock::new();
-        let wanted = Preference::Language.chosen().map_or_else(accepted, |chosen| vec![chosen]);
+        let wanted = SPOKEN
+            .with_borrow(Clone::clone)
+            .or_else(|| Preference::Language.chosen())
+            .map_or_else(accepted, |chosen| vec![chosen]);
         let known = |tag: &String| LANGUAGES.iter().position(|(language, _)| *language == language_of(tag));
         let index = wanted.iter().find_map(known).unwrap_or_default();
         (LANGUAGES[index].0, &LISTS.get_or_init(|| LANGUAGES.map(|(_, texts)| texts.split('\0').collect()))[index])

@@ -17,6 +17,7 @@ pub mod import_error;
 pub mod keyboard;
 pub mod names;
 pub mod preferences;
+pub mod repeat_words;
 #[cfg(feature = "ssr")]
 pub mod request;
 pub mod session;

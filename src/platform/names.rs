@@ -1,7 +1,7 @@
 //! How titles, roles, days and numbers are shown, in the reader's language.
 
 use chrono::{Datelike, NaiveDate};
-use domain::{BoardLink, BoardRef, Field, PropertyValue, Role};
+use domain::{BoardLink, BoardRef, Field, NoticeKind, PropertyValue, Role};
 
 use super::language;
 
@@ -31,6 +31,17 @@ pub fn role_name(role: Role) -> String {
         Role::Owner => text!(role.owner),
         Role::Editor => text!(role.editor),
         Role::Viewer => text!(role.viewer),
+    }
+}
+
+/// Without a name, its author's account is gone.
+pub fn notice_words(kind: NoticeKind, author: Option<&str>, title: &str) -> String {
+    let (name, title) = (author.map_or_else(|| text!(team.gone), str::to_owned), note_title(title));
+    match kind {
+        NoticeKind::Mention => text!(inbox.mention, name, title),
+        NoticeKind::Comment => text!(inbox.comment, name, title),
+        NoticeKind::Assignment => text!(inbox.assignment, name, title),
+        NoticeKind::Reminder => text!(remind.notice, title),
     }
 }
 

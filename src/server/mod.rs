@@ -3,6 +3,7 @@
 mod assets;
 mod edits;
 mod gate;
+pub mod jobs;
 mod manifest;
 mod seed;
 

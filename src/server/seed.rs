@@ -59,6 +59,8 @@ async fn view(api: &Api, actor: &Actor, clock: Clock, path: &str, parameters: &s
     // The browser sorts a board, so it needs all the cards to know the first.
     let most = if view.order.sorts_board() { limits::CARDS_SHOWN } else { limits::CARDS_SEEDED };
     let query = match path.trim_matches('/').split_once('/').unwrap_or((path.trim_matches('/'), "")) {
+        // Only the browser knows which days it shows.
+        _ if view.calendar.is_some() => return Ok(None),
         ("board", "") => Query::of(Some(BoardRef::Workspace), &view, page),
         ("board", id) if let Ok(id) = id.parse() => Query::of(Some(BoardRef::Note(id)), &view, page),
         ("notes", "") => Query::of(None, &view, page),

@@ -34,7 +34,7 @@ impl Rows {
             let asked = query.clone();
             let is_due = move || {
                 let replica = self.confirmed.read_untracked();
-                let is_there = !matches!(query, Query::Board(id, _) | Query::Table(Some(id), ..) if replica.workspace.catalog.board(id).is_none());
+                let is_there = !matches!(query, Query::Board(id, _) | Query::Table(Some(id), ..) | Query::Calendar(Some(id), ..) if replica.workspace.catalog.board(id).is_none());
                 is_there && replica.is_due(&query)
             };
             self.keep_fetching(failure, Box::new(is_due), Box::new(move || self.fetch(asked.clone()).boxed_local()));

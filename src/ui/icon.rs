@@ -7,6 +7,7 @@ pub enum Icon {
     Again,
     Alert,
     Archive,
+    Bell,
     Board,
     Bookmark,
     Braces,
@@ -60,6 +61,7 @@ pub enum Icon {
     Sort,
     Star,
     Stop,
+    Sun,
     Switch,
     Table,
     Tag,
@@ -147,6 +149,10 @@ impl Icon {
             Self::Shrink => "M13.2 6.5H9.5V2.8M9.5 6.5l4.2-4.2M2.8 9.5h3.7v3.7M6.5 9.5l-4.2 4.2",
             Self::Sort => "M5 13V3M2.5 5.5 5 3l2.5 2.5M11 3v10M8.5 10.5 11 13l2.5-2.5",
             Self::Star => "m8 2 1.8 3.9 4.2.5-3.1 2.9.8 4.2L8 11.4l-3.7 2.1.8-4.2L2 6.4l4.2-.5Z",
+            Self::Bell => "M4 11V7a4 4 0 0 1 8 0v4l1.2 1.4H2.8ZM6.6 14.2h2.8",
+            Self::Sun => {
+                "M10.6 8a2.6 2.6 0 1 1-5.2 0 2.6 2.6 0 0 1 5.2 0ZM8 1.6v1.2M8 13.2v1.2M1.6 8h1.2M13.2 8h1.2M3.5 3.5l.8.8M11.7 11.7l.8.8M3.5 12.5l.8-.8M11.7 4.3l.8-.8"
+            }
             Self::Stop => "M4.5 4.5h7v7h-7Z",
             Self::Switch => "m5 6 3-3 3 3M5 10l3 3 3-3",
             Self::Table => "M2 3h12v10H2ZM2 6.5h12M2 9.8h12M6 3v10",

@@ -1,7 +1,8 @@
 //! How a view shows its notes: its layout, its lanes or groups, and its fields.
 
 use domain::{
-    BoardRef, Condition, Edit, FOLDER_PROPERTY, Field, PropertyId, SavedView, View, ViewId, replica::Catalog,
+    BoardRef, CalendarSpan, Condition, Edit, FOLDER_PROPERTY, Field, PropertyId, SavedView, View, ViewId,
+    replica::Catalog,
 };
 use leptos::{ev::MouseEvent, prelude::*};
 
@@ -40,28 +41,52 @@ pub fn DisplayButton(board: Option<BoardRef>) -> impl IntoView {
 
 fn menu(app: AppState, board: Option<BoardRef>) {
     let view = app.url_state.view.get_untracked();
-    let layout = |label, icon, table: bool| {
-        Item::new(label, move || app.url_state.change_view(|view| view.table = table))
+    let layout = |label, icon, wanted: (bool, Option<CalendarSpan>)| {
+        let choose = move || app.url_state.change_view(|view| view.lay_out(wanted));
+        Item::new(label, choose)
             .icon(icon)
-            .checked(view.table == table)
+            .checked((view.table, view.calendar.is_some()) == (wanted.0, wanted.1.is_some()))
     };
     let mut items = Vec::new();
     if board.is_some() {
-        items.extend([layout(text!(nav.board), Icon::Board, false), layout(text!(table.layout), Icon::Table, true)]);
+        items.extend([
+            layout(text!(nav.board), Icon::Board, (false, None)),
+            layout(text!(table.layout), Icon::Table, (true, None)),
+        ]);
     }
-    if board.is_some() || view.table {
+    items.push(layout(text!(calendar.title), Icon::Calendar, (false, Some(CalendarSpan::Month))));
+    if view.calendar.is_some() {
+        items.push(Item::new(text!(calendar.by), move || date_menu(app)).icon(Icon::Calendar));
+    } else if board.is_some() || view.table {
         let group = Item::new(if view.table { text!(fields.group) } else { text!(fields.lanes) }, move || {
             group_menu(app, board)
         });
         items.push(group.icon(Icon::Lanes).hint(view.group.as_ref().map(field_name).unwrap_or_default()));
     }
     items.push(Item::new(text!(fields.choose), move || fields_menu(app, board)).icon(Icon::Eye));
+    if session::may_write() {
+        let keep = move |template| change_fields(app, board, &|view| view.template = template);
+        items.push(
+            Item::new(text!(template.usual), move || super::templates::default_menu(app, board, keep)).icon(Icon::Copy),
+        );
+    }
     if board.is_none() {
         let has_cards = !view.filters.for_list().conditions.contains(&Condition::Cards(false));
         let toggle = move || app.url_state.change_view(|view| view.filters.show_cards(!has_cards));
         items.push(Item::new(text!(tree.show_cards), toggle).icon(Icon::Board).checked(has_cards));
     }
     app.overlay.menu(text!(fields.display), items);
+}
+
+fn date_menu(app: AppState) {
+    let (catalog, field) =
+        (app.catalog.get_untracked(), app.url_state.view.read_untracked().group.as_ref().map(Field::parameter));
+    let dates = catalog.properties.iter().filter(|it| it.kind == domain::PropertyKind::Date).map(|it| {
+        let group = Some(Field::Property(it.name.clone()));
+        Item::new(&it.name, move || app.url_state.change_view(|view| view.group.clone_from(&group)))
+            .checked(catalog.calendar_property(field.as_deref()) == Some(it))
+    });
+    app.overlay.menu(text!(calendar.by), dates);
 }
 
 fn group_menu(app: AppState, board: Option<BoardRef>) {
@@ -133,12 +158,14 @@ pub fn usual_fields(catalog: &Catalog, used: &[PropertyId], board: Option<BoardR
 pub fn change_fields(app: AppState, board: Option<BoardRef>, change: &dyn Fn(&mut View)) {
     let (catalog, on_screen) = (app.catalog.get_untracked(), app.url_state.view.get_untracked());
     let saved = catalog.named_views().find(|view| view.url() == untrack(|| app.url_state.of_view()));
-    let has_own = saved.is_some() || !on_screen.fields.is_empty() || !on_screen.widths.is_empty();
+    let has_own =
+        saved.is_some() || !on_screen.fields.is_empty() || !on_screen.widths.is_empty() || on_screen.template.is_some();
     let mut view = on_screen.on_board(board, &catalog);
     change(&mut view);
     if let Some(board) = board.filter(|_| session::may_write() && !has_own) {
         let id = catalog.own_view(board).map_or_else(|| ViewId::from_random(browser::random), |own| own.id);
-        let query = View { fields: view.fields, widths: view.widths, ..View::default() }.query();
+        let query =
+            View { fields: view.fields, widths: view.widths, template: view.template, ..View::default() }.query();
         return app.edits.make(Edit::SaveView(SavedView { id, name: String::new(), board: Some(board), query }));
     }
     if let Some(saved) = saved.filter(|_| session::may_write()) {

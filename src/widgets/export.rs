@@ -27,7 +27,11 @@ fn menu(app: AppState, board: Option<BoardRef>) {
         Item::new(text!(export.shown), move || download(app, "csv", board)).icon(Icon::Table).hint("CSV"),
         Item::new(whole, move || vault(app, board)).icon(Icon::Note).hint("Markdown"),
     ];
-    app.overlay.menu(text!(export.title), items);
+    let feed = Item::new(text!(feed.menu), move || {
+        let name = browser::find("h1").and_then(|heading| heading.text_content()).unwrap_or_default();
+        super::feeds::show_feed(app, name, Some(untrack(|| app.url_state.of_view())));
+    });
+    app.overlay.menu(text!(export.title), items.into_iter().chain([feed.icon(Icon::Calendar)]));
 }
 
 /// Downloads a note with its board, or the whole workspace, as a zip of Markdown.

@@ -29,10 +29,12 @@ pub fn NewNoteButton() -> impl IntoView {
 /// Opens it at once. It goes again if it is closed with nothing in it.
 pub fn new_note(app: AppState) {
     fn open_fitted(app: AppState) {
-        open_blank(app, fitted(app, titled(String::new())));
+        let note = fitted(app, titled(String::new()));
+        if note.template.is_some() { open_new(app, note) } else { open_blank(app, note) }
     }
     let filters = app.url_state.filters.get_untracked();
-    match filters.conditions.is_empty() || *app.url_state.path.read_untracked() != "/notes" {
+    let is_plain = filters.conditions.is_empty() && app.url_state.view.read_untracked().template.is_none();
+    match is_plain || *app.url_state.path.read_untracked() != "/notes" {
         true => open_blank(app, Creation { tags: filters.tags, ..titled(String::new()) }),
         false => lazily!(open_fitted(app: AppState)),
     }
@@ -45,8 +47,9 @@ pub fn open_blank(app: AppState, creation: Creation) {
 
 /// With what the view on screen asks of its notes.
 pub fn fitted(app: AppState, mut note: Creation) -> Creation {
-    let (shown, today) =
-        (app.rows.shown.read_untracked(), browser::local_day(&js_sys::Date::new_0()).unwrap_or_default());
+    let (shown, today) = (app.rows.shown.read_untracked(), browser::today());
+    let board = note.slot.and_then(|slot| Some(shown.catalog.column(slot.column)?.0.id));
+    note.template = app.url_state.view.get_untracked().on_board(board, &shown.catalog).template;
     let find_note = |title: &str| shown.note_titled(title);
     // An address has its numbers with a point.
     let reader = ValueReader {

@@ -2,7 +2,6 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use chrono::NaiveDate;
 use domain::{
     Badges, BoardRef, Checklist, FOLDER_PROPERTY, Field, NamedValue, NoteId, NoteSummary, Placement, Property,
     PropertyValue, Tag, names_due_date, replica::same_name,
@@ -23,7 +22,7 @@ pub fn face_key(note: &NoteSummary) -> (NoteId, u64) {
         &note.excerpt,
         &note.tags,
         note.checklist,
-        note.badges,
+        (note.badges, &note.schedule),
         note.parent.is_some(),
         note.has_board,
         note.pinned,
@@ -77,6 +76,13 @@ fn face(note: &NoteSummary, fields: Option<&(Vec<Field>, Vec<Property>)>) -> Any
     {
         labels.extend((count > 0).then(|| named_badge(Some(icon), words, count.to_string())));
     }
+    for (icon, has, words) in [
+        (Icon::Again, note.schedule.repeat.is_some(), text!(repeat.title)),
+        (Icon::Bell, note.schedule.reminder.is_some(), text!(remind.title)),
+    ] {
+        labels.extend(has.then(|| named_badge(Some(icon), words, String::new())));
+    }
+    labels.extend(note.schedule.template.then(|| badge(Icon::Copy, text!(template.title))));
     labels.extend(note.archived.then(|| badge(Icon::Archive, text!(archive.state))));
     labels.extend(note.has_board.then(|| badge(Icon::Board, text!(board.own))));
     labels.extend(note.hidden.map(|_| badge(Icon::EyeOff, text!(hidden.badge))));
@@ -159,9 +165,9 @@ pub fn value_label(
 ) -> Option<AnyView> {
     let lead = property.is_none().then(|| format!("{name} · "));
     Some(match (value, property) {
-        (PropertyValue::Date(day), _) => {
+        (PropertyValue::Date(_) | PropertyValue::At(_), _) => {
             let unseen = lead.is_none().then(|| view! { <span class="unseen">{format!("{name} ")}</span> });
-            (unseen, date_badge(name, *day, settled, lead)).into_any()
+            (unseen, date_badge(name, value, settled, lead)).into_any()
         }
         (PropertyValue::Checked(checked), _) => checked.then(|| badge(Icon::Check, name.clone()))?,
         (PropertyValue::People(people), _) => view! {
@@ -193,7 +199,11 @@ pub fn option_label(property: &Property, option: String) -> AnyView {
     .into_any()
 }
 
-pub fn date_badge(name: &str, day: NaiveDate, settled: bool, lead: Option<String>) -> AnyView {
+pub fn date_badge(name: &str, date: &PropertyValue, settled: bool, lead: Option<String>) -> AnyView {
+    let (day, time) = (
+        date.day().unwrap_or_default(),
+        date.time().map(|time| format!(" {}", domain::clock_time(time))).unwrap_or_default(),
+    );
     let (today, pressing, lead) = (Today::get(), !settled && names_due_date(name), lead.unwrap_or_default());
     let overdue = move || pressing && today.day().is_some_and(|today| day < today);
     view! {
@@ -204,7 +214,7 @@ pub fn date_badge(name: &str, day: NaiveDate, settled: bool, lead: Option<String
             class:overdue=overdue
         >
             {move || if overdue() { Icon::Alert.draw() } else { Icon::Calendar.draw() }}
-            <time datetime=day.to_string()>{move || format!("{lead}{}", today.label(day))}</time>
+            <time datetime=day.to_string()>{move || format!("{lead}{}{time}", today.label(day))}</time>
             {move || overdue().then(|| view! { <span class="unseen">{text!(date.overdue)}</span> })}
         </span>
     }

@@ -50,6 +50,11 @@ pub fn note_items(app: AppState, note: &NoteSummary, own: Vec<Item>) -> Vec<Item
         favourite,
         step(text!(tree.add_child), |app, note| nesting::new_child(app, note.id)).icon(Icon::Plus),
         step(text!(note.duplicate), duplicate).icon(Icon::Copy),
+        app.item(
+            if note.schedule.template { text!(template.unmark) } else { text!(template.mark) },
+            Edit::Schedule(vec![note.id], domain::ScheduleEdit::Template(!note.schedule.template)),
+        )
+        .icon(Icon::Copy),
         own_board,
         share,
         export,

@@ -2,11 +2,12 @@
 
 use chrono::{Datelike, Days, NaiveDate};
 use domain::{
-    Edit, NoteId, NoteSummary, Property, PropertyId, PropertyKind, PropertyValue, names_due_date, replica::same_name,
+    Edit, Lower, NoteId, NoteSummary, Property, PropertyId, PropertyKind, PropertyValue, names_due_date,
+    replica::same_name,
 };
 use leptos::prelude::*;
 
-use super::{app_state::AppState, assignees::assignee_menu, questions::Question};
+use super::{app_state::AppState, assignees::assignee_menu, questions::Question, schedule};
 use crate::{
     platform::{browser, names::day_label, session},
     ui::{Icon, Item},
@@ -23,6 +24,8 @@ pub fn action(key: &str) -> Option<Act> {
         "i" => assignee_menu,
         "d" => due_menu,
         "p" => priority_menu,
+        "r" => schedule::repeat_menu,
+        "b" => schedule::remind_menu,
         "e" => toggle_archived,
         _ => return None,
     })
@@ -38,7 +41,9 @@ pub fn items(app: AppState, note: &NoteSummary) -> Vec<Item> {
         item(text!(team.assign), Icon::Person, assignee_menu).key('i'),
         item(text!(triage.due), Icon::Calendar, due_menu).key('d'),
         item(text!(triage.priority), Icon::Flag, priority_menu).key('p'),
+        item(text!(remind.menu), Icon::Bell, schedule::remind_menu).key('b'),
     ];
+    items.extend(note.card.is_some().then(|| item(text!(repeat.menu), Icon::Again, schedule::repeat_menu).key('r')));
     items
         .extend((note.card.is_some() || note.archived).then(|| item(archive, Icon::Archive, toggle_archived).key('e')));
     items
@@ -52,9 +57,37 @@ pub fn toggle_archived(app: AppState, notes: &[NoteSummary]) {
     }
 }
 
+pub fn due_property(app: AppState, notes: &[NoteSummary]) -> Property {
+    field(app, notes, PropertyKind::Date, names_due_date, text!(triage.due_name), Vec::new())
+}
+
+/// Each note keeps its time of day.
+pub fn rescheduling(app: AppState, notes: &[NoteSummary], day: NaiveDate) -> Edit {
+    let property = due_property(app, notes);
+    let time = |note| value(note, &property).and_then(PropertyValue::time);
+    let edit = |ids, time| Edit::SetField(ids, property.clone(), Some(PropertyValue::dated(day, time)));
+    match notes.iter().all(|note| time(note) == time(&notes[0])) {
+        true => edit(ids(notes), notes.first().and_then(time)),
+        false => Edit::Batch(notes.iter().map(|note| edit(vec![note.id], time(note))).collect()),
+    }
+}
+
+/// Gives these dates a time of day, or takes it away.
+pub fn ask_time(app: AppState, property: Property, dates: Vec<(NoteId, PropertyValue)>) {
+    let now = dates.first().and_then(|(_, date)| date.time()).map(domain::clock_time).unwrap_or_default();
+    app.overlay.ask(
+        Question { kind: "time", optional: true, ..Question::text(text!(remind.time), &now) },
+        move |typed| {
+            let timed = |date: &PropertyValue| Some(PropertyValue::dated(date.day()?, typed.parse().ok()));
+            app.edits.make(Edit::Batch(
+                dates.iter().map(|(id, date)| Edit::SetValue(*id, property.id, timed(date))).collect(),
+            ));
+        },
+    );
+}
+
 pub fn due_menu(app: AppState, notes: &[NoteSummary]) {
-    let property = field(app, notes, PropertyKind::Date, names_due_date, text!(triage.due_name), Vec::new());
-    let Some(today) = browser::local_day(&js_sys::Date::new_0()) else { return };
+    let (property, today) = (due_property(app, notes), browser::today());
     let weekday = u64::from(today.weekday().num_days_from_monday());
     let choices = [
         (text!(date.today), 0),
@@ -65,23 +98,31 @@ pub fn due_menu(app: AppState, notes: &[NoteSummary]) {
     ];
     let days = choices.into_iter().map(|(label, ahead)| {
         let day = today + Days::new(ahead);
-        setting(app, notes, &property, format!("{label} · {}", day_label(day, false)), PropertyValue::Date(day))
+        let is_set = notes.iter().all(|note| value(note, &property).and_then(PropertyValue::day) == Some(day));
+        app.item(format!("{label} · {}", day_label(day, false)), rescheduling(app, notes, day)).checked(is_set)
     });
-    let (ids, asked) = (ids(notes), property.clone());
+    let (asked, name) = (notes.to_vec(), property.name.clone());
     let other = Item::new(text!(triage.other_day), move || {
-        let (ids, property) = (ids.clone(), asked.clone());
-        app.overlay.ask(Question { kind: "date", ..Question::text(property.name.clone(), "") }, move |day| {
-            let value = day.parse::<NaiveDate>().ok().map(PropertyValue::Date);
-            _ = value.map(|value| app.edits.make(Edit::SetField(ids.clone(), property.clone(), Some(value))));
+        let notes = asked.clone();
+        app.overlay.ask(Question { kind: "date", ..Question::text(name.clone(), "") }, move |day| {
+            _ = day.parse().map(|day| app.edits.make(rescheduling(app, &notes, day)));
         });
     });
-    open(app, notes, &property, days.chain([other]).collect());
+    let (dates, timed) =
+        (Vec::from_iter(notes.iter().filter_map(|it| Some((it.id, value(it, &property)?.clone())))), property.clone());
+    let time = (!dates.is_empty())
+        .then(|| Item::new(text!(remind.set_time), move || ask_time(app, timed.clone(), dates.clone())));
+    open(app, notes, &property, days.chain([other]).chain(time).collect());
+}
+
+pub fn priority_property(app: AppState, notes: &[NoteSummary]) -> Property {
+    let options = text!(triage.priorities).split(", ").map(str::to_owned).collect();
+    let is_named = |name: &str| name.lower().starts_with("priori");
+    field(app, notes, PropertyKind::Select, is_named, text!(triage.priority_name), options)
 }
 
 pub fn priority_menu(app: AppState, notes: &[NoteSummary]) {
-    let options = text!(triage.priorities).split(", ").map(str::to_owned).collect();
-    let is_named = |name: &str| name.to_lowercase().starts_with("priori");
-    let property = field(app, notes, PropertyKind::Select, is_named, text!(triage.priority_name), options);
+    let property = priority_property(app, notes);
     let items = property.options.iter().map(|it| {
         setting(app, notes, &property, it.clone(), PropertyValue::Text(it.clone())).color(property.color_of(it))
     });

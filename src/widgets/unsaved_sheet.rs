@@ -129,7 +129,12 @@ fn words_of(edit: &Edit, label: &str) -> Option<(String, String)> {
         Edit::SetValue(
             _,
             _,
-            Some(value @ (PropertyValue::Text(_) | PropertyValue::Number(_) | PropertyValue::Date(_))),
+            Some(
+                value @ (PropertyValue::Text(_)
+                | PropertyValue::Number(_)
+                | PropertyValue::Date(_)
+                | PropertyValue::At(_)),
+            ),
         ) => (label.to_owned(), value_text(value)),
         _ => return None,
     })

@@ -163,6 +163,12 @@ fn team(Scene { note, invitation, it, .. }: &Scene) -> Rows {
     vec![
         ("load_team", json!({}), OWN),
         ("load_inbox", json!({}), OWN),
+        ("snooze", json!({ "note": note, "until": "2037-01-01T00:00:00Z" }), AUTHOR),
+        ("set_locale", json!({ "zone": "Europe/Paris" }), OWN),
+        ("create_feed", json!({ "name": "Mine", "view": null }), OWN),
+        ("load_notifications", json!({}), OWN),
+        ("change_notifications", json!({ "change": "Test" }), OWN),
+        ("change_notifications", json!({ "change": { "RevokeFeed": "unknown" } }), AUTHOR),
         ("mark_read", json!({ "note": note }), OWN),
         ("invite", json!({ "role": "editor" }), WRITES_HERE),
         change(json!({ "Create": { "id": it.actor.workspace, "name": "Mine", "columns": [] } }), [409, 200]),

@@ -27,7 +27,18 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         body: Body::Json(json!({ "name": "A board", "lists": [{ "id": "a", "name": "A" }], "cards": [] })),
         ..call
     };
-    let pages = ["/board", "/notes", "/trash", "/activity", "/organise", "/settings", "/inbox", "/workspace", "/admin"];
+    let pages = [
+        "/board",
+        "/today",
+        "/notes",
+        "/trash",
+        "/activity",
+        "/organise",
+        "/settings",
+        "/inbox",
+        "/workspace",
+        "/admin",
+    ];
     let pages =
         pages.map(|page| get(page, &format!("{page}?note={note}&workspace={}", scene.it.actor.workspace), SIGNED_IN));
     let entrances = ["/login", "/setup", "/signup"].map(|page| plain(page, [200, 303, 303]));
@@ -54,6 +65,7 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         plain("/sso/callback", [303; 3]),
         plain("/sso/failed", [200; 3]),
         plain("/healthz", [200; 3]),
+        get("/feeds/{secret}", "/feeds/unknown.ics", [404; 3]),
         plain("/shell", SIGNED_IN),
         plain("/manifest.webmanifest", [200; 3]),
         plain("/service-worker.js", [200; 3]),

@@ -17,7 +17,8 @@ const OF_MEMBERS: &str = "zebrawood";
 /// In all that only the owner may read.
 const OF_OWNER: &str = "quincewood";
 /// What a viewer may keep for themselves in a workspace.
-const PERSONAL_TABLES: [&str; 5] = ["screens", "conversations", "connection_workspaces", "collapsed_columns", "usage"];
+const PERSONAL_TABLES: [&str; 6] =
+    ["feeds", "screens", "conversations", "connection_workspaces", "collapsed_columns", "usage"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Who {

@@ -1,9 +1,10 @@
 //! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, exports, files, live
-//! updates, MCP, OAuth, health and metrics.
+//! updates, calendar feeds, MCP, OAuth, health and metrics.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
 mod admission;
+mod calendar;
 mod export;
 mod feed;
 mod files;
@@ -57,17 +58,29 @@ pub struct Hosting {
     /// Those whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpNet>,
     pub provider: Option<Provider>,
+    pub mailer: Option<delivery::Mailer>,
+    /// The private ranges that push services may be in.
+    pub push_allowed: Vec<IpNet>,
     /// Where imports and exports keep their scratch files.
     pub data_dir: Option<PathBuf>,
 }
 
 impl Api {
+    pub async fn pusher(&self) -> domain::Result<delivery::Pusher> {
+        let key = self.store.push_key(&delivery::new_push_key()).await?;
+        delivery::Pusher::new(&key, self.hosting.push_allowed.clone()).map_err(|error| {
+            tracing::error!("{error:#}");
+            Error::Internal
+        })
+    }
+
     /// Adds this crate's routes to the app's, and puts the origin check and the login in front of all that a
     /// browser calls.
     pub fn serve(self, app: Router) -> Router {
         let for_programs = oauth::router()
             .route("/mcp", mcp::route(self.clone()).with_state(()))
             .route("/mcp/", mcp::route(self.clone()).with_state(()))
+            .route("/feeds/{secret}", get(calendar::feed))
             .layer(from_fn(admission::admit))
             .route("/uploads/{secret}", put(files::upload_from_shell).layer(from_fn(admission::admit_stream)))
             .route("/healthz", get(health))

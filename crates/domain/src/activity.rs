@@ -78,6 +78,7 @@ pub enum Event {
     /// Under the note of this title, or to the top of the tree.
     Nested(Option<String>),
     Reordered,
+    Scheduled(crate::ScheduleEdit),
     Trashed(bool),
     Pinned(bool),
     Archived(bool),

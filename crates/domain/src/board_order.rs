@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Board, NoteSummary, Order, Property, PropertyValue, SortKey, replica::same_name};
+use crate::{Board, Lower, NoteSummary, Order, Property, PropertyValue, SortKey, replica::same_name};
 
 /// Numbers sort before texts, and one field has only one of the two.
 type Key = (f64, String);
@@ -39,7 +39,7 @@ impl Board {
 fn key(card: &NoteSummary, by: &SortKey, properties: &[Property]) -> Option<Key> {
     let number = |number: f64| Some((number, String::new()));
     let name = match by {
-        SortKey::Title => return Some((0.0, card.title.to_lowercase())),
+        SortKey::Title => return Some((0.0, card.title.lower())),
         SortKey::Created => return number(card.created_at.timestamp_micros() as f64),
         SortKey::Updated | SortKey::Column => return number(card.updated_at.timestamp_micros() as f64),
         SortKey::Property(name) => name,
@@ -50,7 +50,7 @@ fn key(card: &NoteSummary, by: &SortKey, properties: &[Property]) -> Option<Key>
         PropertyValue::Number(value) => number(*value),
         PropertyValue::Text(text) if !options.is_empty() => option(text),
         PropertyValue::Choices(choices) => option(choices.first()?),
-        other => Some((0.0, other.to_string().to_lowercase())),
+        other => Some((0.0, other.to_string().lower())),
     }
 }
 

@@ -110,6 +110,15 @@ pub fn check_items(body: &str) -> impl Iterator<Item = (bool, &str)> {
     })
 }
 
+/// With every checkbox empty.
+pub fn unticked(body: &str) -> String {
+    let ticks = check_items(body).filter(|(is_ticked, _)| *is_ticked).filter_map(|(_, item)| {
+        let mark = body[..item.as_ptr().addr() - body.as_ptr().addr()].rfind('[')? + 1;
+        Some((mark..mark + 1, " ".to_owned()))
+    });
+    replaced(body, ticks.collect())
+}
+
 /// The first lines that are not headings, without their Markdown marks.
 pub fn excerpt(body: &str) -> String {
     let is_heading = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');

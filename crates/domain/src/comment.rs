@@ -30,6 +30,9 @@ pub struct Notice {
     pub excerpt: String,
     pub created_at: DateTime<Utc>,
     pub is_read: bool,
+    /// A reminder that could not be given on time.
+    #[serde(default)]
+    pub is_late: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -39,6 +42,7 @@ pub enum NoticeKind {
     /// On a note that the person is assigned to, or has commented on.
     Comment,
     Assignment,
+    Reminder,
 }
 
 /// Each `@name` and `@email` of a member, in any case. The longest that fits counts, for all who have it.

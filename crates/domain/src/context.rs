@@ -13,6 +13,8 @@ pub struct ViewContext {
     pub filters: ViewFilters,
     /// Its notes are laid out as a table.
     pub table: bool,
+    /// Its notes are laid out as a calendar of these days, as a URL has a period.
+    pub calendar: Option<String>,
     /// The field that makes its lanes or groups, as a URL has it.
     pub group: Option<String>,
     /// The note open in the side panel.
@@ -36,6 +38,7 @@ pub enum Mention {
 pub enum ViewMode {
     List,
     Board,
+    Today,
 }
 
 /// One removable piece of a context.
@@ -47,6 +50,8 @@ pub enum Chip {
     Trash,
     ThisNote,
     Table,
+    Calendar,
+    Today,
     Group(String),
     Search(String),
     Tag(String),
@@ -72,10 +77,12 @@ impl ViewContext {
             _ if self.trash => Some(Chip::Trash),
             Some(ViewMode::List) => Some(Chip::ListView),
             Some(ViewMode::Board) => Some(Chip::BoardView),
+            Some(ViewMode::Today) => Some(Chip::Today),
             None => None,
         };
         view.into_iter()
             .chain(self.table.then_some(Chip::Table))
+            .chain(self.calendar.is_some().then_some(Chip::Calendar))
             .chain(self.group.clone().map(Chip::Group))
             .chain((!self.filters.search.is_empty()).then(|| Chip::Search(self.filters.search.clone())))
             .chain(self.filters.tags.iter().cloned().map(Chip::Tag))
@@ -98,10 +105,11 @@ impl ViewContext {
             return self;
         }
         match chip {
-            Chip::ListView | Chip::BoardView | Chip::Trash | Chip::ThisNote => {
+            Chip::ListView | Chip::BoardView | Chip::Today | Chip::Trash | Chip::ThisNote => {
                 return Self {
                     filters: self.filters,
                     table: self.table,
+                    calendar: self.calendar,
                     group: self.group,
                     selected: self.selected,
                     mentions: self.mentions,
@@ -109,6 +117,7 @@ impl ViewContext {
                 };
             }
             Chip::Table => self.table = false,
+            Chip::Calendar => self.calendar = None,
             Chip::Group(_) => self.group = None,
             Chip::Search(_) => self.filters.search.clear(),
             Chip::Tag(tag) => self.filters.tags.retain(|other| other != tag),

@@ -1,10 +1,11 @@
 //! What a person does to a workspace, as the browser queues and sends it.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     BoardRef, ColumnEdit, ColumnId, CommentId, Conversion, Effects, FileId, NoteId, Property, PropertyEdit, PropertyId,
-    PropertyKind, PropertyValue, RequestKey, SavedView, Slot, UserId, ViewId,
+    PropertyKind, PropertyValue, RequestKey, SavedView, ScheduleEdit, Slot, UserId, ViewId,
 };
 
 /// Browsers store these, and tabs of earlier builds send them, so their JSON never changes.
@@ -20,7 +21,8 @@ pub enum Edit {
     Nest(Vec<NoteId>, Option<NoteId>),
     Favourite(NoteId, bool),
     Rename(NoteId, String),
-    /// As one change. It holds only edits that a table or a lane makes: new notes, titles, moves, tags, options and values.
+    /// As one change. It holds only edits that a table, a lane or quick add makes: new notes, titles, moves, tags, options,
+    /// values and schedules.
     Batch(Vec<Edit>),
     AddTags(Vec<NoteId>, Vec<String>),
     RemoveTag(Vec<NoteId>, String),
@@ -28,6 +30,9 @@ pub enum Edit {
     Hide(Vec<NoteId>, bool),
     Archive(Vec<NoteId>, bool),
     ArchiveColumn(ColumnId),
+    Schedule(Vec<NoteId>, ScheduleEdit),
+    /// Makes its author's note for that day, which has this id, unless it is there.
+    OpenDaily(NoteId, NaiveDate),
     SetValue(NoteId, PropertyId, Option<PropertyValue>),
     /// The same for several notes. The property is made if the workspace has none of its name.
     SetField(Vec<NoteId>, Property, Option<PropertyValue>),
@@ -118,6 +123,7 @@ pub struct Creation {
     pub parent: Option<NoteId>,
     #[serde(default)]
     pub values: Vec<(PropertyId, PropertyValue)>,
+    pub template: Option<NoteId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -165,6 +171,15 @@ impl Edit {
 impl Creation {
     /// A note on no board.
     pub fn titled(id: NoteId, title: String) -> Self {
-        Self { id, title, body: String::new(), tags: Vec::new(), slot: None, parent: None, values: Vec::new() }
+        Self {
+            id,
+            title,
+            body: String::new(),
+            tags: Vec::new(),
+            slot: None,
+            parent: None,
+            values: Vec::new(),
+            template: None,
+        }
     }
 }

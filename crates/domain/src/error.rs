@@ -67,6 +67,16 @@ pub enum Problem {
     BoardCycle,
     #[error("A note cannot go under itself, or under a note that is inside it.")]
     TreeCycle,
+    #[error(
+        "\"{0}\" is not a repeat rule that ever occurs. It must be an RFC 5545 rule, such as FREQ=WEEKLY;BYDAY=MO."
+    )]
+    BadRule(String),
+    #[error("Only a card can repeat, and this note is on no board.")]
+    OnlyCardsRepeat,
+    #[error("\"{0}\" is not a template.")]
+    NoTemplate(String),
+    #[error("This browser's push service cannot be used: it must be a public https address.")]
+    BadPushTarget,
     #[error("A board needs at least one column.")]
     LastColumn,
     #[error("This column has cards. Say which column they should move to.")]

@@ -6,16 +6,19 @@ mod account;
 mod activity;
 mod board;
 mod board_order;
+mod case;
 mod chat;
 mod comment;
 mod connection;
 mod context;
+mod days;
 mod edit;
 mod error;
 mod field;
 mod history;
 mod id;
 mod import;
+pub mod language;
 pub mod limits;
 mod marked;
 mod marks;
@@ -23,12 +26,14 @@ mod meaning;
 mod merge;
 mod model;
 mod note;
+mod notification;
 mod numerals;
 mod plan;
 pub mod position;
 mod property;
 mod receipt;
 pub mod replica;
+mod schedule;
 pub mod spreadsheet;
 mod statement;
 mod team;
@@ -46,15 +51,21 @@ mod finished;
 #[cfg(feature = "server")]
 mod period;
 #[cfg(feature = "server")]
+mod recurrence;
+#[cfg(feature = "server")]
+pub mod template;
+#[cfg(feature = "server")]
 pub mod text;
 
 pub use account::*;
 pub use activity::*;
 pub use board::*;
+pub use case::Lower;
 pub use chat::*;
 pub use comment::*;
 pub use connection::*;
 pub use context::*;
+pub use days::*;
 pub use edit::*;
 pub use error::*;
 #[cfg(feature = "server")]
@@ -71,12 +82,16 @@ pub use meaning::{MeaningState, MeaningStatus};
 pub use merge::merge;
 pub use model::*;
 pub use note::*;
+pub use notification::*;
 pub use numerals::Numerals;
 #[cfg(feature = "server")]
 pub use period::*;
 pub use plan::*;
 pub use property::*;
 pub use receipt::*;
+#[cfg(feature = "server")]
+pub use recurrence::MORNING;
+pub use schedule::*;
 pub use statement::*;
 pub use team::*;
 pub use value_reader::{ValueReader, split_names};

@@ -119,3 +119,15 @@ pub const REQUESTS_AT_ONCE: usize = 512;
 pub const BODY_BYTES_AT_ONCE: usize = 128 * 1024 * 1024;
 pub const LIVE_TABS: usize = 10_000;
 pub const TURNS_AT_ONCE: usize = 500;
+/// Of each kind on the Today page, and in a digest.
+pub const AGENDA: usize = 500;
+/// The notes in a calendar or a feed, and those beside it that have no date.
+pub const CALENDAR: usize = 2_000;
+pub const UNDATED: usize = 100;
+/// The bytes of a repeat's rule.
+pub const RULE: usize = 1_000;
+/// How long before a due date a reminder may be.
+pub const REMINDER_DAYS: usize = 366;
+pub const FEEDS: usize = 100;
+/// The bytes of a push subscription.
+pub const PUSH_TARGET: usize = 2_000;

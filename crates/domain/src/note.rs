@@ -1,7 +1,7 @@
 use chrono::{DateTime, Utc, serde::ts_microseconds};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardLink, ColumnId, FileId, NamedValue, NoteId};
+use crate::{BoardLink, ColumnId, FileId, NamedValue, NoteId, PropertyValue, Schedule, UserId};
 
 /// Everything about a note but its body. A board sends thousands, so what is empty stays off the wire.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub struct NoteSummary {
     /// The note that it is under. A card has none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<NoteLink>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schedule: Schedule,
     /// Only a replica knows these.
     #[serde(skip)]
     pub badges: Badges,
@@ -38,6 +40,21 @@ pub struct NoteSummary {
     pub created_at: DateTime<Utc>,
     #[serde(with = "ts_microseconds")]
     pub updated_at: DateTime<Utc>,
+}
+
+impl NoteSummary {
+    /// Whether it is assigned to this person, or to nobody.
+    pub fn concerns(&self, user: UserId) -> bool {
+        self.assignees().next().is_none() || self.assignees().any(|other| other == user)
+    }
+
+    pub fn assignees(&self) -> impl Iterator<Item = UserId> {
+        let people = self
+            .properties
+            .iter()
+            .filter_map(|it| if let PropertyValue::People(all) = &it.value { Some(all) } else { None });
+        people.flatten().map(|person| person.id)
+    }
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

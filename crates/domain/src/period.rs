@@ -1,15 +1,9 @@
-//! Turns words such as `this_week` into days and instants, from an explicit clock and time zone.
+//! Days and instants, from an explicit clock and time zone.
 
-use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveTime, SecondsFormat, TimeDelta, Utc, Weekday};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, SecondsFormat, TimeDelta, Utc, Weekday};
 pub use chrono_tz::Tz;
 
-use crate::Days;
-
-/// The periods that take no number or date.
-pub const NAMED_PERIODS: [&str; 9] =
-    ["today", "yesterday", "tomorrow", "this_week", "last_week", "next_week", "this_month", "last_month", "next_month"];
-
-const MAX_DAYS: i64 = 36_600;
+use crate::{Days, named_day, named_days};
 
 /// "Now", as one person experiences it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,80 +24,24 @@ pub fn parse_zone(name: &str) -> Option<Tz> {
     Tz::from_str_insensitive(name.trim()).ok()
 }
 
-/// A day written as `2026-03-10`.
-pub fn parse_day(text: &str) -> Option<NaiveDate> {
-    NaiveDate::parse_from_str(text.trim(), "%Y-%m-%d").ok().filter(|day| (1000..=9999).contains(&day.year()))
-}
-
 impl Clock {
     pub fn today(self) -> NaiveDate {
         self.now.with_timezone(&self.zone).date_naive()
     }
 
-    /// One day: `2026-03-10`, `today`, `yesterday`, `tomorrow`, `in_N_days`, or a weekday, which is never today.
     pub fn day(self, text: &str) -> Option<NaiveDate> {
-        let (today, name) = (self.today(), text.trim().to_lowercase().replace(' ', "_"));
-        let ahead = match (name.as_str(), name.parse::<Weekday>()) {
-            ("today", _) => 0,
-            ("yesterday", _) => -1,
-            ("tomorrow", _) => 1,
-            (_, Ok(weekday)) => i64::from(weekday.days_since(today.weekday().succ())) + 1,
-            _ => match name.strip_prefix("in_") {
-                Some(rest) => {
-                    let count = rest.strip_suffix("_days").or(rest.strip_suffix("_day"))?;
-                    count.parse::<i64>().ok().filter(|count| (0..=MAX_DAYS).contains(count))?
-                }
-                None => return parse_day(text),
-            },
-        };
-        Some(today + TimeDelta::days(ahead))
+        named_day(self.today(), text)
     }
 
-    /// The days that a period covers. `last_N_days` and `next_N_days` both include today.
     pub fn days(self, period: &str, week_start: Weekday) -> Option<Days> {
-        let today = self.today();
-        let first_of_week = today.week(week_start).first_day();
-        let first_of_month = today.with_day(1)?;
-        let span = |from: NaiveDate, offset: i64, length: i64| {
-            let first = from + TimeDelta::days(offset);
-            Days { first: Some(first), last: Some(first + TimeDelta::days(length - 1)) }
-        };
-        let month = |first: NaiveDate| span(first, 0, first.num_days_in_month().into());
-        let name = period.trim().to_lowercase().replace(' ', "_");
-        let count = |prefix: &str| {
-            let count: i64 = name.strip_prefix(prefix)?.strip_suffix("_days")?.parse().ok()?;
-            (1..=MAX_DAYS).contains(&count).then_some(count)
-        };
-        match name.as_str() {
-            "this_week" => Some(span(first_of_week, 0, 7)),
-            "last_week" => Some(span(first_of_week, -7, 7)),
-            "next_week" => Some(span(first_of_week, 7, 7)),
-            "this_month" => Some(month(first_of_month)),
-            "last_month" => Some(month(first_of_month - Months::new(1))),
-            "next_month" => Some(month(first_of_month + Months::new(1))),
-            _ => count("last_")
-                .map(|count| span(today, 1 - count, count))
-                .or_else(|| count("next_").map(|count| span(today, 0, count)))
-                .or_else(|| self.day_range(period)),
-        }
-    }
-
-    /// One day, or `A..B` with either end left out.
-    fn day_range(self, period: &str) -> Option<Days> {
-        let (first, last) = period.split_once("..").unwrap_or((period, period));
-        let end = |text: &str| if text.trim().is_empty() { Some(None) } else { self.day(text).map(Some) };
-        match (end(first)?, end(last)?) {
-            (None, None) => None,
-            (Some(first), Some(last)) if first > last => None,
-            (first, last) => Some(Days { first, last }),
-        }
+        named_days(self.today(), period, week_start)
     }
 
     /// The instants that fall on those days in this zone.
     pub fn interval(self, days: Days) -> Interval {
         Interval {
-            from: days.first.map(|day| self.start_of(day)),
-            to: days.last.and_then(|day| day.succ_opt()).map(|day| self.start_of(day)),
+            from: days.first.map(|day| self.instant(day.into())),
+            to: days.last.and_then(|day| day.succ_opt()).map(|day| self.instant(day.into())),
         }
     }
 
@@ -112,12 +50,11 @@ impl Clock {
         instant.with_timezone(&self.zone).to_rfc3339_opts(SecondsFormat::Secs, true)
     }
 
-    /// Some days have no midnight, and a few zones have skipped a whole day, so this looks for the first time that exists.
-    fn start_of(self, day: NaiveDate) -> DateTime<Utc> {
-        let midnight = day.and_time(NaiveTime::MIN);
+    /// The clocks skip some times, and a few zones have skipped a whole day, so this is the first time from then that exists.
+    pub fn instant(self, local: NaiveDateTime) -> DateTime<Utc> {
         (0..=2 * 24 * 60)
-            .find_map(|minutes| (midnight + TimeDelta::minutes(minutes)).and_local_timezone(self.zone).earliest())
-            .map_or_else(|| midnight.and_utc(), |start| start.to_utc())
+            .find_map(|minutes| (local + TimeDelta::minutes(minutes)).and_local_timezone(self.zone).earliest())
+            .map_or_else(|| local.and_utc(), |start| start.to_utc())
     }
 }
 

@@ -1,9 +1,9 @@
 use std::fmt;
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, Timelike};
 use serde::{Deserialize, Serialize};
 
-use crate::{NoteLink, Numerals, Person, PropertyId, TAG_COLORS, Tag};
+use crate::{Lower, NoteLink, Numerals, Person, PropertyId, TAG_COLORS, Tag};
 
 /// A field that any note of a workspace may have a value for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,7 +94,7 @@ impl PropertyKind {
         match value {
             PropertyValue::Text(_) => matches!(self, Self::Text | Self::Select | Self::Url),
             PropertyValue::Number(_) => self == Self::Number,
-            PropertyValue::Date(_) => self == Self::Date,
+            PropertyValue::Date(_) | PropertyValue::At(_) => self == Self::Date,
             PropertyValue::Checked(_) => self == Self::Checkbox,
             PropertyValue::Choices(_) => self.has_several(),
             PropertyValue::People(_) | PropertyValue::Notes(_) => false,
@@ -116,11 +116,16 @@ impl PropertyKind {
     }
 }
 
+/// "09:30".
+pub fn clock_time(time: NaiveTime) -> String {
+    format!("{:02}:{:02}", time.hour(), time.minute())
+}
+
 /// Whether a date of this name is when a card is due. No property is built in for that.
 pub fn names_due_date(name: &str) -> bool {
     const WORDS: [&str; 9] =
         ["due", "duedate", "deadline", "prazo", "vencimento", "entrega", "échéance", "echeance", "limite"];
-    name.to_lowercase().split([' ', '_', '-', '\'', '’']).any(|word| WORDS.contains(&word))
+    name.lower().split([' ', '_', '-', '\'', '’']).any(|word| WORDS.contains(&word))
 }
 
 /// Parts that are left empty stay as they are.
@@ -178,6 +183,8 @@ pub enum PropertyValue {
     Number(f64),
     /// A day on the calendar, the same in every time zone.
     Date(NaiveDate),
+    /// A day and a time on the wall clock, to the minute.
+    At(NaiveDateTime),
     Checked(bool),
     Choices(Vec<String>),
     People(Vec<Person>),
@@ -185,6 +192,28 @@ pub enum PropertyValue {
 }
 
 impl PropertyValue {
+    pub fn dated(day: NaiveDate, time: Option<NaiveTime>) -> Self {
+        time.and_then(|time| day.and_hms_opt(time.hour(), time.minute(), 0)).map_or(Self::Date(day), Self::At)
+    }
+
+    /// From `2027-03-25` or `2027-03-25T09:30`, as it is displayed.
+    pub fn parse_date(text: &str) -> Option<Self> {
+        let (day, time) = text.split_once('T').unzip();
+        Some(Self::dated(day.unwrap_or(text).parse().ok()?, time.map(str::parse).transpose().ok()?))
+    }
+
+    pub fn day(&self) -> Option<NaiveDate> {
+        match self {
+            Self::Date(day) => Some(*day),
+            Self::At(at) => Some(at.date()),
+            _ => None,
+        }
+    }
+
+    pub fn time(&self) -> Option<NaiveTime> {
+        if let Self::At(at) = self { Some(at.time()) } else { None }
+    }
+
     /// Its options or ids, or else the one text that it is.
     pub fn items(&self) -> Vec<String> {
         if let Self::Choices(choices) = self { choices.clone() } else { vec![self.to_string()] }
@@ -197,6 +226,7 @@ impl fmt::Display for PropertyValue {
             Self::Text(text) => text.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Date(date) => date.fmt(f),
+            Self::At(at) => write!(f, "{}T{}", at.date(), clock_time(at.time())),
             Self::Checked(checked) => checked.fmt(f),
             Self::Choices(choices) => choices.join(", ").fmt(f),
             Self::Notes(notes) => notes.iter().map(|note| note.title.as_str()).collect::<Vec<_>>().join(", ").fmt(f),

@@ -133,9 +133,8 @@ const LONGEST_VALUE: usize = 40;
 impl ShownCard {
     /// `due` names the property that holds due dates.
     pub fn of(note: &NoteSummary, due: Option<&str>) -> Self {
-        let due = note.properties.iter().find_map(|named| match named.value {
-            PropertyValue::Date(day) if Some(named.name.as_str()) == due => Some((named.name.clone(), day)),
-            _ => None,
+        let due = note.properties.iter().find_map(|named| {
+            Some((named.name.clone(), named.value.day().filter(|_| Some(named.name.as_str()) == due)?))
         });
         let values = (note.properties.iter())
             .filter(|named| matches!(named.value, PropertyValue::Text(_) | PropertyValue::People(_)))

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::{Member, NoteId, Numerals, Property, PropertyKind, PropertyValue, limits, replica::same_name};
+use crate::{Lower, Member, NoteId, Numerals, Property, PropertyKind, PropertyValue, limits, replica::same_name};
 
 const YES: [&str; 9] = ["true", "yes", "sim", "verdadeiro", "oui", "vrai", "x", "✓", "1"];
 const NO: [&str; 7] = ["false", "no", "não", "falso", "non", "faux", "0"];
@@ -27,7 +27,12 @@ impl ValueReader<'_> {
             PropertyKind::Text => PropertyValue::Text(text.to_owned()),
             PropertyKind::Url => PropertyValue::Text(address(text)?),
             PropertyKind::Number => PropertyValue::Number(self.numerals.read(text)?),
-            PropertyKind::Date => PropertyValue::Date(self.day(text)?),
+            PropertyKind::Date => {
+                let (day, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
+                // Spreadsheets give a bare day a time of midnight.
+                let time = time.contains(|c| !"0:.Z".contains(c)).then(|| time.trim().parse::<chrono::NaiveTime>());
+                PropertyValue::dated(self.day(day)?, time.transpose().ok()?)
+            }
             PropertyKind::Checkbox => {
                 let is_among = |words: &[&str]| words.iter().any(|word| same_name(word, text));
                 PropertyValue::Checked(is_among(&YES).then_some(true).or(is_among(&NO).then_some(false))?)
@@ -70,13 +75,10 @@ impl ValueReader<'_> {
         }
     }
 
-    /// A time after it would be lost, so only midnight may follow.
-    fn day(&self, text: &str) -> Option<NaiveDate> {
-        let (day, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
+    fn day(&self, day: &str) -> Option<NaiveDate> {
         let parts: Vec<u32> = day.split(['-', '/', '.']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
         let date = |year: u32, month, day| NaiveDate::from_ymd_opt(year as i32, month, day);
         match parts[..] {
-            _ if time.contains(|c| !"0:.Z".contains(c)) => None,
             [year @ 1000..=9999, month, day] => date(year, month, day),
             [first, second, year @ (0..=99 | 1000..=9999)] => {
                 let year = if year < 100 { year + 2000 } else { year };
@@ -107,7 +109,7 @@ pub fn split_names(text: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
 }
 
 fn address(text: &str) -> Option<String> {
-    let lower = Some(text.to_lowercase()).filter(|text| !text.contains(char::is_whitespace))?;
+    let lower = Some(text.lower()).filter(|text| !text.contains(char::is_whitespace))?;
     match lower.starts_with("http://") || lower.starts_with("https://") {
         true => Some(text.to_owned()),
         false => lower.starts_with("www.").then(|| format!("https://{text}")),
@@ -141,7 +143,8 @@ mod tests {
             (Date, "25/03/27", Some("2027-03-25")),
             (Date, "3/25/2027", Some("2027-03-25")),
             (Date, "03/04/2027", None),
-            (Date, "2027-03-04T09:30", None),
+            (Date, "2027-03-04 09:30", Some("2027-03-04T09:30")),
+            (Date, "2027-03-04 soon", None),
             (Date, "2027-02-30", None),
             (Checkbox, "TRUE", Some("true")),
             (Checkbox, "maybe", None),

@@ -26,6 +26,7 @@ pub enum Condition {
     Archived(bool),
     /// Whether a list has cards too. It does unless it has no filters at all.
     Cards(bool),
+    Templates(bool),
     /// Anywhere below this note in the tree.
     Under(NoteId),
     /// `me`, `none`, or a member's email address.
@@ -44,6 +45,10 @@ pub struct View {
     pub filters: ViewFilters,
     pub order: Order,
     pub table: bool,
+    /// It is a calendar of the date in `group`. A table counts above this.
+    pub calendar: Option<CalendarSpan>,
+    /// What its new notes are made from.
+    pub template: Option<NoteId>,
     /// The lanes of a board, or the groups of a table.
     pub group: Option<Field>,
     /// Those that were chosen, in order and beginning with the title. Without any, the notes' own are shown.
@@ -76,6 +81,21 @@ pub struct SavedView {
     pub board: Option<BoardRef>,
     /// A [`View`], as its URL has it.
     pub query: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum CalendarSpan {
+    Month,
+    Week,
+    Agenda,
+}
+
+impl CalendarSpan {
+    pub const ALL: [Self; 3] = [Self::Month, Self::Week, Self::Agenda];
+
+    pub fn name(self) -> &'static str {
+        ["month", "week", "agenda"][self as usize]
+    }
 }
 
 impl ViewFilters {
@@ -128,13 +148,21 @@ impl SavedView {
 }
 
 impl View {
-    /// With its board's fields and widths, where it has none of its own.
+    /// With its board's fields, widths and template, where it has none of its own.
     pub fn on_board(mut self, board: Option<BoardRef>, catalog: &Catalog) -> Self {
-        if let Some(own) = board.and_then(|board| catalog.own_view(board)).filter(|_| self.fields.is_empty()) {
-            let own = Self::from_query(&own.query);
+        let Some(own) = board.and_then(|board| catalog.own_view(board)) else { return self };
+        let own = Self::from_query(&own.query);
+        if self.fields.is_empty() {
             (self.fields, self.widths) = (own.fields, [self.widths, own.widths].concat());
         }
+        self.template = self.template.or(own.template);
         self
+    }
+
+    /// As a table, as a calendar, or as neither. A calendar's date and the groups of the others do not carry over.
+    pub fn lay_out(&mut self, (table, calendar): (bool, Option<CalendarSpan>)) {
+        self.group = self.group.take().filter(|_| self.calendar.is_some() == calendar.is_some());
+        (self.table, self.calendar) = (table, calendar);
     }
 
     /// From a page's address. Without filters the list leaves cards out, but an address that sorts it or chooses its layout
@@ -165,7 +193,7 @@ impl View {
     }
 
     fn is_arranged_list(&self, path: &str) -> bool {
-        let is_arranged = self.table || self.order != Order::default();
+        let is_arranged = self.table || self.calendar.is_some() || self.order != Order::default();
         path == "/notes" && is_arranged && self.filters.search.is_empty() && self.filters.tags.is_empty()
     }
 
@@ -179,7 +207,11 @@ impl View {
                 ("q", value) => *search = value.trim().to_owned(),
                 ("tag", value) => tags.extend(Some(value).filter(|tag| !tags.contains(tag))),
                 ("sort", value) => view.order = Order::parse(&value).unwrap_or_default(),
-                ("layout", value) => view.table = value == "table",
+                ("layout", value) => {
+                    (view.table, view.calendar) =
+                        (value == "table", CalendarSpan::ALL.into_iter().find(|it| it.name() == value));
+                }
+                ("template", value) => view.template = value.parse().ok(),
                 ("group", value) => view.group = Some(Field::parse(&value)),
                 ("show", value) => {
                     view.fields.extend(Some(Field::parse(&value)).filter(|it| !view.fields.contains(it)))
@@ -201,7 +233,12 @@ impl View {
         tags.iter().for_each(|tag| add("tag", tag));
         conditions.iter().map(Condition::parameter).for_each(|(key, value)| add(&key, value));
         (self.order != Order::default()).then(|| add("sort", &self.order.parameter()));
-        self.table.then(|| add("layout", "table"));
+        self.table
+            .then_some("table")
+            .or(self.calendar.map(CalendarSpan::name))
+            .into_iter()
+            .for_each(|layout| add("layout", layout));
+        self.template.iter().for_each(|note| add("template", note.as_str()));
         self.group.iter().for_each(|field| add("group", &field.parameter()));
         self.fields.iter().for_each(|field| add("show", &field.parameter()));
         self.widths.iter().for_each(|(field, width)| add(&format!("width.{}", field.parameter()), &width.to_string()));
@@ -218,6 +255,7 @@ impl Condition {
             "finished" => Self::Finished(value.parse().ok()?),
             "archived" => Self::Archived(value.parse().ok()?),
             "cards" => Self::Cards(value.parse().ok()?),
+            "templates" => Self::Templates(value.parse().ok()?),
             "under" => Self::Under(value.parse().ok()?),
             "assignee" => Self::Assignee(value),
             "created" => Self::Period(Moment::Created, value),
@@ -244,6 +282,7 @@ impl Condition {
             Self::Finished(finished) => ("finished", if *finished { "true" } else { "false" }),
             Self::Archived(archived) => ("archived", if *archived { "true" } else { "false" }),
             Self::Cards(cards) => ("cards", if *cards { "true" } else { "false" }),
+            Self::Templates(wanted) => ("templates", if *wanted { "true" } else { "false" }),
             Self::Under(note) => ("under", note.as_str()),
             Self::Assignee(who) => ("assignee", who),
             Self::Period(moment, period) => (moment.name(), period),
@@ -320,7 +359,9 @@ mod tests {
         let view = View {
             filters: ViewFilters { search: "C++".into(), tags: vec!["旅行".into()], conditions },
             order: Order { by: SortKey::Property("-x".into()), descending: false },
-            table: true,
+            table: false,
+            calendar: Some(CalendarSpan::Week),
+            template: "bbbbbbbbbb".parse().ok(),
             group: Some(Field::Property("tags".into())),
             fields: vec![
                 Field::Title,

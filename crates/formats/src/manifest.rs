@@ -58,6 +58,8 @@ pub struct ListedNote {
     #[serde(default)]
     pub archived: bool,
     pub hidden: bool,
+    #[serde(default)]
+    pub schedule: domain::Schedule,
     /// The path and the name of each.
     pub files: Vec<(String, String)>,
     pub comments: Vec<(DateTime<Utc>, String)>,

@@ -5,14 +5,15 @@ use std::path::Path;
 use sidelong_layering::{Graph, read_tree};
 
 const APP: [&str; 6] = ["cli server", "app", "pages panels", "widgets", "sync ui", "platform"];
-const PAGES: [&str; 1] = ["activity admin auth board consent inbox notes organise public_link settings workspace"];
+const PAGES: [&str; 1] =
+    ["activity admin auth board consent inbox notes organise public_link settings today workspace"];
 const PANELS: [&str; 1] = ["chat import note"];
 
 const STORE: [&str; 9] = [
     "testing",
     "open",
     "accounts browser",
-    "assistant connections history import indexing query teams",
+    "assistant connections history import indexing jobs query teams",
     "content",
     "commit rows",
     "auth read",

@@ -15,6 +15,7 @@ mod db;
 mod history;
 mod import;
 mod indexing;
+mod jobs;
 mod open;
 pub mod query;
 mod read;
@@ -65,6 +66,7 @@ pub use indexing::{
     embeddings::{ModelId, NewVectors, NoteVectors},
     texts::{ChangedTexts, IndexedText, Mark, Scope},
 };
+pub use jobs::deliveries::Delivery;
 pub use read::{
     boards::CardLimits,
     files::Download,
@@ -73,4 +75,4 @@ pub use read::{
     snapshot::{Extent, Snapshot},
 };
 pub use rows::{new_notes::NewNote, saves::Saving};
-pub use teams::public_links::Guest;
+pub use teams::{feeds::OpenFeed, public_links::Guest};

@@ -87,6 +87,7 @@ impl Tool for AttachUpload {
     const CORE_ARGUMENTS: &[&str] = &["upload_id", "note"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        names::make_daily_notes(context, std::slice::from_ref(&self.note)).await?;
         let note = names::note(context, &self.note).await?;
         let attach = async {
             context.store.attach_upload(&context.writer(false), self.upload_id.trim().parse()?, note.id).await

@@ -18,6 +18,7 @@ pub mod screen;
 mod selection;
 mod structure;
 mod summary;
+mod timing;
 mod values;
 mod withheld;
 

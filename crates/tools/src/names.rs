@@ -67,6 +67,28 @@ pub async fn note(context: &ToolContext, wanted: &str) -> Result<NoteSummary> {
     find_note(context, wanted, &[false]).await
 }
 
+/// Makes the caller's daily notes that these names stand for, ahead of a write to them.
+pub async fn make_daily_notes(context: &ToolContext, wanted: &[String]) -> Result<()> {
+    let actor = store::Actor { request_key: None, ..context.actor.clone() };
+    for (day, id) in wanted.iter().filter_map(|name| daily(context, name)) {
+        if context.store.summaries(&actor, &[id]).await?.iter().all(|note| note.trashed) {
+            // It conflicts with one that is hidden from AI.
+            context
+                .store
+                .open_daily_note(&actor, day)
+                .await
+                .map_err(|error| if error == Error::Conflict { Error::NotFound } else { error })?;
+        }
+    }
+    Ok(())
+}
+
+/// For `daily:DAY`.
+fn daily(ToolContext { clock, actor, .. }: &ToolContext, name: &str) -> Option<(chrono::NaiveDate, NoteId)> {
+    let day = clock.day(name.trim().strip_prefix("daily:")?)?;
+    Some((day, NoteId::daily(actor.user, actor.workspace, day)))
+}
+
 /// The value of a `parent`, which is a note or `none`.
 pub async fn parent(context: &ToolContext, wanted: &str) -> Result<Option<NoteId>> {
     if text::name_key(wanted) == "none" { Ok(None) } else { Ok(Some(note(context, wanted).await?.id)) }
@@ -98,6 +120,10 @@ async fn find_notes(context: &ToolContext, wanted: &[String], in_trash: &[bool])
 /// `in_trash` is where to look for a title, in turn.
 async fn find_note(context: &ToolContext, wanted: &str, in_trash: &[bool]) -> Result<NoteSummary> {
     let ToolContext { store, actor, .. } = context;
+    if let Some((day, id)) = daily(context, wanted) {
+        let missing = || mistake(format!("There is no daily note for {day} yet. Writing to it makes it."));
+        return store.summaries(actor, &[id]).await?.pop().ok_or_else(missing);
+    }
     if let Ok(id) = wanted.trim().parse()
         && let Some(note) = store.summaries(actor, &[id]).await?.pop()
     {

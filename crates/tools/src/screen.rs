@@ -102,12 +102,18 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
         (None, Some(ViewMode::List)) => {
             screen.say("The user is looking at the list of notes. No board is on screen.".to_owned())
         }
+(None, Some(ViewMode::Today)) => screen.say(
+"The user is looking at Today: the pending cards of every board that are overdue, due today, in progress or due within a week. No one board is on screen.".to_owned(),
+),
         _ => screen.say("You are not told which view is on the user's screen.".to_owned()),
     }
     if context.table {
         screen.say("It is laid out as a table, with a row for each note.".to_owned());
     }
-    if let Some(group) = context.group.as_deref().map(Field::parse) {
+    if let Some(days) = &context.calendar {
+        let by = context.group.as_deref().map(|name| format!(", by the property {}", quote(name))).unwrap_or_default();
+        screen.say(format!("It is laid out as a calendar of the days {}{by}.", quote(days)));
+    } else if let Some(group) = context.group.as_deref().map(Field::parse) {
         let by = if let Field::Property(name) = &group {
             format!("the property {}", quote(name))
         } else {
@@ -142,6 +148,7 @@ fn view(context: &ViewContext, board: Option<&Board>, selected: &[NoteSummary]) 
 fn passing(condition: &Condition) -> Option<String> {
     Some(match condition {
         Condition::Column(_) | Condition::Under(_) | Condition::Cards(true) => return None,
+        Condition::Templates(wanted) => if *wanted { "templates" } else { "notes that are not templates" }.to_owned(),
         Condition::Cards(false) => "notes that are not cards".to_owned(),
         Condition::WithoutTag(name) => format!("notes without the tag {}", quote(name)),
         Condition::WithoutColumn(name) => format!("notes that are not in the column {}", quote(name)),

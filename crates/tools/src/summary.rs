@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use domain::{
-    Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyKind, PropertyValue, Tag, Thing, text,
+    Board, Clock, Column, Effect, Event, NoteSummary, Property, PropertyKind, PropertyValue, ScheduleEdit, Tag, Thing,
+    text,
 };
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -34,6 +35,19 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Values::is_empty")]
     #[schemars(with = "BTreeMap<String, PlainValue>")]
     properties: Values,
+    /// HH:MM, by the name of each date that has a time.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    times: BTreeMap<String, String>,
+    /// An RFC 5545 rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeat: Option<String>,
+    /// Present when the repeat counts from "completion".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeat_from: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remind_at: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_template: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     has_board: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -52,7 +66,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn new(note: &NoteSummary, clock: Clock) -> Self {
-        let card = note.card.as_ref();
+        let (card, repeat) = (note.card.as_ref(), note.schedule.repeat.as_ref());
         Self {
             id: note.id.to_string(),
             title: text::shorten(&note.title, LONGEST_TEXT),
@@ -62,6 +76,20 @@ impl Summary {
             finished: card.map(|card| card.finished),
             parent: note.parent.as_ref().map(|parent| text::shorten(&parent.title, LONGEST_TEXT)),
             properties: Values(note.properties.iter().map(|named| (named.name.clone(), plain(&named.value))).collect()),
+            times: note
+                .properties
+                .iter()
+                .filter_map(|it| Some((it.name.clone(), domain::clock_time(it.value.time()?))))
+                .collect(),
+            repeat: repeat.map(|it| it.rule.clone()),
+            repeat_from: repeat.filter(|it| it.from_completion).map(|_| "completion"),
+            remind_at: note
+                .schedule
+                .reminder
+                .as_ref()
+                .and_then(|it| it.instant(domain::due_among(&note.properties)))
+                .map(|at| clock.format(at)),
+            is_template: note.schedule.template,
             has_board: note.has_board,
             pinned: note.pinned,
             trashed: note.trashed,
@@ -107,6 +135,7 @@ fn plain(value: &PropertyValue) -> PlainValue {
         }
         PropertyValue::Number(number) => PlainValue::Number(*number),
         PropertyValue::Date(date) => PlainValue::Text(date.to_string()),
+        PropertyValue::At(at) => PlainValue::Text(at.date().to_string()),
         PropertyValue::Checked(checked) => PlainValue::Checked(*checked),
         PropertyValue::Choices(choices) => PlainValue::List(choices.clone()),
         PropertyValue::Notes(notes) => PlainValue::List(notes.iter().map(|it| text::shorten(&it.title, 80)).collect()),
@@ -230,6 +259,10 @@ fn describe(event: &Event) -> String {
         Event::Moved(None) => "taken off its board".to_owned(),
         Event::Nested(Some(parent)) => format!("put under {}", json!(parent)),
         Event::Nested(None) => "taken from under its parent".to_owned(),
+        Event::Scheduled(ScheduleEdit::Repeat(Some(repeat))) => format!("set to repeat by {}", repeat.rule),
+        Event::Scheduled(ScheduleEdit::Repeat(None)) => "no longer repeats".to_owned(),
+        Event::Scheduled(ScheduleEdit::Remind(it)) => either(&it.is_some(), "reminder set", "reminder removed"),
+        Event::Scheduled(ScheduleEdit::Template(flag)) => either(flag, "made a template", "no longer a template"),
         Event::Reordered => "reordered".to_owned(),
         Event::Trashed(flag) => either(flag, "trashed", "restored"),
         Event::Archived(flag) => either(flag, "archived", "taken out of the archive"),

@@ -1,16 +1,16 @@
 //! Property values, from the text that a model writes.
 
-use domain::{Error, Member, Property, PropertyId, PropertyKind, PropertyValue, Result, parse_day, text};
+use domain::{Error, Member, Property, PropertyId, PropertyKind, PropertyValue, Result, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{ToolContext, mistake, names, people};
+use crate::{ToolContext, mistake, names, people, timing};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct NamedText {
     name: String,
-    /// A date is YYYY-MM-DD, today, tomorrow, a weekday or in_N_days. Separate options, people or notes with commas.
+    /// A date is YYYY-MM-DD, today, tomorrow, a weekday or in_N_days; THH:MM adds a time. Separate options, people or notes with commas.
     value: String,
 }
 
@@ -43,11 +43,7 @@ async fn parse(context: &ToolContext, property: &Property, members: &[Member], v
             "false" | "no" | "0" => Some(PropertyValue::Checked(false)),
             _ => None,
         },
-        PropertyKind::Date => {
-            let named = context.clock.days(value, context.actor.week_start).filter(|days| days.first == days.last);
-            let written = parse_day(value.split_once('T').map_or(value, |(day, _)| day));
-            written.or_else(|| named?.first).map(PropertyValue::Date)
-        }
+        PropertyKind::Date => timing::date(context, value),
         PropertyKind::Select => Some(PropertyValue::Text(option(value)?)),
         PropertyKind::MultiSelect => several(value, option)?.map(PropertyValue::Choices),
         PropertyKind::Relation => {
@@ -63,7 +59,7 @@ async fn parse(context: &ToolContext, property: &Property, members: &[Member], v
         }
     };
     let takes = match property.kind {
-        PropertyKind::Date => "a date as YYYY-MM-DD, today, tomorrow, a weekday or in_N_days",
+        PropertyKind::Date => "a date as YYYY-MM-DD, today, tomorrow, a weekday or in_N_days, with THH:MM for a time",
         other => other.describe(),
     };
     parsed.ok_or_else(|| mistake(format!("{name} takes {takes}, not {}.", json!(text::shorten(value, 80)))))

@@ -1,6 +1,7 @@
 //! Checks what `serve` would need. It upgrades no database, downloads no model, and spends no tokens.
 
 mod finding;
+mod mail;
 mod models;
 mod site;
 mod storage;
@@ -27,12 +28,14 @@ pub async fn run(options: serve::Options, database: database::Options) -> Result
     let store = opened.as_ref().map(|(store, _)| store);
     tell("Database", Ok(finding));
     tell("Disk", storage::disk(data_dir.as_deref()));
+    let mail = options.hosting.mail.clone();
     tell("Public URL", site::check(options.hosting).await);
+    tell("Mail", mail::check(mail).await);
     tell("Model", models::chat(options.model, data_dir.clone(), store).await);
     tell("Embeddings", models::embeddings(options.embedding, data_dir.as_deref(), store).await);
     if let Some(store) = store {
         store.close().await;
     }
-    ensure!(wrong == 0, "{wrong} of 5 checks found a problem");
+    ensure!(wrong == 0, "{wrong} of 6 checks found a problem");
     Ok(())
 }

@@ -15,6 +15,7 @@ pub struct Overview {
     pub accounts: Vec<ListedAccount>,
     pub plans: Vec<Plan>,
     pub workspaces: Vec<Usage>,
+    pub mail: Option<domain::MailBacklog>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,13 +37,14 @@ impl AdminChange {
 #[server(input = Json)]
 pub async fn load_overview() -> Result<Overview, AppError> {
     let ((store, actor), month) = (request::signed_in()?, request::assistant().month());
+    let provider = request::provider();
     let (accounts, plans, workspaces, admissions) = futures::try_join!(
         store.accounts(&actor),
         store.plans(&actor),
         store.all_usage(&actor, month),
         store.admissions()
     )?;
-    Ok(Overview { admissions, provider: request::provider(), accounts, plans, workspaces })
+    Ok(Overview { admissions, provider, mail: store.mail_backlog(&actor).await?, accounts, plans, workspaces })
 }
 
 #[server(input = Json)]

@@ -52,6 +52,7 @@ pub fn ColumnView(
             <Composer
                 storage_key=format!("card:{id}")
                 action=text!(board.add_card)
+                is_for_cards=true
                 label=text!(board.card_title)
                 submit=move |title| state.add_card(card(id, title))
             />

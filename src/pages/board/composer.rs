@@ -11,6 +11,7 @@ use leptos::{
 use crate::{
     platform::{browser, keyboard, storage},
     ui::Icon,
+    widgets::quick_add::QUICK_ADD,
 };
 
 const SCROLLS: u32 = 5;
@@ -20,6 +21,9 @@ pub fn Composer(
     storage_key: String,
     action: String,
     label: String,
+    /// Its lines become cards, and what quick add understands of them shows.
+    #[prop(optional)]
+    is_for_cards: bool,
     submit: impl Fn(String) -> LocalBoxFuture<'static, Option<()>> + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
     let typed = storage::persisted_text(storage_key);
@@ -85,6 +89,12 @@ pub fn Composer(
                 on:focus=move |_| focused.set(true)
                 on:blur=move |_| _ = focused.try_set(false)
             ></textarea>
+            {move || {
+                typed
+                    .with(|typed| {
+                        QUICK_ADD.get().filter(|_| is_for_cards && focused.get()).map(|code| (code.marks)(typed))
+                    })
+            }}
             <button
                 class="button primary"
                 tabindex="-1"

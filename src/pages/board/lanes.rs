@@ -204,6 +204,7 @@ fn cell(Cell { state, dragging, lane, value, column }: Cell) -> AnyView {
             <Composer
                 storage_key=format!("card:{column}:{}", lane.read_untracked().key)
                 action=text!(board.add_card)
+                is_for_cards=true
                 label=text!(board.card_title)
                 submit=add
             />

@@ -33,6 +33,7 @@ use crate::{
     ui::{Each, Missing},
     widgets::{
         app_state::AppState,
+        calendar::calendar,
         display::provide_fields,
         filters::{FilterBar, filter_day},
         loading::{spinner, with_code},
@@ -45,12 +46,17 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Layouts {
     table: fn(BoardRef, Selection) -> AnyView,
+    calendar: fn(BoardRef, RwSignal<Option<String>>) -> AnyView,
     lanes: fn(BoardState, Dragging) -> AnyView,
 }
 
 lazy! {
     pub static LAYOUTS in everyday: Layouts = Layouts {
         table: |id, selection| (header(id, Signal::stored(0)), table(Some(id), selection, move || tools(id))).into_any(),
+        calendar: |id, period| {
+            let tools = |id: Option<BoardRef>| id.map(tools).into_any();
+            (header(id, Signal::stored(0)), calendar(Some(id), period, tools)).into_any()
+        },
         lanes: lanes::lanes,
     };
 }
@@ -69,6 +75,8 @@ fn board(id: BoardRef) -> AnyView {
     let (view, rows) = (UrlState::get().view, Rows::get());
     let selected = ArcRwSignal::new(Vec::new());
     let selection = RwSignal::from(selected.clone());
+    let days = ArcRwSignal::new(None);
+    let period = RwSignal::from(days.clone());
     Screen::register(Source::Board, move || {
         let view = view.read();
         ViewContext {
@@ -77,6 +85,7 @@ fn board(id: BoardRef) -> AnyView {
             filters: view.filters.clone(),
             table: view.table,
             group: view.group.as_ref().map(Field::parameter),
+            calendar: view.calendar.and_then(|_| days.get()),
             selected: selected.get(),
             ..Default::default()
         }
@@ -90,12 +99,14 @@ fn board(id: BoardRef) -> AnyView {
             is_catching_up.try_set(false);
         });
     }
-    let is_table = Memo::new(move |_| rows.catalog.read().board(id).map(|_| view.read().table));
-    let draw = move || match is_table.get() {
+    let layout =
+        Memo::new(move |_| rows.catalog.read().board(id).map(|_| view.with(|it| (it.table, it.calendar.is_some()))));
+    let draw = move || match layout.get() {
         None if is_catching_up.get() => spinner(),
         None => view! { <Missing error=AppError(Error::NotFound) /> }.into_any(),
-        Some(true) => untrack(|| with_code(&LAYOUTS, move |layouts| (layouts.table)(id, selection))),
-        Some(false) => untrack(|| columns(id, selection)),
+        Some((true, _)) => untrack(|| with_code(&LAYOUTS, move |layouts| (layouts.table)(id, selection))),
+        Some((_, true)) => untrack(|| with_code(&LAYOUTS, move |layouts| (layouts.calendar)(id, period))),
+        Some(_) => untrack(|| columns(id, selection)),
     };
     draw.into_any()
 }

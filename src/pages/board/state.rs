@@ -13,13 +13,14 @@ use crate::{
     platform::toasts::Toast,
     sync::replica::Rows,
     widgets::{
-        app_state::AppState, assignees, cursor::Cursor, filters::Filtering, new_note::fitted, selection_bar::select,
+        app_state::AppState,
+        assignees,
+        cursor::Cursor,
+        filters::Filtering,
+        quick_add::{self, QUICK_ADD},
+        selection_bar::select,
     },
 };
-
-lazy! {
-    static FITTED in everyday: fn(AppState, Creation) -> Creation = fitted;
-}
 
 /// The edit that moves cards, together with those that take them from one lane to another.
 pub type Crossing = fn(BoardState, &[NoteId], Option<Edit>, [&str; 2]) -> Edit;
@@ -115,18 +116,21 @@ impl BoardState {
     /// The card gets what the view's filters ask for.
     pub fn add_card(self, mut card: Creation) -> LocalBoxFuture<'static, Option<()>> {
         let (app, filters) = (self.app, self.app.url_state.filters.get_untracked());
-        let create = move |card: Creation| {
-            let id = card.id;
-            self.added.try_update_value(|added| added.push((id, card.title.clone())));
-            let created = app.edits.outcome(Edit::Create(card));
+        self.added.try_update_value(|added| added.push((card.id, card.title.clone())));
+        let create = move |code: quick_add::Code, card: Creation| {
+            let (id, created) = (card.id, (code.create)(app, card));
             assignees::assign_as_filtered(app, id);
-            created.map(|applied| applied.map(drop))
+            created
         };
-        if filters.conditions.is_empty() {
-            card.tags.extend(filters.tags);
-            return create(card).boxed_local();
+        let has_template = app.catalog.read_untracked().views.iter().any(|view| view.query.contains("template="));
+        match QUICK_ADD.get() {
+            Some(code) => create(code, card),
+            None if filters.conditions.is_empty() && !has_template => {
+                card.tags.extend(filters.tags);
+                app.edits.outcome(Edit::Create(card)).map(|applied| applied.map(drop)).boxed_local()
+            }
+            None => async move { create(QUICK_ADD.demand().await?, card).await }.boxed_local(),
         }
-        async move { create(FITTED.demand().await?(app, card)).await }.boxed_local()
     }
 
     fn deselect_absent(self) {

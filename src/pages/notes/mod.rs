@@ -23,6 +23,7 @@ use crate::{
     widgets::{
         app_state::AppState,
         assignees::my_cards,
+        calendar::calendar,
         cursor::Cursor,
         display::provide_fields,
         export::ExportButton,
@@ -66,26 +67,31 @@ pub fn NotesPage() -> impl IntoView {
     };
     let selected = ArcRwSignal::new(Vec::new());
     let selection = RwSignal::from(selected.clone());
+    let days = ArcRwSignal::new(None);
+    let period = RwSignal::from(days.clone());
     Screen::register(Source::List, move || {
         let view = url_state.view.read();
         ViewContext {
             mode: Some(ViewMode::List),
             filters: view.filters.clone(),
             table: view.table,
-            group: view.group.as_ref().filter(|_| view.table).map(Field::parameter),
+            group: view.group.as_ref().filter(|_| view.table || view.calendar.is_some()).map(Field::parameter),
+            calendar: view.calendar.and_then(|_| days.get()),
             selected: if view.table { selected.get() } else { Vec::new() },
             ..Default::default()
         }
     });
-    let is_table = Memo::new(move |_| url_state.view.read().table);
+    let layout = Memo::new(move |_| url_state.view.with(|view| (view.table, view.calendar.is_some())));
     view! {
         <PageHeader title>
             {about} <ExportButton board=None /> <Show when=move || !is_mine.get()>
                 <new_note::NewNoteButton />
             </Show>
         </PageHeader>
-        {move || {
-            if is_table.get() { untrack(|| table(None, selection, sorting::tools)) } else { untrack(|| listing(false)) }
+        {move || match layout.get() {
+            (true, _) => untrack(|| table(None, selection, sorting::tools)),
+            (_, true) => untrack(|| calendar(None, period, |_| sorting::tools())),
+            _ => untrack(|| listing(false)),
         }}
     }
 }

@@ -23,13 +23,13 @@ pub fn tools() -> AnyView {
         app.overlay.at(&event).menu(text!(list.sort), sort_items(app, &keys));
     };
     let layout = move |icon, label, table: bool| {
-        let pressed = move || (url_state.view.read().table == table).to_string();
+        let pressed = move || url_state.view.with(|view| view.table == table && view.calendar.is_none()).to_string();
         view! {
             <IconButton
                 icon
                 label
                 attr:aria-pressed=pressed
-                on:click=move |_| url_state.change_view(|view| view.table = table)
+                on:click=move |_| url_state.change_view(|view| view.lay_out((table, None)))
             />
         }
     };

@@ -9,6 +9,7 @@ mod logins;
 mod model;
 mod model_test;
 mod new_token;
+mod notifications;
 mod preferences;
 mod search;
 mod usage;
@@ -27,8 +28,8 @@ pub fn SettingsPage() -> impl IntoView {
                 || (),
                 |()| load_settings(),
                 |data| (preferences::section(data.get()), account::section(data), logins::section(data)).into_any(),
-            )} {model::section()} {search::section()} {usage::section()} {instructions::section()}
-            {connections::section()}
+            )} {notifications::section()} {model::section()} {search::section()} {usage::section()}
+            {instructions::section()} {connections::section()}
         </div>
     }
 }

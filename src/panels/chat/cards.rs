@@ -32,7 +32,8 @@ pub fn card_list(conversation: Conversation, cards: Vec<ShownCard>, total: usize
 pub fn details(card: &ShownCard, known: Option<ColumnId>) -> AnyView {
     let column = card.column.clone().filter(|(id, _)| Some(*id) != known && !card.trashed);
     let is_settled = card.finished || card.trashed || card.column.is_none();
-    let due = card.due.clone().map(|(name, day)| date_badge(&name, day, is_settled, None));
+    let due =
+        card.due.clone().map(|(name, day)| date_badge(&name, &domain::PropertyValue::Date(day), is_settled, None));
     let values = card.values.iter().map(|value| {
         view! {
             <span class="badge">

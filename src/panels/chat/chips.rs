@@ -121,6 +121,8 @@ fn plain_label(chip: &Chip) -> String {
         Chip::Trash => text!(nav.trash),
         Chip::ThisNote => text!(context.note),
         Chip::Table => text!(table.layout),
+        Chip::Calendar => text!(calendar.title),
+        Chip::Today => text!(date.today),
         Chip::Group(field) => text!(fields.grouped, name = field_name(&Field::parse(field))),
         Chip::Search(words) => text!(context.search, words),
         Chip::Tag(name) => text!(context.tag, name),

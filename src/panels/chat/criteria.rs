@@ -1,6 +1,6 @@
 //! The filters of a read, in words.
 
-use domain::{Criterion, Days, DaysIn, Moment, Operator};
+use domain::{Criterion, Days, DaysIn, Lower, Moment, Operator};
 
 use crate::{
     platform::names::{board_name, day_label},
@@ -20,10 +20,10 @@ pub fn spell(criterion: &Criterion) -> String {
         Criterion::Contains(words) => text!(criterion.contains, words),
         Criterion::Search(words) => text!(criterion.search, words),
         Criterion::Archived(true) => text!(archive.did),
-        Criterion::Archived(false) => text!(archive.without).to_lowercase(),
+        Criterion::Archived(false) => text!(archive.without).lower(),
         Criterion::Trashed => text!(criterion.trashed),
         Criterion::Under(note) => text!(tree.criterion, name = &note.title),
-        Criterion::WithoutCards => text!(tree.without_cards).to_lowercase(),
+        Criterion::WithoutCards => text!(tree.without_cards).lower(),
         Criterion::Overdue => text!(date.overdue),
         Criterion::About(words) => text!(criterion.about, words),
         Criterion::AmongThose => text!(criterion.among),

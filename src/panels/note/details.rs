@@ -121,6 +121,7 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
                 key=|property| (property.id, property.kind)
                 children=move |first| view! { <PropertyRow data first /> }
             />
+            {super::schedule::rows(app, note)}
             {move || archived.get().then(|| archived_row(app, id))}
             {move || hidden.get().map(|why| hidden_row(app, id, why))}
             <div class="detail-actions writes">

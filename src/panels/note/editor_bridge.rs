@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use domain::{
-    Error, Limited, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits, replica::same_name,
+    Error, Limited, Lower, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits, replica::same_name,
 };
 use futures::FutureExt;
 use js_sys::{JSON, Object, Promise, Reflect};
@@ -120,8 +120,8 @@ async fn find_notes(app: AppState, this: NoteId, words: String) -> Result<JsValu
     let (notes, elsewhere) = futures::join!(suggestions(app.rows, words.clone()), suggest_elsewhere(words));
     let by_id = |id: &NoteId, title: &str| format!("{id}|{}", title.replace(['[', ']', '|'], ""));
     let choices = notes.iter().filter(|note| note.id != this).map(|NoteSummary { id, title, card, .. }| {
-        let is_clear = is_linkable(title)
-            && notes.iter().filter(|other| other.title.to_lowercase() == title.to_lowercase()).count() == 1;
+        let is_clear =
+            is_linkable(title) && notes.iter().filter(|other| other.title.lower() == title.lower()).count() == 1;
         let link = if is_clear { title.clone() } else { by_id(id, title) };
         json!({ "title": title, "link": link, "detail": card.as_ref().map_or("", |card| &card.column_name) })
     });

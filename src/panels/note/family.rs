@@ -1,7 +1,7 @@
 //! Where the open note is in the tree, and the notes that relate to it.
 
 use domain::{
-    Condition, NoteId, NoteLink, PropertyKind, PropertyValue, View, limits,
+    Condition, Lower, NoteId, NoteLink, PropertyKind, PropertyValue, View, limits,
     replica::{NoteRow, Workspace},
 };
 use leptos::prelude::*;
@@ -103,7 +103,7 @@ pub fn Family(id: NoteId, read_only: Memo<bool>) -> impl IntoView {
 fn links(workspace: &Workspace, is_wanted: &dyn Fn(&NoteRow) -> bool) -> Vec<NoteLink> {
     let rows = workspace.notes.values().filter(|row| !row.trashed && is_wanted(row));
     let mut notes: Vec<_> = rows.filter_map(|row| workspace.link(row.id)).collect();
-    notes.sort_by_cached_key(|note| (note.title.to_lowercase(), note.id));
+    notes.sort_by_cached_key(|note| (note.title.lower(), note.id));
     notes.truncate(limits::FAMILY_SHOWN + 1);
     notes
 }

@@ -9,6 +9,7 @@ mod history;
 mod note_data;
 mod related;
 mod save_problem;
+mod schedule;
 mod text_fields;
 mod toolbar;
 mod values;

@@ -11,6 +11,7 @@ use crate::{
         app_state::AppState,
         fields::{Escape, choice_labels, choose, value_input},
         property_menus::{kind_icon, property_menu},
+        triage,
     },
 };
 
@@ -38,10 +39,38 @@ pub fn PropertyRow(data: Memo<NoteData>, first: Property) -> impl IntoView {
             </button>
             {match kind.has_options() || kind.has_several() {
                 true => opener(app, note, property, value),
+                false if kind == PropertyKind::Date => {
+                    view! {
+                        <span class="dated">
+                            {value_input(note, property, value, Escape::Saves, None)}
+                            {time_button(app, note, property, value)}
+                        </span>
+                    }
+                        .into_any()
+                }
                 false => value_input(note, property, value, Escape::Saves, None),
             }}
         </div>
     }
+}
+
+fn time_button(app: AppState, note: NoteId, property: Memo<Property>, value: Memo<Option<PropertyValue>>) -> AnyView {
+    let ask = move |event: ev::MouseEvent| {
+        app.overlay.at(&event);
+        triage::ask_time(app, property.get(), Vec::from_iter(value.get().map(|date| (note, date))));
+    };
+    let shown = move || {
+        value.read().as_ref().and_then(PropertyValue::time).map_or_else(
+            || view! { <small>{text!(remind.add_time)}</small> }.into_any(),
+            |time| domain::clock_time(time).into_any(),
+        )
+    };
+    view! {
+        <button class="value" hidden=move || value.read().is_none() on:click=ask>
+            {shown}
+        </button>
+    }
+    .into_any()
 }
 
 /// A button that shows what is chosen, and opens a list to search. Related notes are links before it.

@@ -17,6 +17,15 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
         Edit::Move(ids, Some(slot)) => text!(edit.moved, count = ids.len(), name = column_name(slot.column)),
         Edit::Move(_, None) => text!(edit.off_board),
         Edit::Nest(ids, _) => text!(tree.moved, count = ids.len()),
+        // The details of a card from quick add, which is plain to see.
+        Edit::Batch(edits)
+            if notes_in(edits).len() < 2
+                && edits
+                    .iter()
+                    .all(|it| matches!(it, Edit::SetField(..) | Edit::Assign { .. } | Edit::Schedule(..))) =>
+        {
+            return None;
+        }
         Edit::Batch(edits) => text!(table.changed, count = notes_in(edits).len()),
         Edit::ConvertProperty(conversion) => match (&catalog.property(conversion.property)?.name, count) {
             (name, 0) => text!(edit.changed, name),
@@ -102,6 +111,7 @@ pub fn label(edit: &Edit, workspace: &Workspace) -> String {
         | Edit::RemoveTag(ids, _)
         | Edit::Nest(ids, _)
         | Edit::Pin(ids, _)
+        | Edit::Schedule(ids, _)
         | Edit::Hide(ids, _)
         | Edit::Archive(ids, _)
         | Edit::Restore(ids)
@@ -140,7 +150,7 @@ fn notes_in(edits: &[Edit]) -> HashSet<&NoteId> {
         | Edit::Rename(id, _)
         | Edit::SetValue(id, ..)
         | Edit::SetChoice { note: id, .. } => std::slice::from_ref(id),
-        Edit::Move(ids, _) | Edit::AddTags(ids, _) | Edit::RemoveTag(ids, _) => ids,
+        Edit::SetField(ids, ..) | Edit::Move(ids, _) | Edit::AddTags(ids, _) | Edit::RemoveTag(ids, _) => ids,
         _ => &[],
     });
     notes.collect()

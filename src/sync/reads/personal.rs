@@ -15,6 +15,12 @@ pub struct Personal {
     pub favourites: Vec<NoteId>,
     /// The note of each unread notice.
     pub unread: Vec<NoteId>,
+    /// In days after Monday.
+    #[serde(default)]
+    pub week_start: u8,
+    /// The zone and the language that the server has for this person, with a space between.
+    #[serde(default)]
+    pub locale: String,
     pub has_model: bool,
     /// For an admin: why the local model is not running.
     pub local_problem: Option<String>,

@@ -36,6 +36,8 @@ pub async fn personal(store: &Store, assistant: &Assistant, actor: &Actor, build
         collapsed,
         favourites,
         unread,
+        week_start: actor.week_start.num_days_from_monday() as u8,
+        locale: store.locale(actor).await?,
         has_model,
         local_problem,
         last_look,
@@ -56,6 +58,13 @@ pub async fn answer(
         Query::Board(id, filters) => return store.answer_board(actor, clock, *id, filters, most).await,
         Query::Table(board, filters, order, group) => {
             return table(api, actor, clock, *board, (filters, order), group.as_deref().map(Field::parse)).await;
+        }
+        Query::Agenda => {
+            let change = store.latest_change(actor).await?;
+            return Ok(Answer { change, ids: store.agenda(actor, clock).await?, ..Answer::default() });
+        }
+        Query::Calendar(board, filters, field, days) => {
+            return calendar(store, actor, clock, (*board, filters), field.as_deref(), days).await;
         }
         Query::Tree(levels) => {
             let change = store.latest_change(actor).await?;
@@ -107,6 +116,30 @@ async fn table(
     }
     let (ids, total) = store.table_ids(actor, &filter, page).await?;
     Ok(Answer { change, total, broken, ..grouped(store.grouped(actor, ids, group).await?) })
+}
+
+async fn calendar(
+    store: &Store,
+    actor: &Actor,
+    clock: Clock,
+    (board, filters): (Option<BoardRef>, &ViewFilters),
+    field: Option<&str>,
+    days: &str,
+) -> Result<Answer> {
+    const MOST_DAYS: usize = 100;
+    let (change, catalog) = (store.latest_change(actor).await?, store.catalog(actor).await?);
+    let (first, last) =
+        clock.days(days, actor.week_start).and_then(|it| it.first.zip(it.last)).ok_or(Error::NotFound)?;
+    domain::Limited::Days.check((last - first).num_days() as usize, MOST_DAYS)?;
+    let (mut filter, broken) = store.view_filter(actor, clock, filters).await?;
+    if let Some(board) = board {
+        filter = filter.on_board(catalog.board(board).ok_or(Error::NotFound)?);
+    }
+    Ok(Answer {
+        change,
+        broken,
+        ..store.answer_calendar(actor, &filter, catalog.calendar_property(field), (first, last)).await?
+    })
 }
 
 /// The rows of its first screen come with it.

@@ -1,6 +1,6 @@
 //! The field of a property whose value is typed or ticked. What is typed is saved however the field is left.
 
-use domain::{NoteId, Property, PropertyKind, PropertyValue};
+use domain::{Lower, NoteId, Property, PropertyKind, PropertyValue};
 use leptos::{ev, html::Input, prelude::*, task::spawn_local};
 use web_sys::HtmlInputElement;
 
@@ -29,7 +29,9 @@ pub fn value_input(
     let (values, toasts, field) = (TypedValues::get(), Toasts::get(), NodeRef::<Input>::new());
     let (id, kind) = property.with_untracked(|property| (property.id, property.kind));
     // The field would drop a line break, and join the words around it.
-    let written = move || value.try_get().flatten().as_ref().map(value_text).unwrap_or_default().replace('\n', " ");
+    let text =
+        |value: PropertyValue| value.day().map_or_else(|| value_text(&value).replace('\n', " "), |day| day.to_string());
+    let written = move || value.try_get().flatten().map(text).unwrap_or_default();
     let show = move |input: HtmlInputElement| {
         input.set_checked(value.try_get() == Some(Some(PropertyValue::Checked(true))));
         input.set_value(&written());
@@ -44,11 +46,14 @@ pub fn value_input(
     // The digits that were typed into a date field, since the last correction.
     let digits = StoredValue::new(String::from_iter(first_key.filter(char::is_ascii_digit)));
     let take_in = move |input: &HtmlInputElement| {
+        let base = value.get_untracked();
+        let time = base.as_ref().and_then(PropertyValue::time);
+        let with_time = |new: PropertyValue| new.day().map_or(new, |day| PropertyValue::dated(day, time));
         let new = TypedValue {
             note,
             property: id,
-            base: value.get_untracked(),
-            value: read(kind, input, &digits.read_value()),
+            base,
+            value: read(kind, input, &digits.read_value()).map(|new| new.map(with_time)),
         };
         let is_change = new.value.as_ref() != Ok(&new.base);
         if is_change {
@@ -115,7 +120,7 @@ pub fn value_input(
         }
     };
     let link = move || {
-        let url = Some(written()).filter(|url| kind == PropertyKind::Url && url.to_lowercase().starts_with("http"))?;
+        let url = Some(written()).filter(|url| kind == PropertyKind::Url && url.lower().starts_with("http"))?;
         Some(view! {
             <a class="icon-button" href=url target="_blank" rel="noopener noreferrer" aria-label=text!(common.open)>
                 {Icon::Link.draw()}

@@ -1,6 +1,6 @@
 //! A page's filters, in words.
 
-use domain::{Condition, ME, Moment, NOBODY, NoteId, Operator};
+use domain::{Condition, Lower, ME, Moment, NOBODY, NoteId, Operator};
 use leptos::prelude::*;
 
 use crate::{
@@ -21,6 +21,8 @@ pub fn condition_label(condition: &Condition) -> String {
         Condition::Finished(false) => text!(filter.pending),
         Condition::Archived(true) => text!(archive.state),
         Condition::Archived(false) => text!(archive.without),
+        Condition::Templates(true) => text!(template.all),
+        Condition::Templates(false) => text!(template.without),
         Condition::Cards(true) => text!(tree.with_cards),
         Condition::Cards(false) => text!(tree.without_cards),
         Condition::Under(id) => match title_of(*id) {
@@ -101,9 +103,9 @@ fn known_period(period: &str) -> Option<String> {
 /// A period that takes no number or date.
 pub fn named_period(period: &str) -> Option<String> {
     Some(match period {
-        "today" => text!(date.today).to_lowercase(),
-        "yesterday" => text!(date.yesterday).to_lowercase(),
-        "tomorrow" => text!(date.tomorrow).to_lowercase(),
+        "today" => text!(date.today).lower(),
+        "yesterday" => text!(date.yesterday).lower(),
+        "tomorrow" => text!(date.tomorrow).lower(),
         "this_week" => text!(date.this_week),
         "last_week" => text!(date.last_week),
         "next_week" => text!(date.next_week),

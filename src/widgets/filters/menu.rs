@@ -41,6 +41,8 @@ pub fn filter_menu(app: AppState, board: Option<BoardRef>) {
     items.extend(
         board.is_none().then(|| adding(app, text!(archive.without), Condition::Archived(false)).icon(Icon::Archive)),
     );
+    items
+        .extend(board.is_none().then(|| adding(app, text!(template.all), Condition::Templates(true)).icon(Icon::Copy)));
     items.extend(board.is_none().then(|| Item::new(text!(tree.under_note), move || under(app)).icon(Icon::Folder)));
     if app.catalog.read_untracked().has_people() {
         items.insert(0, adding(app, text!(filter.mine), Condition::Assignee(ME.into())).icon(Icon::Person));

@@ -124,7 +124,7 @@ async fn write(table: Table, cells: Vec<Vec<String>>, mut ids: Vec<NoteId>, colu
     let find_note = |title: &str| {
         related.iter().find(|(known, _)| known == title).map_or_else(|| shown.note_titled(title), |(_, id)| *id)
     };
-    let day_first = Some(!window().navigator().language().is_some_and(|tag| tag.eq_ignore_ascii_case("en-us")));
+    let day_first = Some(!browser::puts_month_first());
     let reader = ValueReader {
         numerals: language::numerals(),
         day_first,

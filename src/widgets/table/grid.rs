@@ -1,5 +1,7 @@
 //! The table's element, and what a pointer does in it.
 
+use std::sync::Arc;
+
 use domain::{PropertyKind, limits};
 use leptos::{ev, html::Tbody, prelude::*};
 use wasm_bindgen::JsCast;
@@ -18,13 +20,36 @@ use crate::{
 };
 
 /// Drawing a screenful of wide rows at once would hold the page for too long.
-const ROWS_A_FRAME: usize = 10;
+const ROWS_A_FRAME: usize = 8;
+/// Only the cells near the screen are filled. This is how wide that is before it has been measured.
+const FIRST_WIDTH: i32 = 1_400;
+const STEP: i32 = 400;
 
 pub fn grid(table: Table) -> AnyView {
     let (app, viewport, body) = (table.app, Viewport::default(), NodeRef::<Tbody>::new());
     let count = Memo::new(move |_| table.lines.read().len());
     let near = Memo::new(move |_| viewport.lines(count.get()));
-    let look = move || _ = body.try_get_untracked().flatten().map(|body| viewport.follow(&body, count.get_untracked()));
+    // In pixels, and in steps, so that scrolling sideways seldom draws the rows anew.
+    let across = RwSignal::new(0..FIRST_WIDTH);
+    let look = move || {
+        let (Some(body), Some(frame)) =
+            (body.try_get_untracked().flatten(), table.scroller.try_get_untracked().flatten())
+        else {
+            return;
+        };
+        viewport.follow(&body, count.get_untracked());
+        let left = frame.scroll_left() / STEP * STEP;
+        crate::sync::live::set(across, left..left + frame.client_width() + STEP);
+    };
+    let filled_columns = Memo::new(move |_| {
+        let (across, mut right) = (across.get(), 0);
+        let is_near = |column| {
+            let left = right;
+            right += i32::from(width(table, column));
+            right > across.start && left < across.end
+        };
+        Vec::from_iter(table.columns.read().iter().map(is_near))
+    });
     Effect::new(move || {
         count.track();
         request_animation_frame(look);
@@ -43,7 +68,11 @@ pub fn grid(table: Table) -> AnyView {
     let drawn = move || {
         next_frame.track();
         let (lines, columns, shown) = (table.lines.read(), table.columns.get(), app.rows.shown.read());
-        let (columns, mut filled, is_first) = (std::sync::Arc::new(columns), 0, before.read_value().is_empty());
+        let (columns, mut filled, is_first) = (
+            Arc::new(Vec::from_iter(columns.into_iter().zip(filled_columns.get()))),
+            0,
+            before.read_value().is_empty(),
+        );
         let line = |at: usize| {
             let line = *lines.get(at)?;
             let row = if let Line::Row(id, _) = line { shown.notes.get(&id) } else { None };

@@ -1,6 +1,6 @@
 //! Working a table from the keyboard. A letter begins a cell's new value, but on a title or on ticked rows it is a shortcut.
 
-use domain::{Edit, NoteId, NoteSummary, PropertyKind, limits};
+use domain::{Edit, Lower, NoteId, NoteSummary, PropertyKind, limits};
 use leptos::{ev::KeyboardEvent, prelude::*};
 use web_sys::Element;
 
@@ -39,7 +39,7 @@ fn act(table: Table, key: &str, event: &KeyboardEvent) -> Option<()> {
     let go = |cell| table.go(cell, shift).map(|()| table.focus());
     let (ticked, kind) = (table.selection.get(), table.columns.read().get(column)?.kind());
     let in_range = || table.ids.read().get(rows.clone()).unwrap_or_default().to_vec();
-    let key = if key.chars().count() == 1 { key.to_lowercase() } else { key.to_owned() };
+    let key = if key.chars().count() == 1 { key.lower() } else { key.to_owned() };
     match &*key {
         _ if event.alt_key() && key.starts_with("Arrow") => None,
         "ArrowUp" => go((row.saturating_sub(far), column)),

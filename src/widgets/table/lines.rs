@@ -30,13 +30,14 @@ pub struct Drawn {
     pub line: Line,
     /// Of a row, once that has been fetched.
     pub note: Option<NoteSummary>,
-    pub columns: Arc<Vec<Column>>,
+    /// Each with whether it is near the screen.
+    pub columns: Arc<Vec<(Column, bool)>>,
     /// Differs whenever the line would look different.
     pub key: u64,
 }
 
 impl Drawn {
-    pub fn new(at: usize, line: Line, note: Option<NoteSummary>, columns: Arc<Vec<Column>>) -> Self {
+    pub fn new(at: usize, line: Line, note: Option<NoteSummary>, columns: Arc<Vec<(Column, bool)>>) -> Self {
         let mut hasher = DefaultHasher::new();
         let look = note.as_ref().map(|it| {
             (
@@ -80,7 +81,7 @@ pub fn draw(table: Table, Drawn { at, line, note, columns, .. }: Drawn) -> AnyVi
     }
 }
 
-fn row(table: Table, (at, index): (usize, usize), note: Option<NoteSummary>, columns: &[Column]) -> AnyView {
+fn row(table: Table, (at, index): (usize, usize), note: Option<NoteSummary>, columns: &[(Column, bool)]) -> AnyView {
     let (element, id) = (NodeRef::<Tr>::new(), note.as_ref().map(|note| note.id));
     // The cells are marked directly, as a signal for each would make a row slow to draw.
     let marked = Memo::new(move |_| {
@@ -103,11 +104,11 @@ fn row(table: Table, (at, index): (usize, usize), note: Option<NoteSummary>, col
         }
         marked.is_some()
     });
-    let cells = columns.iter().enumerate().skip(1).map(|(at, column)| {
+    let cells = columns.iter().enumerate().skip(1).map(|(at, (column, is_near))| {
         let class = (column.kind() == Some(PropertyKind::Number)).then_some("number");
         view! {
             <td id=cell_id(index, at) class=class>
-                {note.as_ref().and_then(|note| content(table, note, column))}
+                {note.as_ref().filter(|_| *is_near).and_then(|note| content(table, note, column))}
             </td>
         }
     });
@@ -196,7 +197,7 @@ fn content(table: Table, note: &NoteSummary, Column { field, property }: &Column
         );
     }
     Some(match value? {
-        PropertyValue::Date(day) => date_badge(&property.name, *day, is_settled(note), None),
+        date if date.day().is_some() => date_badge(&property.name, date, is_settled(note), None),
         value if property.kind.has_options() || property.kind.has_several() => labels(choice_labels(property, value)),
         value => value_text(value).into_any(),
     })

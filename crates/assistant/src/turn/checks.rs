@@ -54,7 +54,7 @@ impl Runner {
         }
         facts::evidence_in_text(&self.system.text(), None, &mut evidence);
 
-        let calendar = Calendar { clock: self.tools.clock, week_start: self.tools.actor.week_start };
+        let calendar = Calendar::of(self.tools.clock, self.tools.actor.week_start);
         let question = Words::new(self.opening.question.as_deref().unwrap_or_default());
         let has_changed =
             reads.iter().any(|read| matches!(read, Read::Change(change) if !change.effects.first.is_empty()));
@@ -80,7 +80,7 @@ impl Runner {
         calendar: Calendar,
     ) -> Result<Option<DateCheck>> {
         let is_late = question.has(cues::LATE);
-        let late = is_late.then(|| Days { first: None, last: calendar.today().pred_opt() });
+        let late = is_late.then(|| Days { first: None, last: calendar.today.pred_opt() });
         let (asked, criteria) = match (late, &calendar.find(question)[..]) {
             (Some(days), []) => (days, reads.iter().flat_map(|read| criteria(read)).collect::<Vec<_>>()),
             (None, [when]) => (when.days, reads.iter().flat_map(|read| criteria(read)).collect()),

@@ -52,6 +52,7 @@ pub struct ImportedNote {
     pub pinned: bool,
     pub archived: bool,
     pub hidden: bool,
+    pub schedule: crate::Schedule,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,6 +119,7 @@ impl ImportedNote {
             tags,
             parent: None,
             is_folder: false,
+            schedule: Default::default(),
             values,
             links,
             files,

@@ -9,8 +9,9 @@ use chrono::{DateTime, Utc};
 
 use super::rows::{CardPlace, Catalog, Details, NoteRow, NoteText, Workspace, same_name};
 use crate::{
-    Board, BoardLink, BoardRef, Column, ColumnEdit, ColumnId, ColumnPlace, Comment, Creation, Edit, Hidden, NoteId,
-    Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, SavedView, Slot, Tag, Through, UserId, position,
+    Board, BoardLink, BoardRef, Column, ColumnEdit, ColumnId, ColumnPlace, Comment, Creation, Edit, Hidden, Lower,
+    NoteId, Property, PropertyEdit, PropertyId, PropertyKind, PropertyValue, SavedView, Slot, Tag, Through, UserId,
+    position,
 };
 
 const EXCERPT: usize = 160;
@@ -21,6 +22,9 @@ impl Workspace {
             return edits.iter().for_each(|edit| self.apply(edit, author, now));
         }
         self.apply_to_details(edit, author, now);
+        if let Edit::AddComment(note, ..) = edit {
+            self.change(*note, &|row| row.badges.0 += 1);
+        }
         let touch = |this: &mut Self, ids: &[NoteId], change: &dyn Fn(&mut NoteRow)| {
             for &id in ids {
                 this.change(id, &|row| {
@@ -65,6 +69,11 @@ impl Workspace {
                 ids.iter().for_each(|id| self.change(*id, &|row| row.hidden = hidden.then_some(Hidden::Itself)));
             }
             Edit::Archive(ids, archived) => ids.iter().for_each(|id| self.change(*id, &|row| row.archived = *archived)),
+            Edit::Schedule(ids, edit) => ids.iter().for_each(|id| self.change(*id, &|row| row.schedule.edit(edit))),
+            Edit::OpenDaily(id, day) => {
+                self.apply(&Edit::Create(Creation::titled(*id, day.to_string())), author, now);
+                self.change(*id, &|row| (row.schedule.daily, row.trashed) = (Some(*day), false));
+            }
             Edit::ArchiveColumn(id) => {
                 let cards = self.ids_where(&|row| row.column() == Some(*id) && !row.trashed);
                 cards.into_iter().for_each(|card| self.change(card, &|row| row.archived = true));
@@ -176,11 +185,16 @@ impl Workspace {
     pub fn apply_to_details(&mut self, edit: &Edit, author: UserId, now: DateTime<Utc>) {
         let has = |details: &Details, id| details.comments.iter().any(|(comment, _)| comment.id == id);
         match edit {
-            Edit::Create(Creation { id, title, body, .. }) => {
+            // Only the server knows the text that a template gives.
+            Edit::Create(Creation { id, title, body, template: None, .. }) => {
                 let text = || Arc::new(NoteText { title: title.clone(), body: body.clone(), version: 1 });
                 self.texts.entry(*id).or_insert_with(text);
             }
             Edit::Batch(edits) => edits.iter().for_each(|edit| self.apply_to_details(edit, author, now)),
+            // Its first version is blank, whoever made it.
+            Edit::OpenDaily(id, day) => {
+                self.apply_to_details(&Edit::Create(Creation::titled(*id, day.to_string())), author, now)
+            }
             Edit::AddComment(note, id, text) => {
                 let author =
                     self.catalog.members.iter().map(|member| &member.person).find(|it| it.id == author).cloned();
@@ -236,7 +250,7 @@ impl Workspace {
         Arc::make_mut(&mut self.catalog)
     }
 
-    fn create(&mut self, Creation { id, title, body, tags, slot, parent, values }: &Creation, now: DateTime<Utc>) {
+    fn create(&mut self, Creation { id, title, body, tags, slot, parent, values, .. }: &Creation, now: DateTime<Utc>) {
         if self.notes.contains_key(id) {
             return;
         }
@@ -250,6 +264,7 @@ impl Workspace {
             place: None,
             parent: *parent,
             badges: Default::default(),
+            schedule: Default::default(),
             checklist: Default::default(),
             has_board: false,
             pinned: false,
@@ -331,7 +346,7 @@ impl Workspace {
         let define = |name: &String| {
             let name = one_line(name);
             self.catalog.tag(&name).map(|tag| tag.name.clone()).unwrap_or_else(|| {
-                let tag = Tag::new(&name, Tag::color_for(&name.to_lowercase()));
+                let tag = Tag::new(&name, Tag::color_for(&name.lower()));
                 insert_by_name(&mut self.catalog_mut().tags, (tag, 0), |(tag, _)| &tag.name);
                 name
             })
@@ -446,8 +461,8 @@ fn update_column(board: &mut Board, id: ColumnId, edit: &ColumnEdit) {
 }
 
 fn insert_by_name<T>(items: &mut Vec<T>, item: T, name: fn(&T) -> &String) {
-    let key = name(&item).to_lowercase();
-    items.insert(items.iter().take_while(|other| name(other).to_lowercase() <= key).count(), item);
+    let key = name(&item).lower();
+    items.insert(items.iter().take_while(|other| name(other).lower() <= key).count(), item);
 }
 
 fn one_line(text: &str) -> String {

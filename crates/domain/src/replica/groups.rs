@@ -59,10 +59,7 @@ impl Workspace {
         let Query::Table(board, filters, _, group) = query else {
             return (!row.trashed && row.place.is_none()).then(|| Vec::from_iter(row.parent.map(|id| id.to_string())));
         };
-        let is_here = board.is_none_or(|board| {
-            let column = row.column().and_then(|column| self.catalog.board(board)?.column(column));
-            column.is_some() && row.archived == filters.shows_archive()
-        });
+        let is_here = self.is_on(row, *board, filters);
         let passes = self.passes(row, filters, reader).unwrap_or(was_listed || row.read_at == NoteRow::PENDING);
         let group = group.as_deref().map(Field::parse).filter(|field| field.can_group(&self.catalog));
         (!row.trashed && is_here && passes && (was_listed || self.has_words(row, &filters.search, reader)))

@@ -48,6 +48,7 @@ impl Workspace {
             Condition::Finished(false) if row.archived && !filters.shows_archive() => false,
             Condition::Finished(finished) => column.is_some_and(|column| column.finished == *finished),
             Condition::Archived(archived) => row.archived == *archived,
+            Condition::Templates(wanted) => row.schedule.template == *wanted,
             Condition::Cards(cards) => *cards || row.place.is_none(),
             Condition::Under(note) => {
                 let above = self.ancestors(row);

@@ -8,7 +8,7 @@ use super::{
     rows::{NoteRow, Workspace, same_name},
 };
 use crate::{
-    Board, BoardRef, ColumnId, NamedValue, NoteId, NoteLink, NoteSummary, Order, Placement, PropertyKind,
+    Board, BoardRef, ColumnId, Lower, NamedValue, NoteId, NoteLink, NoteSummary, Order, Placement, PropertyKind,
     PropertyValue, SortKey, ViewFilters, limits,
 };
 
@@ -44,7 +44,7 @@ impl Workspace {
         let shows = self.membership(query.filters(), answer, reader);
         let (order, trashed, page) = match query {
             Query::List { order, trashed, page, .. } => (order, *trashed, *page),
-            Query::Table(..) | Query::Tree(_) => {
+            Query::Table(..) | Query::Tree(_) | Query::Agenda | Query::Calendar(..) => {
                 let first = answer.iter().flat_map(|answer| &answer.ids).filter_map(|id| Some(&**self.notes.get(id)?));
                 return (first.collect(), answer.map_or(0, |answer| answer.total));
             }
@@ -76,6 +76,26 @@ impl Workspace {
         }
         let total = (answer.total + rows.len()).saturating_sub(answer.ids.len());
         (rows, total)
+    }
+
+    /// The notes that a calendar may show, on its days or beside them, the latest first.
+    pub fn calendar_rows(
+        &self,
+        board: Option<BoardRef>,
+        filters: &ViewFilters,
+        answer: Option<&Answer>,
+        reader: Reader,
+    ) -> Vec<&NoteRow> {
+        let shows = self.membership(filters, answer, reader);
+        self.latest().into_iter().filter(|row| self.is_on(row, board, filters) && shows(row)).collect()
+    }
+
+    /// Every note is on the list, which is `None`.
+    pub(super) fn is_on(&self, row: &NoteRow, board: Option<BoardRef>, filters: &ViewFilters) -> bool {
+        board.is_none_or(|board| {
+            let column = row.column().and_then(|column| self.catalog.board(board)?.column(column));
+            column.is_some() && row.archived == filters.shows_archive()
+        })
     }
 
     /// The notes outside the trash, the latest first.
@@ -166,6 +186,7 @@ impl Workspace {
             card,
             parent: row.parent.and_then(|id| self.link(id)),
             badges: row.badges,
+            schedule: row.schedule.clone(),
             checklist: row.checklist,
             has_board: row.has_board,
             pinned: row.pinned,
@@ -182,7 +203,7 @@ impl Workspace {
 pub(super) fn sort(rows: &mut [&NoteRow], order: &Order, trashed: bool) {
     sort_with(rows, &|a, b| {
         let ascending = match order.by {
-            SortKey::Title => a.title.to_lowercase().cmp(&b.title.to_lowercase()),
+            SortKey::Title => a.title.lower().cmp(&b.title.lower()),
             SortKey::Created => a.created_at.cmp(&b.created_at),
             SortKey::Updated => a.updated_at.cmp(&b.updated_at),
             SortKey::Column | SortKey::Property(_) => return b.updated_at.cmp(&a.updated_at),

@@ -21,6 +21,10 @@ pub enum Query {
     Table(Option<BoardRef>, ViewFilters, Order, Option<String>),
     /// The levels of the tree that are unfolded, each with whether all of it is wanted. `None` is the top.
     Tree(Vec<(Option<NoteId>, bool)>),
+    /// The cards that Today is made from.
+    Agenda,
+    /// A board or the list, with its date field and its days, both as a URL has them.
+    Calendar(Option<BoardRef>, ViewFilters, Option<String>, String),
 }
 
 static NO_FILTERS: ViewFilters = ViewFilters { search: String::new(), tags: Vec::new(), conditions: Vec::new() };
@@ -31,7 +35,7 @@ pub struct Answer {
     pub change: i64,
     /// Of a table or the tree, only the first. Their other rows are fetched as they come into view.
     pub ids: Vec<NoteId>,
-    /// Of a table or the tree.
+    /// Of a table or the tree. A calendar has one for each day on which cards will repeat.
     #[serde(default)]
     pub groups: Vec<Group>,
     /// Of a list, on all its pages.
@@ -98,8 +102,11 @@ impl Query {
 
     pub fn filters(&self) -> &ViewFilters {
         match self {
-            Self::Board(_, filters) | Self::List { filters, .. } | Self::Table(_, filters, ..) => filters,
-            Self::Tree(_) => &NO_FILTERS,
+            Self::Board(_, filters)
+            | Self::List { filters, .. }
+            | Self::Table(_, filters, ..)
+            | Self::Calendar(_, filters, ..) => filters,
+            Self::Tree(_) | Self::Agenda => &NO_FILTERS,
         }
     }
 
@@ -113,12 +120,13 @@ impl Query {
         if matches!(self, Self::Tree(_)) && after.place.is_some() && before.is_none_or(|row| row.place.is_some()) {
             return false;
         }
-        let Some(before) = before else { return !self.is_whole_board() };
+        let Some(before) = before else { return !self.is_whole_board() && *self != Self::Agenda };
         let (text, values) = (before.version != after.version, before.values != after.values);
         let (place, updated) = (before.place != after.place, before.updated_at != after.updated_at);
         let ViewFilters { search, tags, conditions } = self.filters();
         let is_tested = |condition: &Condition| match condition {
             Condition::Archived(_) => false,
+            Condition::Templates(_) => before.schedule != after.schedule,
             Condition::Cards(_) => before.place.is_some() != after.place.is_some(),
             Condition::Under(_) => before.parent != after.parent,
             Condition::WithoutTag(_) => before.tags != after.tags,
@@ -141,6 +149,9 @@ impl Query {
                 !filters.is_empty() && (is_filtered || place) && (is_here(before) || is_here(after))
             }
             Self::Tree(_) => is_filtered || place || (&before.title, before.parent) != (&after.title, after.parent),
+            // Patches bring every card that comes to belong there.
+            Self::Agenda => false,
+            Self::Calendar(..) => is_filtered || values || place || before.schedule != after.schedule,
             // Its totals depend on every value.
             Self::Table(..) => {
                 let rest = |row: &'_ NoteRow| (row.title.clone(), row.tags.clone(), row.pinned);

@@ -6,8 +6,8 @@ use chrono::{DateTime, Utc, serde::ts_microseconds};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
-    Attachment, Badges, Board, BoardLink, BoardRef, Checklist, Column, ColumnId, Comment, Field, Hidden, Member,
-    NoteId, NoteLink, Property, PropertyId, PropertyKind, PropertyValue, SavedView, Tag, note::is_default,
+    Attachment, Badges, Board, BoardLink, BoardRef, Checklist, Column, ColumnId, Comment, Field, Hidden, Lower, Member,
+    NoteId, NoteLink, Property, PropertyId, PropertyKind, PropertyValue, SavedView, Schedule, Tag, note::is_default,
 };
 
 /// Cheap to clone, since each row is shared until it is changed.
@@ -57,6 +57,8 @@ pub struct NoteRow {
     pub parent: Option<NoteId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub badges: Badges,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub schedule: Schedule,
     #[serde(default, skip_serializing_if = "is_default")]
     pub checklist: Checklist,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -196,6 +198,14 @@ impl Catalog {
         self.properties.iter().find(|property| same_name(&property.name, name))
     }
 
+    /// The date property that a calendar is of: the one that its address names, or else the likeliest.
+    pub fn calendar_property(&self, field: Option<&str>) -> Option<&Property> {
+        let dates = || self.properties.iter().filter(|it| it.kind == PropertyKind::Date);
+        let named =
+            field.and_then(|field| self.property_of(&Field::parse(field))).filter(|it| it.kind == PropertyKind::Date);
+        named.or_else(|| dates().find(|it| crate::names_due_date(&it.name))).or_else(|| dates().next())
+    }
+
     /// The views that people have saved, without those that only hold a board's fields.
     pub fn named_views(&self) -> impl Iterator<Item = &SavedView> {
         self.views.iter().filter(|view| !view.name.is_empty())
@@ -229,7 +239,7 @@ impl Catalog {
 
 /// Close enough for the screen. The server has the last word on which names are the same.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a == b || a.to_lowercase() == b.to_lowercase()
+    a == b || a.lower() == b.lower()
 }
 
 /// Reads boards without the code that would read their cards, which the first load can do without.

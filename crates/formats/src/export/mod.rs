@@ -1,5 +1,6 @@
 //! Writes notes as an Obsidian vault or as CSV.
 
+pub mod calendar;
 mod names;
 mod sheet;
 mod vault;

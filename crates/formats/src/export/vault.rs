@@ -109,6 +109,7 @@ impl<W: Write + Seek> Vault<W> {
             moved_at: summary.card.as_ref().map(|card| card.moved_at),
             pinned: summary.pinned,
             archived: summary.archived,
+            schedule: summary.schedule.clone(),
             hidden: summary.hidden == Some(Hidden::Itself),
             files: exported.files.iter().map(|file| (self.files[&file.id].clone(), file.name.clone())).collect(),
             comments: exported.comments.iter().map(comment).collect(),

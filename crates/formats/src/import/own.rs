@@ -133,6 +133,7 @@ fn add(
         moved_at: listed.moved_at,
         pinned: listed.pinned,
         archived: listed.archived,
+        schedule: listed.schedule.clone(),
         hidden: listed.hidden,
         comments: comments.collect(),
         ..ImportedNote::new(ImportedNote::own_origin(listed.id), title, body.to_owned())

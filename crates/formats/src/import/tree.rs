@@ -11,6 +11,9 @@ use super::{
     notion::{without_id, without_ids},
 };
 
+/// At the top of a vault.
+const TEMPLATE_FOLDERS: [&str; 4] = ["templates", "_templates", "modelos", "modèles"];
+
 /// The note that stands for each folder, by its path.
 struct Folders(HashMap<String, usize>);
 
@@ -29,12 +32,18 @@ pub fn grow(builder: &mut ImportBuilder) -> Result<()> {
         }
     }
 
+    let markdown: HashSet<_> =
+        builder.addresses.iter().filter(|(path, _)| path.ends_with(".md")).map(|(_, note)| *note).collect();
     let columns = builder.records.boards.iter().flat_map(|board| &board.columns);
     let cards: HashSet<_> = columns.flat_map(|column| column.cards.clone()).collect();
     for (note, home) in homes.into_iter().filter(|(note, _)| !cards.contains(note)) {
         let parent = folders.note_for(builder, &home)?;
+        let is_markdown = markdown.contains(&note) && !builder.records.notes[note].origin.starts_with("sidelong:");
+        builder.records.notes[note].schedule.template |=
+            is_markdown && TEMPLATE_FOLDERS.contains(&home.to_lowercase().as_str());
         builder.records.notes[note].parent = parent.filter(|parent| *parent != note);
     }
+
     for (name, folder, view) in std::mem::take(&mut builder.tables) {
         let under = folders.note_for(builder, &folder)?;
         builder.records.views.push(ImportedView { name, board: None, under, view });

@@ -28,6 +28,11 @@ impl Store {
                 Edit::Rename(id, title) => {
                     change.update_notes(&[id], &NoteEdit { title: Some(title), ..NoteEdit::default() }).await?;
                 }
+                Edit::SetField(ids, property, value) => change.set_field(&ids, &property, value).await?,
+                Edit::Assign { notes, user, assigned, property } => {
+                    change.assign(&notes, (user, assigned), &property).await?
+                }
+                Edit::Schedule(ids, edit) => change.schedule_notes(&ids, &edit).await?,
                 Edit::Move(ids, to) => change.move_cards(&ids, to).await?,
                 Edit::AddTags(ids, names) => change.tag_notes(&ids, &names, &[]).await?,
                 Edit::RemoveTag(ids, name) => change.tag_notes(&ids, &[], &[name]).await?,

@@ -21,13 +21,17 @@ impl Store {
             Edit::Create(creation) => {
                 let (note, mut lost) = (NewNote::from(creation), 0);
                 // The edits that are queued behind it need the note more than its values or its place.
-                let without_values = NewNote { values: Vec::new(), ..note.clone() };
+                let without_values = NewNote { values: Vec::new(), template: None, ..note.clone() };
                 let bare = NewNote { slot: None, parent: None, ..without_values.clone() };
                 let mut created = self.create_note(actor, note.clone()).await;
                 let may_help = |it: &Result<_>| {
-                    matches!(it, Err(Error::NotFound | Error::Invalid(Problem::InTrash | Problem::BadValue { .. })))
+                    matches!(
+                        it,
+                        Err(Error::NotFound
+                            | Error::Invalid(Problem::InTrash | Problem::NoTemplate(_) | Problem::BadValue { .. }))
+                    )
                 };
-                if may_help(&created) && !note.values.is_empty() {
+                if may_help(&created) && (!note.values.is_empty() || note.template.is_some()) {
                     created = self.create_note(actor, without_values).await;
                 }
                 if may_help(&created) && (note.slot.is_some() || note.parent.is_some()) {
@@ -37,6 +41,8 @@ impl Store {
             }
             Edit::Batch(edits) => done(self.apply_batch(actor, edits).await?),
             Edit::Rename(..) => done(self.apply_batch(actor, vec![edit]).await?),
+            Edit::Schedule(ids, edit) => done(self.schedule_notes(actor, &ids, &edit).await?),
+            Edit::OpenDaily(_, day) => done(self.open_daily_note(actor, day).await?),
             Edit::Nest(ids, parent) => done(self.nest_notes(actor, &ids, parent).await?),
             Edit::Favourite(id, is_favourite) => {
                 self.set_favourite(actor, id, is_favourite).await.map(|()| Applied::default())?

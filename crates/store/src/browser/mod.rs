@@ -1,6 +1,7 @@
 //! The other half of a browser's replica: its rows, the patches that keep them current, and its edits.
 
 mod batch;
+mod calendar;
 mod edits;
 mod groups;
 mod patches;

@@ -94,10 +94,10 @@ impl Store {
                    array(select name from tags where id = any(tag_ids) order by name_key) as "tags!",
                    case when exists (select from properties where workspace_id = $1) then (
                        select jsonb_agg(jsonb_build_array(
-                           property_id, jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[]
+                           property_id, stored_value(v)
                        ) order by property_id) from property_values v where note_id = n.id
                    ) end as "values: Json<Vec<(PropertyId, PropertyValue)>>",
-                   parent_id as "parent: NoteId", files.count as "files!", cover as "cover: FileId",
+                   schedule as "schedule: domain::Schedule", parent_id as "parent: NoteId", files.count as "files!", cover as "cover: FileId",
                       (select count(*) from comments where note_id = n.id and not deleted) as "comments!",
                       column_id as "column: ColumnId", position, moved_at, checked_items as "done!", check_items as "total!",
                    has_board as "has_board!", pinned as "pinned!", archived as "archived!", trashed_at is not null as "trashed!",
@@ -125,6 +125,7 @@ impl Store {
                 place: (row.column.zip(row.position).zip(row.moved_at))
                     .map(|((column, position), moved_at)| CardPlace { column, position, moved_at }),
                 parent: row.parent,
+                schedule: row.schedule.unwrap_or_default(),
                 badges: Badges(row.comments as i32, row.files as i32, row.cover),
                 checklist: Checklist { done: row.done, total: row.total },
                 has_board: row.has_board,

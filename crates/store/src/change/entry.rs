@@ -46,6 +46,7 @@ pub enum NoteField {
     Trashed(Diff<bool>),
     Pinned(Diff<bool>),
     Archived(Diff<bool>),
+    Schedule(Diff<domain::Schedule>),
     HasBoard(Diff<bool>),
     Hidden(Diff<bool>),
     /// The note was deleted for good.

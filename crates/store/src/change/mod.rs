@@ -3,6 +3,7 @@
 pub mod actor;
 pub mod entry;
 pub mod listen;
+pub mod reminders;
 mod row_fields;
 pub mod transaction;
 mod visibility;

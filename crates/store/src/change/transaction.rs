@@ -14,6 +14,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::{
     actor::Actor,
     entry::{Entry, NoteField, StoredEntry},
+    reminders,
     row_fields::Diff,
     visibility::{self, Hiding, Released},
 };
@@ -189,6 +190,8 @@ impl<'a> Change<'a> {
 
     /// Stores the change with its entries. `result` is what a repeat of the request gets.
     pub(crate) async fn write_log(&mut self, result: Value) -> Result<()> {
+        let dated = Vec::from_iter(BTreeSet::from_iter(self.entries().filter_map(reminders::moved_by)));
+        reminders::plan(self.db(), &dated).await?;
         let mut covered = None;
         if self.visibility_is_stale {
             let notes =

@@ -57,6 +57,7 @@ impl Entry {
                 | NoteField::Trashed(_)
                 | NoteField::Pinned(_)
                 | NoteField::Archived(_)
+                | NoteField::Schedule(_)
                 | NoteField::HasBoard(_) => (Unaffected, Everybody),
             },
             Self::Column(_, field) => match field {

@@ -26,13 +26,21 @@ pub struct NoteEdit {
     pub archived: Option<bool>,
     /// `Some(None)` is the top of the tree.
     pub parent: Option<Option<NoteId>>,
+    pub schedule: Vec<domain::ScheduleEdit>,
     /// A comment to add.
     pub comment: Option<String>,
 }
 
 impl Change<'_> {
-    pub async fn create_note(&mut self, note: NewNote) -> Result<NoteId> {
-        let id = new_notes::create(self, note).await?;
+    pub async fn create_note(&mut self, mut note: NewNote) -> Result<NoteId> {
+        let schedule = std::mem::take(&mut note.schedule);
+        let id = match note.template {
+            Some(template) => self.create_from_template(template, note).await?,
+            None => new_notes::create(self, note).await?,
+        };
+        for edit in &schedule {
+            self.schedule_notes(&[id], edit).await?;
+        }
         Ok(id)
     }
 
@@ -40,7 +48,7 @@ impl Change<'_> {
         Limited::Items.check(notes.len(), limits::SELECTION)?;
         let mut ids = Vec::new();
         for note in notes {
-            ids.push(new_notes::create(self, note).await?);
+            ids.push(self.create_note(note).await?);
         }
         Ok(ids)
     }
@@ -62,6 +70,9 @@ impl Change<'_> {
             if let Some(comment) = &edit.comment {
                 comments::add(self, CommentId::random(), id, comment).await?;
             }
+        }
+        for change in &edit.schedule {
+            self.schedule_notes(ids, change).await?;
         }
         if let Some(parent) = edit.parent {
             self.nest_notes(ids, parent).await?;

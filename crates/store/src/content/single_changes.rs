@@ -51,6 +51,8 @@ single_changes! {
     create_note(note: NewNote) -> NoteId;
     create_notes(notes: Vec<NewNote>) -> Vec<NoteId>;
     update_notes(ids: &[NoteId], edit: &NoteEdit) -> ();
+    schedule_notes(ids: &[NoteId], edit: &domain::ScheduleEdit) -> ();
+    open_daily_note(day: chrono::NaiveDate) -> NoteId;
     pin_notes(ids: &[NoteId], pinned: bool) -> ();
     create_property(name: &str, kind: PropertyKind, options: &[String]) -> PropertyId;
     create_property_as(wanted: &Property) -> PropertyId as create_property;

@@ -75,7 +75,7 @@ pub async fn notes(db: &mut PgConnection, plan: &Plan<'_>, progress: &(dyn Fn(u8
 impl Loader<'_> {
     async fn texts(&self, db: &mut PgConnection, notes: &[Note<'_>]) -> Result<()> {
         let table = "notes (id, workspace_id, origin, title, body, title_key, folded_title, excerpt, folded_text, checked_items,
-            check_items, has_board, pinned, archived, hidden_from_ai, tag_ids, column_id, position, moved_at, parent_id, created_at,
+            check_items, has_board, pinned, archived, hidden_from_ai, tag_ids, column_id, position, moved_at, parent_id, schedule, created_at,
             updated_at)";
         let (actor, mut rows) = (self.plan.actor, Rows::begin(db, table).await?);
         let mut versions = Vec::new();
@@ -92,6 +92,13 @@ impl Loader<'_> {
             rows.optional(place.map(|(column, _)| column)).optional(place.map(|(_, position)| position));
             rows.optional(place.map(|_| note.moved_at.unwrap_or(updated_at)));
             rows.optional(self.plan.parent_of(*index));
+            // A daily note is known by its id, which this one has not kept. A reminder is the importer's.
+            let reminder = note.schedule.reminder.clone().map(|it| domain::Reminder { by: actor.user, ..it });
+            let template = note.schedule.template && place.is_none();
+            match (domain::Schedule { reminder, template, daily: None, ..note.schedule.clone() }) {
+                none if none == Default::default() => rows.optional(None::<&str>),
+                schedule => rows.text(&serde_json::json!(schedule).to_string()),
+            };
             // Sorted by when they were made, notes without a date of their own are in the order of their file.
             let arrived = self.now - TimeDelta::microseconds((self.plan.imported.notes.len() - index) as i64);
             rows.plain(note.created_at.unwrap_or(arrived).min(updated_at)).plain(updated_at).end_row().await?;

@@ -205,6 +205,8 @@ pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &[Remark])
             continue;
         }
         let mut view = view.clone();
+        let own = |id| plan.imported.notes.iter().position(|note| note.origin == domain::ImportedNote::own_origin(id));
+        view.template = view.template.and_then(|id| plan.id_of(own(id)?));
         for remark in remarks {
             let Remark::PropertyRenamed { name, instead } = remark else { continue };
             view.rename_property(name, instead, &[], views::same_name);

@@ -87,6 +87,8 @@ impl Store {
         merge::tags(&mut change, &plan).await?;
         report.remarks.extend(merge::properties(&mut change, &plan).await?);
         merge::relations(&mut change, &plan).await?;
+        let reminded = plan.new_notes().filter(|(_, note)| note.schedule.reminder.is_some()).map(|(_, note)| note.id);
+        crate::change::reminders::plan(change.db(), &reminded.collect::<Vec<_>>()).await?;
         merge::boards(&mut change, &plan).await?;
         report.path = merge::views(&mut change, &plan, &report.remarks).await?.unwrap_or(report.path);
         change.record_import(plan.new_notes().map(|(_, note)| note.id).collect());

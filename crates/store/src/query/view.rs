@@ -53,6 +53,10 @@ impl Filters<'_> {
                     self.criteria.extend((!cards).then_some(Criterion::WithoutCards));
                     Ok(())
                 }
+                Condition::Templates(wanted) => {
+                    self.filter.templates = Some(wanted);
+                    Ok(())
+                }
                 Condition::Under(id) => self.note(id.as_str()).await.map(|note| self.under_note(note)),
                 Condition::Finished(finished) => {
                     self.finished(finished);

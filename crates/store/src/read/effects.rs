@@ -225,6 +225,12 @@ impl EffectRow {
             NoteField::Trashed(flag) => Event::Trashed(flag.after),
             NoteField::Archived(flag) => Event::Archived(flag.after),
             NoteField::Pinned(flag) => Event::Pinned(flag.after),
+            NoteField::Schedule(Diff { before, after }) => Event::Scheduled(match () {
+                () if before.repeat != after.repeat => domain::ScheduleEdit::Repeat(after.repeat),
+                () if before.reminder != after.reminder => domain::ScheduleEdit::Remind(after.reminder),
+                () if before.template != after.template => domain::ScheduleEdit::Template(after.template),
+                () => return None,
+            }),
             NoteField::HasBoard(flag) => Event::HasBoard(flag.after),
             NoteField::Hidden(flag) => Event::Hidden(flag.after),
             NoteField::Deleted(_) => Event::Deleted,

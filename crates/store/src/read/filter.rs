@@ -21,6 +21,9 @@ pub struct NoteFilter {
     /// Left open, a board has no archived cards, and a list has them unless it is of pending cards.
     pub archived: Option<bool>,
     pub without_cards: bool,
+    pub templates: Option<bool>,
+    /// Only cards that repeat.
+    pub repeating: bool,
     /// At any depth below each of these.
     pub under: Vec<NoteId>,
     pub properties: Vec<PropertyTest>,
@@ -90,6 +93,16 @@ impl NoteFilter {
         if self.without_cards {
             query.push(" and n.column_id is null");
         }
+        if let Some(wanted) = self.templates {
+            query.push(if wanted {
+                " and (n.schedule->>'template')::boolean"
+            } else {
+                " and (n.schedule->>'template')::boolean is not true"
+            });
+        }
+        if self.repeating {
+            query.push(" and n.schedule->'repeat'->'rule' is not null");
+        }
         for parent in &self.under {
             query.push(" and n.id in (with recursive below (id) as (select id from notes where parent_id = ");
             query.push_bind(*parent).push(" union select child.id from below, lateral (");
@@ -108,7 +121,12 @@ impl NoteFilter {
             query
                 .push(" and exists (select from columns where id = n.column_id and finished = ")
                 .push_bind(finished)
-                .push(")");
+                // The cards of a template's board are no tasks, except to somebody who asks for those very columns.
+                .push(if self.columns.is_some() {
+                    ")"
+                } else {
+                    " and not exists (select from notes where id = board_note_id and (schedule->>'template')::boolean))"
+                });
         }
         self.properties.iter().for_each(|test| test.push(query, actor));
         for assignee in &self.assignees {

@@ -1,5 +1,6 @@
 //! Queries. Each one that answers a reader starts from `visible_notes` or checks membership.
 
+pub mod agenda;
 pub mod boards;
 pub mod comments;
 pub mod creations;

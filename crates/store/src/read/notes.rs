@@ -54,7 +54,7 @@ impl Page {
                 .push(direction)
                 .push(" nulls last, n.position"),
             Sort::Property(id) => query
-                .push("(select (number, date, checked, array_position(options, coalesce(text, choices[1])),")
+                .push("(select (number, coalesce(at, date), checked, array_position(options, coalesce(text, choices[1])),")
                 .push(" (select min(lower(name)) from users where kind = 'person' and id = any(choices)),")
                 .push(" (select natural_order(folded_title) from notes where kind = 'relation' and id = choices[1]),")
                 .push(" natural_order(folded[1]), folded)")

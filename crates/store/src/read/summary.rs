@@ -24,7 +24,7 @@ pub fn select(actor: &Actor) -> Query {
     query.push_bind(actor.workspace).push(
         ") then (
              select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
-                 'text', v.text, 'number', v.number, 'date', v.date, 'checked', v.checked,
+                 'text', v.text, 'number', v.number, 'date', case when v.at is null then v.date end, 'at', v.at, 'checked', v.checked,
                  'choices', case when p.kind not in ('person', 'relation') then v.choices end,
                  'people', case when p.kind = 'person' then coalesce((
                      select json_agg(json_build_object('id', u.id, 'name', u.name, 'email', u.email)
@@ -41,7 +41,7 @@ pub fn select(actor: &Actor) -> Query {
              ))) order by p.name_key)
              from property_values v join properties p on p.id = property_id where note_id = n.id
          ) end, n.archived, n.parent_id,
-         case when n.parent_id is not null then (select title from notes where id = n.parent_id) end",
+         case when n.parent_id is not null then (select title from notes where id = n.parent_id) end, n.schedule",
     );
     query
 }
@@ -67,6 +67,7 @@ impl FromRow<'_, PgRow> for SummaryRow {
         let note = NoteSummary {
             parent: Option::zip(row.try_get(16)?, row.try_get(17)?).map(|(id, title)| NoteLink { id, title }),
             badges: Default::default(),
+            schedule: row.try_get::<Option<_>, _>(18)?.unwrap_or_default(),
             id: row.try_get(0)?,
             title: row.try_get(1)?,
             excerpt: row.try_get(2)?,

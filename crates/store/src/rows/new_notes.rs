@@ -20,6 +20,8 @@ pub struct NewNote {
     pub slot: Option<Slot>,
     /// Only for a note that has no slot.
     pub parent: Option<NoteId>,
+    pub template: Option<NoteId>,
+    pub schedule: Vec<domain::ScheduleEdit>,
 }
 
 impl NewNote {
@@ -30,8 +32,8 @@ impl NewNote {
 }
 
 impl From<Creation> for NewNote {
-    fn from(Creation { id, title, body, tags, slot, parent, values }: Creation) -> Self {
-        Self { id: Some(id), title, body, tags, values, slot, parent }
+    fn from(Creation { id, title, body, tags, slot, parent, values, template }: Creation) -> Self {
+        Self { id: Some(id), title, body, tags, values, slot, parent, template, schedule: Vec::new() }
     }
 }
 

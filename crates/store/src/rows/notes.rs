@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
-use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result};
+use domain::{BoardRef, ColumnId, Error, NoteId, Problem, Result, Schedule};
 use sqlx::{query, query_scalar};
 
 use crate::change::{Change, Diff, Entry, NoteField};
@@ -54,6 +54,7 @@ pub(crate) struct NoteState {
     pub moved_at: Option<DateTime<Utc>>,
     pub trashed: bool,
     pub archived: bool,
+    pub schedule: Schedule,
     /// Nobody has changed the note for 15 seconds.
     pub at_rest: bool,
 }
@@ -70,7 +71,7 @@ impl Change<'_> {
             r#"select n.id as "id!: NoteId", title as "title!", version as "version!", has_board as "has_board!",
                       column_id as "column: ColumnId", parent_id as "parent: NoteId", position, moved_at, trashed_at is not null as "trashed!",
                       exists (select from notes where parent_id = n.id) as "has_children!",
-                      archived as "archived!", updated_at < now() - interval '15 seconds' as "at_rest!"
+                      coalesce(schedule, '{}') as "schedule!: Schedule", archived as "archived!", updated_at < now() - interval '15 seconds' as "at_rest!"
                from unnest((select $3::text[])) as wanted (id),
                    lateral (select * from visible_notes($1, $2, $4) where id = wanted.id offset 0) n"#,
             self.workspace(),

@@ -1,4 +1,4 @@
-//! Puts notices in people's inboxes.
+//! Puts notices in people's inboxes, and queues them for mail and push.
 
 use domain::{CommentId, NoteId, NoticeKind, Result, UserId};
 use sqlx::query_scalar;
@@ -18,10 +18,18 @@ pub(crate) async fn send(
         return Ok(());
     }
     let told = query_scalar!(
-        r#"insert into notices (workspace_id, user_id, kind, note_id, comment_id, author_id)
-           select $1, user_id, $4, $5, $6, $2 from members where workspace_id = $1 and user_id = any($3) and user_id <> $2
-           on conflict (note_id, user_id, comment_id) do update set id = default, author_id = $2, created_at = now(), is_read = false
-           where excluded.kind = 'assignment' returning user_id as "user: UserId""#,
+        r#"with told as (
+               insert into notices (workspace_id, user_id, kind, note_id, comment_id, author_id)
+               select $1, user_id, $4, $5, $6, $2 from members where workspace_id = $1 and user_id = any($3) and user_id <> $2
+               on conflict (note_id, user_id, comment_id) do update
+               set id = default, kind = $4, author_id = $2, created_at = now(), is_read = false, is_late = false
+               where excluded.kind = 'assignment' returning user_id
+           )
+           select user_id as "user!: UserId" from told, queue_deliveries(user_id, $5, jsonb_build_object('notice', jsonb_build_object(
+               'kind', initcap($4), 'is_late', false, 'author', (select name from users where id = $2),
+               'text', (select left(text, 1000) from comments where id = $6),
+               'note', (select jsonb_build_object('id', id, 'title', left(title, 200)) from notes where id = $5)
+           )))"#,
         change.workspace(),
         change.user(),
         people as _,

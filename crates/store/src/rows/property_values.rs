@@ -36,7 +36,7 @@ pub(crate) async fn put_many(
 ) -> Result<()> {
     let replaced = query!(
         r#"delete from property_values v where property_id = $1 and note_id = any($2) returning note_id as "note: NoteId",
-               jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>""#,
+               stored_value(v) as "value!: Json<PropertyValue>""#,
         property.as_str(),
         &values.iter().map(|(note, _)| *note).collect::<Vec<_>>() as _,
     );
@@ -85,7 +85,7 @@ pub(crate) async fn of_notes(
 ) -> Result<Vec<(NoteId, PropertyValue)>> {
     let rows = query!(
         r#"select note_id as "note: NoteId",
-               jsonb_strip_nulls(to_jsonb(v)) - '{note_id,property_id,folded}'::text[] as "value!: Json<PropertyValue>"
+               stored_value(v) as "value!: Json<PropertyValue>"
            from property_values v where property_id = $1 and note_id = any($2)"#,
         property.as_str(),
         notes as _,
@@ -120,14 +120,17 @@ pub(crate) fn checked_value(property: &Property, value: PropertyValue) -> Result
             })
         }
         (Kind::Number, Number(number)) if number.is_finite() => Some(Number(number)),
-        (Kind::Date, Date(date)) => domain::parse_day(&date.to_string()).map(Date),
+        (Kind::Date, value) => value
+            .day()
+            .and_then(|day| domain::parse_day(&day.to_string()))
+            .map(|day| PropertyValue::dated(day, value.time())),
         (Kind::Checkbox, Checked(checked)) => Some(Checked(checked)),
         _ => None,
     };
     checked.map(Some).ok_or_else(|| Problem::BadValue { property: property.name.clone(), kind: property.kind }.into())
 }
 
-/// A value's JSON form has one key, the name of the column that holds it.
+/// A value's JSON form has one key, the name of the column that holds it. A time's day is in `date` too.
 pub(crate) async fn insert_values(
     change: &mut Change<'_>,
     values: &[(NoteId, PropertyId, PropertyValue)],
@@ -135,6 +138,7 @@ pub(crate) async fn insert_values(
     let rows = values.iter().map(|(note, property, value)| {
         let mut row = json!(value);
         (row["note_id"], row["property_id"]) = (json!(note), json!(property));
+        row["date"] = json!(value.day());
         row["folded"] = match value {
             PropertyValue::Text(text) => json!([text::fold(text)]),
             PropertyValue::Choices(choices) => choices.iter().map(|choice| text::fold(choice)).collect(),

@@ -1,4 +1,4 @@
-//! A person's inbox: mentions, comments and assignments, from all their workspaces.
+//! A person's inbox: mentions, comments, assignments and reminders, from all their workspaces.
 
 use domain::{NoteId, NoteLink, Notice, NoticeKind, Person, Result, UserId, WorkspaceId, body, limits};
 use sqlx::query;
@@ -14,7 +14,7 @@ impl Store {
         actor.must_be_person()?;
         let rows = query!(
             r#"select i.id, kind as "kind: NoticeKind", w.id as "workspace: WorkspaceId", w.name as workspace_name,
-                   n.id as "note: NoteId", title, left(text, 1000) as text, i.created_at, is_read,
+                   n.id as "note: NoteId", title, left(text, 1000) as text, i.created_at, is_read, is_late,
                    u.id as "author?: UserId", u.name as "name?", u.email as "email?"
                from notices i join workspaces w on w.id = i.workspace_id join notes n on n.id = i.note_id
                    left join comments c on c.id = comment_id left join users u on u.id = author_id
@@ -37,6 +37,7 @@ impl Store {
             excerpt: body::excerpt(&row.text.unwrap_or_default()),
             created_at: row.created_at,
             is_read: row.is_read,
+            is_late: row.is_late,
         });
         Ok(notices.collect())
     }

@@ -1,5 +1,6 @@
 //! Workspaces and the people in them: members, invitations, public links and the inbox.
 
+pub mod feeds;
 pub mod inbox;
 pub mod invitations;
 pub mod members;

@@ -101,11 +101,12 @@ async fn a_viewer_reads_but_cannot_write(pool: PgPool) {
 #[sqlx::test(migrations = false)]
 async fn no_column_stores_a_time_without_its_zone(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    let types: Vec<String> = sqlx::query_scalar(
-        "select distinct udt_name::text from information_schema.columns where table_schema = 'public' and udt_name like '%time%'",
+    let zoneless: Vec<String> = sqlx::query_scalar(
+        "select table_name || '.' || column_name from information_schema.columns
+         where table_schema = 'public' and udt_name like '%time%' and udt_name <> 'timestamptz'",
     )
     .fetch_all(&it.pool)
     .await
     .unwrap();
-    assert_eq!(types, ["timestamptz"]);
+    assert_eq!(zoneless, ["property_values.at"], "only a date's time of day is on the wall clock");
 }

@@ -18,6 +18,7 @@ mod organising;
 mod replica;
 mod tables;
 mod teams;
+mod time;
 mod trash;
 mod tree;
 mod turns;

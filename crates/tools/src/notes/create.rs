@@ -9,6 +9,7 @@ use crate::{
     Access, Outcome, ToolContext, mistake, names,
     registry::Tool,
     results::{Changed, ChangedNotes, changed_notes},
+    timing::{self, RepeatFrom},
     values::{self, NamedText},
 };
 
@@ -34,6 +35,13 @@ struct NewNoteInput {
     column: Option<String>,
     /// The note to put it under.
     parent: Option<String>,
+    /// An RRULE such as FREQ=WEEKLY;BYDAY=MO. Finishing the card makes the next.
+    repeat: Option<String>,
+    repeat_from: Option<RepeatFrom>,
+    /// When to notify: YYYY-MM-DDTHH:MM.
+    remind: Option<String>,
+    /// A template to start from.
+    template: Option<String>,
 }
 
 impl Tool for CreateNotes {
@@ -56,6 +64,11 @@ impl Tool for CreateNotes {
         for draft in self.notes {
             notes.push(NewNote {
                 id: None,
+                schedule: timing::edits(context, draft.repeat.as_deref(), draft.repeat_from, draft.remind.as_deref())?,
+                template: match &draft.template {
+                    Some(name) => Some(names::note(context, name).await?.id),
+                    None => None,
+                },
                 slot: draft.slot(context, &boards)?,
                 parent: names::parent(context, draft.parent.as_deref().unwrap_or("none")).await?,
                 values: values::parse_all(context, (&properties, &members), &draft.properties).await?,
@@ -71,7 +84,7 @@ impl Tool for CreateNotes {
 
 impl NewNoteInput {
     fn slot(&self, context: &ToolContext, boards: &[Board]) -> Result<Option<Slot>> {
-        if self.board.is_none() && self.column.is_none() {
+        if self.board.is_none() && self.column.is_none() && self.repeat.is_none() {
             return Ok(None);
         }
         let board = names::board_or_default(context, boards, self.board.as_deref())?;

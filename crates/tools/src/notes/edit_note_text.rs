@@ -17,6 +17,7 @@ const ATTEMPTS: usize = 5;
 /// Change a note's Markdown text.
 #[derive(Deserialize, JsonSchema)]
 pub struct EditNoteText {
+    /// daily:today is the user's daily note.
     id: String,
     mode: Mode,
     text: String,
@@ -51,6 +52,7 @@ impl Tool for EditNoteText {
     const CORE_ARGUMENTS: &[&str] = &["id", "mode", "text", "find", "expected_version"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
+        names::make_daily_notes(context, std::slice::from_ref(&self.id)).await?;
         let id = names::note(context, &self.id).await?.id;
         let mut saved = Err(Error::Conflict);
         for _ in 0..ATTEMPTS {

@@ -9,6 +9,7 @@ use crate::{
     Access, Outcome, ToolContext, mistake, names,
     read::{Archive, ListNotes},
     registry::Tool,
+    timing::{self, RepeatFrom},
     values::{self, NamedText},
 };
 
@@ -36,6 +37,12 @@ pub struct UpdateNotes {
     archived: Option<bool>,
     /// The note to put them under, or "none". A card leaves its board.
     parent: Option<String>,
+    /// An RRULE such as FREQ=WEEKLY;BYDAY=MO, or "never". Finishing the card makes the next.
+    repeat: Option<String>,
+    repeat_from: Option<RepeatFrom>,
+    /// When to notify: YYYY-MM-DDTHH:MM, or "never".
+    remind: Option<String>,
+    is_template: Option<bool>,
     /// Adds a comment. @name mentions a member.
     comment: Option<String>,
     /// IANA zone. Over MCP, dates are UTC without it.
@@ -54,6 +61,7 @@ impl Tool for UpdateNotes {
     async fn run(mut self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let context = &targets::in_zone(context, self.time_zone.as_deref(), self.filters.as_ref())?;
         let archive = if self.archived == Some(false) { Archive::Included } else { Archive::LeftOut };
+        names::make_daily_notes(context, &self.ids).await?;
         let targets = Targets::find(context, &self.ids, self.filters.take(), archive).await?;
         let ToolContext { store, actor, .. } = context;
         let ids = targets.ids();
@@ -70,7 +78,10 @@ impl Tool for UpdateNotes {
             }
             values.push((id, None));
         }
+        let mut schedule = timing::edits(context, self.repeat.as_deref(), self.repeat_from, self.remind.as_deref())?;
+        schedule.extend(self.is_template.map(domain::ScheduleEdit::Template));
         let edit = NoteEdit {
+            schedule,
             title: self.title,
             add_tags: names::new_tags(&self.add_tags),
             remove_tags: names::tags(store, actor, &self.remove_tags).await?,
@@ -85,7 +96,7 @@ impl Tool for UpdateNotes {
         };
         if edit == NoteEdit::default() {
             return Err(names::nothing_to_change(
-                "title, add_tags, remove_tags, set_properties, clear_properties, pinned, archived, parent or comment",
+                "title, add_tags, remove_tags, set_properties, clear_properties, pinned, archived, parent, repeat, remind, is_template or comment",
             ));
         }
         if ids.is_empty() {

@@ -142,7 +142,19 @@ impl Tool for GetBoard {
         let hidden = board.columns.iter().map(|column| column.hidden).sum();
         board.columns.retain(|column| wanted.is_empty() || wanted.iter().any(|named| named.id == column.id));
 
-        let others = other_boards(&boards, &board);
+        let mut others = other_boards(&boards, &board);
+        let owners: Vec<_> = others.iter().filter_map(|(other, _)| other.id.note()).collect();
+        if !owners.is_empty() {
+            let templates: Vec<_> = context
+                .store
+                .summaries(&context.actor, &owners)
+                .await?
+                .into_iter()
+                .filter(|it| it.schedule.template)
+                .map(|it| it.id)
+                .collect();
+            others.retain(|(other, _)| other.id.note().is_none_or(|owner| !templates.contains(&owner)));
+        }
         let mut result = frame(&board, hidden, &others);
         let (owners, mine) = match assigned.0 > 0 && filters.filter.assignees.is_empty() {
             true => Some(add_owners(&mut result, context, &board, &filters.filter, assigned).await?),

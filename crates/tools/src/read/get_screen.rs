@@ -57,7 +57,7 @@ struct ScreenIds {
     note: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     selected: Vec<String>,
-    /// Present when the layout is a table.
+    /// Present when the layout is a table or a calendar.
     #[serde(skip_serializing_if = "Option::is_none")]
     layout: Option<&'static str>,
     /// The field that makes its lanes or groups.
@@ -131,12 +131,13 @@ fn ids(context: &ViewContext) -> ScreenIds {
             _ if context.trash => Some("trash"),
             Some(ViewMode::List) => Some("list"),
             Some(ViewMode::Board) => Some("board"),
+            Some(ViewMode::Today) => Some("today"),
             None => None,
         },
         board: context.board.map(names::board_id),
         note: context.note.map(|id| id.to_string()),
         selected: context.selected.iter().map(ToString::to_string).collect(),
-        layout: context.table.then_some("table"),
+        layout: context.table.then_some("table").or(context.calendar.as_ref().map(|_| "calendar")),
         group: context.group.clone(),
         filters: Some(filters).filter(|query| !query.is_empty()),
     }

@@ -26,7 +26,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     ("edit_note_text", "id mode text find? expected_version?"),
     (
         "update_notes",
-        "ids? where? title? add_tags? remove_tags? set_properties? clear_properties? pinned? archived? parent? comment? time_zone?",
+        "ids? where? title? add_tags? remove_tags? set_properties? clear_properties? pinned? archived? parent? repeat? repeat_from? remind? is_template? comment? time_zone?",
     ),
     ("duplicate_note", "id title? include_board?"),
     ("move_cards", "ids? where? column? board? position? before? off_board? time_zone?"),

@@ -10,7 +10,9 @@ mod outputs;
 mod people;
 mod reads;
 mod samples;
+mod schedules;
 mod screen;
+mod spoken_dates;
 mod time;
 mod tree;
 mod undo;
@@ -57,7 +59,7 @@ async fn attach(it: &Fixture, note: NoteId, name: &str, bytes: &[u8]) -> FileId 
 
 /// All that the workspace holds, read behind the store, less what records its past: versions and times of update.
 async fn everything(it: &Fixture) -> Vec<String> {
-    let rows = "select row(id, title, body, parent_id, column_id, moved_at, has_board, pinned, archived, trashed_at is null, hidden_from_ai, out_of_sight,
+    let rows = "select row(id, title, body, schedule, parent_id, column_id, moved_at, has_board, pinned, archived, trashed_at is null, hidden_from_ai, out_of_sight,
             case when column_id is not null then rank() over (partition by column_id order by position) end,
             array(select tag_id from note_tags where note_id = id order by 1),
             array(select v from property_values v where note_id = id order by property_id),

@@ -45,7 +45,7 @@ async fn an_export_comes_back_the_same_and_only_once(pool: PgPool) {
         assert_eq!(before, after, "seed {seed}");
         for actor in [&from, &to] {
             let again = import_path(store, actor, file.path(), &Default::default()).await.unwrap();
-            assert_eq!((again.notes, again.known, again.change), (0, 15, None));
+            assert_eq!((again.notes, again.known, again.change), (0, 16, None));
             store.delete_workspace(actor).await.unwrap();
         }
     }

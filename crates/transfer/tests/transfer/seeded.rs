@@ -1,8 +1,8 @@
 //! A workspace of awkward notes, made through the store as a person would.
 
 use domain::{
-    BoardRef, ColumnEdit, PropertyEdit, PropertyKind as Kind, PropertyValue as Value, SavedView, Slot, ViewId,
-    parse_day,
+    BoardRef, ColumnEdit, PropertyEdit, PropertyKind as Kind, PropertyValue as Value, Reminder, Repeat, SavedView,
+    ScheduleEdit, Slot, ViewId, parse_day,
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use store::{Actor, NewNote, Saving, Store};
@@ -128,6 +128,19 @@ pub async fn fill(store: &Store, actor: &Actor, seed: u64) {
     }
     for _ in 0..8 {
         _ = store.nest_notes(actor, &[*notes.choose(random).unwrap()], notes.choose(random).copied()).await;
+    }
+    let (zone, start) = ("Europe/Paris".to_owned(), parse_day("2026-03-04").unwrap());
+    let repeat = Repeat { rule: "FREQ=MONTHLY;BYDAY=2TU".into(), zone: zone.clone(), start, from_completion: true };
+    let reminder = Reminder { by: actor.user, zone, at: None, minutes: 90 };
+    let card = NewNote { title: "Rent".to_owned(), ..NewNote::default() };
+    let card = store.create_note(actor, card).await.unwrap().value;
+    store.move_cards(actor, &[card], Some(Slot { column: own[1].id, before: None })).await.unwrap();
+    for (id, edit) in [
+        (card, ScheduleEdit::Repeat(Some(repeat))),
+        (card, ScheduleEdit::Remind(Some(reminder))),
+        (notes[2], ScheduleEdit::Template(true)),
+    ] {
+        store.schedule_notes(actor, &[id], &edit).await.unwrap();
     }
     let colors = vec![(NAMES[1].to_owned(), "lime".to_owned())];
     store.update_property(actor, properties[5].0, PropertyEdit { colors, ..PropertyEdit::default() }).await.unwrap();

@@ -95,7 +95,7 @@ impl Guide<'_> {
     }
 
     fn due_of(&self, note: &NoteSummary) -> Option<NaiveDate> {
-        if let PropertyValue::Date(day) = fields::value(note, self.scene.due()?)? { Some(*day) } else { None }
+        fields::value(note, self.scene.due()?)?.day()
     }
 
     /// `None` if the note's board has no such column.
@@ -107,13 +107,19 @@ impl Guide<'_> {
             }
             Change::Trash => return Some(("trash_notes", json!({}))),
             Change::Shift(length, backwards) => {
-                let day = length.from(self.due_of(note).unwrap_or(self.scene.calendar.today()), *backwards);
+                let day = length.from(self.due_of(note).unwrap_or(self.scene.calendar.today), *backwards);
                 return self.call_for(&Change::Due(day), note);
             }
             Change::Tag(name, true) => json!({ "add_tags": [name] }),
             Change::Tag(name, false) => json!({ "remove_tags": [name] }),
             Change::Title(title) => json!({ "title": title }),
             Change::Pinned(pinned) => json!({ "pinned": pinned }),
+            Change::Due(Some(day))
+                if let Some(time) = fields::value(note, self.scene.due()?).and_then(PropertyValue::time) =>
+            {
+                let value = PropertyValue::dated(*day, Some(time)).to_string();
+                json!({ "set_properties": [{ "name": self.scene.due()?.name, "value": value }] })
+            }
             Change::Due(_) | Change::Assignee(_) | Change::Option(..) => match self.property_value(change)? {
                 (name, Some(value)) => json!({ "set_properties": [{ "name": name, "value": value }] }),
                 (name, None) => json!({ "clear_properties": [name] }),

@@ -171,7 +171,7 @@ pub fn names_a_value(words: &Words, scene: &Scene) -> bool {
                 (is_led
                     || when.days.first.is_none()
                     || mood::order_at(words).is_some_and(|at| words.at(at, cues::POSTPONE).is_some()))
-                    && when.day >= scene.calendar.today()
+                    && when.day >= scene.calendar.today
             }
             _ if needs_none => false,
             Named::People(_) | Named::Me => is_led && !is_report,

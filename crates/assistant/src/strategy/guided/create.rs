@@ -11,6 +11,7 @@ use super::{
     new_title::{from_lead_in, title, with_antecedent, without_introduction},
     questions::unsure,
     targets::is_pending,
+    timing::Timing,
     titles::Matcher,
 };
 use crate::{
@@ -27,6 +28,7 @@ pub struct Details {
     column: Option<String>,
     tags: Vec<String>,
     values: Vec<Change>,
+    timing: Timing,
 }
 
 impl Guide<'_> {
@@ -54,7 +56,9 @@ impl Guide<'_> {
             };
         }
         let is_plain_note = around.has(PLAIN_NOTE);
-        let details = self.take_details(&mut words, &span, quoted.is_some());
+        let timing = Timing::take(&mut words, quoted.clone());
+        let mut details = self.take_details(&mut words, &span, quoted.is_some());
+        details.timing = timing.settled(&mut details.values, self.turn.tools.clock);
         let title = with_antecedent(title(&words, span.clone(), quoted.is_some()), &words, &span);
         if title.is_empty() {
             return Ok(unsure(Unclear::Title, command, Vec::new()));
@@ -62,6 +66,7 @@ impl Guide<'_> {
         if !command.confirmed
             && !Words::new(&command.clause).has(cues::ADD)
             && details.values.is_empty()
+            && details.timing.repeat.is_none()
             && details.column.is_none()
         {
             let choice = (Choice::Add(title), Command { confirmed: true, ..command.clone() });
@@ -223,7 +228,10 @@ impl Guide<'_> {
                 return Ok(outcome);
             }
         }
-        let values = details.values.iter().filter_map(|value| self.property_value(value));
+        let values = details.values.iter().filter_map(|value| {
+            let (name, text) = self.property_value(value)?;
+            Some((name, details.timing.due(value).or(text)))
+        });
         let properties: Value = values.map(|(name, value)| json!({ "name": name, "value": value })).collect();
         let board = is_card.then(|| tools::board_id(details.board.as_ref().unwrap_or(&self.scene.board).link.id));
         let mut made = Vec::new();
@@ -234,6 +242,9 @@ impl Guide<'_> {
                     ("board", json!(board)),
                     ("column", json!(details.column)),
                     ("tags", json!(details.tags)),
+                    ("repeat", json!(details.timing.repeat)),
+                    ("repeat_from", json!(details.timing.from_completion.then_some("completion"))),
+                    ("remind", json!(details.timing.remind)),
                     ("properties", properties.clone()),
                 ];
                 fields.into_iter().filter(|(_, value)| !value.is_null() && *value != json!([])).collect::<Value>()

@@ -57,6 +57,7 @@ pub enum Due {
 impl Description {
     /// Takes the words that it understands. In a question, a bare "today" is no filter.
     pub fn take_from(words: &mut Words, scene: &Scene, is_question: bool) -> Self {
+        words.take_all("this table, this calendar, this view, nesta tabela, desta tabela, neste calendario, ce calendrier, cette vue");
         let whole = words.clone();
         let mut it = Self { board: mentions::take_board(words, scene).cloned(), ..Self::default() };
         let board = &it.board.clone().unwrap_or_else(|| scene.board.clone());
@@ -227,7 +228,7 @@ impl Description {
     }
 
     fn take_dates(&mut self, words: &mut Words, scene: &Scene, dates: &[Days], is_question: bool) {
-        let today = scene.calendar.today();
+        let today = scene.calendar.today;
         let span = dates.first().zip(dates.last()).map(|(from, to)| Days { first: from.first, last: to.last });
         let soon = Days { first: Some(today), last: today.checked_add_days(chrono::Days::new(7)) };
         let days = span.filter(|days| days.first.is_none() || days.last.is_none() || days.first <= days.last);
@@ -267,7 +268,7 @@ impl Description {
 pub fn rank(notes: &mut Vec<NoteSummary>, ranking: Ranking, scene: &Scene) -> usize {
     let (due, priority) = (scene.due(), scene.priority());
     let day = |note: &NoteSummary| match fields::value(note, due?)? {
-        PropertyValue::Date(day) => Some(i64::from(day.to_epoch_days())),
+        date @ (PropertyValue::Date(_) | PropertyValue::At(_)) => date.day().map(|day| i64::from(day.to_epoch_days())),
         _ => None,
     };
     let urgency = |note: &NoteSummary| {

@@ -242,7 +242,7 @@ impl Guide<'_> {
         } else if matches!(command.verb, Verb::Tag | Verb::Untag) {
             which_value(Unclear::Tag, command, names(&mut scene.tags.iter()))
         } else if words.has(cues::DATE) || words.has(cues::POSTPONE) {
-            which_value(Unclear::Day, change, usual_days(scene.calendar.today()).map(Choice::Day))
+            which_value(Unclear::Day, change, usual_days(scene.calendar.today).map(Choice::Day))
         } else if let Some(priority) = scene.priority().filter(|_| words.has(cues::PRIORITY)) {
             which_value(Unclear::Value, change, names(&mut priority.options.iter()))
         } else if words.has(cues::ASSIGN) && !words.has(cues::MOVE) {

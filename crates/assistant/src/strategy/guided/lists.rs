@@ -29,7 +29,7 @@ impl Guide<'_> {
     pub(super) async fn read(&mut self, command: &Command) -> Step<Outcome> {
         let whole = Words::new(&command.clause);
         if whole.has(cues::TODAYS_DATE) && whole.len() <= 8 {
-            return self.say(Statement::Today(self.scene.calendar.today())).await;
+            return self.say(Statement::Today(self.scene.calendar.today)).await;
         }
         if let Some(outcome) = self.prose(command, &whole).await? {
             return Ok(outcome);

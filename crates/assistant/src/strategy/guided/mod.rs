@@ -25,6 +25,7 @@ mod rare;
 mod scene;
 mod schema;
 mod targets;
+mod timing;
 mod titles;
 mod verbs;
 

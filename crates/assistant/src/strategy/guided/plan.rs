@@ -23,7 +23,7 @@ pub fn commands(message: &Words, steps: Vec<Command>, scene: &Scene) -> Vec<Comm
     {
         return vec![Command { confirmed: true, ..Command::new(Verb::Checklist, &whole) }];
     }
-    if mood::is_question(message) || message.len() == 0 {
+    if mood::is_question(message) || message.is_empty() {
         return vec![Command::new(steps.first().map_or(Verb::Ask, |step| step.verb), &whole)];
     }
     let clauses = message.clauses();

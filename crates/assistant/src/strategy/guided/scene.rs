@@ -80,7 +80,7 @@ impl Scene {
             (then.note, &then.selected) != (now.note, &now.selected) || !now.mentions.is_empty()
         });
         Ok(Self {
-            calendar: Calendar { clock: tools.clock, week_start: actor.week_start },
+            calendar: Calendar::of(tools.clock, actor.week_start),
             board: boards.iter().find(|board| board.link.id == in_play).cloned().ok_or(Error::NotFound)?,
             recent: recent.into_iter().filter(|note| !note.trashed).collect(),
             boards,

@@ -34,6 +34,13 @@ pub fn day(written: &str, day_first: bool, zone: Tz) -> Option<NaiveDate> {
     zoned.or_else(|| local_day(&text::fold(written), day_first)).filter(|day| (1000..=9999).contains(&day.year()))
 }
 
+/// `2026-03-04T09:30`, as Obsidian and Sidelong write a date that has a time.
+pub fn with_time(written: &str) -> Option<domain::PropertyValue> {
+    let value =
+        domain::PropertyValue::parse_date(written).filter(|it| it.time().is_some() && it.to_string() == written)?;
+    (1000..=9999).contains(&value.day()?.year()).then_some(value)
+}
+
 /// If it reads one way only.
 pub fn certain_day(written: &str, zone: Tz) -> Option<NaiveDate> {
     match [false, true].map(|day_first| day(written, day_first, zone)) {

@@ -99,7 +99,9 @@ impl Fields {
     /// Adds the properties, their values, and the questions that they raise.
     pub fn settle(mut self, records: &mut Imported, choices: &ImportChoices, zone: Tz) -> Vec<Remark> {
         self.fields.retain(|field| !field.values.is_empty() || field.declared.is_some());
-        let day = |text: &str, day_first| dates::day(text, day_first, zone).map(Value::Date);
+        let day = |text: &str, day_first| {
+            dates::with_time(text).or_else(|| dates::day(text, day_first, zone).map(Value::Date))
+        };
         let number = |text: &str, comma| numbers::number(text, comma).map(Value::Number);
         let days: Vec<_> = self.fields.iter().map(|field| field.readings(day)).collect();
         let numbers: Vec<_> = self.fields.iter().map(|field| field.readings(number)).collect();
@@ -180,7 +182,9 @@ impl Field {
             Kind::Text => Some(self.texts()),
             Kind::Url => self.each(address),
             Kind::Number => self.each(|text| text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number)),
-            Kind::Date => self.each(|text| dates::certain_day(text, zone).map(Value::Date)),
+            Kind::Date => {
+                self.each(|text| dates::with_time(text).or_else(|| dates::certain_day(text, zone).map(Value::Date)))
+            }
             Kind::Checkbox => self.each(|text| checked(text).map(Value::Checked)),
             Kind::Select => self.all_options().and_then(|_| self.each(|text| Some(Value::Text(text.to_owned())))),
             Kind::Relation => None,

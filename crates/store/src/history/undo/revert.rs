@@ -7,8 +7,8 @@ use super::text;
 use crate::{
     change::{Change, ColumnField, Diff, Entry, MemberField, NoteField, PropertyField, TagField, WorkspaceField},
     rows::{
-        boards, cards, columns, comments, files, instructions, note_tags, notes, properties, property_values, tags,
-        views,
+        boards, cards, columns, comments, files, instructions, note_tags, notes, properties, property_values,
+        schedules, tags, views,
     },
 };
 
@@ -97,6 +97,10 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField) -> 
         | NoteField::Trashed(_)
         | NoteField::Tag(_) => {
             unreachable!("reverted in batches")
+        }
+        NoteField::Schedule(Diff { before, after }) => {
+            require([before, after].contains(&&note.schedule))?;
+            schedules::put(change, id, note.schedule, before.clone()).await
         }
         NoteField::Pinned(flag) => notes::set_pinned(change, id, flag.before).await,
         NoteField::HasBoard(flag) if note.has_board == flag.before => Ok(()),

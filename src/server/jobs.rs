@@ -1,0 +1,76 @@
+//! The work that `serve` does by itself: reminders, digests, mail and push messages. Each has a loop of its own, so that a
+//! dead mail server holds up only mail.
+
+use std::time::Duration;
+
+use api::Api;
+use chrono::Utc;
+use delivery::{Message, Pushed, Pusher};
+use domain::{Notification, Result};
+use store::Delivery;
+
+use crate::platform::{language, names::notice_words};
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// So that one slow push service does not hold up the others.
+const PUSHES_AT_ONCE: usize = 4;
+
+/// `site` is the server's address, for the links in messages.
+pub async fn run(api: Api, pusher: Pusher, site: String) {
+    let store = &api.store;
+    let send = async |is_mail| {
+        let Some(delivery) = store.claim_delivery(is_mail).await? else { return Ok(false) };
+        let problem = send(&api, &pusher, &site, &delivery).await.err().map(|error| format!("{error:#}"));
+        problem.iter().for_each(|problem| tracing::warn!(is_mail, "a notification was not sent: {problem}"));
+        store.finish_delivery(&delivery, problem.as_deref()).await.map(|()| true)
+    };
+    let pushes = || futures::future::try_join_all((0..PUSHES_AT_ONCE).map(|_| send(false)));
+    tokio::join!(
+        repeat(|| store.fire_reminders(Utc::now())),
+        repeat(|| store.queue_digest(Utc::now())),
+        repeat(|| send(true)),
+        repeat(|| async { Ok(send(false).await? && pushes().await?.contains(&true)) }),
+    );
+}
+
+/// A step says whether there may be more to do. The database has logged why one failed.
+async fn repeat<F: Future<Output = Result<bool>>>(step: impl Fn() -> F) {
+    loop {
+        if step().await != Ok(true) {
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    }
+}
+
+async fn send(api: &Api, pusher: &Pusher, site: &str, delivery: &Delivery) -> anyhow::Result<()> {
+    let message = language::speaking(&delivery.language, || worded(&delivery.notification));
+    match (&delivery.target, &api.hosting.mailer) {
+        (Some(target), _) if pusher.send(target, site, &message).await? == Pushed::Gone => {
+            Ok(api.store.forget_push(&target.endpoint).await?)
+        }
+        (None, Some(mailer)) => mailer.send(&delivery.email, site, &message).await,
+        _ => Ok(()),
+    }
+}
+
+fn worded(notification: &Notification) -> Message {
+    match notification {
+        Notification::Notice { kind, note, author, text, is_late } => Message {
+            subject: notice_words(*kind, author.as_deref(), &note.title),
+            text: if *is_late { text!(remind.late) } else { text.clone().unwrap_or_default() },
+            path: format!("/inbox?note={}", note.id),
+        },
+        Notification::Digest { overdue, today } => {
+            let list = |(heading, (titles, total)): (String, &(Vec<String>, usize))| {
+                let lines = titles.iter().map(|title| format!("\n- {title}")).collect::<String>();
+                (*total > 0).then(|| format!("{heading} ({total}){lines}"))
+            };
+            let lists = [(text!(today.due), today), (text!(today.overdue), overdue)].into_iter().filter_map(list);
+            let subject = text!(notify.digest_subject, count = overdue.1 + today.1);
+            Message { subject, text: lists.collect::<Vec<_>>().join("\n\n"), path: "/today".to_owned() }
+        }
+        Notification::Test => {
+            Message { subject: text!(notify.test_subject), text: String::new(), path: "/settings".to_owned() }
+        }
+    }
+}
