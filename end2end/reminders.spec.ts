@@ -61,6 +61,44 @@ test("a reminder reaches the inbox, a device and the mail, which a dead mail ser
   }
 });
 
+test("invitations and password resets are mailed, and nothing shows who has an account", async ({ page }) => {
+  const mail = new MailServer(await freePort(), await freePort());
+  const server = new Server({ SIDELONG_SMTP_URL: `smtp://127.0.0.1:${mail.smtp}`, SIDELONG_MAIL_FROM: EMAIL });
+  try {
+    mail.start();
+    await server.start();
+    const app = new App(page);
+    await app.setUp(server.printed);
+    await app.visit("/workspace");
+    await page.getByLabel("Mail to these addresses").fill("day@example.com, night@example.com");
+    await app.press("Invite an editor");
+    await expect(page.getByRole("list", { name: "Invitations" })).toContainText("night@example.com");
+    await expect.poll(() => mail.link("night@example.com")).toContain("/join/");
+
+    await page.goto("about:blank");
+    await page.context().clearCookies();
+    await page.goto((await mail.link("night@example.com"))!);
+    await expect(page.getByText("has invited you. Your role: Editor.")).toBeVisible();
+    for (const address of ["nobody@example.com", EMAIL]) {
+      await page.goto(`${server.url}/login`);
+      await page.getByRole("link", { name: "Forgotten your password?" }).click();
+      await page.getByLabel("Email").fill(address);
+      await page.getByRole("button", { name: "Send me a link" }).click();
+      await expect(page.getByRole("status")).toContainText("a link is on its way");
+    }
+    await expect.poll(() => mail.link(EMAIL)).toContain("/reset/");
+    expect(await mail.received()).toHaveLength(3);
+    await page.goto((await mail.link(EMAIL))!);
+    await page.getByLabel("Password").fill("another long password");
+    await page.getByRole("button", { name: "Save" }).click();
+    await app.ready();
+  } finally {
+    mail.stop();
+    await page.goto("about:blank");
+    await server.remove();
+  }
+});
+
 test("a push service at a private address is refused, and gets nothing", async ({ app, server }) => {
   const [caller, push] = [await Caller.signIn(server.url), new PushService()];
   await expect(caller.call("change_notifications", { change: { Push: await push.start() } })).rejects.toThrow(

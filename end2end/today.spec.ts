@@ -40,6 +40,21 @@ test("a line is understood as it is typed, a click takes words back, and one und
   await expect(app.note("Second try")).toHaveCount(0);
 });
 
+test("a table's new row and the command menu understand a line too", async ({ app, page }) => {
+  await page.keyboard.press("Control+k");
+  await page.getByRole("dialog").getByRole("combobox").fill("Call the bank tomorrow p1");
+  await page.getByRole("option", { name: /Add the card “Call the bank”/ }).click();
+  await expect(app.note("Call the bank")).toContainText(/Tomorrow.*Urgent/);
+  await app.settled();
+
+  await app.visit("/board?layout=table");
+  await page.locator("tr.new button").click();
+  await page.keyboard.type("Order flour today #shop");
+  await expect(page.getByRole("group", { name: "Understood" }).getByRole("button")).toHaveText([/\d/, "shop"]);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("row", { name: /Order flour/ })).toContainText(/Today/);
+});
+
 test("Today has every board's cards, which are ticked off, put off and looked back on", async ({ app, page }, info) => {
   await quickAdd(
     app,

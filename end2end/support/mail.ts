@@ -8,6 +8,8 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 
 interface Mail {
+  ID: string;
+  To: { Address: string }[];
   Subject: string;
   Snippet: string;
   Bcc: unknown[] | null;
@@ -23,7 +25,7 @@ export class MailServer {
 
   start(): void {
     const options = ["--smtp", `127.0.0.1:${this.smtp}`, "--listen", `127.0.0.1:${this.http}`];
-    const quiet = ["--disable-version-check", "--smtp-disable-rdns"];
+    const quiet = ["--disable-version-check", "--smtp-disable-rdns", "--max", "5000"];
     this.process = spawn(process.env.SIDELONG_MAILPIT ?? "mailpit", [...options, ...quiet], { stdio: "ignore" });
   }
 
@@ -31,9 +33,16 @@ export class MailServer {
     this.process?.kill();
   }
 
+  /** The address that the latest mail to somebody ends with. */
+  async link(to: string): Promise<string | undefined> {
+    const mail = (await this.received()).find((it) => it.To[0].Address === to);
+    const whole = mail && (await fetch(`http://127.0.0.1:${this.http}/api/v1/message/${mail.ID}`));
+    return whole && ((await whole.json()) as { Text: string }).Text.trim().split(/\s/).at(-1);
+  }
+
   /** None while it is starting. */
   async received(): Promise<Mail[]> {
-    const answer = await fetch(`http://127.0.0.1:${this.http}/api/v1/messages?limit=1000`).catch(() => undefined);
+    const answer = await fetch(`http://127.0.0.1:${this.http}/api/v1/messages?limit=5000`).catch(() => undefined);
     return answer ? ((await answer.json()) as { messages: Mail[] }).messages : [];
   }
 }

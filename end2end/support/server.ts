@@ -37,9 +37,13 @@ export class Server {
     return `http://${this.listen}`;
   }
 
+  get pid(): number | undefined {
+    return this.process?.pid;
+  }
+
   /** In megabytes: now, and at its highest. */
   get memory(): number[] {
-    const status = readFileSync(`/proc/${this.process?.pid}/status`, "utf8");
+    const status = readFileSync(`/proc/${this.pid}/status`, "utf8");
     return [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((line) => Math.round(Number(line.exec(status)?.[1]) / 1024));
   }
 

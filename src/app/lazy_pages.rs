@@ -6,7 +6,7 @@ use crate::{
     pages::{
         activity::ActivityPage,
         admin::AdminPage,
-        auth::{JoinPage, LoginPage, ResetPage, SetupPage, SignOnFailedPage, SignUpPage},
+        auth::{ForgottenPage, JoinPage, LoginPage, ResetPage, SetupPage, SignOnFailedPage, SignUpPage},
         consent::ConsentPage,
         inbox::InboxPage,
         notes::{NotesPage, TrashPage},
@@ -47,6 +47,7 @@ lazy! {
         "setup" => SetupPage().into_any(),
         "signup" => SignUpPage().into_any(),
         "join" => JoinPage().into_any(),
+        "forgotten" => ForgottenPage().into_any(),
         "reset" => ResetPage().into_any(),
         "sso" => SignOnFailedPage().into_any(),
         "shared" => PublicLinkPage().into_any(),
@@ -60,7 +61,7 @@ pub fn code_of(name: &str) -> Option<&'static Lazy<Pages>> {
     match name {
         "today" | "notes" | "trash" => Some(&LISTS),
         "activity" | "organise" | "inbox" | "workspace" | "admin" | "settings" => Some(&SETTINGS),
-        "login" | "setup" | "signup" | "join" | "reset" | "sso" | "shared" | "oauth" => Some(&ENTRANCES),
+        "login" | "setup" | "signup" | "join" | "forgotten" | "reset" | "sso" | "shared" | "oauth" => Some(&ENTRANCES),
         _ => None,
     }
 }

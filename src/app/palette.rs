@@ -62,7 +62,11 @@ fn palette(app: AppState, layout: Layout) {
                 matching(matching(commands.clone(), typed).into_iter().chain(notes), typed),
                 vec![search_item(app, typed)],
                 others.collect(),
-                may_write().then(|| create_item(app, typed)).into_iter().collect(),
+                [Some(create_item(app, typed)), quick_add::item(app, typed)]
+                    .into_iter()
+                    .flatten()
+                    .filter(|_| may_write())
+                    .collect(),
             ]
             .concat(),
         }

@@ -26,6 +26,7 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/setup") view=page("setup") ssr=SsrMode::Async />
                 <Route path=path!("/signup") view=page("signup") ssr=SsrMode::Async />
                 <Route path=path!("/join/:code") view=page("join") ssr=SsrMode::Async />
+                <Route path=path!("/forgotten") view=page("forgotten") ssr=SsrMode::Async />
                 <Route path=path!("/reset/:code") view=page("reset") ssr=SsrMode::Async />
                 <Route path=path!("/sso/failed") view=page("sso") ssr=SsrMode::Async />
                 <Route path=path!("/shared/:code") view=page("shared") ssr=SsrMode::Async />

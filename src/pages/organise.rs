@@ -76,7 +76,11 @@ fn tag_row(app: AppState, tag: Tag, count: usize) -> impl IntoView {
 
 fn property_row(app: AppState, property: Property) -> impl IntoView {
     let options = Some(property.options.join(", ")).filter(|options| !options.is_empty());
-    let about: Vec<_> = [property_menus::kind_name(property.kind)].into_iter().chain(options).collect();
+    let about: Vec<_> = [property_menus::kind_name(property.kind)]
+        .into_iter()
+        .chain(options)
+        .chain(property.is_due_date().then(|| text!(properties.is_due)))
+        .collect();
     view! {
         <li>
             <span>

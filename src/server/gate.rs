@@ -33,7 +33,7 @@ const HEADERS: [(&str, &str); 6] = [
 ];
 
 /// The sign-in pages. Somebody who is signed in is sent on to the board.
-const ENTRANCES: [&str; 3] = ["/login", "/setup", "/signup"];
+const ENTRANCES: [&str; 4] = ["/login", "/setup", "/signup", "/forgotten"];
 /// The pages under these are for anybody.
 const OPEN: [&str; 5] = ["/join/", "/reset/", "/shared/", "/sso/", "/manifest.webmanifest"];
 

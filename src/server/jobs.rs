@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use api::Api;
 use chrono::Utc;
-use delivery::{Message, Pushed, Pusher};
-use domain::{Notification, Result};
+use delivery::{Pushed, Pusher};
+use domain::Result;
 use store::Delivery;
 
-use crate::platform::{language, names::notice_words};
+use super::messages::compose;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// So that one slow push service does not hold up the others.
@@ -43,34 +43,15 @@ async fn repeat<F: Future<Output = Result<bool>>>(step: impl Fn() -> F) {
 }
 
 async fn send(api: &Api, pusher: &Pusher, site: &str, delivery: &Delivery) -> anyhow::Result<()> {
-    let message = language::speaking(&delivery.language, || worded(&delivery.notification));
+    if delivery.target.is_none() && api.hosting.mailer.is_none() {
+        return Ok(());
+    }
+    let Some((to, message)) = compose(&api.store, delivery).await? else { return Ok(()) };
     match (&delivery.target, &api.hosting.mailer) {
         (Some(target), _) if pusher.send(target, site, &message).await? == Pushed::Gone => {
             Ok(api.store.forget_push(&target.endpoint).await?)
         }
-        (None, Some(mailer)) => mailer.send(&delivery.email, site, &message).await,
+        (None, Some(mailer)) => mailer.send(&to, site, &message).await,
         _ => Ok(()),
-    }
-}
-
-fn worded(notification: &Notification) -> Message {
-    match notification {
-        Notification::Notice { kind, note, author, text, is_late } => Message {
-            subject: notice_words(*kind, author.as_deref(), &note.title),
-            text: if *is_late { text!(remind.late) } else { text.clone().unwrap_or_default() },
-            path: format!("/inbox?note={}", note.id),
-        },
-        Notification::Digest { overdue, today } => {
-            let list = |(heading, (titles, total)): (String, &(Vec<String>, usize))| {
-                let lines = titles.iter().map(|title| format!("\n- {title}")).collect::<String>();
-                (*total > 0).then(|| format!("{heading} ({total}){lines}"))
-            };
-            let lists = [(text!(today.due), today), (text!(today.overdue), overdue)].into_iter().filter_map(list);
-            let subject = text!(notify.digest_subject, count = overdue.1 + today.1);
-            Message { subject, text: lists.collect::<Vec<_>>().join("\n\n"), path: "/today".to_owned() }
-        }
-        Notification::Test => {
-            Message { subject: text!(notify.test_subject), text: String::new(), path: "/settings".to_owned() }
-        }
     }
 }

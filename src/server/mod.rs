@@ -5,6 +5,7 @@ mod edits;
 mod gate;
 pub mod jobs;
 mod manifest;
+mod messages;
 mod seed;
 
 use api::Api;

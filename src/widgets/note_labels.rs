@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use domain::{
     Badges, BoardRef, Checklist, FOLDER_PROPERTY, Field, NamedValue, NoteId, NoteSummary, Placement, Property,
-    PropertyValue, Tag, names_due_date, replica::same_name,
+    PropertyValue, Tag, replica::same_name,
 };
 use leptos::prelude::*;
 
@@ -159,7 +159,7 @@ pub fn column_label(card: &Placement) -> AnyView {
 
 /// A value as a face shows it. An unticked checkbox is nothing, and without its definition a value has its name.
 pub fn value_label(
-    NamedValue { name, value }: &NamedValue,
+    named @ NamedValue { name, value, .. }: &NamedValue,
     property: Option<&Property>,
     settled: bool,
 ) -> Option<AnyView> {
@@ -167,7 +167,7 @@ pub fn value_label(
     Some(match (value, property) {
         (PropertyValue::Date(_) | PropertyValue::At(_), _) => {
             let unseen = lead.is_none().then(|| view! { <span class="unseen">{format!("{name} ")}</span> });
-            (unseen, date_badge(name, value, settled, lead)).into_any()
+            (unseen, date_badge(name, value, !settled && named.is_due_date(), lead)).into_any()
         }
         (PropertyValue::Checked(checked), _) => checked.then(|| badge(Icon::Check, name.clone()))?,
         (PropertyValue::People(people), _) => view! {
@@ -199,12 +199,13 @@ pub fn option_label(property: &Property, option: String) -> AnyView {
     .into_any()
 }
 
-pub fn date_badge(name: &str, date: &PropertyValue, settled: bool, lead: Option<String>) -> AnyView {
+/// A `pressing` one is marked when its day has come.
+pub fn date_badge(name: &str, date: &PropertyValue, pressing: bool, lead: Option<String>) -> AnyView {
     let (day, time) = (
         date.day().unwrap_or_default(),
         date.time().map(|time| format!(" {}", domain::clock_time(time))).unwrap_or_default(),
     );
-    let (today, pressing, lead) = (Today::get(), !settled && names_due_date(name), lead.unwrap_or_default());
+    let (today, lead) = (Today::get(), lead.unwrap_or_default());
     let overdue = move || pressing && today.day().is_some_and(|today| day < today);
     view! {
         <span

@@ -45,6 +45,12 @@ pub fn property_items(app: AppState, property: &Property) -> Vec<Item> {
     let items = [
         Some(step(text!(common.rename), rename).icon(Icon::Pencil)),
         property.kind.has_options().then(|| step(text!(properties.options), options_menu).icon(Icon::List)),
+        (property.kind == PropertyKind::Date).then(|| {
+            let edit = PropertyEdit { due: Some(!property.is_due_date()), ..Default::default() };
+            app.item(text!(properties.is_due), Edit::UpdateProperty(property.id, edit))
+                .icon(Icon::Sun)
+                .checked(property.is_due_date())
+        }),
         holds_paths.then(|| app.item(text!(tree.from_folders), Edit::FoldersToTree(property.id)).icon(Icon::Folder)),
         Some(step(text!(convert.kind), kind_menu).icon(Icon::Again)),
         (app.catalog.read_untracked().properties.len() > 1)

@@ -24,7 +24,7 @@ use crate::{
         storage,
         toasts::Toast,
     },
-    ui::Icon,
+    ui::{Icon, Item},
 };
 
 /// The words of the line being typed that have been taken back as plain.
@@ -55,12 +55,16 @@ pub struct Target {
     pub fits_view: bool,
 }
 
-/// Adds to the board on screen, or else to the workspace's.
 pub fn open_dialog(app: AppState) {
+    app.overlay.centred();
+    ask(app, on_screen(app));
+}
+
+/// The board on screen, or else the workspace's.
+fn on_screen(app: AppState) -> Target {
     let (path, catalog) = (app.url_state.path.get_untracked(), app.catalog.read_untracked());
     let board = catalog.boards.iter().map(|board| board.link.id).find(|board| board.path() == path);
-    app.overlay.centred();
-    ask(app, Target { board: board.or(Some(BoardRef::Workspace)), date: None, fits_view: board.is_some() });
+    Target { board: board.or(Some(BoardRef::Workspace)), date: None, fits_view: board.is_some() }
 }
 
 pub fn ask(app: AppState, target: Target) {
@@ -83,19 +87,9 @@ pub fn field(app: AppState, target: Target, is_dialog: bool) -> AnyView {
     let (typed, is_card) = (storage::persisted_text("quick-add".to_owned()), target.board.is_some());
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        let (line, catalog) = (typed.get().trim().to_owned(), app.catalog.get());
-        let columns = target.board.and_then(|board| catalog.board(board)).map_or(&[][..], |board| &board.columns);
-        let slot =
-            columns.iter().find(|it| !it.finished).or(columns.first()).map(|it| Slot { column: it.id, before: None });
+        let line = typed.get().trim().to_owned();
         if !line.is_empty() {
-            let note = Creation { slot, ..titled(line) };
-            // It may not be on this page.
-            let (id, text) = (note.id, text!(edit.created, name = read(app, &note.title, is_card).0));
-            let open = Arc::new(move || app.url_state.open_note(Some(id)));
-            app.toasts.show(Toast { text, action: Some((text!(common.open), open)), ..Toast::default() });
-            spawn_local(
-                create(app, if target.fits_view { fitted(app, note) } else { note }, target.date.clone()).map(drop),
-            );
+            add(app, &target, line);
             typed.set(String::new());
             storage::remove("quick-add");
         }
@@ -120,6 +114,27 @@ pub fn field(app: AppState, target: Target, is_dialog: bool) -> AnyView {
     .into_any()
 }
 
+/// Offers to make a card of a line in which something was understood.
+pub fn item(app: AppState, line: &str) -> Option<Item> {
+    let ((title, marks), line) = (untrack(|| read(app, line, true)), line.to_owned());
+    let labels: Vec<_> = marks.into_iter().map(|(_, meaning)| described(app, meaning).1).collect();
+    let item = Item::new(text!(quick.add_named, name = title), move || add(app, &on_screen(app), line.clone()));
+    (!labels.is_empty()).then(|| item.icon(Icon::Board).hint(labels.join(" · ")))
+}
+
+fn add(app: AppState, target: &Target, line: String) {
+    let catalog = app.catalog.get_untracked();
+    let columns = target.board.and_then(|board| catalog.board(board)).map_or(&[][..], |board| &board.columns);
+    let slot =
+        columns.iter().find(|it| !it.finished).or(columns.first()).map(|it| Slot { column: it.id, before: None });
+    let note = Creation { slot, ..titled(line) };
+    // It may not be on this page.
+    let (id, text) = (note.id, text!(edit.created, name = untrack(|| read(app, &note.title, slot.is_some()).0)));
+    let open = Arc::new(move || app.url_state.open_note(Some(id)));
+    app.toasts.show(Toast { text, action: Some((text!(common.open), open)), ..Toast::default() });
+    spawn_local(create(app, if target.fits_view { fitted(app, note) } else { note }, target.date.clone()).map(drop));
+}
+
 fn read(app: AppState, line: &str, is_card: bool) -> (String, Vec<(String, Meaning)>) {
     let (catalog, plain) = (app.catalog.read_untracked(), PLAIN.read());
     QuickAdd {
@@ -134,27 +149,14 @@ fn read(app: AppState, line: &str, is_card: bool) -> (String, Vec<(String, Meani
 }
 
 /// A button for each thing that was understood, which takes it back as plain words.
-fn marks(typed: &str, is_card: bool) -> AnyView {
+pub fn marks(typed: &str, is_card: bool) -> AnyView {
     if typed.is_empty() {
         PLAIN.write_untracked().clear();
         return ().into_any();
     }
     let app = AppState::get();
     let mark = |(words, meaning): (String, Meaning)| {
-        let (icon, label) = match meaning {
-            Meaning::Day(day) => (Icon::Calendar, day_label(day, false)),
-            Meaning::Time(time) => (Icon::History, clock_time(time)),
-            Meaning::Repeat(rule, from_completion) => (Icon::Again, repeat_words(&rule, from_completion)),
-            Meaning::Tag(tag) => (Icon::Tag, tag),
-            Meaning::Assignee(user) => {
-                let members = &app.catalog.read_untracked().members;
-                (
-                    Icon::Person,
-                    members.iter().find(|it| it.person.id == user).map(|it| it.person.name.clone()).unwrap_or_default(),
-                )
-            }
-            Meaning::Priority(level) => (Icon::Flag, priority(app, level).1.unwrap_or_default()),
-        };
+        let (icon, label) = described(app, meaning);
         let title = text!(quick.keep, words = &words);
         view! {
             <button
@@ -179,6 +181,23 @@ fn marks(typed: &str, is_card: bool) -> AnyView {
     .into_any()
 }
 
+fn described(app: AppState, meaning: Meaning) -> (Icon, String) {
+    match meaning {
+        Meaning::Day(day) => (Icon::Calendar, day_label(day, false)),
+        Meaning::Time(time) => (Icon::History, clock_time(time)),
+        Meaning::Repeat(rule, from_completion) => (Icon::Again, repeat_words(&rule, from_completion)),
+        Meaning::Tag(tag) => (Icon::Tag, tag),
+        Meaning::Assignee(user) => {
+            let members = &app.catalog.read_untracked().members;
+            (
+                Icon::Person,
+                members.iter().find(|it| it.person.id == user).map(|it| it.person.name.clone()).unwrap_or_default(),
+            )
+        }
+        Meaning::Priority(level) => (Icon::Flag, priority(app, level).1.unwrap_or_default()),
+    }
+}
+
 fn priority(app: AppState, level: usize) -> (Property, Option<String>) {
     let property = priority_property(app, &[]);
     let option = property.options.get(level - 1).or(property.options.last()).cloned();
@@ -186,7 +205,7 @@ fn priority(app: AppState, level: usize) -> (Property, Option<String>) {
 }
 
 /// The note and its details are one step of undo. They are two edits, so that the note is made even if a detail is refused.
-fn create(
+pub fn create(
     app: AppState,
     mut note: Creation,
     mut date: Option<(Property, NaiveDate)>,

@@ -11,13 +11,19 @@ use crate::{platform::error::AppError, sync::edits::Step};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TeamChange {
-    Create { id: WorkspaceId, name: String, columns: Vec<String> },
+    Create {
+        id: WorkspaceId,
+        name: String,
+        columns: Vec<String>,
+    },
     Rename(String),
     Leave,
     Delete,
     SetRole(UserId, Role),
     Transfer(UserId),
     Remove(UserId),
+    /// With addresses, as they were typed.
+    InviteByMail(Role, String),
     RevokeInvitation(InvitationId),
     Share(Shared),
     Unshare(Shared),
@@ -41,6 +47,10 @@ pub async fn change_team(change: TeamChange) -> Result<(), AppError> {
         TeamChange::SetRole(user, role) => store.set_role(actor, user, role).await,
         TeamChange::Transfer(user) => store.transfer_ownership(actor, user).await,
         TeamChange::Remove(user) => store.remove_member(actor, user).await,
+        TeamChange::InviteByMail(role, typed) => {
+            let addresses: Vec<_> = typed.split([',', ';', ' ']).filter(|it| !it.is_empty()).collect();
+            store.invite_by_mail(actor, role, &addresses).await
+        }
         TeamChange::RevokeInvitation(id) => store.revoke_invitation(actor, id).await,
         TeamChange::Share(what) => store.share(actor, what).await.map(drop),
         TeamChange::Unshare(what) => store.unshare(actor, what).await,
@@ -55,6 +65,7 @@ pub struct Team {
     pub shares: Vec<Share>,
     /// The server's address.
     pub site: String,
+    pub sends_mail: bool,
 }
 
 #[server(input = Json)]
@@ -66,5 +77,12 @@ pub async fn load_team() -> Result<Team, AppError> {
         store.invitations(&actor),
         store.shares(&actor)
     )?;
-    Ok(Team { name, members, invitations, shares, site: request::site() })
+    Ok(Team {
+        name,
+        members,
+        invitations,
+        shares,
+        site: request::site(),
+        sends_mail: request::api().hosting.mailer.is_some(),
+    })
 }

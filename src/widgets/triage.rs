@@ -1,10 +1,7 @@
 //! Giving notes an assignee, a due date or a priority, and archiving them, each by one key or one menu entry.
 
 use chrono::{Datelike, Days, NaiveDate};
-use domain::{
-    Edit, Lower, NoteId, NoteSummary, Property, PropertyId, PropertyKind, PropertyValue, names_due_date,
-    replica::same_name,
-};
+use domain::{Edit, Lower, NoteId, NoteSummary, Property, PropertyId, PropertyKind, PropertyValue, replica::same_name};
 use leptos::prelude::*;
 
 use super::{app_state::AppState, assignees::assignee_menu, questions::Question, schedule};
@@ -58,7 +55,7 @@ pub fn toggle_archived(app: AppState, notes: &[NoteSummary]) {
 }
 
 pub fn due_property(app: AppState, notes: &[NoteSummary]) -> Property {
-    field(app, notes, PropertyKind::Date, names_due_date, text!(triage.due_name), Vec::new())
+    field(app, notes, PropertyKind::Date, Property::is_due_date, text!(triage.due_name), Vec::new())
 }
 
 /// Each note keeps its time of day.
@@ -117,7 +114,7 @@ pub fn due_menu(app: AppState, notes: &[NoteSummary]) {
 
 pub fn priority_property(app: AppState, notes: &[NoteSummary]) -> Property {
     let options = text!(triage.priorities).split(", ").map(str::to_owned).collect();
-    let is_named = |name: &str| name.lower().starts_with("priori");
+    let is_named = |it: &Property| it.name.lower().starts_with("priori");
     field(app, notes, PropertyKind::Select, is_named, text!(triage.priority_name), options)
 }
 
@@ -134,12 +131,12 @@ fn field(
     app: AppState,
     notes: &[NoteSummary],
     kind: PropertyKind,
-    is_named: fn(&str) -> bool,
+    has_job: fn(&Property) -> bool,
     name: String,
     options: Vec<String>,
 ) -> Property {
     let all = &app.catalog.read_untracked().properties;
-    let fitting = all.iter().filter(|it| it.kind == kind && is_named(&it.name));
+    let fitting = all.iter().filter(|it| it.kind == kind && has_job(it));
     fitting.min_by_key(|it| notes.iter().all(|note| value(note, it).is_none())).cloned().unwrap_or_else(|| {
         let name = if all.iter().any(|it| same_name(&it.name, &name)) { format!("{name} (2)") } else { name };
         let colors = options.iter().cloned().zip(PRIORITY_COLORS.map(str::to_owned)).collect();

@@ -36,6 +36,7 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         call("public/set_up", form(), [422; 3]),
         call("public/sign_up", form(), [404; 3]),
         call("public/sign_up", Body::Form("email=new@example.com&password=correct+horse".into()), [422; 3]),
+        call("public/mail_reset", form(), [200; 3]),
         call("public/reset_password", form(), [404; 3]),
         call("public/read_invitation", guess(), [404; 3]),
         call("public/read_reset", guess(), [404; 3]),

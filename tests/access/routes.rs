@@ -41,7 +41,7 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
     ];
     let pages =
         pages.map(|page| get(page, &format!("{page}?note={note}&workspace={}", scene.it.actor.workspace), SIGNED_IN));
-    let entrances = ["/login", "/setup", "/signup"].map(|page| plain(page, [200, 303, 303]));
+    let entrances = ["/login", "/setup", "/signup", "/forgotten"].map(|page| plain(page, [200, 303, 303]));
     let links = ["/join", "/reset", "/shared"]
         .map(|page| get(&format!("{page}/{{code}}"), &format!("{page}/guess?card={note}"), [200; 3]));
     let others = [

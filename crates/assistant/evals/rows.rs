@@ -25,6 +25,7 @@ pub async fn rows(store: &Store, actor: &Actor) -> Rows {
         lines.extend(note.tags.iter().map(|tag| format!("tag: {}", tag.name)));
         lines.extend(note.properties.iter().map(|named| format!("{}: {}", named.name, named.value)));
         lines.extend(note.schedule.repeat.map(|repeat| format!("repeat: {}", repeat.rule)));
+        lines.extend(note.schedule.reminder.and_then(|it| it.at).map(|at| format!("remind: {}", at.format("%FT%R"))));
         lines.extend(note.pinned.then(|| "pinned".to_owned()));
         lines.extend(exported.note.body.lines().filter(|line| !line.is_empty()).map(|line| format!("text: {line}")));
         lines.extend(exported.comments.iter().map(|comment| format!("comment: {}", comment.text)));

@@ -5,9 +5,13 @@ use domain::{NoteSummary, Property, PropertyKind, PropertyValue};
 use crate::language::{Cue, Words, cues};
 
 pub fn due<'a>(properties: &'a [Property], notes: &[NoteSummary]) -> Option<&'a Property> {
-    let dates = properties
-        .iter()
-        .filter(|property| property.kind == PropertyKind::Date && !is_named(property, cues::NOT_A_DEADLINE));
+    let is_chosen = properties.iter().any(|property| property.due == Some(true) && property.is_due_date());
+    let may_be = |property: &Property| {
+        property.due.unwrap_or_else(|| {
+            if is_chosen { property.is_due_date() } else { !is_named(property, cues::NOT_A_DEADLINE) }
+        })
+    };
+    let dates = properties.iter().filter(|property| property.kind == PropertyKind::Date && may_be(property));
     likeliest(dates, notes, cues::DUE_PROPERTY)
 }
 

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{NoteLink, NoticeKind};
+use crate::{InvitationId, NoteLink, NoticeKind};
 
 /// It waits in the database as JSON, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub enum Notification {
         today: (Vec<String>, usize),
     },
     Test,
+    /// Its link is made when it is sent, so that no secret waits in the queue.
+    Invitation(InvitationId),
+    /// Likewise.
+    PasswordReset,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

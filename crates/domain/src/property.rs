@@ -16,11 +16,18 @@ pub struct Property {
     /// The options that have been given a colour, each with one of [`TAG_COLORS`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub colors: Vec<(String, String)>,
+    /// Whether this date is when a card is due, if somebody has said so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<bool>,
 }
 
 impl Property {
     pub fn new(id: PropertyId, name: impl Into<String>, kind: PropertyKind, options: Vec<String>) -> Self {
-        Self { id, name: name.into(), kind, options, colors: Vec::new() }
+        Self { id, name: name.into(), kind, options, colors: Vec::new(), due: None }
+    }
+
+    pub fn is_due_date(&self) -> bool {
+        self.kind == PropertyKind::Date && self.due.unwrap_or_else(|| names_due_date(&self.name))
     }
 
     pub fn color_of(&self, option: &str) -> &'static str {
@@ -37,6 +44,7 @@ impl Property {
     /// As an edit leaves its name and options. `same` compares two names.
     pub fn edited(&self, edit: &PropertyEdit, same: fn(&str, &str) -> bool) -> Self {
         let mut after = Self::new(self.id, edit.name.as_ref().unwrap_or(&self.name), self.kind, Vec::new());
+        after.due = edit.due.or(self.due);
         let ordered = edit.order.iter().filter_map(|name| self.options.iter().find(|option| same(option, name)));
         let kept = ordered.chain(&self.options).filter_map(|old| Some((old, edit.renamed(old, same)?)));
         for (old, new) in kept.chain(edit.add_options.iter().map(|new| (new, new.clone()))) {
@@ -121,8 +129,8 @@ pub fn clock_time(time: NaiveTime) -> String {
     format!("{:02}:{:02}", time.hour(), time.minute())
 }
 
-/// Whether a date of this name is when a card is due. No property is built in for that.
-pub fn names_due_date(name: &str) -> bool {
+/// No property is built in for when a card is due.
+fn names_due_date(name: &str) -> bool {
     const WORDS: [&str; 9] =
         ["due", "duedate", "deadline", "prazo", "vencimento", "entrega", "échéance", "echeance", "limite"];
     name.lower().split([' ', '_', '-', '\'', '’']).any(|word| WORDS.contains(&word))
@@ -142,6 +150,8 @@ pub struct PropertyEdit {
     /// Options, each with its new colour.
     #[serde(default)]
     pub colors: Vec<(String, String)>,
+    #[serde(default)]
+    pub due: Option<bool>,
 }
 
 impl PropertyEdit {
@@ -241,6 +251,19 @@ impl fmt::Display for PropertyValue {
 pub struct NamedValue {
     pub name: String,
     pub value: PropertyValue,
+    /// As its property has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<bool>,
+}
+
+impl NamedValue {
+    pub fn of(property: &Property, value: PropertyValue) -> Self {
+        Self { name: property.name.clone(), value, due: property.due }
+    }
+
+    pub fn is_due_date(&self) -> bool {
+        self.value.day().is_some() && self.due.unwrap_or_else(|| names_due_date(&self.name))
+    }
 }
 
 /// How a filter tests a property.

@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Lower, NamedValue, NoteId, PropertyValue, UserId, WorkspaceId, names_due_date};
+use crate::{Lower, NamedValue, NoteId, PropertyValue, UserId, WorkspaceId};
 
 /// It is stored, logged and exported as JSON, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ const _: () = {
 
 /// The first of a note's values that is a due date.
 pub fn due_among(values: &[NamedValue]) -> Option<&PropertyValue> {
-    values.iter().find(|named| named.value.day().is_some() && names_due_date(&named.name)).map(|named| &named.value)
+    values.iter().find(|named| named.is_due_date()).map(|named| &named.value)
 }
 
 /// Whether a column of this name holds work that has begun.

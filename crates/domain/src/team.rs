@@ -59,6 +59,8 @@ pub struct Invitation {
     pub expires_at: DateTime<Utc>,
     /// How many more people it lets in.
     pub uses: i32,
+    /// The address that it is mailed to.
+    pub sent_to: Option<String>,
 }
 
 /// What an invitation says to whoever holds it.

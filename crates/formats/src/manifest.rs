@@ -36,6 +36,8 @@ pub struct ListedProperty {
     pub options: Vec<String>,
     #[serde(default)]
     pub colors: Vec<(String, String)>,
+    #[serde(default)]
+    pub due: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -202,11 +202,19 @@ pub struct PropertyEntry {
     /// Of a select or multi-select.
     #[serde(skip_serializing_if = "Option::is_none")]
     options: Option<Vec<String>>,
+    /// Present where somebody has said whether this date is when a card is due.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_due_date: Option<bool>,
 }
 
 impl PropertyEntry {
-    pub fn new(Property { name, kind, options, .. }: &Property) -> Self {
-        Self { name: name.clone(), kind: *kind, options: kind.has_options().then(|| options.clone()) }
+    pub fn new(Property { name, kind, options, due, .. }: &Property) -> Self {
+        Self {
+            name: name.clone(),
+            kind: *kind,
+            options: kind.has_options().then(|| options.clone()),
+            is_due_date: *due,
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub fn LoginPage() -> impl IntoView {
         </ActionForm>
         {provider}
         {other_methods::sign_up_link()}
-        <small>{text!(entry.forgotten)}</small>
+        {other_methods::forgotten_password()}
     };
     page(text!(login.title), content)
 }

@@ -1,5 +1,6 @@
 //! Signing in and signing up. The forms are plain HTML, so they work before the WASM has loaded.
 
+mod forgotten;
 mod form;
 mod join;
 mod login;
@@ -7,6 +8,7 @@ mod other_methods;
 mod reset;
 
 pub use self::{
+    forgotten::ForgottenPage,
     join::{JoinPage, SignUpPage},
     login::{LoginPage, SetupPage},
     other_methods::SignOnFailedPage,

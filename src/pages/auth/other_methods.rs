@@ -17,6 +17,7 @@ pub struct OtherMethods {
     pub is_open: bool,
     /// The name of the single sign-on provider.
     provider: Option<String>,
+    sends_mail: bool,
 }
 
 /// The button for single sign-on. The query parameter says where to go afterwards.
@@ -50,6 +51,18 @@ pub fn sign_up_link() -> AnyView {
     })
 }
 
+pub fn forgotten_password() -> AnyView {
+    loaded_once(ways_in(), |ways| match ways.unwrap_or_default().sends_mail {
+        true => view! {
+            <a href="/forgotten" rel="external">
+                {text!(entry.forgotten_link)}
+            </a>
+        }
+        .into_any(),
+        false => view! { <small>{text!(entry.forgotten)}</small> }.into_any(),
+    })
+}
+
 #[component]
 pub fn SignOnFailedPage() -> impl IntoView {
     use Problem::*;
@@ -68,5 +81,5 @@ pub fn SignOnFailedPage() -> impl IntoView {
 #[server(endpoint = "public/ways_in", input = Json)]
 pub async fn ways_in() -> Result<OtherMethods, AppError> {
     let is_open = request::store().admissions().await?.sign_up == domain::SignUp::Open;
-    Ok(OtherMethods { is_open, provider: request::provider() })
+    Ok(OtherMethods { is_open, provider: request::provider(), sends_mail: request::api().hosting.mailer.is_some() })
 }

@@ -1,4 +1,4 @@
-//! Choosing a new password, by a link from an admin.
+//! Choosing a new password, by a link from an admin or from the mail.
 
 use leptos::{form::ActionForm, prelude::*, server_fn::codec::Json};
 

@@ -14,7 +14,7 @@ use crate::{
     ui::{Each, Icon, Today},
     widgets::{
         app_state::AppState,
-        team::{Team, TeamChange},
+        team::{Team, TeamChange, change_team},
     },
 };
 
@@ -26,14 +26,21 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
         text!(team.invite_hint_known, days = limits::INVITATION_DAYS)
     };
     let hint = StoredValue::new(hint);
-    let people = RwSignal::new("1".to_owned());
+    let (people, addresses) = (RwSignal::new("1".to_owned()), RwSignal::new(String::new()));
+    let is_by_mail = move || !addresses.read().trim().is_empty();
     let button = move |role, label: String| {
         let invite = move |_| {
             spawn_local(async move {
                 let count = people.get_untracked().parse().unwrap_or(1);
-                match invite(role, count).await {
-                    Ok(url) => app.overlay.show_link(text!(team.invitation_link), text!(team.link_once, count), url),
-                    Err(error) => app.live.report(&error),
+                let show = |url| app.overlay.show_link(text!(team.invitation_link), text!(team.link_once, count), url);
+                let sent = match untrack(is_by_mail) {
+                    true => change_team(TeamChange::InviteByMail(role, addresses.get_untracked()))
+                        .await
+                        .map(|()| _ = addresses.try_set(String::new())),
+                    false => invite(role, count).await.map(show),
+                };
+                if let Err(error) = sent {
+                    app.live.report(&error);
                 }
                 app.live.refresh();
             });
@@ -45,13 +52,15 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
             </button>
         }
     };
-    let row = move |Invitation { id, role, expires_at, uses }| {
+    let row = move |Invitation { id, role, expires_at, uses, sent_to }| {
         let expiry = move || text!(connections.expires, when = today.label_time(expires_at));
         view! {
             <li>
                 <p>
                     <b>{role_name(role)}</b>
-                    <small>{text!(team.for_people, count = uses as usize)} " · " {expiry}</small>
+                    <small>
+                        {sent_to.unwrap_or_else(|| text!(team.for_people, count = uses as usize))} " · " {expiry}
+                    </small>
                 </p>
                 {revoke(app, TeamChange::RevokeInvitation(id))}
             </li>
@@ -65,8 +74,18 @@ pub fn invitations(data: RwSignal<Team>) -> Option<AnyView> {
                 <ul class="rows" aria-label=text!(team.invitations)>
                     <Each each=move || data.read().invitations.clone() key=Clone::clone children=row />
                 </ul>
+                <input
+                    class="field"
+                    inputmode="email"
+                    autocapitalize="none"
+                    hidden=move || !data.read().sends_mail
+                    aria-label=text!(team.mail_to)
+                    placeholder=text!(team.mail_to)
+                    bind:value=addresses
+                />
                 <div class="controls">
                     <select
+                        hidden=is_by_mail
                         class="field"
                         aria-label=text!(team.how_many)
                         on:change=move |event| people.set(event_target_value(&event))

@@ -33,7 +33,7 @@ pub fn details(card: &ShownCard, known: Option<ColumnId>) -> AnyView {
     let column = card.column.clone().filter(|(id, _)| Some(*id) != known && !card.trashed);
     let is_settled = card.finished || card.trashed || card.column.is_none();
     let due =
-        card.due.clone().map(|(name, day)| date_badge(&name, &domain::PropertyValue::Date(day), is_settled, None));
+        card.due.clone().map(|(name, day)| date_badge(&name, &domain::PropertyValue::Date(day), !is_settled, None));
     let values = card.values.iter().map(|value| {
         view! {
             <span class="badge">

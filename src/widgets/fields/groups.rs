@@ -33,12 +33,9 @@ pub fn group_label(catalog: &Catalog, field: &Field, key: &[String]) -> AnyView 
     match catalog.property_of(field).filter(|_| !key.is_empty()) {
         Some(property) => match property.kind {
             PropertyKind::Person => choice_labels(property, &people(catalog, key)).into_any(),
-            PropertyKind::Checkbox => value_label(
-                &NamedValue { name: property.name.clone(), value: PropertyValue::Checked(true) },
-                Some(property),
-                false,
-            )
-            .into_any(),
+            PropertyKind::Checkbox => {
+                value_label(&NamedValue::of(property, PropertyValue::Checked(true)), Some(property), false).into_any()
+            }
             _ => choice_labels(property, &PropertyValue::Choices(key.to_vec())).into_any(),
         },
         None if *field == Field::Tags && !key.is_empty() => {

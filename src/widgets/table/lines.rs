@@ -197,7 +197,9 @@ fn content(table: Table, note: &NoteSummary, Column { field, property }: &Column
         );
     }
     Some(match value? {
-        date if date.day().is_some() => date_badge(&property.name, date, is_settled(note), None),
+        date if date.day().is_some() => {
+            date_badge(&property.name, date, property.is_due_date() && !is_settled(note), None)
+        }
         value if property.kind.has_options() || property.kind.has_several() => labels(choice_labels(property, value)),
         value => value_text(value).into_any(),
     })

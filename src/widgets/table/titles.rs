@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 use super::state::Table;
 use crate::{
     platform::{keyboard, storage, toasts::Toast},
-    widgets::app_state::AppState,
+    widgets::{app_state::AppState, quick_add},
 };
 
 const STORAGE_KEY: &str = "title:";
@@ -49,6 +49,8 @@ pub fn title_input(table: Table, note: Option<NoteId>, group: Vec<String>) -> An
     let left = storage::load::<(String, String)>(&key).filter(|(_, replaced)| *replaced == old);
     let first = left.map_or_else(|| old.clone(), |(typed, _)| typed);
     let state = ArcStoredValue::new((first.clone(), old, key, group));
+    let line = ArcRwSignal::new(first.clone());
+    let (on_input, on_enter) = (line.clone(), line.clone());
     let finish = {
         let state = state.clone();
         move |keeps: bool| {
@@ -58,8 +60,8 @@ pub fn title_input(table: Table, note: Option<NoteId>, group: Vec<String>) -> An
                 match note {
                     Some(note) => spawn_local(rename(app, note, title)),
                     None => {
-                        let edit = Edit::Create(table.new_note(title, group));
-                        spawn_local(async move { app.edits.make(edit) });
+                        let new = table.new_note(title, group);
+                        spawn_local(async move { _ = quick_add::create(app, new, None).await });
                     }
                 }
             }
@@ -76,13 +78,19 @@ pub fn title_input(table: Table, note: Option<NoteId>, group: Vec<String>) -> An
             event.prevent_default();
             on_key(true);
             input.set_value("");
+            on_enter.set(String::new());
         }
     };
     let keep = move |event| {
         let (typed, old, key, _) = &mut *state.write_value();
         *typed = event_target_value(&event);
         storage::save(key, &(&*typed, &*old));
+        on_input.set(typed.clone());
     };
-    view! { <input class="value" aria-label=text!(table.title) value=first on:input=keep on:keydown=press /> }
-        .into_any()
+    let marks = note.is_none().then_some(move || quick_add::marks(&line.read(), table.board.is_some()));
+    view! {
+        <input class="value" aria-label=text!(table.title) value=first on:input=keep on:keydown=press />
+        {marks}
+    }
+    .into_any()
 }

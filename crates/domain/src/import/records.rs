@@ -19,6 +19,8 @@ pub struct Imported {
     pub properties: Vec<ImportedProperty>,
     /// By a property's name, the colours of its options.
     pub colors: Vec<(String, Vec<(String, String)>)>,
+    /// By a property's name, whether it is the due date.
+    pub due: Vec<(String, bool)>,
     pub relations: Vec<ImportedRelation>,
     pub views: Vec<ImportedView>,
     pub files: Vec<ImportedFile>,

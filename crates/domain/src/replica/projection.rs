@@ -175,7 +175,7 @@ impl Workspace {
                 // Its type has changed, and the row is still on its way.
                 (kind, value) => kind.holds(value).then(|| value.clone())?,
             };
-            Some(NamedValue { name: property.name.clone(), value })
+            Some(NamedValue::of(property, value))
         });
         NoteSummary {
             id: row.id,

@@ -203,7 +203,7 @@ impl Catalog {
         let dates = || self.properties.iter().filter(|it| it.kind == PropertyKind::Date);
         let named =
             field.and_then(|field| self.property_of(&Field::parse(field))).filter(|it| it.kind == PropertyKind::Date);
-        named.or_else(|| dates().find(|it| crate::names_due_date(&it.name))).or_else(|| dates().next())
+        named.or_else(|| dates().find(|it| it.is_due_date())).or_else(|| dates().next())
     }
 
     /// The views that people have saved, without those that only hold a board's fields.

@@ -58,11 +58,11 @@ impl<W: Write + Seek> Vault<W> {
         }
         let mut keys: HashSet<_> = manifest::OWN_KEYS.map(str::to_owned).into();
         let mut manifest = Manifest { format: manifest::FORMAT, name: name.to_owned(), ..Manifest::default() };
-        for Property { name, kind, options, colors, .. } in properties {
+        for Property { name, kind, options, colors, due, .. } in properties {
             let key = text::numbered(&name, |key| keys.insert(text::name_key(key)));
             match kind {
                 PropertyKind::Relation => manifest.relations.push(ListedRelation { name, key, values: Vec::new() }),
-                _ => manifest.properties.push(ListedProperty { name, key, kind, options, colors }),
+                _ => manifest.properties.push(ListedProperty { name, key, kind, options, colors, due }),
             }
         }
         Self { zip: ZipWriter::new(out), manifest, reader, places, by_title, files: HashMap::new(), file_names }

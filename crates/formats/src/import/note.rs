@@ -18,16 +18,22 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
     entry.must_fit(limits::BODY_BYTES)?;
     let file = entry.text()?;
     let (yaml, rest) = front_matter::split(&file).unwrap_or(("", &file));
-    // A template's placeholders would turn every date and number of the same name into text.
-    let front = FrontMatter::parse(yaml).filter(|_| !yaml.contains("{{") && !yaml.contains("<%"));
+    // A template's placeholders would turn every date and number of the same name into text, so their lines stay in its text.
+    let (unfilled, plain): (Vec<_>, Vec<_>) = yaml.lines().partition(|line| line.contains("{{") || line.contains("<%"));
+    let front = FrontMatter::parse(&plain.join("\n"));
     let is_whole = front.as_ref().is_some_and(|front| !front.is_nested);
-    if !is_whole {
+    if !is_whole || !unfilled.is_empty() {
         builder.remark(Remark::FrontMatterAsText { path: entry.path.clone() });
     }
     let (mut front, zone) = (front.unwrap_or_default(), builder.zone);
     let is_board = front.take(&["kanban-plugin"], |_| Some(())).is_some();
     let title = front.take(&["title"], |title| title.one().filter(|title| !title.is_empty()).map(str::to_owned));
     let text = if is_whole { rest.trim_start_matches('\n') } else { &file };
+    let text = &if is_whole && !unfilled.is_empty() {
+        format!("---\n{}\n---\n{text}", unfilled.join("\n"))
+    } else {
+        text.to_owned()
+    };
     // A board stays the same board when its cards change.
     let origin = builder.origin([entry.path.as_str(), if is_board { "" } else { &file }]);
     let mut note = ImportedNote::new(origin, title.unwrap_or_else(|| entry.stem().to_owned()), text.to_owned());

@@ -55,6 +55,7 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
     let known = |id: &NoteId| notes.get(id).copied();
     parents.into_iter().for_each(|(note, parent)| builder.records.notes[note].parent = parent.as_ref().and_then(known));
     builder.records.colors = manifest.properties.iter().map(|it| (it.name.clone(), it.colors.clone())).collect();
+    builder.records.due = manifest.properties.iter().filter_map(|it| Some((it.name.clone(), it.due?))).collect();
     for ListedRelation { name, values, .. } in &manifest.relations {
         let others = |others: &[NoteId]| others.iter().filter_map(known).take(limits::SELECTION).collect();
         let values: BTreeMap<_, _> =

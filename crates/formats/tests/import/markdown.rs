@@ -10,7 +10,7 @@ fn a_vault_brings_properties_tags_links_embeds_and_folders() {
         ("Vault/Trips/Kyoto.md", trip.as_bytes()),
         ("Vault/Trips/Packing.md", b"![](../Files/map.png)"),
         ("Vault/Old/Packing.md", b"---\ntitle: Bags\n---\n"),
-        ("Vault/Template.md", b"---\nstart: {{date}}\n---\nText"),
+        ("Vault/Template.md", b"---\nstart: {{date}}\ntitle: Template\n---\nText"),
         ("Vault/Files/map.png", PNG),
         ("Vault/Files/spare.png", PNG),
         ("Vault/Query.base", b"views: []"),

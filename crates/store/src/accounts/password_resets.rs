@@ -1,13 +1,20 @@
 //! A new password for somebody who has lost theirs, or whose account was broken into.
 
-use domain::{Error, Problem, Result, UserId, limits};
+use domain::{Error, Notification, Problem, Result, UserId, limits};
+use serde_json::json;
 use sqlx::{PgTransaction, query, query_scalar};
 
 use crate::{
-    auth::{passwords, rate_limit::Visitor},
+    auth::email::checked_email,
+    auth::{
+        passwords,
+        rate_limit::{Attempt, Visitor},
+    },
     change::Actor,
     db::{Store, Topic},
 };
+
+const MAILS_AT_ONCE: i32 = 3;
 
 impl Store {
     /// Returns a code that works once, and takes the place of any earlier one.
@@ -26,6 +33,22 @@ impl Store {
             limits::RESET_HOURS as i32,
         );
         if issued.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(code) }
+    }
+
+    /// Queues a link for the account with this address, if it has a password. Nothing shows whether there is one.
+    pub async fn mail_reset(&self, email: &str, visitor: &Visitor) -> Result<()> {
+        let email = checked_email(email)?;
+        self.count(Attempt::SignUp, visitor).await?;
+        self.count_under(&format!("mailed reset {email}"), MAILS_AT_ONCE).await?;
+        query!(
+            "insert into deliveries (user_id, notification) select id, $2 from users u
+             where email = $1 and password_hash is not null and not exists (select from deliveries where user_id = u.id and notification = $2)",
+            email,
+            json!(Notification::PasswordReset),
+        )
+        .execute(&self.pool)
+        .await?;
+        Ok(())
     }
 
     /// The email address of the account that a code is for.

@@ -4,8 +4,8 @@ use chrono::Weekday;
 use domain::{Account, Error, Problem, Result, text};
 use sqlx::{query, query_scalar};
 
-use super::sign_up::checked_email;
 use crate::{
+    auth::email::checked_email,
     auth::passwords,
     change::{Actor, weekday},
     db::{Store, on_constraint},

@@ -5,6 +5,7 @@ use sqlx::{PgConnection, query, query_scalar};
 
 use super::identity::Identity;
 use crate::{
+    auth::email::checked_email,
     auth::{
         passwords,
         rate_limit::{Attempt, Visitor},
@@ -167,18 +168,4 @@ impl NewAccount {
         .map_err(on_constraint("email_is_unique", Problem::EmailTaken))?;
         Ok(id)
     }
-}
-
-pub fn checked_email(email: &str) -> Result<String> {
-    let email = email.trim();
-    Limited::Text.check(email.chars().count(), limits::EMAIL)?;
-    let plausible =
-        email.split_once('@').is_some_and(|(name, host)| !name.is_empty() && !host.is_empty() && !host.contains('@'));
-    if !plausible
-        || email.contains(|c: char| c.is_whitespace() || c.is_control())
-        || text::without_overrides(email) != email
-    {
-        return Err(Problem::BadEmail.into());
-    }
-    Ok(email.to_owned())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use domain::{
-    Days, Property, Result, limits, names_due_date,
+    Days, Property, Result, limits,
     replica::{Answer, Group},
 };
 
@@ -43,7 +43,7 @@ impl Store {
         ids.extend(dated);
 
         let mut later = BTreeMap::<_, Vec<_>>::new();
-        if names_due_date(&property.name) {
+        if property.is_due_date() {
             let (repeating, _) = passing(None, true, limits::AGENDA).await?;
             for row in self.note_rows(actor, &repeating).await? {
                 let days = Option::zip(row.schedule.repeat.as_ref(), row.value(property.id));

@@ -2,9 +2,12 @@
 
 use chrono::{TimeDelta, Utc};
 use domain::{NamedValue, NoteId, Result, Schedule, due_among};
-use sqlx::{PgConnection, query, types::Json};
+use sqlx::{PgConnection, query, query_scalar, types::Json};
 
-use super::entry::{Entry, NoteField};
+use super::{
+    PropertyField,
+    entry::{Entry, NoteField},
+};
 
 /// One that was set offline may arrive after its time.
 const STILL_WANTED: TimeDelta = TimeDelta::days(1);
@@ -18,6 +21,20 @@ pub fn moved_by(entry: &Entry) -> Option<NoteId> {
     }
 }
 
+/// Whether an entry may change which property holds the due date.
+pub fn redefines_due(entry: &Entry) -> bool {
+    matches!(entry, Entry::Property(_, PropertyField::Name(_) | PropertyField::Due(_)))
+}
+
+/// The notes of a workspace that have a reminder.
+pub async fn reminded(db: &mut PgConnection, workspace: &str) -> Result<Vec<NoteId>> {
+    let notes = query_scalar!(
+        r#"select id as "id: NoteId" from reminders join notes on id = note_id where workspace_id = $1 and user_id is null"#,
+        workspace
+    );
+    Ok(notes.fetch_all(db).await?)
+}
+
 /// A reminder whose time has passed does not fire.
 pub async fn plan(db: &mut PgConnection, notes: &[NoteId]) -> Result<()> {
     if notes.is_empty() {
@@ -29,7 +46,7 @@ pub async fn plan(db: &mut PgConnection, notes: &[NoteId]) -> Result<()> {
                  and (select schedule->'reminder'->'by' is null from notes where id = note_id)
            )
            select id as "id: NoteId", schedule as "schedule!: Schedule", (
-               select jsonb_agg(jsonb_build_object('name', name, 'value', stored_value(v)) order by name_key)
+               select jsonb_agg(jsonb_build_object('name', name, 'due', due, 'value', stored_value(v)) order by name_key)
                from property_values v join properties p on p.id = property_id where note_id = n.id and date is not null
            ) as "dates: Json<Vec<NamedValue>>"
            from notes n where id = any($1) and schedule->'reminder'->'by' is not null"#,

@@ -104,6 +104,7 @@ row_fields!(PropertyField for Property {
     Kind(kind: PropertyKind),
     Options(options: Vec<String>),
     Colors(colors: Vec<(String, String)>),
+    Due(due: Option<bool>),
 });
 
 row_fields!(ViewField for SavedView { Id(id: ViewId), Name(name: String), Board(board: Option<BoardRef>), Query(query: String) });

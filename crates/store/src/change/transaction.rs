@@ -190,8 +190,11 @@ impl<'a> Change<'a> {
 
     /// Stores the change with its entries. `result` is what a repeat of the request gets.
     pub(crate) async fn write_log(&mut self, result: Value) -> Result<()> {
-        let dated = Vec::from_iter(BTreeSet::from_iter(self.entries().filter_map(reminders::moved_by)));
-        reminders::plan(self.db(), &dated).await?;
+        let mut dated = BTreeSet::from_iter(self.entries().filter_map(reminders::moved_by));
+        if self.entries().any(reminders::redefines_due) {
+            dated.extend(reminders::reminded(&mut self.transaction, self.actor.workspace.as_str()).await?);
+        }
+        reminders::plan(self.db(), &Vec::from_iter(dated)).await?;
         let mut covered = None;
         if self.visibility_is_stale {
             let notes =

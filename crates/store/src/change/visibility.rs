@@ -81,7 +81,8 @@ impl Entry {
                 | PropertyField::Name(_)
                 | PropertyField::Kind(_)
                 | PropertyField::Options(_)
-                | PropertyField::Colors(_),
+                | PropertyField::Colors(_)
+                | PropertyField::Due(_),
             )
             | Self::View(
                 _,

@@ -18,7 +18,7 @@ impl Change<'_> {
 
     /// The same, under an id that a browser has chosen.
     pub async fn create_property_as(&mut self, wanted: &Property) -> Result<PropertyId> {
-        let Property { id, name, kind, options, colors } = wanted;
+        let Property { id, name, kind, options, colors, due } = wanted;
         if sqlx::query!("select from properties where id = $1", id.as_str()).fetch_optional(self.db()).await?.is_some()
         {
             return Err(Error::Conflict);
@@ -26,7 +26,7 @@ impl Change<'_> {
         let options = properties::checked_options(*kind, options)?;
         let colors =
             options.iter().filter_map(|option| colors.iter().find(|(name, _)| name == option)).cloned().collect();
-        let property = Property { colors, ..Property::new(*id, text::checked_name(name)?, *kind, options) };
+        let property = Property { colors, due: *due, ..Property::new(*id, text::checked_name(name)?, *kind, options) };
         properties::put(self, *id, None, Some(&property)).await.map(|()| *id)
     }
 

@@ -59,7 +59,7 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
             && !wanted.options.iter().all(|it| members.contains_key(&text::name_key(it)));
         let kind = if has_strangers { PropertyKind::MultiSelect } else { wanted.kind };
         let property = property_for(change, &ImportedProperty { kind, ..wanted.clone() }, &defined).await?;
-        defined.push(with_colors(change, plan, &wanted.name, property).await?);
+        defined.push(with_settings(change, plan, &wanted.name, property).await?);
     }
     check_references(change.db(), false).await?;
     let mut values = Vec::new();
@@ -90,9 +90,10 @@ pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<
     Ok(renamed.map(|(name, instead)| Remark::PropertyRenamed { name, instead }).collect())
 }
 
-/// An option that has been given a colour here keeps it.
-async fn with_colors(change: &mut Change<'_>, plan: &Plan<'_>, name: &str, before: Property) -> Result<Property> {
-    let mut after = before.clone();
+/// Its colours, and whether it is the due date. What has been chosen here stays.
+async fn with_settings(change: &mut Change<'_>, plan: &Plan<'_>, name: &str, before: Property) -> Result<Property> {
+    let due = plan.imported.due.iter().find(|(it, _)| it == name).map(|(_, due)| *due);
+    let mut after = Property { due: before.due.or(due), ..before.clone() };
     for (option, color) in plan.imported.colors.iter().filter(|(it, _)| it == name).flat_map(|(_, colors)| colors) {
         let is_open = after.options.contains(option) && after.colors.iter().all(|(other, _)| other != option);
         after.colors.extend((is_open && TAG_COLORS.contains(&color.as_str())).then(|| (option.clone(), color.clone())));

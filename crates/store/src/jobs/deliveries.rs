@@ -1,6 +1,6 @@
 //! The queue of mail and push messages.
 
-use domain::{MailBacklog, Notification, PushTarget, Result};
+use domain::{MailBacklog, Notification, PushTarget, Result, UserId};
 use sqlx::{query, types::Json};
 
 use crate::{change::Actor, db::Store};
@@ -13,6 +13,7 @@ const LONGEST_PAUSE_SECONDS: f64 = 600.0;
 pub struct Delivery {
     id: i64,
     pub notification: Notification,
+    pub user: UserId,
     pub email: String,
     pub language: String,
     /// Without one it is mail.
@@ -27,7 +28,7 @@ impl Store {
                        select id from deliveries where (endpoint is null) = $1 and run_at <= now() order by run_at limit 1 for update skip locked
                    ) returning *
                )
-               select d.id, notification as "notification: Json<Notification>", email, coalesce(language, browser_language) as "language!",
+               select d.id, u.id as "user: UserId", notification as "notification: Json<Notification>", email, coalesce(language, browser_language) as "language!",
                       (select to_jsonb(s) from push_subscriptions s where endpoint = d.endpoint) as "target: Json<PushTarget>"
                from claimed d join users u on u.id = user_id"#,
             is_mail,
@@ -36,6 +37,7 @@ impl Store {
         Ok(row.fetch_optional(&self.pool).await?.map(|it| Delivery {
             id: it.id,
             notification: it.notification.0,
+            user: it.user,
             email: it.email,
             language: it.language,
             target: it.target.map(|target| target.0),

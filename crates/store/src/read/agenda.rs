@@ -1,7 +1,7 @@
 //! The cards that Today, the digest and a person's calendar feed are made from.
 
 use chrono::{Days, NaiveDate};
-use domain::{Clock, NoteId, PropertyId, PropertyKind, Result, limits, names_due_date, names_work_under_way};
+use domain::{Clock, NoteId, PropertyId, Result, limits, names_work_under_way};
 use sqlx::query_scalar;
 
 use crate::{change::Actor, db::Store};
@@ -10,8 +10,7 @@ impl Store {
     /// The pending cards that are due by a day, the latest first. Those on the boards of templates are no tasks.
     pub async fn cards_due_by(&self, actor: &Actor, last: NaiveDate, most: usize) -> Result<Vec<NoteId>> {
         let properties = self.properties(actor).await?.into_iter();
-        let due: Vec<PropertyId> =
-            properties.filter(|it| it.kind == PropertyKind::Date && names_due_date(&it.name)).map(|it| it.id).collect();
+        let due: Vec<PropertyId> = properties.filter(|it| it.is_due_date()).map(|it| it.id).collect();
         let cards = query_scalar!(
             r#"select n.id as "id!: NoteId" from property_values v join visible_notes($1, $2, $3) n on n.id = v.note_id
                join columns c on c.id = n.column_id

@@ -203,7 +203,11 @@ impl EffectRow {
             | Entry::Tag(_, TagField::Color(_))
             | Entry::Property(
                 _,
-                PropertyField::Id(_) | PropertyField::Kind(_) | PropertyField::Options(_) | PropertyField::Colors(_),
+                PropertyField::Id(_)
+                | PropertyField::Kind(_)
+                | PropertyField::Options(_)
+                | PropertyField::Colors(_)
+                | PropertyField::Due(_),
             )
             | Entry::View(_, ViewField::Id(_) | ViewField::Board(_) | ViewField::Query(_))
             | Entry::Workspace(_, WorkspaceField::Instructions(_)) => changed,

@@ -13,7 +13,7 @@ impl Store {
 
 pub(crate) async fn all_properties(db: impl PgExecutor<'_>, actor: &Actor) -> Result<Vec<Property>> {
     let properties = query!(
-        r#"select id as "id: PropertyId", name, kind as "kind: PropertyKind", options,
+        r#"select id as "id: PropertyId", name, kind as "kind: PropertyKind", options, due,
                   colors as "colors: Json<Vec<(String, String)>>" from properties
            where workspace_id = $1 and exists (select from members where workspace_id = $1 and user_id = $2)
            order by name_key"#,
@@ -22,6 +22,6 @@ pub(crate) async fn all_properties(db: impl PgExecutor<'_>, actor: &Actor) -> Re
     );
     let properties = properties.fetch_all(db).await?.into_iter();
     Ok(properties
-        .map(|it| Property { colors: it.colors.0, ..Property::new(it.id, it.name, it.kind, it.options) })
+        .map(|it| Property { colors: it.colors.0, due: it.due, ..Property::new(it.id, it.name, it.kind, it.options) })
         .collect())
 }

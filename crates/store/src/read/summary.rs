@@ -23,7 +23,7 @@ pub fn select(actor: &Actor) -> Query {
     );
     query.push_bind(actor.workspace).push(
         ") then (
-             select json_agg(json_build_object('name', p.name, 'value', json_strip_nulls(json_build_object(
+             select json_agg(json_build_object('name', p.name, 'due', p.due, 'value', json_strip_nulls(json_build_object(
                  'text', v.text, 'number', v.number, 'date', case when v.at is null then v.date end, 'at', v.at, 'checked', v.checked,
                  'choices', case when p.kind not in ('person', 'relation') then v.choices end,
                  'people', case when p.kind = 'person' then coalesce((

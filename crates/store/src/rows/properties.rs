@@ -32,7 +32,7 @@ pub(crate) async fn put(
     before: Option<&Property>,
     after: Option<&Property>,
 ) -> Result<()> {
-    if let Some(Property { name, kind, options, colors, .. }) = after {
+    if let Some(Property { name, kind, options, colors, due, .. }) = after {
         if colors.iter().any(|(_, color)| !TAG_COLORS.contains(&color.as_str())) {
             return Err(Problem::Argument(format!("An option's colour is one of {}.", TAG_COLORS.join(", "))).into());
         }
@@ -44,15 +44,17 @@ pub(crate) async fn put(
             return Err(Problem::NameTaken(name.clone()).into());
         }
         query!(
-            "insert into properties (id, workspace_id, name, name_key, kind, options, colors) values ($1, $2, $3, $4, $5, $6, $7)
-             on conflict (id) do update set name = $3, name_key = $4, kind = $5, options = $6, colors = $7",
+            "insert into properties (id, workspace_id, name, name_key, kind, options, colors, due)
+             values ($1, $2, $3, $4, $5, $6, $7, $8)
+             on conflict (id) do update set name = $3, name_key = $4, kind = $5, options = $6, colors = $7, due = $8",
             id.as_str(),
             change.workspace(),
             name,
             key,
             *kind as PropertyKind,
             options,
- serde_json::json!(colors),
+            serde_json::json!(colors),
+            *due,
         )
         .execute(change.db())
         .await?;

@@ -2,8 +2,7 @@
 
 use chrono::Utc;
 use domain::{
-    Clock, NoteId, Property, PropertyId, PropertyKind, PropertyValue, Result, Schedule, Tz, names_due_date, parse_zone,
-    text,
+    Clock, NoteId, Property, PropertyId, PropertyKind, PropertyValue, Result, Schedule, Tz, parse_zone, text,
 };
 use sqlx::{query, query_scalar, types::Json};
 
@@ -24,8 +23,7 @@ pub(crate) async fn put(change: &mut Change<'_>, id: NoteId, before: Schedule, a
 pub(crate) async fn due(change: &mut Change<'_>, note: NoteId) -> Result<(PropertyId, Option<PropertyValue>)> {
     let actor = change.actor;
     let all = all_properties(change.db(), actor).await?;
-    let fitting: Vec<&Property> =
-        all.iter().filter(|it| it.kind == PropertyKind::Date && names_due_date(&it.name)).collect();
+    let fitting: Vec<&Property> = all.iter().filter(|it| it.is_due_date()).collect();
     for property in &fitting {
         if let Some(value) = property_values::of_note(change, note, property.id).await? {
             return Ok((property.id, Some(value)));

@@ -1,11 +1,13 @@
 //! Links that let people into a workspace. Only a hash of each is kept.
 
-use super::members;
-use domain::{Error, Invitation, InvitationId, Limited, Offer, Problem, Result, Role, UserId, WorkspaceId, limits};
-use sqlx::{PgTransaction, query, query_as};
+use std::collections::BTreeSet;
 
-use super::workspaces::count_for;
+use domain::{Error, Invitation, InvitationId, Limited, Offer, Problem, Result, Role, UserId, WorkspaceId, limits};
+use sqlx::{PgTransaction, query, query_as, query_scalar};
+
+use super::{members, workspaces::count_for};
 use crate::{
+    auth::email::checked_email,
     auth::{passwords, rate_limit::Visitor},
     change::{Actor, Change, Surface},
     db::Store,
@@ -33,16 +35,47 @@ impl Store {
             passwords::digest(&code),
             role as Role,
             limits::INVITATION_DAYS as i32,
-people.max(1) as i32,
+            people.max(1) as i32,
         );
         if made.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(code) }
+    }
+
+    /// Queues one invitation for each address, or none if one of them is refused.
+    pub async fn invite_by_mail(&self, actor: &Actor, role: Role, addresses: &[&str]) -> Result<()> {
+        Limited::Items.check(self.invitations(actor).await?.len() + addresses.len(), limits::INVITATIONS)?;
+        let checked = addresses.iter().map(|it| checked_email(it)).collect::<Result<BTreeSet<_>>>()?;
+        for address in checked {
+            self.count_under(&format!("mailed invitation {}", actor.user), limits::INVITATIONS as i32).await?;
+            query!(
+                "with addressed as (update invitations set sent_to = $2 where code_hash = $1 returning id, user_id)
+                 insert into deliveries (user_id, notification) select user_id, jsonb_build_object('invitation', id) from addressed",
+                passwords::digest(&self.invite(actor, role).await?),
+                address,
+            )
+            .execute(&self.pool)
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// Gives an invitation a new code. Returns its address, the code and what it offers, unless it has ended.
+    pub async fn invitation_to_mail(&self, id: InvitationId) -> Result<Option<(String, String, Offer)>> {
+        let code = passwords::random_secret();
+        let address = query_scalar!(
+            "update invitations set code_hash = $2 where id = $1 and expires_at > now() returning sent_to",
+            id.as_str(),
+            passwords::digest(&code),
+        );
+        let Some(address) = address.fetch_optional(&self.pool).await?.flatten() else { return Ok(None) };
+        let offer = self.offer(&code, None, &Visitor::default()).await?;
+        Ok(Some((address, code, offer)))
     }
 
     /// The invitations that have not expired. Only owners see any.
     pub async fn invitations(&self, actor: &Actor) -> Result<Vec<Invitation>> {
         let invitations = query_as!(
             Invitation,
-            r#"select id as "id: InvitationId", role as "role: Role", expires_at, uses from invitations
+            r#"select id as "id: InvitationId", role as "role: Role", expires_at, uses, sent_to from invitations
                where workspace_id = $1 and expires_at > now()
                  and exists (select from members where workspace_id = $1 and user_id = $2 and role = 'owner')
                order by expires_at"#,

@@ -83,7 +83,10 @@ async fn a_property_takes_only_values_of_its_type(pool: PgPool) {
         it.store.set_property(&it.actor, id, property, Some(good.clone())).await.unwrap();
         let refused = it.store.set_property(&it.actor, id, property, Some(bad)).await;
         assert_eq!(problem(refused), Problem::BadValue { property: name.clone(), kind });
-        assert_eq!(it.store.note(&it.actor, id).await.unwrap().summary.properties, [NamedValue { name, value: good }]);
+        assert_eq!(
+            it.store.note(&it.actor, id).await.unwrap().summary.properties,
+            [NamedValue { name, value: good, due: None }]
+        );
         it.store.set_property(&it.actor, id, property, None).await.unwrap();
     }
 }

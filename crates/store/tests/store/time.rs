@@ -112,6 +112,23 @@ async fn a_reminder_follows_its_card(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn the_workspace_says_which_date_is_due_and_reminders_follow(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let id = reminded(&it, "Print").await;
+    let release = domain::Property::new(domain::PropertyId::random(), "Release", PropertyKind::Date, Vec::new());
+    let day = PropertyValue::Date(in_days(6).date_naive());
+    it.store.set_field(&it.actor, &[id], &release, Some(day.clone())).await.unwrap();
+    for property in it.store.properties(&it.actor).await.unwrap() {
+        let edit = domain::PropertyEdit { due: Some(property.id == release.id), ..Default::default() };
+        it.store.update_property(&it.actor, property.id, edit).await.unwrap();
+    }
+    assert_eq!(due_among(&summary(&it, id).await.properties), Some(&day));
+    assert_eq!(it.store.cards_due_by(&it.actor, in_days(3).date_naive(), 10).await.unwrap(), []);
+    assert!(heard(&it, &it.actor, 3).await.is_empty());
+    assert_eq!(heard(&it, &it.actor, 7).await, ["Print"]);
+}
+
+#[sqlx::test(migrations = false)]
 async fn only_the_assignee_hears_and_nobody_who_has_left(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (night, day) = (it.colleague("night", Role::Editor).await, it.colleague("day", Role::Editor).await);

@@ -57,6 +57,7 @@ pub struct UpdateProperty {
     #[schemars(with = "Option<String>")]
     kind: Option<PropertyKind>,
     merge_into: Option<String>,
+    is_due_date: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -93,9 +94,10 @@ impl Tool for UpdateProperty {
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let properties = context.store.properties(&context.actor).await?;
         let property = names::property(&properties, &self.property)?;
-        let Self { name, add_options, rename_options, remove_options, kind, merge_into, .. } = self;
-        let is_edited =
-            name.is_some() || !(add_options.is_empty() && rename_options.is_empty() && remove_options.is_empty());
+        let Self { name, add_options, rename_options, remove_options, kind, merge_into, is_due_date: due, .. } = self;
+        let is_edited = name.is_some()
+            || due.is_some()
+            || !(add_options.is_empty() && rename_options.is_empty() && remove_options.is_empty());
         let target = merge_into.as_ref().map(|name| names::property(&properties, name)).transpose()?;
         match (is_edited, kind.filter(|kind| *kind != property.kind), target) {
             (true, None, None) => {}
@@ -117,7 +119,7 @@ impl Tool for UpdateProperty {
         }
         let writer = context.writer(!remove_options.is_empty());
         let rename_options = rename_options.into_iter().map(|Renaming { from, to }| (from, to)).collect();
-        let edit = PropertyEdit { name, add_options, rename_options, remove_options, ..PropertyEdit::default() };
+        let edit = PropertyEdit { name, add_options, rename_options, remove_options, due, ..PropertyEdit::default() };
         let updated = context.store.update_property(&writer, property.id, edit).await?;
         let outcome = changed_property(context, updated.change, property.id).await?;
         Ok(outcome.map(|changed| UpdatedProperty { changed, values_removed: cleared, unconverted: None }))

@@ -41,7 +41,7 @@ const PUBLISHED: [(&str, &str); 32] = [
     ("update_tag", "tag name? color? merge_into?"),
     ("delete_tag", "tag"),
     ("create_property", "name type options?"),
-    ("update_property", "property name? add_options? rename_options? remove_options? type? merge_into?"),
+    ("update_property", "property name? add_options? rename_options? remove_options? type? merge_into? is_due_date?"),
     ("delete_property", "property"),
     ("create_upload", "filename"),
     ("attach_upload", "upload_id note"),

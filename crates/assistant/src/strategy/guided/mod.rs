@@ -22,6 +22,7 @@ mod new_title;
 mod plan;
 mod questions;
 mod rare;
+mod reschedule;
 mod scene;
 mod schema;
 mod targets;
@@ -132,6 +133,14 @@ impl Guide<'_> {
     async fn run(&mut self, command: &Command) -> Step<Outcome> {
         let words = Words::new(&command.clause);
         let is_settled = command.confirmed || !command.chosen.is_empty();
+        if self.turn.system.may_write
+            && !mood::is_question(&words)
+            && !matches!(command.verb, Verb::Write | Verb::Rename | Verb::Undo)
+            && !self.points_at_hidden(command, &words)
+            && let Some(outcome) = self.reschedule(command).await?
+        {
+            return Ok(outcome);
+        }
         match command.verb {
             Verb::Chat => self.chat(command, &words).await,
             _ if !is_settled && self.points_at_hidden(command, &words) => self.say(Statement::Hidden).await,

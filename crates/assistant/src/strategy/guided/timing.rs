@@ -9,7 +9,7 @@ use domain::{
 use super::changes::Change;
 use crate::language::{Cue, Span, Words};
 
-const REMIND: Cue = "remind me, reminder, me lembr*, lembre me, lembra me, lembrete, rappelle moi, rappelez moi, me rappeler, un rappel";
+pub const REMIND: Cue = "remind me, reminder, me lembr*, lembre me, lembra me, lembrete, o lembrete, le rappel, rappelle moi, rappelez moi, me rappeler, un rappel";
 
 #[derive(Default)]
 pub struct Timing {
