@@ -1,20 +1,33 @@
 import { historyKeymap, moveLineDown, moveLineUp, standardKeymap } from "@codemirror/commands";
 import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codemirror/lang-markdown";
 import { type Command, type KeyBinding, keymap, ViewPlugin } from "@codemirror/view";
-import { enterTable, moveByCell, moveByRow } from "./commands/cells";
+import { makeCards } from "./cards";
 import { closeFence, guardFence, indentCode, outdentCode } from "./commands/code";
 import { toggleStyle } from "./commands/emphasis";
 import { indentItems, outdentItems } from "./commands/lists";
 import { tickAtCursor } from "./commands/tasks";
+import { toggleFold } from "./folding";
 import { followLinkAtCursor } from "./links";
+import { openOutline } from "./outline";
+import { enterFigure } from "./preview/figures";
 import { returnToCursor } from "./syntax";
+import { cellKeys } from "./tables";
+import { moveByCell, moveByRow } from "./tables/moving";
+import { moveColumn, moveRow } from "./tables/structure";
+import { focusToolbar } from "./toolbar";
 
 /** Bindings of one key are tried in order. Where none applies, the key is left to the browser and the app. */
 const bindings: KeyBinding[] = [
+  ...cellKeys,
   { key: "Mod-b", run: editing(toggleStyle("StrongEmphasis", "**")) },
   { key: "Mod-i", run: editing(toggleStyle("Emphasis", "*")) },
   { key: "Mod-e", run: editing(toggleStyle("InlineCode", "`")) },
   { key: "Mod-Shift-x", run: editing(toggleStyle("Strikethrough", "~~")) },
+  { key: "Mod-Shift-h", run: editing(toggleStyle("Highlight", "==")) },
+  { key: "Mod-Shift-Enter", run: editing(makeCards) },
+  { key: "Mod-Shift-l", run: openOutline },
+  { key: "Mod-.", run: toggleFold },
+  { key: "Alt-F10", run: focusToolbar },
   { key: "Mod-Enter", run: followLinkAtCursor },
   { key: "Mod-Enter", run: editing(tickAtCursor) },
   { key: "Enter", run: editing(closeFence) },
@@ -24,8 +37,12 @@ const bindings: KeyBinding[] = [
   { key: "Tab", run: editing(moveByCell(1)), shift: editing(moveByCell(-1)) },
   { key: "Tab", run: editing(indentCode), shift: editing(outdentCode) },
   { key: "Tab", run: editing(indentItems), shift: editing(outdentItems) },
-  { key: "ArrowDown", run: enterTable(true) },
-  { key: "ArrowUp", run: enterTable(false) },
+  { key: "ArrowDown", run: enterFigure(true) },
+  { key: "ArrowUp", run: enterFigure(false) },
+  { key: "Alt-ArrowDown", run: editing(moveRow(1)) },
+  { key: "Alt-ArrowUp", run: editing(moveRow(-1)) },
+  { key: "Ctrl-Alt-ArrowRight", run: editing(moveColumn(1)) },
+  { key: "Ctrl-Alt-ArrowLeft", run: editing(moveColumn(-1)) },
   { key: "Alt-ArrowDown", run: moveLineDown },
   { key: "Alt-ArrowUp", run: moveLineUp },
 ];

@@ -3,8 +3,9 @@
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { type Command, EditorView } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
-import { hostFacet } from "./contract";
 import { closest } from "./dom";
+import { goTo, openNote } from "./landing";
+import { wholeText } from "./text";
 import { enclosing, textOf } from "./tree";
 
 export type Destination = { note: string; address?: undefined } | { address: string; note?: undefined };
@@ -24,7 +25,7 @@ export const links = [
   missingLinks,
   EditorView.domEventHandlers({
     // Moving the cursor into the link would turn it back into source before the click ends.
-    mousedown: (event) => clicked(event) !== undefined,
+    mousedown: (event, view) => clicked(event) !== undefined || followFootnote(view, event),
     click: (event, view) => follow(view, clicked(event)),
   }),
 ];
@@ -59,6 +60,16 @@ export function isOwnFile(address: string): boolean {
   return address.startsWith("/files/") && new URL(address, location.href).pathname.startsWith("/files/");
 }
 
+/** From its mark to its text, or back. */
+function followFootnote(view: EditorView, event: MouseEvent): boolean {
+  const label = closest(event, "[data-footnote]");
+  if (!label || event.button !== 0) return false;
+  const [text, mark] = [view.state.field(wholeText), `[^${label.textContent}]`];
+  const at = label.dataset.footnote === "mark" ? text.indexOf(`\n${mark}:`) + 1 : text.indexOf(mark);
+  if (at > 0) goTo(view, at);
+  return at > 0;
+}
+
 /** A plain click follows a drawn link. One whose source is showing needs Ctrl or Cmd. */
 function clicked(event: MouseEvent): Destination | undefined {
   if (event.button !== 0 || event.shiftKey) return;
@@ -70,6 +81,6 @@ function clicked(event: MouseEvent): Destination | undefined {
 function follow(view: EditorView, destination?: Destination): boolean {
   if (!destination) return false;
   if (destination.note === undefined) window.open(destination.address, "_blank", "noopener,noreferrer");
-  else view.state.facet(hostFacet).openNote(destination.note);
+  else openNote(view, destination.note);
   return true;
 }

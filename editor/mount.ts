@@ -1,16 +1,24 @@
 import { history } from "@codemirror/commands";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { dropCursor, EditorView, placeholder } from "@codemirror/view";
+import { cards, setCards } from "./cards";
 import { completion } from "./completion";
 import { type Editor, type Host, hostFacet } from "./contract";
+import { firstFolds, folding } from "./folding";
 import { keys } from "./keys";
+import { land } from "./landing";
 import { links, setMissingLinks } from "./links";
+import { outline } from "./outline";
 import { richPaste } from "./paste";
 import { preview } from "./preview";
+import { print, printing } from "./print";
 import { searchPanel } from "./search";
 import { reportSelection } from "./selection";
+import { sharing, stopSharing } from "./sharing";
 import { syntax } from "./syntax";
-import { reportChanges, takeOutsideText } from "./text";
+import { tables } from "./tables";
+import { changesBetween, takeOutsideChanges, wholeText, withLineFeeds } from "./text";
+import { toolbar } from "./toolbar";
 import { attach, pickFiles, uploads } from "./uploads";
 import { words } from "./words";
 
@@ -22,22 +30,36 @@ export function mount(parent: HTMLElement, host: Host): Editor {
     extensions: [
       hostFacet.of(host),
       access.of(accessFor(false)),
-      reportChanges,
+      wholeText,
+      sharing,
       reportSelection,
       field,
       history(),
       syntax,
       links,
+      cards,
+      folding,
       preview,
+      tables,
       completion,
       keys,
       searchPanel,
       uploads,
       richPaste,
+      outline,
+      toolbar,
+      printing,
     ],
   });
+  view.dispatch({ effects: firstFolds(view.state.doc, view.state.field(wholeText)) });
+  land(view);
   return {
-    setText: (text) => takeOutsideText(view, text),
+    setText(text) {
+      stopSharing(view);
+      takeOutsideChanges(view, changesBetween(view.state.field(wholeText), withLineFeeds(text)));
+    },
+    setCards: (linked) => view.dispatch({ effects: setCards.of(linked) }),
+    print: () => void print(view),
     setReadOnly: (readOnly) => view.dispatch({ effects: access.reconfigure(accessFor(readOnly)) }),
     setMissingLinks: (targets) => view.dispatch({ effects: setMissingLinks.of(targets) }),
     focus: (anchor, head) => focus(view, anchor, head),

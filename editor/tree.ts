@@ -8,6 +8,8 @@ export interface Span {
 }
 
 export const CODE_BLOCKS = ["FencedCode", "CodeBlock"];
+/** What a table or a figure may be drawn in. */
+export const CONTAINERS = ["Document", "BulletList", "OrderedList", "ListItem"];
 export const CODE = [...CODE_BLOCKS, "InlineCode"];
 
 /** The innermost Markdown node with one of these names that holds or touches the position. */

@@ -1,5 +1,7 @@
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
+import { cardOf } from "../cards";
+import { hostFacet } from "../contract";
 import { enclosing, type Span, textOf } from "../tree";
 
 export function tickAtCursor(view: EditorView): boolean {
@@ -11,7 +13,9 @@ export function tick(view: EditorView, at: number): boolean {
   const { state } = view;
   const box = enclosing(state, state.doc.lineAt(at).to, ["Task"])?.getChild("TaskMarker");
   if (!box) return false;
-  const insert = isTicked(state, box) ? " " : "x";
+  const card = cardOf(state, box.parent!);
+  if (card) state.facet(hostFacet).toggleCard(card.id);
+  const insert = (card?.finished ?? isTicked(state, box)) ? " " : "x";
   view.dispatch({ changes: { from: box.from + 1, to: box.to - 1, insert }, userEvent: "input.tick" });
   return true;
 }

@@ -14,5 +14,12 @@ export const ICONS = {
   note: "M3.5 2h6l3 3v9h-9ZM6 8h4M6 11h4",
   newNote: "M8 3v10M3 8h10",
   file: "M2 3h12v10H2ZM2 11l3.5-3.5L11 13M11 6h.1",
+  person: "M8 8a2.6 2.6 0 1 0 0-5.2A2.6 2.6 0 0 0 8 8ZM3 13.5c.5-4.3 9.5-4.3 10 0",
+  cards: "M2.5 3h4.5v10H2.5ZM9 3h4.5v6H9Z",
+  callout: "M2 3h12v10H2ZM8 7.5V11M8 5.3v.1",
+  details: "m3 4 3 2.5L3 9M8.5 6.5H14M3 12.5h11",
+  formula: "M12.5 3h-9l4.5 5-4.5 5h9",
+  diagram: "M2 2.5h5v4H2ZM9 9.5h5v4H9ZM4.5 6.5v5H9",
+  embed: "M2 2.5h12v11H2ZM5 6h6v4.5H5Z",
   date: "M2.5 3.5h11v10h-11ZM2.5 6.5h11M5.5 2v2.5M10.5 2v2.5",
 };

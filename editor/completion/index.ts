@@ -9,6 +9,7 @@ import { Prec } from "@codemirror/state";
 import { type Command, type EditorView, keymap, tooltips } from "@codemirror/view";
 import { icon } from "../dom";
 import { ICONS } from "./icons";
+import { mentionCompletions } from "./mentions";
 import { noteCompletions } from "./notes";
 import { slashMenu } from "./slash";
 
@@ -24,7 +25,7 @@ const close: Command = (view) => {
 export const completion = [
   autocompletion({
     // As two sources, the slash menu would be disabled after each letter until the other had answered.
-    override: [(context) => slashMenu(context) ?? noteCompletions(context)],
+    override: [(context) => slashMenu(context) ?? mentionCompletions(context) ?? noteCompletions(context)],
     activateOnTypingDelay: 30,
     interactionDelay: 0,
     defaultKeymap: false,

@@ -22,6 +22,11 @@ const ENTRIES: { name: Name; hint?: string; run: Action }[] = [
   { name: "note", hint: "[[", run: inline(() => "[[", startCompletion) },
   { name: "file", run: inline(() => "", pickFiles) },
   { name: "date", run: inline(today) },
+  { name: "callout", hint: "> [!note]", run: block("> [!", "note", "]\n> ") },
+  { name: "details", run: block("<details open>\n<summary>", words.menu.details, "</summary>\n\n\n\n</details>") },
+  { name: "formula", hint: "$$", run: block("$$\n", "", "\n$$") },
+  { name: "diagram", run: block("```mermaid\nflowchart LR\n  ", "A --> B", "\n```") },
+  { name: "embed", hint: "![[", run: inline(() => "![[", startCompletion) },
 ];
 
 /** Opens at a slash that starts a word, and closes as soon as what follows it names no entry. */

@@ -1,6 +1,6 @@
-// Nothing draws formulas in a note, so they are kept as code: their TeX if they have any.
+// A formula stays one if the page gave its TeX. Otherwise it is spelled out, as code.
 
-import { all, create } from "./nodes";
+import { all, create, verbatim } from "./nodes";
 
 /** Wikipedia, KaTeX and MathJax wrap a formula together with a drawing of it. */
 const WRAPPERS = ".mwe-math-element, .katex, mjx-container";
@@ -10,6 +10,11 @@ export function rewriteMath(body: HTMLElement): void {
     const tex = math.querySelector("annotation[encoding*=tex i]")?.textContent ?? math.getAttribute("alttext");
     const formula = (tex ?? linear(math)).trim().replace(/^\{\\displaystyle ([^]*)\}$/, "$1");
     const isBlock = math.getAttribute("display") === "block";
+    if (tex) {
+      const markdown = isBlock && !math.closest("td, th") ? `$$\n${formula.trim()}\n$$` : `$${formula.trim().replace(/\s+/g, " ")}$`;
+      (math.closest(WRAPPERS) ?? math).replaceWith(verbatim(body, markdown, markdown.includes("\n") ? "div" : "span"));
+      continue;
+    }
     const code = create(body, isBlock ? "pre" : "code", formula.trim());
     code.className = "language-math";
     (math.closest(WRAPPERS) ?? math).replaceWith(code);

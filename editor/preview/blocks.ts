@@ -1,10 +1,14 @@
+import { Decoration } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { cardOf } from "../cards";
 import { textColumn } from "../commands/lists";
 import { isTicked } from "../commands/tasks";
+import { drawnTableAt } from "../tables/drawing";
 import { type Span, textOf } from "../tree";
 import type { Lines } from "./lines";
+import { callout, details, foldButton } from "./sections";
 import type { Sketch } from "./sketch";
-import { Checkbox, Marker } from "./widgets";
+import { Checkbox, Label, Marker } from "./widgets";
 
 export function drawBlock(sketch: Sketch, lines: Lines, node: SyntaxNode): void {
   if (/^(ATX|Setext)Heading/.test(node.name)) return heading(sketch, lines, node);
@@ -14,7 +18,11 @@ export function drawBlock(sketch: Sketch, lines: Lines, node: SyntaxNode): void 
         if (look.quotes++ === 0) look.itemsBeforeQuote = look.items;
         look.classes.push("md-quote");
       }
-      return;
+      return void callout(sketch, lines, node);
+    case "HTMLBlock":
+      return details(sketch, lines, node);
+    case "FormulaBlock":
+      return lines.style(node, "md-source");
     case "QuoteMark":
       return sketch.punctuation(withSpace(sketch, node), sketch.isEntered(withSpace(sketch, node)));
     case "ListItem":
@@ -26,7 +34,8 @@ export function drawBlock(sketch: Sketch, lines: Lines, node: SyntaxNode): void 
     case "CodeBlock":
       return code(sketch, lines, node);
     case "Table":
-      return lines.style(node, "md-table-source");
+      if (!drawnTableAt(sketch.state, node.from)) lines.style(node, "md-source");
+      return;
     case "TableDelimiter":
       return sketch.style(node, "md-mark");
   }
@@ -40,6 +49,7 @@ function heading(sketch: Sketch, lines: Lines, node: SyntaxNode): void {
   if (underlined ? first.to - first.from < 2 : first.to === sketch.state.doc.lineAt(first.to).to) return;
   const text = { from: node.from, to: underlined ? sketch.state.doc.lineAt(first.from).from - 1 : node.to };
   lines.style(text, `md-heading md-h${node.name.slice(-1)}`);
+  if (!underlined && node.parent?.name === "Document") foldButton(sketch, node.from);
   for (const mark of marks) sketch.punctuation(withSpace(sketch, mark), sketch.isEdited(node));
 }
 
@@ -62,11 +72,14 @@ function listItem(sketch: Sketch, lines: Lines, item: SyntaxNode): void {
   const numbered = item.parent?.name === "OrderedList";
   const marker = { from: mark.from, to: Math.min(line.from + column, line.to) };
   const whole = box ? { from: mark.from, to: withSpace(sketch, box).to } : marker;
-  if (box && isTicked(state, box)) sketch.style({ from: whole.to, to: task.to }, "md-done");
+  const card = box && cardOf(state, task);
+  const isDone = card ? card.finished : Boolean(box && isTicked(state, box));
+  if (card) sketch.add(Decoration.widget({ widget: new Label("badge md-card", card.state), side: 1 }).range(line.to));
+  if (box && isDone) sketch.style({ from: whole.to, to: task.to }, "md-done");
   if (sketch.isEntered(whole)) return sketch.style(whole, "md-marker");
   if (numbered || !box) sketch.replace(marker, new Marker(numbered ? textOf(state, mark) : ""));
   if (!box) return;
-  const checkbox = new Checkbox(isTicked(state, box), state.sliceDoc(whole.to, line.to), state.readOnly);
+  const checkbox = new Checkbox(isDone, card?.title ?? state.sliceDoc(whole.to, line.to), state.readOnly);
   sketch.replace(numbered ? withSpace(sketch, box) : whole, checkbox);
 }
 

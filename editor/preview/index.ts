@@ -4,11 +4,11 @@ import { syntaxTree } from "@codemirror/language";
 import { type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { IterMode } from "@lezer/common";
 import { drawBlock } from "./blocks";
+import { figures } from "./figures";
 import { drawInline } from "./inline";
 import { Lines } from "./lines";
 import { revealing } from "./reveal";
 import { isStale, Sketch } from "./sketch";
-import { tables } from "./tables";
 
 const visibleText = ViewPlugin.fromClass(
   class {
@@ -25,7 +25,7 @@ const visibleText = ViewPlugin.fromClass(
   { decorations: (plugin) => plugin.decorations },
 );
 
-export const preview = [revealing, visibleText, tables];
+export const preview = [revealing, visibleText, figures];
 
 function draw({ state, visibleRanges }: EditorView): DecorationSet {
   const sketch = new Sketch(state);

@@ -2,6 +2,8 @@ import { Decoration } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { addressOf, destinationOf, isOwnFile, missingLinks } from "../links";
 import { type Span, textOf } from "../tree";
+import { Embed } from "./embeds";
+import { Figure } from "./figures";
 import type { Sketch } from "./sketch";
 import { Picture } from "./widgets";
 
@@ -13,11 +15,19 @@ export function drawInline(sketch: Sketch, node: SyntaxNode): void {
       return styled(sketch, node, "md-emphasis");
     case "Strikethrough":
       return styled(sketch, node, "md-struck");
+    case "Highlight":
+      return styled(sketch, node, "md-highlight");
+    case "Formula":
+      return formula(sketch, node);
+    case "FootnoteMark":
+      return footnote(sketch, node);
     case "InlineCode":
       return styled(sketch, node, "md-code", { spellcheck: "false" });
     case "Escape":
       return sketch.punctuation({ from: node.from, to: node.from + 1 }, sketch.isEdited(node));
     case "NoteLink":
+      if (textOf(sketch.state, node).startsWith("!") && !sketch.isEdited(node))
+        return sketch.replace(node, new Embed(destinationOf(sketch.state, node)!.note!));
       return link(sketch, node, noteLabel(sketch, node));
     case "Autolink":
       return link(sketch, node, { from: node.from + 1, to: node.to - 1 });
@@ -32,6 +42,26 @@ export function drawInline(sketch: Sketch, node: SyntaxNode): void {
 function styled(sketch: Sketch, node: SyntaxNode, name: string, attributes?: Record<string, string>): void {
   sketch.style(node, name, attributes);
   for (const mark of [node.firstChild, node.lastChild]) if (mark) sketch.punctuation(mark, sketch.isEdited(node));
+}
+
+function formula(sketch: Sketch, node: SyntaxNode): void {
+  const source = textOf(sketch.state, node);
+  if (sketch.isEdited(node) || source.includes("\n")) return sketch.style(node, "md-code", { spellcheck: "false" });
+  sketch.replace(
+    node,
+    source.startsWith("$$") ? new Figure("display", source.slice(2, -2)) : new Figure("inline", source.slice(1, -1)),
+  );
+}
+
+function footnote(sketch: Sketch, { from, to }: SyntaxNode): void {
+  const isText = sketch.state.doc.lineAt(from).from === from && sketch.state.sliceDoc(to, to + 1) === ":";
+  const end = to + Number(isText);
+  sketch.style({ from: from + 2, to: to - 1 }, "md-footnote", { "data-footnote": isText ? "text" : "mark" });
+  for (const span of [
+    { from, to: from + 2 },
+    { from: to - 1, to: end },
+  ])
+    sketch.punctuation(span, sketch.isEdited({ from, to: end }));
 }
 
 function noteLabel({ state }: Sketch, node: SyntaxNode): Span {
@@ -63,7 +93,8 @@ function link(sketch: Sketch, node: SyntaxNode, label: Span): void {
   sketch.punctuation({ from: label.to, to: node.to }, edited);
   if (!destination) return sketch.style(label, "md-dead-link", { title: addressOf(sketch.state, node) });
   const { note, address } = destination;
-  const missing = note !== undefined && sketch.state.field(missingLinks).has(note.toLowerCase());
+  const missing =
+    note !== undefined && !note.startsWith("#") && sketch.state.field(missingLinks).has(note.toLowerCase());
   sketch.style(label, missing ? "md-link md-missing" : "md-link", {
     ...(note === undefined ? { "data-address": address, title: address } : { "data-note": note }),
     ...(!edited && { role: "link" }),

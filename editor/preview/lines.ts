@@ -13,6 +13,8 @@ interface Look {
   itemsBeforeQuote: number;
   /** Spaces up to this column only say what the line belongs to, and padding takes their place. */
   indent: number;
+  /** The kind of the callout that it is in. */
+  callout?: string;
 }
 
 /** Blocks nest, so each visible line gathers its look from all that hold it before it is drawn. */
@@ -53,6 +55,7 @@ export class Lines {
       const { line, classes, items, quotes, itemsBeforeQuote } = look;
       const attributes: Record<string, string> = {};
       if (items + quotes > 0) attributes.style = `--items:${items};--quotes:${quotes};--bar:${itemsBeforeQuote}`;
+      if (look.callout) attributes["data-callout"] = look.callout;
       if (classes.includes("md-code-line")) attributes.spellcheck = "false";
       this.sketch.add(Decoration.line({ class: classes.join(" "), attributes }).range(line.from));
       this.hideIndent(look);

@@ -11,7 +11,7 @@ interface Reveal {
   range?: SelectionRange;
 }
 
-const setFocused = StateEffect.define<boolean>();
+export const setFocused = StateEffect.define<boolean>();
 const setPressed = StateEffect.define<boolean>();
 
 export const reveal = StateField.define<Reveal>({
@@ -20,7 +20,7 @@ export const reveal = StateField.define<Reveal>({
     const focused = effects.findLast((effect) => effect.is(setFocused))?.value ?? before.focused;
     const pressed = effects.findLast((effect) => effect.is(setPressed))?.value ?? (before.pressed && !docChanged);
     if (pressed) return { focused, pressed, range: before.range };
-    // A search match may lie in an address or a table, and must be seen although the focus is in the panel.
+    // A search match may lie in an address or a formula, and must be seen although the focus is in the panel.
     const shown = (focused && !state.readOnly) || searchPanelOpen(state);
     return { focused, pressed, range: shown ? state.selection.main : undefined };
   },

@@ -1,6 +1,7 @@
-import { syntaxTree } from "@codemirror/language";
+import { foldedRanges, syntaxTree } from "@codemirror/language";
 import type { EditorState, Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, type WidgetType } from "@codemirror/view";
+import { linkedCards } from "../cards";
 import { missingLinks } from "../links";
 import type { Span } from "../tree";
 import { reveal } from "./reveal";
@@ -55,6 +56,8 @@ export function isStale(before: EditorState, after: EditorState): boolean {
     before.readOnly !== after.readOnly ||
     before.field(reveal).range !== after.field(reveal).range ||
     before.field(missingLinks) !== after.field(missingLinks) ||
+    before.field(linkedCards) !== after.field(linkedCards) ||
+    foldedRanges(before) !== foldedRanges(after) ||
     syntaxTree(before) !== syntaxTree(after)
   );
 }

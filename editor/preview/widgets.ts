@@ -22,6 +22,28 @@ export class Marker extends WidgetType {
   }
 }
 
+/** Words that are not in the text. */
+export class Label extends WidgetType {
+  constructor(
+    private readonly kind: string,
+    private readonly text: string,
+  ) {
+    super();
+  }
+
+  eq(other: Label): boolean {
+    return this.kind === other.kind && this.text === other.text;
+  }
+
+  toDOM(): HTMLElement {
+    return element("span", { class: this.kind }, this.text);
+  }
+
+  ignoreEvent(): boolean {
+    return false;
+  }
+}
+
 export class Checkbox extends WidgetType {
   constructor(
     private readonly ticked: boolean,
@@ -69,7 +91,8 @@ export class Picture extends WidgetType {
   }
 
   toDOM(view: EditorView): HTMLElement {
-    const image = element("img", { src: this.address, alt: this.description, draggable: "false" });
+    const [, alt = "", width] = /^(?:(.*)\|)?(\d{1,4})(?:x\d+)?$/.exec(this.description) ?? ["", this.description];
+    const image = element("img", { src: this.address, alt, draggable: "false", ...(width && { width }) });
     image.addEventListener("load", () => view.requestMeasure());
     // The wrapper lets Ctrl-click or Cmd-click open the picture at its full size.
     return element("span", { class: "md-link md-picture", "data-address": this.address }, image);

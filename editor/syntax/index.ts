@@ -1,16 +1,17 @@
 import { markdown, markdownLanguage, pasteURLAsLink } from "@codemirror/lang-markdown";
-import { Language, syntaxHighlighting } from "@codemirror/language";
+import { forceParsing, Language, syntaxHighlighting } from "@codemirror/language";
 import { Compartment } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { GFM } from "@lezer/markdown";
 import { dispatchInPlace } from "../scroll";
 import { codeColours, codeLanguage } from "./code";
+import { extras } from "./extras";
 import { noteLinks } from "./note-links";
 import { isWellInside, region, regionAround, setRegion } from "./region";
 import { RegionParser } from "./region-parser";
 
 const parser = new RegionParser(
-  markdown({ extensions: [GFM, noteLinks], codeLanguages: codeLanguage }).language.parser,
+  markdown({ extensions: [GFM, noteLinks, extras], codeLanguages: codeLanguage }).language.parser,
 );
 const language = new Compartment();
 
@@ -21,7 +22,7 @@ const followViewport = EditorView.updateListener.of(({ view, changes, startState
   const undermined = from > 0 && changes.touchesRange(0, from);
   if (!undermined && isWellInside(state.doc, state.field(region), viewport)) return;
   const effects = [setRegion.of(regionAround(state.doc, viewport)), language.reconfigure(freshLanguage())];
-  // Tables change height as they enter and leave the region, which must not jolt someone who is scrolling.
+  // Figures change height as they enter and leave the region, which must not jolt someone who is scrolling.
   if (transactions.length === 0) dispatchInPlace(view, { effects });
   else view.dispatch({ effects });
 });
@@ -33,6 +34,14 @@ export const syntax = [
   syntaxHighlighting(codeColours),
   pasteURLAsLink,
 ];
+
+/** For printing, and for afterwards. */
+export function parseWhole(view: EditorView, isWhole: boolean): void {
+  const { doc } = view.state;
+  const span = isWhole ? { from: 0, to: doc.length } : regionAround(doc, view.state.selection.main);
+  view.dispatch({ effects: [setRegion.of(span), language.reconfigure(freshLanguage())] });
+  if (isWhole) forceParsing(view, doc.length, 10_000);
+}
 
 /** Commands read the syntax at the cursor, which is unknown once the cursor has been scrolled far out of view. */
 export function returnToCursor(view: EditorView): void {

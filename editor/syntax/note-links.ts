@@ -10,7 +10,7 @@ export const noteLinks: MarkdownConfig = {
       name: "NoteLink",
       before: "Link",
       parse(context, next, at) {
-        // An embed, with an exclamation mark before the brackets, is a link here.
+        // An exclamation mark before the brackets makes it an embed.
         const from = next === "!".charCodeAt(0) ? at + 1 : at;
         if (context.char(from) !== "[".charCodeAt(0)) return -1;
         const match = NOTE_LINK.exec(context.slice(from, context.end));

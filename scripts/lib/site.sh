@@ -20,7 +20,7 @@ build_site() {
   rm -f target/site/__wasm_split.js
   if [[ $profile != wasm-dev ]]; then
     # Not through wasm-opt, whose smaller file compresses to a larger one.
-    node_modules/.bin/jiti scripts/lib/compress.ts target/site/*.{wasm,js,css} target/site/editor/*.js
+    node_modules/.bin/jiti scripts/lib/compress.ts target/site/*.{wasm,js,css} target/site/{editor,renderers}/*.js
   fi
 }
 
@@ -28,7 +28,9 @@ bundle_assets() {
   rm -rf target/site
   cp -r public target/site
   node_modules/.bin/sass --style compressed --no-source-map style/main.scss target/site/sidelong.css &&
-    esbuild editor/main.ts --format=esm --splitting --outdir=target/site/editor &&
+    esbuild editor/{main,prose}.ts --format=esm --splitting --outdir=target/site/editor &&
+    esbuild editor/renderers/{math,diagram}.ts --format=esm --splitting --outdir=target/site/renderers \
+      --loader:.woff2=file --loader:.woff=empty --loader:.ttf=empty &&
     esbuild browser/{boot,service-worker}.ts --format=iife --outdir=target/site
 }
 

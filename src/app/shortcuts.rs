@@ -63,6 +63,9 @@ fn sheet(overlay: Overlay) {
             (text!(shortcuts.italic), "Mod I"),
             (text!(shortcuts.code), "Mod E"),
             (text!(shortcuts.tick), "Mod Enter"),
+            (text!(shortcuts.cards), "Mod Shift Enter"),
+            (text!(shortcuts.outline), "Mod Shift L"),
+            (text!(shortcuts.fold), "Mod ."),
             (text!(shortcuts.find), "Mod F"),
         ];
         view! {

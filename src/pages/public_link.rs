@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::note_title, streamed, url_state},
+    platform::{error::AppError, names::note_title, scripts, streamed, url_state},
     ui::{Empty, Icon, Logo, Today},
     widgets::{loading::loaded_once, note_labels::NoteFace},
 };
@@ -22,6 +22,7 @@ pub enum Shown {
 #[component]
 pub fn PublicLinkPage() -> impl IntoView {
     Today::provide();
+    Effect::new(scripts::finish_prose);
     let code = StoredValue::new(url_state::code());
     let content = move |shown: Result<Shown, AppError>| match shown {
         Ok(Shown::Board(board)) => {
@@ -121,7 +122,8 @@ async fn read_shared(code: String, card: Option<NoteId>) -> Result<Shown, AppErr
         }
     };
     let domain::Note { summary, body, .. } = guest.note(id).await?;
-    streamed::provide(formats::markdown::guest_html(body, format!("/shared/{code}/{id}")));
+    let embeds = api::embeds::Embedding::new(api::embeds::Reader::Guest(&guest, &code), id).all_in(id, &body).await?;
+    streamed::provide(formats::markdown::guest_html(body, format!("/shared/{code}/{id}"), embeds));
     let is_card = guest.what != domain::Shared::Note(id);
     Ok(Shown::Note { summary: summary.into(), is_card })
 }

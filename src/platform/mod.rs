@@ -20,6 +20,7 @@ pub mod preferences;
 pub mod repeat_words;
 #[cfg(feature = "ssr")]
 pub mod request;
+pub mod scripts;
 pub mod session;
 pub mod storage;
 pub mod streamed;

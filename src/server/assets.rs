@@ -74,10 +74,15 @@ fn embedded(name: &str, request: &HeaderMap) -> Option<Response> {
     })
 }
 
-/// All but the editor's grammars, of which there are a hundred.
+/// All but the editor's grammars, of which there are a hundred, and the renderers. Those are kept once a note has needed them.
 fn files_for_offline() -> Vec<String> {
     let is_code = |name: &str| [".wasm", ".js", ".css", ".svg"].iter().any(|ending| name.ends_with(ending));
-    let is_grammar =
-        |name: &str| name.strip_prefix("editor/").is_some_and(|name| name != "main.js" && !name.starts_with("chunk-"));
-    Site::iter().filter(|name| is_code(name) && !is_grammar(name)).map(String::from).collect()
+    let is_grammar = |name: &str| {
+        name.strip_prefix("editor/")
+            .is_some_and(|name| !["main.js", "prose.js"].contains(&name) && !name.starts_with("chunk-"))
+    };
+    Site::iter()
+        .filter(|name| is_code(name) && !is_grammar(name) && !name.starts_with("renderers/"))
+        .map(String::from)
+        .collect()
 }

@@ -33,6 +33,6 @@ async fn save_text(
     body: String,
     overrides: bool,
 ) -> Result<i64, AppError> {
-    let save = TextSave { note: id, version, title, body, overrides, begins_step: false };
+    let save = TextSave { overrides, ..TextSave::new(id, version, title, body) };
     Ok(apply_edit(key, Edit::SaveText(save)).await?.version)
 }

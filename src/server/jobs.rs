@@ -1,5 +1,5 @@
-//! The work that `serve` does by itself: reminders, digests, mail and push messages. Each has a loop of its own, so that a
-//! dead mail server holds up only mail.
+//! The work that `serve` does by itself: reminders, digests, typing, mail and push messages. Each has a loop of its own, so that
+//! a dead mail server holds up only mail.
 
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use store::Delivery;
 use super::messages::compose;
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
+const TIDY_EVERY: Duration = Duration::from_secs(3_600);
 /// So that one slow push service does not hold up the others.
 const PUSHES_AT_ONCE: usize = 4;
 
@@ -28,6 +29,13 @@ pub async fn run(api: Api, pusher: Pusher, site: String) {
     tokio::join!(
         repeat(|| store.fire_reminders(Utc::now())),
         repeat(|| store.queue_digest(Utc::now())),
+        repeat(|| async { store.fold_rested_typing().await.map(|()| false) }),
+        async {
+            loop {
+                _ = store.drop_unused_texts().await;
+                tokio::time::sleep(TIDY_EVERY).await;
+            }
+        },
         repeat(|| send(true)),
         repeat(|| async { Ok(send(false).await? && pushes().await?.contains(&true)) }),
     );

@@ -1,17 +1,22 @@
 //! How a person appears.
 
-use domain::Person;
+use domain::{Person, UserId};
 use leptos::prelude::*;
 
 use crate::platform::session;
 
 const COLORS: [&str; 9] = ["red", "orange", "yellow", "lime", "green", "sky", "blue", "purple", "pink"];
 
-/// Initials, on a colour that stays the same through a change of name.
+/// It stays the same through a change of name.
+pub fn color_of(id: UserId) -> &'static str {
+    COLORS[id.as_str().bytes().map(usize::from).sum::<usize>() % COLORS.len()]
+}
+
+/// Initials, on their person's colour.
 pub fn avatar(Person { id, name, .. }: &Person) -> AnyView {
     let words = name.split(|c: char| !c.is_alphanumeric());
     let initials: String = words.filter_map(|word| word.chars().next()).take(2).flat_map(char::to_uppercase).collect();
-    let color = COLORS[id.as_str().bytes().map(usize::from).sum::<usize>() % COLORS.len()];
+    let color = color_of(*id);
     view! {
         <span
             class="avatar"

@@ -3,7 +3,7 @@
 use leptos::{ev::MouseEvent, prelude::*};
 use web_sys::Element;
 
-use crate::platform::url_state::UrlState;
+use crate::platform::{scripts, url_state::UrlState};
 
 /// HTML that the server rendered from Markdown and sanitised.
 #[component]
@@ -16,8 +16,10 @@ pub fn Prose(#[prop(into)] html: Signal<String>) -> impl IntoView {
                 event.prevent_default();
                 url_state.open_note(Some(note));
             }
+            _ if link.get_attribute("href").is_some_and(|href| href.starts_with('#')) => event.prevent_default(),
             _ => _ = link.set_attribute("target", "_blank"),
         }
     };
+    Effect::new(move || html.with(|_| scripts::finish_prose()));
     view! { <div class="prose" inner_html=move || html.get() on:click=follow></div> }
 }

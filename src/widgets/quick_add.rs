@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use domain::{
     BoardRef, Creation, Edit, Property, PropertyValue, RequestKey, ScheduleEdit, Slot, clock_time,
     language::quick_add::{Meaning, QuickAdd},
@@ -84,14 +84,15 @@ pub fn ask(app: AppState, target: Target) {
 
 /// Half-typed text stays as a draft.
 pub fn field(app: AppState, target: Target, is_dialog: bool) -> AnyView {
-    let (typed, is_card) = (storage::persisted_text("quick-add".to_owned()), target.board.is_some());
+    let key = if is_dialog { "quick-add" } else { "quick-add-today" };
+    let (typed, is_card) = (storage::persisted_text(key.to_owned()), target.board.is_some());
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         let line = typed.get().trim().to_owned();
         if !line.is_empty() {
             add(app, &target, line);
             typed.set(String::new());
-            storage::remove("quick-add");
+            storage::remove(key);
         }
         if is_dialog {
             app.overlay.close();
@@ -183,7 +184,7 @@ pub fn marks(typed: &str, is_card: bool) -> AnyView {
 
 fn described(app: AppState, meaning: Meaning) -> (Icon, String) {
     match meaning {
-        Meaning::Day(day) => (Icon::Calendar, day_label(day, false)),
+        Meaning::Day(day) => (Icon::Calendar, day_label(day, day.year() != browser::today().year())),
         Meaning::Time(time) => (Icon::History, clock_time(time)),
         Meaning::Repeat(rule, from_completion) => (Icon::Again, repeat_words(&rule, from_completion)),
         Meaning::Tag(tag) => (Icon::Tag, tag),
@@ -207,9 +208,19 @@ fn priority(app: AppState, level: usize) -> (Property, Option<String>) {
 /// The note and its details are one step of undo. They are two edits, so that the note is made even if a detail is refused.
 pub fn create(
     app: AppState,
-    mut note: Creation,
-    mut date: Option<(Property, NaiveDate)>,
+    note: Creation,
+    date: Option<(Property, NaiveDate)>,
 ) -> LocalBoxFuture<'static, Option<()>> {
+    let (note, details) = understood(app, note, date);
+    let created = app.edits.outcome(Edit::Create(note));
+    if !details.is_empty() {
+        app.edits.follow_up(RequestKey::from_random(browser::random), Edit::Batch(details));
+    }
+    created.map(|applied| applied.map(drop)).boxed_local()
+}
+
+/// The note with what is left of its title, and the edits that give it the rest.
+pub fn understood(app: AppState, mut note: Creation, mut date: Option<(Property, NaiveDate)>) -> (Creation, Vec<Edit>) {
     let (title, marks) = untrack(|| read(app, &note.title, note.slot.is_some()));
     let (ids, mut details, mut time, mut repeat) = (vec![note.id], Vec::new(), None, None);
     let property = date.as_ref().map_or_else(|| due_property(app, &[]), |(property, _)| property.clone());
@@ -229,11 +240,13 @@ pub fn create(
         }
     }
     let day = date.map(|(_, day)| day).or((time.is_some() || repeat.is_some()).then(browser::today));
+    // A repeat counts from the due date, whichever date the calendar shows.
+    if repeat.is_some() && !property.is_due_date() {
+        details.extend(
+            day.map(|day| Edit::SetField(ids.clone(), due_property(app, &[]), Some(PropertyValue::dated(day, time)))),
+        );
+    }
     details.extend(day.map(|day| Edit::SetField(ids.clone(), property, Some(PropertyValue::dated(day, time)))));
     details.extend(repeat.map(|repeat| Edit::Schedule(ids, ScheduleEdit::Repeat(Some(repeat)))));
-    let created = app.edits.outcome(Edit::Create(Creation { title, ..note }));
-    if !details.is_empty() {
-        app.edits.follow_up(RequestKey::from_random(browser::random), Edit::Batch(details));
-    }
-    created.map(|applied| applied.map(drop)).boxed_local()
+    (Creation { title, ..note }, details)
 }

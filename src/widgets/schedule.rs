@@ -74,13 +74,21 @@ pub fn remind_menu(app: AppState, notes: &[NoteSummary]) {
         Edit::Schedule(ids.clone(), ScheduleEdit::Remind(reminder))
     };
     let dues: Option<Vec<_>> = notes.iter().map(|note| due_among(&note.properties)).collect();
+    let latest =
+        dues.iter().flatten().filter_map(|due| Some(instant(due.day()?.and_time(due.time().unwrap_or(MORNING))))).max();
+    let is_to_come = |minutes: &&u32| {
+        latest.is_some_and(|due| due.timestamp_millis() as f64 - f64::from(**minutes) * 60_000.0 > browser::now())
+    };
     let before: &[u32] = match dues {
         Some(dues) if dues.iter().all(|due| due.time().is_some()) => &[0, 10, 60, DAY],
         Some(_) => &[0, DAY, 7 * DAY],
         None => &[],
     };
-    let mut items: Vec<_> =
-        before.iter().map(|minutes| app.item(before_words(*minutes), edit(Some((None, *minutes))))).collect();
+    let mut items: Vec<_> = before
+        .iter()
+        .filter(is_to_come)
+        .map(|minutes| app.item(before_words(*minutes), edit(Some((None, *minutes)))))
+        .collect();
     items.extend(soon().map(|(label, at)| app.item(label, edit(Some((Some(at), 0))))));
     let ask = edit.clone();
     items.push(Item::new(text!(remind.other), move || {

@@ -48,7 +48,8 @@ pub async fn change_team(change: TeamChange) -> Result<(), AppError> {
         TeamChange::Transfer(user) => store.transfer_ownership(actor, user).await,
         TeamChange::Remove(user) => store.remove_member(actor, user).await,
         TeamChange::InviteByMail(role, typed) => {
-            let addresses: Vec<_> = typed.split([',', ';', ' ']).filter(|it| !it.is_empty()).collect();
+            let addresses = delivery::addresses(&typed)
+                .map_err(|entry| domain::Error::from(domain::Problem::Argument(text!(team.bad_address, entry))))?;
             store.invite_by_mail(actor, role, &addresses).await
         }
         TeamChange::RevokeInvitation(id) => store.revoke_invitation(actor, id).await,

@@ -54,6 +54,22 @@ pub fn toggle_archived(app: AppState, notes: &[NoteSummary]) {
     }
 }
 
+/// Into the first finished column of its board, or back into the first pending one.
+pub fn toggle_finished(app: AppState, notes: &[NoteSummary]) {
+    for (id, card) in notes.iter().filter_map(|note| Some((note.id, note.card.as_ref()?))) {
+        let catalog = app.catalog.get_untracked();
+        match catalog
+            .board(card.board.id)
+            .and_then(|board| board.columns.iter().find(|it| it.finished != card.finished))
+        {
+            Some(column) => {
+                app.edits.make(Edit::Move(vec![id], Some(domain::Slot { column: column.id, before: None })))
+            }
+            None => app.toasts.error(text!(today.no_column, name = crate::platform::names::board_name(&card.board))),
+        }
+    }
+}
+
 pub fn due_property(app: AppState, notes: &[NoteSummary]) -> Property {
     field(app, notes, PropertyKind::Date, Property::is_due_date, text!(triage.due_name), Vec::new())
 }
@@ -137,11 +153,14 @@ fn field(
 ) -> Property {
     let all = &app.catalog.read_untracked().properties;
     let fitting = all.iter().filter(|it| it.kind == kind && has_job(it));
-    fitting.min_by_key(|it| notes.iter().all(|note| value(note, it).is_none())).cloned().unwrap_or_else(|| {
-        let name = if all.iter().any(|it| same_name(&it.name, &name)) { format!("{name} (2)") } else { name };
-        let colors = options.iter().cloned().zip(PRIORITY_COLORS.map(str::to_owned)).collect();
-        Property { colors, ..Property::new(PropertyId::from_random(browser::random), name, kind, options) }
-    })
+    fitting
+        .min_by_key(|it| (notes.iter().all(|note| value(note, it).is_none()), it.due.is_none()))
+        .cloned()
+        .unwrap_or_else(|| {
+            let name = if all.iter().any(|it| same_name(&it.name, &name)) { format!("{name} (2)") } else { name };
+            let colors = options.iter().cloned().zip(PRIORITY_COLORS.map(str::to_owned)).collect();
+            Property { colors, ..Property::new(PropertyId::from_random(browser::random), name, kind, options) }
+        })
 }
 
 fn setting(app: AppState, notes: &[NoteSummary], property: &Property, label: String, wanted: PropertyValue) -> Item {

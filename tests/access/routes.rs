@@ -51,6 +51,7 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         get("/files/{id}/{name}", &format!("/files/{file}/plan.txt"), [401, 404, 200]),
         get("/shared/{secret}/{note}/{file}", &scene.through_link(note, file), [404; 3]),
         plain("/api/live", [401, 101, 101]),
+        get("/api/text", &format!("/api/text?note={note}"), [401, 101, 101]),
         send("POST", get("/api/files", &format!("/api/files?note={note}&name=a.txt"), [401, 404, 403])),
         send("POST", get("/api/import", "/api/import?name=a.json&time_zone=UTC", [401, 200, 403])),
         get("/api/export", "/api/export", [401, 200, 200]),

@@ -132,7 +132,7 @@ impl Scene {
             request = request
                 .header("cookie", format!("sidelong_login={token}; {WORKSPACE_COOKIE}={}", self.it.actor.workspace));
         }
-        if call.route == "/api/live" {
+        if ["/api/live", "/api/text"].contains(&&*call.route) {
             let upgrade = [
                 ("connection", "upgrade"),
                 ("upgrade", "websocket"),

@@ -5,6 +5,7 @@
 
 mod admission;
 mod calendar;
+pub mod embeds;
 mod export;
 mod feed;
 mod files;
@@ -17,6 +18,7 @@ mod metrics;
 mod oauth;
 mod origin;
 mod requests;
+mod rooms;
 mod sign_on;
 mod site;
 mod visitor;
@@ -100,6 +102,7 @@ impl Api {
             .route("/files/{id}/{name}", get(files::download))
             .route("/shared/{secret}/{note}/{file}", get(files::download_shared))
             .route("/api/live", get(live::connect))
+            .route("/api/text", get(rooms::connect))
             .with_state(self.clone())
             .merge(app);
         let for_browsers = (signed_in(uploads).layer(from_fn(admission::admit_stream)))

@@ -10,11 +10,15 @@ use wasmparser::{BinaryReader, KnownCustom, Name, Parser, Payload, RelocationEnt
 const UNREACHABLE: u8 = 0;
 
 /// Every type-erased view carries a way to be hydrated asynchronously, which `app/start.rs` never does, and every route a
-/// way to be listed, which only the server does. Nothing reads a date in the form of mail headers. Only entry points are
-/// named: the compiler merges the closures beneath them with ones that are in use.
+/// way to be listed, which only the server does. Nothing reads a date in the form of mail headers, or formats a float
+/// with a precision. Only entry points are named: the compiler merges the closures beneath them with ones that are in use.
 fn is_unused(name: &str) -> bool {
-    let entry_points =
-        ["8into_any13hydrate_async", "21into_any_nested_route15generate_routes", "6chrono6format5parse13parse_rfc2822"];
+    let entry_points = [
+        "8into_any13hydrate_async",
+        "21into_any_nested_route15generate_routes",
+        "6chrono6format5parse13parse_rfc2822",
+        "29float_to_decimal_common_exact",
+    ];
     entry_points.iter().any(|entry| name.contains(entry)) && !name.contains("drop_in_place")
 }
 

@@ -4,7 +4,7 @@ mod destination;
 mod mail;
 mod push;
 
-pub use mail::Mailer;
+pub use mail::{Mailer, addresses};
 pub use push::{Pushed, Pusher, new_push_key};
 
 /// All of it is plain text.

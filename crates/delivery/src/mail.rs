@@ -45,3 +45,22 @@ impl Mailer {
         Ok(())
     }
 }
+
+/// The addresses in a list as people type or paste it, or else the first entry that is none.
+pub fn addresses(list: &str) -> Result<Vec<&str>, &str> {
+    let entries = list.split([',', ';']).flat_map(|entry| match entry.rsplit_once('<') {
+        Some((_name, address)) => vec![address.trim().trim_end_matches('>')],
+        None => entry.split_whitespace().collect(),
+    });
+    entries.map(|entry| entry.parse::<lettre::Address>().map(|_| entry).or(Err(entry))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_list_may_have_names_and_its_first_bad_entry_is_named() {
+        let read = super::addresses("Night shift <a@example.com>; b@example.com c@example.com,");
+        assert_eq!(read, Ok(vec!["a@example.com", "b@example.com", "c@example.com"]));
+        assert_eq!(super::addresses("a@example.com, x..y@example.com"), Err("x..y@example.com"));
+    }
+}

@@ -29,6 +29,35 @@ pub fn links(body: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// The target of each `![[embed]]`.
+pub fn embeds(body: &str) -> Vec<&str> {
+    links(body)
+        .into_iter()
+        .filter(|range| body[..range.start].ends_with("![["))
+        .map(|range| body[range].trim())
+        .collect()
+}
+
+/// Each with its offset and its level, and without its marks.
+pub fn headings(body: &str) -> impl Iterator<Item = (usize, usize, String)> {
+    prose_lines(body).filter_map(|(start, line)| {
+        let level = line.len() - line.trim_start_matches('#').len();
+        let title = line[level..].strip_prefix(' ').filter(|_| (1..=6).contains(&level))?;
+        Some((
+            start,
+            level,
+            title.replace(['*', '`', '[', ']'], "").replace("~~", "").replace("==", "").trim().to_owned(),
+        ))
+    })
+}
+
+/// A heading and all that is under it.
+pub fn section<'a>(body: &'a str, heading: &str) -> Option<&'a str> {
+    let mut all = headings(body);
+    let (start, level, _) = all.find(|(.., title)| text::name_key(title) == text::name_key(heading))?;
+    Some(&body[start..all.find(|(_, other, _)| *other <= level).map_or(body.len(), |(end, ..)| end)])
+}
+
 /// Where the label and the destination of each `[label](destination)` lie, in the order of their ends.
 pub fn destinations(body: &str) -> Vec<(Range<usize>, Range<usize>)> {
     let mut found = Vec::new();
@@ -129,12 +158,16 @@ pub fn excerpt(body: &str) -> String {
 
 /// The first words of a line, less their Markdown.
 pub fn without_marks(line: &str) -> String {
-    let is_mark = |word: &str| matches!(word, "[x]" | "[X]") || word.chars().all(|c| "#>-*+|=`~[]:".contains(c));
+    let is_mark = |word: &str| {
+        matches!(word, "[x]" | "[X]" | "$$" | "<details>" | "</details>")
+            || word.starts_with("[!")
+            || word.chars().all(|c| "#>-*+|=`~[]:".contains(c))
+    };
     let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
     let words = words.map(|word| {
         let word = word.split("](").next().unwrap_or(word);
         let label = word.split_once('|').filter(|_| word.starts_with("[[")).map_or(word, |(_, label)| label);
-        label.replace("![", "").replace("~~", "").replace(['*', '`', '[', ']', '\\'], "")
+        label.replace("![", "").replace("~~", "").replace("==", "").replace(['*', '`', '[', ']', '\\'], "")
     });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -137,6 +137,23 @@ pub struct TextSave {
     pub overrides: bool,
     /// It is undone apart from the typing before it.
     pub begins_step: bool,
+    /// Of the Yjs document that it was typed in, if any. Then `update` counts in place of the body and the version.
+    #[serde(default)]
+    pub epoch: String,
+    /// In Base64.
+    #[serde(default)]
+    pub update: String,
+    /// Beside an epoch, the title counts only with this.
+    #[serde(default)]
+    pub renames: bool,
+}
+
+impl TextSave {
+    /// Of the whole text.
+    pub fn new(note: NoteId, version: i64, title: String, body: String) -> Self {
+        let (epoch, update) = Default::default();
+        Self { note, version, title, body, overrides: false, begins_step: false, epoch, update, renames: false }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -144,7 +161,7 @@ pub struct Applied {
     /// Its number in the log, if it is there.
     pub change: Option<i64>,
     /// Of the notes that were trashed, archived or deleted, of what an undo or a conversion had to leave, or of new
-    /// notes whose place had gone.
+    /// notes whose place had gone. After a save, it is 1 if the stored text has more than the browser's.
     pub count: usize,
     /// The note that it made.
     pub note: Option<NoteId>,

@@ -10,6 +10,8 @@ pub struct Version {
     pub number: i64,
     /// An email address, unless the account is gone.
     pub author: Option<String>,
+    /// Those who wrote it together with the author.
+    pub others: Vec<String>,
     pub by_assistant: bool,
     pub saved_at: DateTime<Utc>,
 }

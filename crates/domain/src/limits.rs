@@ -3,6 +3,14 @@
 /// In characters. Trello allows card names of this length, and people do use them as notices.
 pub const TITLE: usize = 16_384;
 pub const BODY_BYTES: usize = 5 * 1024 * 1024;
+/// One message from an open editor, which may hold a whole text.
+pub const TEXT_UPDATE_BYTES: usize = BODY_BYTES + 1024 * 1024;
+/// Those of one embed or one public page, with all that is inside them. Any more stay links.
+pub const EMBEDS: usize = 30;
+pub const EMBED_DEPTH: usize = 3;
+/// In characters.
+pub const EMBEDDED_TEXT: usize = 20_000;
+pub const EMBEDDED_ROWS: usize = 50;
 pub const FILE_BYTES: usize = 100 * 1024 * 1024;
 /// The name of a tag, column, property, option, view or file, in characters.
 pub const NAME: usize = 512;

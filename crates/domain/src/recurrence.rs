@@ -35,6 +35,7 @@ impl Repeat {
             false => (self.clone(), time),
         };
         let passed = due.filter(|_| !self.from_completion).and_then(moment).map_or(now, |due| due.max(now));
+        let passed = passed.max(due.and_then(|due| self.brought_forward_from(due)).unwrap_or(passed));
         let is_to_come = |it: &PropertyValue| match self.is_hourly() || self.part("BYHOUR").is_some() {
             true => moment(it) > Some(passed),
             false => it.day() > Some(passed.date()),
@@ -52,11 +53,19 @@ impl Repeat {
         Some((Self { rule, start: next.day()?, ..from }, next))
     }
 
+    /// The occurrence that a card stands for, if it was moved to less than one interval before that.
+    fn brought_forward_from(&self, due: &PropertyValue) -> Option<NaiveDateTime> {
+        let mut all = self.occurrences(due.time()).filter(|_| !self.from_completion)?;
+        let (own, next) = (moment(&all.next()?)?, moment(&all.next()?)?);
+        (own - moment(due)? < next - own).then_some(own)
+    }
+
     /// The days from `first` to `last` on which it will occur after `due`.
     pub fn later_days(&self, due: &PropertyValue, (first, last): (NaiveDate, NaiveDate)) -> Vec<NaiveDate> {
+        let own = due.day().max(self.brought_forward_from(due).map(|own| own.date()));
         let days = self.occurrences(due.time()).into_iter().flatten().filter_map(|it| it.day());
         let mut days: Vec<_> =
-            days.take_while(|day| *day <= last).filter(|day| *day >= first && Some(*day) > due.day()).collect();
+            days.take_while(|day| *day <= last).filter(|day| *day >= first && Some(*day) > own).collect();
         days.dedup();
         days
     }
@@ -176,6 +185,14 @@ mod tests {
         let (weekly, late) = (repeat("FREQ=WEEKLY", "UTC", "2027-01-04"), ["2027-01-27T12:00:00Z"]);
         assert_eq!(follow(weekly.clone(), "2027-01-04", &late), ["2027-02-01"]);
         assert_eq!(follow(Repeat { from_completion: true, ..weekly }, "2027-01-04", &late), ["2027-02-03"]);
+    }
+
+    #[test]
+    fn a_card_that_was_brought_forward_still_stands_for_its_occurrence() {
+        assert_eq!(
+            follow(repeat("FREQ=WEEKLY", "UTC", "2027-01-09"), "2027-01-06", &["2027-01-06T12:00:00Z"]),
+            ["2027-01-16"]
+        );
     }
 
     #[test]

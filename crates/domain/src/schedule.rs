@@ -74,9 +74,9 @@ const _: () = {
     }
 };
 
-/// The first of a note's values that is a due date.
+/// Of a note's due dates, one that was chosen comes before one that is only named so.
 pub fn due_among(values: &[NamedValue]) -> Option<&PropertyValue> {
-    values.iter().find(|named| named.is_due_date()).map(|named| &named.value)
+    values.iter().filter(|named| named.is_due_date()).min_by_key(|named| named.due.is_none()).map(|named| &named.value)
 }
 
 /// Whether a column of this name holds work that has begun.

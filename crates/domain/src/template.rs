@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 
 /// Moment.js's tokens with chrono's, the longest first.
-const TOKENS: [(&str, &str); 13] = [
+const TOKENS: [(&str, &str); 18] = [
     ("YYYY", "%Y"),
     ("YY", "%y"),
     ("MMMM", "%B"),
@@ -15,6 +15,11 @@ const TOKENS: [(&str, &str); 13] = [
     ("DD", "%d"),
     ("D", "%-d"),
     ("HH", "%H"),
+    ("H", "%-H"),
+    ("hh", "%I"),
+    ("h", "%-I"),
+    ("A", "%p"),
+    ("ss", "%S"),
     ("mm", "%M"),
     ("ww", "%V"),
 ];
@@ -39,6 +44,10 @@ fn value(placeholder: &str, title: &str, now: NaiveDateTime) -> Option<String> {
     };
     let mut written = String::new();
     while let Some(first) = format.chars().next() {
+        if let Some((literal, rest)) = format.strip_prefix('[').and_then(|it| it.split_once(']')) {
+            (written, format) = (written + literal, rest);
+            continue;
+        }
         let token = TOKENS.iter().find(|(token, _)| format.starts_with(token));
         written += &token.map_or_else(|| first.to_string(), |(_, ours)| now.format(ours).to_string());
         format = &format[token.map_or(first.len_utf8(), |(token, _)| token.len())..];
@@ -51,10 +60,10 @@ mod tests {
     #[test]
     fn placeholders_are_filled_once_and_unknown_ones_stay() {
         let filled = super::filled(
-            "{{title}} {{ date }} {{date:D MMM YY}} {{time}} {{other}} {{",
+            "{{title}} {{ date }} {{date:D MMM YY}} {{time:[at h] hh:mm A}} {{other}} {{",
             "{{date}} %",
             "2027-03-04T09:05:00".parse().unwrap(),
         );
-        assert_eq!(filled, "{{date}} % 2027-03-04 4 Mar 27 09:05 {{other}} {{");
+        assert_eq!(filled, "{{date}} % 2027-03-04 4 Mar 27 at h 09:05 AM {{other}} {{");
     }
 }

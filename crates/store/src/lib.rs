@@ -34,6 +34,7 @@ pub use assistant::{
     turns::{Lease, NewTurn, StoredTurn, TurnState},
 };
 pub use auth::rate_limit::{Attempt, Visitor};
+pub use browser::live_texts::LiveText;
 pub use change::{
     actor::{Actor, Surface},
     entry::StoredEntry,

@@ -68,6 +68,8 @@ pub(crate) trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const IDEMPOTENT: bool = !matches!(Self::ACCESS, Access::Adds);
     /// False for a tool that is about the connection, whichever workspaces that reaches.
     const NEEDS_WORKSPACE: bool = true;
+    /// False for a tool that need not wait for what people are typing.
+    const NEEDS_TEXT: bool = Self::NEEDS_WORKSPACE;
 
     fn run(self, context: &ToolContext) -> impl Future<Output = Result<Outcome<Self::Output>>> + Send;
 }
@@ -164,6 +166,9 @@ fn spec<T: Tool>() -> ToolSpec {
             Box::pin(async move {
                 let input: T =
                     serde_json::from_value(arguments).map_err(|error| mistake(format!("Bad arguments: {error}.")))?;
+                if T::NEEDS_TEXT {
+                    context.store.fold_typing(&context.actor, None).await?;
+                }
                 Ok(input.run(context).await?.map(|result| json!(result)))
             })
         },

@@ -59,6 +59,7 @@ pub async fn describe(
     Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
     Limited::Items.check(context.selected.len(), limits::SELECTION)?;
     Limited::Items.check(context.mentions.len(), limits::MENTIONS)?;
+    store.fold_typing(actor, None).await?;
     let (mentions, context) = (&context.mentions, &withhold(store, actor, context).await?);
     let boards =
         if context.board.is_some() || !mentions.is_empty() { store.uncounted_boards(actor).await? } else { Vec::new() };

@@ -15,6 +15,7 @@ const NOTES_PER_READ: usize = 50;
 /// A zip that opens as an Obsidian vault. Returns how many notes it holds.
 pub async fn vault(store: &Store, actor: &Actor, extent: Extent, out: &File) -> Result<usize> {
     let (name, mut tags) = (name(store, actor, extent).await?, store.tags(actor).await?);
+    store.fold_typing(actor, None).await?;
     let (mut views, mut snapshot) = (store.views(actor).await?, store.snapshot(actor).await?);
     let outlines = snapshot.outlines(extent).await?;
     let ids: Vec<_> = outlines.iter().map(|note| note.id).collect();

@@ -75,6 +75,7 @@ pub fn CardList(state: BoardState, dragging: Dragging, faces: Memo<Vec<Face>>, t
         }
     });
     browser::listen(ev::resize, move |_| look());
+    browser::listen(ev::Custom::<web_sys::Event>::new("beforeprint"), move |_| window.set((0, i32::MAX)));
     let draw = move |item| match item {
         Item::Spacer(_, height) => {
             view! { <li class="spacer" aria-hidden="true" style:height=format!("{}px", height - GAP)></li> }.into_any()

@@ -119,7 +119,7 @@ fn listen_for_keys(app: AppState, agenda: Memo<Agenda>) {
         let here = notes.iter().position(|note| Some(note.id) == cursor.note());
         let go = |next: usize| _ = notes.get(next).map(|note| cursor.go(note.id));
         let act = match key.as_str() {
-            "x" if session::may_write() => Some(rows::toggle_finished as triage::Act),
+            "x" if session::may_write() => Some(triage::toggle_finished as triage::Act),
             "t" if session::may_write() => Some(rows::put_off as triage::Act),
             other => triage::action(other),
         };

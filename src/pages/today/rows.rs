@@ -1,15 +1,11 @@
 //! A section of Today, whose cards are ticked off and put off.
 
 use chrono::Days;
-use domain::{Edit, NoteSummary, Slot};
+use domain::NoteSummary;
 use leptos::prelude::*;
 
 use crate::{
-    platform::{
-        browser,
-        names::{board_name, note_title},
-        session,
-    },
+    platform::{browser, names::note_title, session},
     ui::{Each, Icon, IconButton, MenuButton},
     widgets::{
         app_state::AppState,
@@ -50,7 +46,7 @@ fn row(note: NoteSummary) -> AnyView {
     let (is_finished, held) = (note.card.as_ref().is_some_and(|card| card.finished), StoredValue::new(note.clone()));
     let tick = move |event: leptos::ev::MouseEvent| {
         event.prevent_default();
-        toggle_finished(app, &[held.get_value()]);
+        triage::toggle_finished(app, &[held.get_value()]);
     };
     let later = (!is_finished).then(|| {
         view! {
@@ -87,20 +83,6 @@ fn row(note: NoteSummary) -> AnyView {
         </li>
     }
     .into_any()
-}
-
-/// Into the first finished column of its board, or back into the first pending one.
-pub fn toggle_finished(app: AppState, notes: &[NoteSummary]) {
-    for (id, card) in notes.iter().filter_map(|note| Some((note.id, note.card.as_ref()?))) {
-        let catalog = app.catalog.get_untracked();
-        match catalog
-            .board(card.board.id)
-            .and_then(|board| board.columns.iter().find(|it| it.finished != card.finished))
-        {
-            Some(column) => app.edits.make(Edit::Move(vec![id], Some(Slot { column: column.id, before: None }))),
-            None => app.toasts.error(text!(today.no_column, name = board_name(&card.board))),
-        }
-    }
 }
 
 /// To tomorrow, or by a day if it is due later.

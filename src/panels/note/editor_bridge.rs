@@ -1,19 +1,22 @@
 //! Loads the editor of `editor/` when a note is first opened, and gives it what it asks of the app. `editor/contract.ts` is
 //! the other half of this contract.
 
-use std::cell::Cell;
-
 use domain::{
-    Error, Limited, Lower, NoteId, NoteLink, NoteSummary, Problem, RequestKey, is_linkable, limits, replica::same_name,
+    Error, Limited, Lower, NoteId, NoteLink, NoteSummary, Problem, RequestKey, UserId, is_linkable, limits,
+    replica::same_name,
 };
 use futures::FutureExt;
 use js_sys::{JSON, Object, Promise, Reflect};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use wasm_bindgen_futures::future_to_promise;
 use web_sys::{File, FileList, HtmlElement};
 
+use super::{
+    host::{Host, to_js},
+    linked_cards, sharing_bridge,
+};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
@@ -23,6 +26,7 @@ use crate::{
         app_state::AppState,
         new_note::create_titled,
         note_suggestions::{on_device, suggestions},
+        people,
     },
 };
 
@@ -39,6 +43,10 @@ extern "C" {
     pub fn set_read_only(editor: &Editor, read_only: bool);
     #[wasm_bindgen(method, js_name = setMissingLinks)]
     pub fn set_missing_links(editor: &Editor, targets: Vec<String>);
+    #[wasm_bindgen(method, js_name = setCards)]
+    pub fn set_cards(editor: &Editor, cards: JsValue);
+    #[wasm_bindgen(method)]
+    pub fn print(editor: &Editor);
     #[wasm_bindgen(method)]
     pub fn focus(editor: &Editor, anchor: Option<u32>, head: Option<u32>);
     #[wasm_bindgen(method)]
@@ -49,71 +57,51 @@ extern "C" {
     pub fn destroy(editor: &Editor);
 }
 
-pub fn is_loaded() -> bool {
-    Reflect::has(&window(), &"sidelongEditor".into()).unwrap_or_default()
-}
-
-/// `None` if its script could not be fetched.
-pub async fn load() -> Option<()> {
-    thread_local!(static FAILURES: Cell<u32> = const { Cell::new(0) });
-    if is_loaded() {
-        return Some(());
-    }
-    let style = browser::find("link[href$='/sidelong.css']")?.get_attribute("href")?;
-    let script: HtmlElement = document().create_element("script").ok()?.unchecked_into();
-    script.set_attribute("type", "module").ok()?;
-    // A browser never fetches again a module that has failed once.
-    script
-        .set_attribute("src", &format!("{}?{}", style.replace("sidelong.css", "editor/main.js"), FAILURES.get()))
-        .ok()?;
-    let fetched = Promise::new(&mut |loaded, failed| {
-        script.set_onload(Some(&loaded));
-        script.set_onerror(Some(&failed));
+pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft, company: RwSignal<Vec<UserId>>) -> Option<Editor> {
+    let (host, id, is_following) = (Host::default(), draft.id, ArcStoredValue::new(false));
+    let (closed, named) = (draft.clone(), draft.clone());
+    sharing_bridge::provide(&host, app, &draft, company);
+    linked_cards::provide(&host, app, id);
+    host.set("text", JsValue::from_str(&draft.text.read_untracked().body));
+    host.ask("title", move |_| named.text.read_untracked().title.clone());
+    host.tell("changed", move |given| draft.edit_body(|text| text.body = given.text(0)));
+    host.tell("selected", move |given| _ = app.screen.passage.try_set(given.text(0)));
+    host.ask("members", move |_| members(app));
+    host.ask("findNotes", move |given| promise(find_notes(app, id, given.text(0))));
+    host.ask("headings", move |given| {
+        promise(linked_headings(id, given.text(0)).map(|it| Ok(to_js(&json!(it.unwrap_or_default())))))
     });
-    document().head()?.append_child(&script).ok()?;
-    JsFuture::from(fetched).await.inspect_err(|_| FAILURES.set(FAILURES.get() + 1)).ok().map(drop)
-}
-
-pub fn mount(parent: &HtmlElement, app: AppState, draft: NoteDraft) -> Option<Editor> {
-    let (id, text) = (draft.id, JsValue::from_str(&draft.text.read_untracked().body));
-    let (closed, is_following) = (draft.clone(), ArcStoredValue::new(false));
+    host.ask("embed", move |given| promise(embed(id, given.text(0)).map(|html| Ok(html.ok().flatten().into()))));
     // A second click, while the first is on its way, would create a missing note twice.
-    let follow = move |target| {
+    host.tell("openNote", move |given| {
         if !std::mem::replace(&mut *is_following.write_value(), true) {
             let is_following = is_following.clone();
-            spawn_local(open_note(app, id, target).map(move |is_leaving| is_following.set_value(is_leaving)));
+            spawn_local(open_note(app, id, given.text(0)).map(move |is_leaving| is_following.set_value(is_leaving)));
         }
-    };
-    let insert_late = move |without: String, with: String, markdown: String| {
-        app.drafts.insert_late(closed.clone(), [&without, &with], &markdown);
-    };
-    let members = [
-        ("text", text),
-        ("changed", Closure::<dyn Fn(String)>::new(move |body| draft.edit(|text| text.body = body)).into_js_value()),
-        ("selected", Closure::<dyn Fn(String)>::new(move |text| _ = app.screen.passage.try_set(text)).into_js_value()),
-        (
-            "findNotes",
-            Closure::<dyn Fn(String) -> Promise>::new(move |words| future_to_promise(find_notes(app, id, words)))
-                .into_js_value(),
-        ),
-        ("openNote", Closure::<dyn Fn(String)>::new(follow).into_js_value()),
-        ("insertedLate", Closure::<dyn Fn(String, String, String)>::new(insert_late).into_js_value()),
-        (
-            "uploadAddress",
-            Closure::<dyn Fn(File) -> Promise>::new(move |file| future_to_promise(upload_address(app, id, file)))
-                .into_js_value(),
-        ),
-        (
-            "uploadEnded",
-            Closure::<dyn Fn(String, u16, String)>::new(move |name: String, status, body: String| {
-                upload_ended(app, id, &name, status, &body)
-            })
-            .into_js_value(),
-        ),
-    ];
-    let host = Object::new();
-    members.iter().for_each(|(name, member)| _ = Reflect::set(&host, &(*name).into(), member));
-    mount_in(parent, &host).ok()
+    });
+    host.tell("insertedLate", move |given| {
+        app.drafts.insert_late(closed.clone(), [&given.text(0), &given.text(1)], &given.text(2))
+    });
+    host.ask("uploadAddress", move |given| promise(upload_address(app, id, given.0[0].clone().unchecked_into())));
+    host.tell("uploadEnded", move |given| {
+        upload_ended(app, id, &given.text(0), given.0[1].as_f64().unwrap_or_default() as u16, &given.text(2))
+    });
+    mount_in(parent, &host.0).ok()
+}
+
+/// Boxed, because the code that polls a promise's future lands in the first load.
+fn promise(work: impl Future<Output = Result<JsValue, JsValue>> + 'static) -> Promise {
+    future_to_promise(work.boxed_local())
+}
+
+fn members(app: AppState) -> JsValue {
+    let members = app.catalog.try_read_untracked().map(|catalog| catalog.members.clone()).unwrap_or_default();
+    let people = members.into_iter().map(|member| member.person);
+    to_js(
+        &people
+            .map(|it| json!({ "id": it.id, "name": it.name, "email": it.email, "color": people::color_of(it.id) }))
+            .collect(),
+    )
 }
 
 async fn find_notes(app: AppState, this: NoteId, words: String) -> Result<JsValue, JsValue> {
@@ -207,4 +195,21 @@ async fn link_target(source: NoteId, name: String) -> Result<Option<Target>, App
 async fn suggest_elsewhere(words: String) -> Result<Vec<(NoteLink, String)>, AppError> {
     let (store, actor) = request::signed_in()?;
     Ok(store.suggest_elsewhere(&actor, &words).await?)
+}
+
+#[server(input = Json)]
+async fn linked_headings(source: NoteId, name: String) -> Result<Vec<String>, AppError> {
+    let (store, actor) = request::signed_in()?;
+    let Some(id) = store.link_target(&actor, source, &name).await? else { return Ok(Vec::new()) };
+    Ok(domain::body::headings(&store.note(&actor, id).await?.body)
+        .take(limits::BULK)
+        .map(|(.., title)| title)
+        .collect())
+}
+
+#[server(input = Json)]
+async fn embed(source: NoteId, name: String) -> Result<Option<String>, AppError> {
+    use api::embeds::{Embedding, Reader};
+    let (store, actor) = request::signed_in()?;
+    Ok(Embedding::new(Reader::Member(&store, &actor, request::clock()), source).one(source, &name).await?)
 }

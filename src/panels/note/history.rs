@@ -39,8 +39,10 @@ fn history(app: AppState, id: NoteId, versions: Vec<Version>) -> AnyView {
         });
     });
     let today = Today::get();
-    let entry = move |Version { number, author, by_assistant, saved_at }| {
-        let author = author.map(|email| app.catalog.read_untracked().name_of(&email));
+    let entry = move |Version { number, author, others, by_assistant, saved_at }| {
+        let author =
+            Vec::from_iter(author.iter().chain(&others).map(|email| app.catalog.read_untracked().name_of(email)));
+        let author = (!author.is_empty()).then(|| author.join(", "));
         let by = [author, by_assistant.then(|| text!(chat.title)), (number == latest).then(|| text!(history.current))];
         view! {
             <li>

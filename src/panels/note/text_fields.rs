@@ -1,5 +1,6 @@
 //! The title and the body. Until the editor has loaded the body is a plain text area, so no key is lost to waiting.
 
+use domain::UserId;
 use gloo_timers::future::TimeoutFuture;
 use leptos::{
     ev::{DragEvent, KeyboardEvent},
@@ -10,9 +11,12 @@ use leptos::{
 use send_wrapper::SendWrapper;
 use web_sys::HtmlTextAreaElement;
 
-use super::editor_bridge::{self, Editor};
+use super::{
+    editor_bridge::{self, Editor},
+    linked_cards,
+};
 use crate::{
-    platform::{browser, keyboard},
+    platform::{browser, keyboard, scripts},
     sync::drafts::NoteDraft,
     ui::escaped,
     widgets::app_state::AppState,
@@ -28,11 +32,17 @@ pub struct Writer {
     read_only: Memo<bool>,
     editor: RwSignal<Option<SendWrapper<Editor>>>,
     plain: NodeRef<Textarea>,
+    /// The other people who have the note open.
+    pub company: RwSignal<Vec<UserId>>,
 }
 
 impl Writer {
     pub fn new(draft: StoredValue<NoteDraft>, read_only: Memo<bool>) -> Self {
-        Self { draft, read_only, editor: RwSignal::new(None), plain: NodeRef::new() }
+        Self { draft, read_only, editor: RwSignal::new(None), plain: NodeRef::new(), company: RwSignal::default() }
+    }
+
+    pub fn print(self) {
+        _ = self.editor().map(|editor| editor.print());
     }
 
     pub fn pick_files(self) {
@@ -117,6 +127,8 @@ pub fn Body(writer: Writer, missing: Memo<Vec<String>>) -> impl IntoView {
     });
     Effect::new(move || _ = writer.editor().map(|editor| editor.set_read_only(read_only.get())));
     Effect::new(move || _ = writer.editor().map(|editor| editor.set_missing_links(missing.get())));
+    let cards = linked_cards::watch(app, draft.read_value().id);
+    Effect::new(move || _ = writer.editor().map(|editor| editor.set_cards(super::host::to_js(&cards.read()))));
     view! {
         <textarea
             class="plain"
@@ -125,7 +137,7 @@ pub fn Body(writer: Writer, missing: Memo<Vec<String>>) -> impl IntoView {
             aria-label=text!(editor.body)
             readonly=move || is_long || read_only.get()
             inner_html=start
-            on:input=move |event| draft.read_value().edit(|text| text.body = event_target_value(&event))
+            on:input=move |event| draft.read_value().edit_body(|text| text.body = event_target_value(&event))
         ></textarea>
         <div class="writing" node_ref=parent></div>
     }
@@ -133,11 +145,11 @@ pub fn Body(writer: Writer, missing: Memo<Vec<String>>) -> impl IntoView {
 
 /// The editor takes the text area's place, and its cursor too.
 async fn take_over(app: AppState, writer: Writer, parent: NodeRef<Div>) {
-    while editor_bridge::load().await.is_none() && !writer.editor.is_disposed() {
+    while scripts::EDITOR.load().await.is_none() && !writer.editor.is_disposed() {
         TimeoutFuture::new(RETRY_MILLIS).await;
     }
     let (Some(Some(parent)), Some(draft)) = (parent.try_get_untracked(), writer.draft.try_get_value()) else { return };
-    let Some(editor) = editor_bridge::mount(&parent, app, draft) else { return };
+    let Some(editor) = editor_bridge::mount(&parent, app, draft, writer.company) else { return };
     if let Some(plain) = writer.plain.get_untracked().filter(|plain| browser::has_focus(plain)) {
         editor.focus(plain.selection_start().ok().flatten(), plain.selection_end().ok().flatten());
     }

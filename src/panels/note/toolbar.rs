@@ -8,8 +8,12 @@ use crate::{
     platform::{browser, keyboard, session},
     sync::edits::Edit,
     ui::{Icon, IconButton, Item, MenuButton},
-    widgets::{app_state::AppState, note_menu::note_menu, page_header::ChatOpener, save_state::SaveState},
+    widgets::{
+        app_state::AppState, note_menu::note_menu, page_header::ChatOpener, people::avatar, save_state::SaveState,
+    },
 };
+
+const AVATARS_SHOWN: usize = 4;
 
 #[component]
 pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
@@ -26,7 +30,21 @@ pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
                 }
             })
         });
-        note_menu(app, &note, remove_board.map(|item| item.icon(Icon::Close)).into_iter().collect());
+        let print = Item::new(text!(note.print), move || writer.print()).icon(Icon::Export);
+        note_menu(app, &note, [print].into_iter().chain(remove_board.map(|item| item.icon(Icon::Close))).collect());
+    };
+    let company = move || {
+        let (present, catalog) = (writer.company.read(), app.catalog.read());
+        let people = catalog.members.iter().filter(|it| present.contains(&it.person.id)).take(AVATARS_SHOWN);
+        let more = present.len().checked_sub(AVATARS_SHOWN).filter(|more| *more > 0).map(|more| format!("+{more}"));
+        (!present.is_empty()).then(|| {
+            view! {
+                <span class="avatars company" role="group" aria-label=text!(editor.company)>
+                    {people.map(|it| avatar(&it.person)).collect_view()}
+                    <small>{more}</small>
+                </span>
+            }
+        })
     };
     let size = move || if url_state.full.get() { text!(note.as_panel) } else { text!(note.as_page) };
     view! {
@@ -46,6 +64,7 @@ pub fn Toolbar(note: Memo<NoteSummary>, writer: Writer) -> impl IntoView {
             } else {
                 view! { <span class="save-state">{text!(access.read)}</span> }.into_any()
             }}
+            {company}
             <ChatOpener />
             <Show when=move || live.get()>
                 <IconButton

@@ -5,11 +5,11 @@
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{Creation, Edit, Error, Limited, NoteId, RequestKey, TextSave, limits, replica::NoteText};
+use domain::{Applied, Creation, Edit, Error, Limited, NoteId, RequestKey, TextSave, limits, replica::NoteText};
 use futures::{FutureExt, lock::Mutex};
 use leptos::{prelude::*, task::spawn_local};
 
-use super::text::DraftText;
+use super::text::{DraftText, SharedTyping};
 use crate::{
     platform::{
         browser, device,
@@ -44,7 +44,22 @@ pub struct NoteDraft {
     due: ArcStoredValue<bool>,
     /// The next save that succeeds is the first of a step in the undo stack.
     begins_step: ArcStoredValue<bool>,
+    pub(super) link: ArcStoredValue<Link>,
+    /// Counts the edits. Others' typing changes the text too, so comparing texts would not tell whether there was one.
+    edits: ArcStoredValue<u32>,
+    /// Its base may lack typing that the server has, so only a save can merge it.
+    pub(super) is_doubtful: ArcStoredValue<bool>,
     context: DraftContext,
+}
+
+/// Whether an editor is typing the body in the note's Yjs document.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    None,
+    Connected,
+    Cut,
+    /// It is cut, and a newer text has come another way. The socket gets one more try.
+    Behind,
 }
 
 /// What the drafts of one tab share.
@@ -82,12 +97,16 @@ impl NoteDraft {
             saving: Arc::default(),
             due: ArcStoredValue::new(false),
             begins_step: ArcStoredValue::new(false),
+            link: ArcStoredValue::new(Link::None),
+            edits: ArcStoredValue::new(0),
+            is_doubtful: ArcStoredValue::new(false),
             context,
         }
     }
 
     pub fn edit(&self, change: impl FnOnce(&mut DraftText)) {
         let was_saved = self.is_saved();
+        *self.edits.write_value() += 1;
         self.context.edits.record_typing(self.id);
         self.text.update(|text| {
             if was_saved {
@@ -101,10 +120,30 @@ impl NoteDraft {
         self.save_after(if self.keep_if_short() { TYPING_PAUSE } else { LONG_PAUSE });
     }
 
+    /// For any change to the body other than by an update.
+    pub fn edit_body(&self, change: impl FnOnce(&mut DraftText)) {
+        self.unlink();
+        self.edit(|text| {
+            if let Some(shared) = &mut text.shared {
+                shared.body.get_or_insert_with(|| text.body.clone());
+            }
+            change(text);
+        });
+    }
+
+    /// From now on the body is saved whole, once the updates so far have been.
+    pub fn unlink(&self) {
+        self.link.set_value(Link::None);
+        if self.is_saved() {
+            self.text.write_untracked().shared = None;
+        }
+    }
+
     /// Takes the unsaved text of an earlier page. Two pages may have left one each.
     pub fn adopt(&self, left: DraftText) {
         let first = self.is_saved();
-        self.edit(|text| {
+        self.is_doubtful.set_value(true);
+        self.edit_body(|text| {
             if first {
                 *text = left;
             } else if !text.reads_as(&left) && (text.version != left.version || text.merge(&left).is_none()) {
@@ -118,8 +157,18 @@ impl NoteDraft {
     /// Takes somebody else's save, unless there is typing that it would replace. That is merged when it is saved.
     pub fn catch_up(&self, version: i64, theirs: impl FnOnce() -> Option<DraftText>) {
         if let Some(theirs) = (version > self.wants_text_after()).then(theirs).flatten() {
-            self.text.set(DraftText { overrides: true, ..theirs });
-            self.replaced.notify();
+            let is_same = self.text.read_untracked().body == theirs.body;
+            match self.link.get_value() {
+                // The socket brings the body, which may be ahead of this one or behind it.
+                link if link != Link::None => self.text.update(|text| {
+                    self.link.set_value(if link == Link::Cut && !is_same { Link::Behind } else { link });
+                    (text.title, text.version, text.overrides) = (theirs.title, version - i64::from(!is_same), true)
+                }),
+                _ => {
+                    self.text.set(DraftText { overrides: true, ..theirs });
+                    self.replaced.notify();
+                }
+            }
         }
     }
 
@@ -205,13 +254,25 @@ impl NoteDraft {
         let key =
             *self.text.write_untracked().unanswered.get_or_insert_with(|| RequestKey::from_random(browser::random));
         self.keep_if_short();
-        let (title, body, version, overrides) =
-            self.text.with_untracked(|text| (text.title.clone(), text.body.clone(), text.version, text.overrides));
+        let DraftText { title, body, version, base, overrides, shared, .. } = self.text.get_untracked();
+        let SharedTyping { epoch, update, body: as_of_update } = shared.unwrap_or_default();
+        let (is_shared, is_whole, edits) = (!epoch.is_empty(), as_of_update.is_none(), self.edits.get_value());
+        let (body, renames) = (as_of_update.unwrap_or(body), base.is_none_or(|(old, _)| old != title));
         if !repeat && self.context.edits.record_save(self.id, key) {
             self.begins_step.set_value(true);
         }
         let (rows, note, begins_step) = (self.context.rows, self.id, self.begins_step.get_value());
-        let save = TextSave { note, version, title: title.clone(), body: body.clone(), overrides, begins_step };
+        let save = TextSave {
+            note,
+            version,
+            title: title.clone(),
+            body: body.clone(),
+            overrides,
+            begins_step,
+            epoch,
+            update,
+            renames,
+        };
         rows.outbox.put(key, text!(sync.text, name = note_title(&title)), Edit::SaveText(save));
         let outcome = rows.outbox.outcome_or_delay(key).await;
         match &outcome {
@@ -223,28 +284,34 @@ impl NoteDraft {
             Err(_) => rows.outbox.dismiss(key),
             Ok(_) => {}
         }
-        let version = outcome?.version;
+        let Applied { version, count, .. } = outcome?;
         self.begins_step.set_value(false);
-        let complete = !repeat && self.text.with_untracked(|text| text.title == title && text.body == body);
-        if !repeat {
+        // What a repeat saved is not known, so the older base stays.
+        let (is_exact, is_linked) = (!repeat && count == 0, self.link.get_value() != Link::None);
+        let complete = !repeat && is_whole && self.edits.get_value() == edits;
+        if is_exact {
             rows.update(|replica| {
                 replica.take_text(note, NoteText { title: title.clone(), body: body.clone(), version })
             });
         }
         self.text.update_untracked(|text| {
-            // What a repeat saved is not known, so the older base stays.
             if !repeat {
+                // Updates that were typed during this save have yet to be sent.
+                text.shared.take_if(|shared| !is_linked && (complete || shared.body.as_ref() == Some(&body)));
                 text.base = Some((title, body));
             }
-            (text.version, text.unanswered, text.overrides) = (version, None, false);
+            // An outdated version has the next save merge, and the stored text fetched.
+            (text.version, text.unanswered, text.overrides) =
+                (version - i64::from(is_shared && !is_exact), None, false);
         });
         self.settle(complete);
-        Ok(repeat)
+        Ok(repeat || !is_whole)
     }
 
-    fn settle(&self, complete: bool) {
+    pub(super) fn settle(&self, complete: bool) {
         self.set_status(if complete { SaveStatus::Saved } else { SaveStatus::Saving });
         if complete {
+            self.is_doubtful.set_value(false);
             storage::remove(&self.storage_key());
         } else {
             self.keep_if_short();
@@ -253,6 +320,9 @@ impl NoteDraft {
 
     /// Somebody else saved first. Returns whether there is a merged text to send.
     async fn merge_theirs(&self) -> Result<bool, AppError> {
+        self.link.set_value(Link::None);
+        self.is_doubtful.set_value(true);
+        self.text.write_untracked().shared = None;
         let theirs = load_note(self.id, 0).await.inspect_err(|error| {
             if error.is_passing() {
                 self.save_after(RETRY_PAUSE);

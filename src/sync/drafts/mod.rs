@@ -3,6 +3,7 @@
 mod draft;
 
 mod registry;
+mod sharing;
 mod text;
 
 pub use self::{

@@ -7,7 +7,7 @@ use leptos::{ev, prelude::*, task::spawn_local};
 
 use super::{
     draft::{DRAFT_PREFIX, DraftContext, NoteDraft, SaveStatus},
-    text::DraftText,
+    text::{DraftText, SharedTyping},
 };
 use crate::{
     platform::{browser, device, error::AppError, storage, toasts::Toasts, url_state::UrlState},
@@ -62,7 +62,7 @@ impl Drafts {
     /// Puts a file in a note whose editor closed during the upload. `texts` are that editor's, without and with the file.
     pub fn insert_late(self, closed: NoteDraft, [without, with]: [&str; 2], markdown: &str) {
         let draft = self.all.write_value().entry(closed.id).or_insert(closed).clone();
-        draft.edit(|text| {
+        draft.edit_body(|text| {
             text.body = merge(without, &text.body, with).unwrap_or_else(|| format!("{}\n\n{markdown}", text.body));
         });
         draft.replaced.notify();
@@ -127,14 +127,16 @@ impl Drafts {
         for entry in
             self.context.rows.outbox.entries.get_untracked().iter().filter(|it| it.tab.as_str() == tab && it.is_here())
         {
-            if let Edit::SaveText(TextSave { note, version, title, body, overrides, .. }) = entry.edit.clone()
+            if let Edit::SaveText(TextSave { note, version, title, body, overrides, epoch, update, .. }) =
+                entry.edit.clone()
                 && !stored.iter().any(|(key, _)| key.starts_with(note.as_str()))
                 && !matches!(entry.outcome, Some(Ok(_)))
                 && self.all.read_value().values().all(|draft| draft.text.read_untracked().unanswered != Some(entry.key))
             {
+                let shared = (!epoch.is_empty()).then_some(SharedTyping { epoch, update, body: None });
                 self.adopt(
                     note,
-                    DraftText { title, body, version, base: None, overrides, unanswered: Some(entry.key) },
+                    DraftText { title, body, version, base: None, overrides, unanswered: Some(entry.key), shared },
                 );
             }
         }

@@ -16,6 +16,18 @@ pub struct DraftText {
     pub overrides: bool,
     /// The key of a save that was sent and not answered. Sending it again reveals whether that one arrived.
     pub unanswered: Option<RequestKey>,
+    /// If it was typed in the note's Yjs document, it is saved as an update of that.
+    pub shared: Option<SharedTyping>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SharedTyping {
+    pub epoch: String,
+    /// All that the server may lack, in Base64.
+    pub update: String,
+    /// The body as of that update, if it has been changed in another way since.
+    pub body: Option<String>,
 }
 
 impl From<&NoteText> for DraftText {

@@ -45,12 +45,20 @@ pub struct Entry {
     pub is_later: bool,
 }
 
+thread_local! {
+    /// The day that the last calendar was turned to, for when its person comes back.
+    static LEFT_AT: std::cell::Cell<Option<(Option<BoardRef>, NaiveDate)>> = const { std::cell::Cell::new(None) };
+}
+
 impl Calendar {
     pub fn new(board: Option<BoardRef>, period: RwSignal<Option<String>>) -> Self {
         let app @ AppState { rows, url_state, .. } = AppState::get();
         let span =
             Memo::new(move |before| url_state.view.read().calendar.or(before.copied()).unwrap_or(CalendarSpan::Month));
-        let (anchor, week_start) = (RwSignal::new(browser::today()), schedule::calendar(app).week_start);
+        let left_at = LEFT_AT.get().filter(|(other, _)| *other == board).map(|(_, day)| day);
+        let (anchor, week_start) =
+            (RwSignal::new(left_at.unwrap_or_else(browser::today)), schedule::calendar(app).week_start);
+        Effect::new(move || LEFT_AT.set(Some((board, anchor.get()))));
         let days = Memo::new(move |_| {
             let (day, week) = (anchor.get(), |day: NaiveDate| day.week(week_start));
             match span.get() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{Months, NaiveDate, NaiveTime};
 
 use super::{
     Cue, Span, Words,
@@ -18,6 +18,10 @@ const AIMS: Cue = "next week, next month, weekend, week end, end, last day, fim,
 /// These say what time it is more often than when something is due. They count only beside a time of day.
 const PARTS_OF_DAY: Cue =
     "tonight, this morning, this afternoon, this evening, esta noite, ce soir, ce matin, cet apres midi";
+
+const UNTIL: Cue = "until, till, through, ate, jusqu a, jusqu au";
+/// After a date, these show that its numbers were no date.
+const MODALS: Cue = "be, have, not, need";
 
 pub struct QuickAdd<'a> {
     pub calendar: Calendar,
@@ -48,9 +52,12 @@ impl QuickAdd<'_> {
     /// The title, and what was taken out of it, each as it was written. A line that would be left empty is all title.
     pub fn read(&self, line: &str) -> (String, Vec<(String, Meaning)>) {
         let (mut words, mut marks) = (Words::folded_with(line, self.fold), self.signs(line));
+        let links =
+            Vec::from_iter(line.match_indices("[[").filter_map(|(at, _)| Some(at..at + line[at..].find("]]")?)));
+        let quoted = words.quoted().map(|span| words.bytes(span));
+        marks.retain(|(bytes, _)| !links.iter().chain(&quoted).any(|literal| literal.contains(&(bytes.end - 1))));
         let literal = tokens(line)
             .filter(|token| line[token.clone()].contains(['@', '#', '_', '`']) || line[token.clone()].contains("://"));
-        let links = line.match_indices("[[").filter_map(|(at, _)| Some(at..at + line[at..].find("]]")?));
         literal.chain(links).chain(marks.iter().map(|mark| mark.0.clone())).for_each(|bytes| words.take_bytes(bytes));
         words.quoted().into_iter().for_each(|span| words.take(span));
         self.timing(&mut words, &mut marks);
@@ -93,7 +100,20 @@ impl QuickAdd<'_> {
         };
         let time = times::find(words);
         time.iter().for_each(|(span, _)| words.take(span.clone()));
-        let repeat = repeats::find(words);
+        let repeat = repeats::find(words).map(|(span, rule, from_completion)| {
+            let last = self.calendar.find(words).into_iter().find(|when| {
+                let lead = words.before(when.span.start, UNTIL).or_else(|| words.at(when.span.start, UNTIL));
+                lead.is_some_and(|lead| lead.start == span.end)
+            });
+            match last {
+                Some(When { span: until, day, .. }) => (
+                    span.start..until.end,
+                    format!("{rule};UNTIL={}", day.to_string().replace('-', "")),
+                    from_completion,
+                ),
+                None => (span, rule, from_completion),
+            }
+        });
         match repeat.clone() {
             Some((span, rule, from_completion)) if self.is_card => {
                 take(words, span, Meaning::Repeat(rule, from_completion))
@@ -108,6 +128,9 @@ impl QuickAdd<'_> {
             self.is_due_date(words, when) && !is_plain(when) && !is_vague && !is_name
         });
         if let Some(When { span, day, .. }) = day.clone() {
+            // A day of a month that has passed is next year's, unless its year is given.
+            let has_year = span.clone().any(|at| words.get(at).len() == 4 && words.get(at).parse::<u32>().is_ok());
+            let day = if day < self.calendar.today && !has_year { day + Months::new(12) } else { day };
             take(
                 words,
                 words.before(span.start, LEADS).map_or(span.start, |lead| lead.start)..span.end,
@@ -130,7 +153,13 @@ impl QuickAdd<'_> {
         // "Friday's notes" and "v1.2/3" are names.
         let is_part_of_name =
             words.gap(span.end).starts_with(['\'', '’', '/']) || [".", "-"].contains(&words.gap(span.start));
-        (is_one_day || (words.only(span.clone()).has(AIMS) && words.left().all(|(at, _)| at < span.end)))
+        // "1/2 kg", "Marco 2 files" and "3 may be".
+        let stands_apart = words.before(span.start, LEADS).is_some() || words.get(span.end).is_empty();
+        let is_doubtful = (span.len() == 2 && words.gap(span.start + 1) == "/")
+            || words.written(span.clone()).lower().starts_with("marco ")
+            || (is_written && words.at(span.end, MODALS).is_some());
+        (stands_apart || !is_doubtful)
+            && (is_one_day || (words.only(span.clone()).has(AIMS) && words.left().all(|(at, _)| at < span.end)))
             && (*day >= self.calendar.today || is_written)
             && days.last.is_some()
             && !is_part_of_name
@@ -191,6 +220,12 @@ mod tests {
             ("Reunião todas as segundas às 9h", "Reunião|WEEKLY;BYDAY=MO|09:00"),
             ("Devis vendredi à midi #client", "Devis|03-13|12:00|#client"),
             ("Point tous les jours ouvrés à 9h15", "Point|WEEKLY;BYDAY=MO,TU,WE,TH,FR|09:15"),
+            ("Pills every day until friday", "Pills|DAILY;UNTIL=20260313"),
+            ("Dentist tomorrow at 3:30", "Dentist|03-11|15:30"),
+            ("Meeting tomorrow 3-4pm", "Meeting|03-11|15:00"),
+            ("Brunch tomorrow 11-1pm", "Brunch|03-11|11:00"),
+            ("Hike every weekend", "Hike|WEEKLY;BYDAY=SA"),
+            ("Rent every month on the 1st", "Rent|MONTHLY;BYMONTHDAY=1"),
             ("Rapport la semaine prochaine", "Rapport|03-16"),
         ];
         cases.iter().for_each(|(line, expected)| assert_eq!(outline(line), *expected));
@@ -215,8 +250,15 @@ mod tests {
             "Check every item",
             "Plan the weekend trip",
             "Film for tonight",
+            "Watch \"the p1 #bug story\" again",
+            "See [[Plan p1 notes]]",
+            "Buy 1/2 kg flour",
+            "Set up 24/7 support",
+            "Email Marco 2 files",
+            "Review 3 may be late",
         ];
         lines.iter().for_each(|line| assert_eq!(outline(line), *line));
+        assert_eq!(read("Gifts 20 February", &[]).1[0].1, Meaning::Day("2027-02-20".parse().unwrap()));
         assert_eq!(read("Black friday sale p2", &["friday".into()]).0, "Black friday sale");
     }
 }

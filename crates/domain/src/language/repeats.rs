@@ -53,6 +53,9 @@ fn rule_at(words: &Words, at: usize) -> Option<(usize, String)> {
     if let Some(span) = words.at(at, WORKDAYS) {
         return Some((span.end, "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR".to_owned()));
     }
+    if let Some(span) = words.at(at, "weekend, week end, fim de semana, fins de semana, week ends") {
+        return Some((span.end, "FREQ=WEEKLY;BYDAY=SA".to_owned()));
+    }
     if let Some(monthly) = in_the_month(words, at) {
         return Some(monthly);
     }
@@ -66,6 +69,12 @@ fn rule_at(words: &Words, at: usize) -> Option<(usize, String)> {
     match UNITS.iter().find_map(|(cue, unit)| Some((words.at(next, cue)?.end, *unit))) {
         Some((end, "WEEKLY")) => {
             on(words.at(end, "on, na, nas, as, le").map_or(end, |it| it.end)).or(Some((end, every("WEEKLY"))))
+        }
+        Some((end, "MONTHLY"))
+            if let Some((end, day)) = words.at(end, "on the, no dia, le").and_then(|it| ordinal_at(words, it.end))
+                && weekdays(words, end).is_none() =>
+        {
+            Some((end, format!("{};{}", every("MONTHLY"), day_of_month(day))))
         }
         Some((end, unit)) => Some((end, every(unit))),
         None => on(next),

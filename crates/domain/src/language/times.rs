@@ -14,9 +14,17 @@ const HOURS: Cue = "o clock, oclock, horas, heures, h";
 pub fn find(words: &Words) -> Option<(Span, NaiveTime)> {
     (0..words.len()).find_map(|at| {
         let lead = words.before(at, AT);
-        let (end, time) = time_at(words, at, lead.is_some())?;
+        let (end, time) = range_at(words, at).or_else(|| time_at(words, at, lead.is_some()))?;
         Some((lead.map_or(at, |lead| lead.start)..end, time))
     })
+}
+
+/// The start of "3-4pm".
+fn range_at(words: &Words, at: usize) -> Option<(usize, NaiveTime)> {
+    let hour = words.get(at).parse::<u32>().ok().filter(|hour| (1..=12).contains(hour) && words.gap(at + 1) == "-")?;
+    let (end, until) = time_at(words, at + 1, false)?;
+    let starts = [hour % 12 + 12, hour % 12].map(|hour| NaiveTime::from_hms_opt(hour, 0, 0));
+    Some((end, starts.into_iter().flatten().find(|start| *start < until)?))
 }
 
 fn time_at(words: &Words, at: usize, is_led: bool) -> Option<(usize, NaiveTime)> {
@@ -42,6 +50,9 @@ fn time_at(words: &Words, at: usize, is_led: bool) -> Option<(usize, NaiveTime)>
     } else if !["", "h"].contains(&unit) || !(minute.is_some() || (is_in_hours && (is_led || hour > 6))) {
         // "2h" on its own is how long something takes.
         return None;
+    } else if (1..=5).contains(&hour) && !is_in_hours && words.get(at).len() == 1 {
+        // Those who mean the night write 03:30.
+        hour += 12;
     }
     Some((end, NaiveTime::from_hms_opt(hour, minute.unwrap_or_default(), 0)?))
 }

@@ -1,6 +1,7 @@
 //! Markdown to HTML that is safe to put in a page: no scripts, no raw HTML, and nothing that loads by itself.
 
 mod pieces;
+mod rich;
 
 use std::{collections::HashMap, ops::Range, sync::LazyLock};
 
@@ -11,30 +12,56 @@ use comrak::{
 };
 use domain::{FileId, Member, NoteId, text};
 
-use self::pieces::Pieces;
+use self::{
+    pieces::Pieces,
+    rich::{dissolve, raw},
+};
 
 /// Deeper nesting is flattened. Browsers stop at a few hundred levels, and the sanitiser slows down with depth.
 const MAX_DEPTH: usize = 40;
 
+/// The HTML of each `![[embed]]` in a text, by name key.
+pub type Embeds = HashMap<String, String>;
+
 /// `knows` says which notes a `note:ID` link may point to. A link to any other is left as plain text.
 pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
-    render(markdown, &Audience { knows: &knows, members: &[], targets: None, files: None })
+    render(markdown, &Audience { knows: &knows, members: &[], targets: None, files: Files::None, embeds: None })
 }
 
 /// With its mentions in bold. `targets` has the note of each `[[link]]`, by name key.
 pub fn comment_html(markdown: &str, members: &[Member], targets: &HashMap<String, NoteId>) -> String {
-    render(markdown, &Audience { knows: &|_| true, members, targets: Some(targets), files: None })
+    render(markdown, &Audience { knows: &|_| true, members, targets: Some(targets), files: Files::None, embeds: None })
 }
 
 /// For somebody outside. Links to notes are plain text, and the note's own files are under the path `files`.
 ///
 /// Rendering takes up to 200 times a text's size in memory, so this renders a piece at a time.
-pub fn guest_html(markdown: String, files: String) -> impl Iterator<Item = String> + Send {
+pub fn guest_html(markdown: String, files: String, embeds: Embeds) -> impl Iterator<Item = String> + Send {
     Pieces::new(markdown).map(move |piece| {
-        let audience =
-            Audience { knows: &|_| false, members: &[], targets: Some(&HashMap::new()), files: Some(&files) };
+        let audience = Audience {
+            knows: &|_| false,
+            members: &[],
+            targets: Some(&HashMap::new()),
+            files: Files::Under(&files),
+            embeds: Some(&embeds),
+        };
         piece.html(|markdown| render(markdown, &audience))
     })
+}
+
+/// A text under its title, which is Markdown too. `files` is the path of a guest's.
+pub fn embed_html(title: &str, markdown: &str, files: Option<&str>, embeds: &Embeds) -> String {
+    let (knows, targets) = (&|_| files.is_none(), Some(&HashMap::new()));
+    let audience =
+        Audience { knows, members: &[], targets, files: files.map_or(Files::Own, Files::Under), embeds: Some(embeds) };
+    format!(r#"<div class="embed">{}{}</div>"#, render(title, &audience), render(markdown, &audience))
+}
+
+/// Where a note's pictures are loaded from, if at all.
+enum Files<'a> {
+    None,
+    Own,
+    Under(&'a str),
 }
 
 struct Audience<'a> {
@@ -42,7 +69,8 @@ struct Audience<'a> {
     members: &'a [Member],
     /// Without these, `[[links]]` stay as they are written.
     targets: Option<&'a HashMap<String, NoteId>>,
-    files: Option<&'a str>,
+    files: Files<'a>,
+    embeds: Option<&'a Embeds>,
 }
 
 fn render(markdown: &str, audience: &Audience) -> String {
@@ -52,6 +80,12 @@ fn render(markdown: &str, audience: &Audience) -> String {
     options.extension.tasklist = true;
     options.extension.strikethrough = true;
     options.extension.autolink = true;
+    options.extension.highlight = true;
+    options.extension.ofm_callouts = true;
+    options.extension.math_dollars = true;
+    options.extension.math_dollars_block = true;
+    options.extension.footnotes = true;
+    options.parse.leave_footnote_definitions = true;
     options.render.hardbreaks = true;
     options.render.escape = true;
 
@@ -71,6 +105,14 @@ fn render(markdown: &str, audience: &Audience) -> String {
                     node.append(arena.alloc(NodeValue::Text(link.url.clone().into()).into()));
                 }
                 let file = audience.file(&link.url);
+                let description = || node.first_child()?.data().value.text().map(str::to_owned);
+                if let Some(html) =
+                    file.as_ref().filter(|_| is_image).and_then(|it| rich::sized_picture(it, &description()?))
+                {
+                    node.insert_before(raw(&arena, html));
+                    node.detach();
+                    continue;
+                }
                 // Any other image would send a request to wherever a note or a model pointed it.
                 let kind = if is_image && file.is_some() { NodeValue::Image } else { NodeValue::Link };
                 match file.or_else(|| destination(&link.url, audience.knows)) {
@@ -81,6 +123,13 @@ fn render(markdown: &str, audience: &Audience) -> String {
                     None => dissolve(node),
                 }
             }
+            NodeValue::WikiLink(link)
+                if link.embed
+                    && let Some(html) = audience.embeds.and_then(|it| it.get(&text::name_key(&link.url))) =>
+            {
+                node.insert_before(raw(&arena, html.clone()));
+                node.detach();
+            }
             NodeValue::WikiLink(link) => match audience.targets.and_then(|it| it.get(&text::name_key(&link.url))) {
                 Some(id) => {
                     let mut link = NodeLink::default();
@@ -89,6 +138,17 @@ fn render(markdown: &str, audience: &Audience) -> String {
                 }
                 None => dissolve(node),
             },
+            NodeValue::Callout(callout) => rich::callout(&arena, node, &callout),
+            NodeValue::FootnoteDefinition(footnote) => rich::footnote(&arena, node, &footnote.name),
+            NodeValue::FootnoteReference(mark) => {
+                node.data_mut().value = NodeValue::Raw(rich::footnote_mark(&mark.name))
+            }
+            NodeValue::HtmlBlock(block) if let Some(html) = rich::details(&block.literal) => {
+                node.data_mut().value = NodeValue::Raw(html)
+            }
+            NodeValue::Text(text) if let Some(html) = rich::with_footnote_marks(&text) => {
+                node.data_mut().value = NodeValue::Raw(html)
+            }
             NodeValue::Text(text) => {
                 let mentions = domain::mentions(&text, audience.members);
                 embolden(&arena, node, &text, mentions.into_iter().map(|(range, _)| range));
@@ -104,14 +164,12 @@ fn render(markdown: &str, audience: &Audience) -> String {
 impl Audience<'_> {
     fn file(&self, url: &str) -> Option<String> {
         let id: FileId = url.strip_prefix("/files/")?.split('/').next()?.parse().ok()?;
-        Some(format!("{}/{id}", self.files?))
+        match self.files {
+            Files::None => None,
+            Files::Own => Some(format!("/files/{id}/file")),
+            Files::Under(path) => Some(format!("{path}/{id}")),
+        }
     }
-}
-
-/// Leaves what a node holds in its place.
-fn dissolve(node: Node) {
-    node.children().collect::<Vec<_>>().into_iter().for_each(|child| node.insert_before(child));
-    node.detach();
 }
 
 fn embolden<'a>(arena: &'a Arena<'a>, node: Node<'a>, text: &str, ranges: impl Iterator<Item = Range<usize>>) {
@@ -129,8 +187,12 @@ fn embolden<'a>(arena: &'a Arena<'a>, node: Node<'a>, text: &str, ranges: impl I
 /// Replaces what a quote, list or emphasis holds with its bare words. Other nodes cannot nest without these.
 fn flatten<'a>(arena: &'a Arena<'a>, node: Node<'a>) -> bool {
     let container = match &node.data().value {
-        NodeValue::BlockQuote | NodeValue::List(_) => NodeValue::Paragraph,
-        inline @ (NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_)) => inline.clone(),
+        NodeValue::BlockQuote | NodeValue::List(_) | NodeValue::Callout(_) | NodeValue::FootnoteDefinition(_) => {
+            NodeValue::Paragraph
+        }
+        inline @ (NodeValue::Emph(_) | NodeValue::Strong(_) | NodeValue::Strikethrough(_) | NodeValue::Highlight) => {
+            inline.clone()
+        }
         _ => return false,
     };
     let words = node.descendants().filter_map(|inner| match &inner.data().value {
@@ -160,7 +222,14 @@ static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
     let mut sanitiser = ammonia::Builder::default();
     sanitiser
         .rm_tags(["map", "area"])
-        .attribute_filter(|_, name, value| (name != "src" || value.starts_with("/shared/")).then_some(value.into()))
+        .attribute_filter(|_, name, value| {
+            (name != "src" || value.starts_with("/shared/") || value.starts_with("/files/")).then_some(value.into())
+        })
+        .add_generic_attributes(["data-callout", "data-math-style"])
+        .add_tag_attributes("div", ["class", "id"])
+        .add_tag_attributes("summary", ["class"])
+        .add_tag_attributes("code", ["class"])
+        .add_tag_attributes("details", ["open"])
         .add_tags(["input"])
         .add_tag_attributes("input", ["checked"])
         .set_tag_attribute_value("input", "type", "checkbox")
@@ -203,7 +272,7 @@ mod tests {
     #[test]
     fn a_guest_gets_the_notes_own_pictures_and_no_way_to_other_notes() {
         let markdown = "![Plan](/files/aaaaaaaaaa/plan.png) ![Far](https://example.com/a.png) [[bbbbbbbbbb|Other]] [Too](note:bbbbbbbbbb)";
-        let html = guest_html(markdown.into(), "/shared/secret/note".into()).collect::<String>();
+        let html = guest_html(markdown.into(), "/shared/secret/note".into(), Embeds::new()).collect::<String>();
         assert!(html.contains(r#"<img src="/shared/secret/note/aaaaaaaaaa" alt="Plan">"#), "{html}");
         assert!(html.matches("<img").count() == 1 && html.contains("Other Too") && !html.contains("bbbb"), "{html}");
     }
@@ -235,18 +304,44 @@ mod tests {
             format!("{}[home]: http://a.test", lines(|line| format!("Go [home] {line}.\n\n"))),
         ];
         for text in texts {
-            let pieces: Vec<_> = guest_html(text.clone(), String::new()).collect();
+            let pieces: Vec<_> = guest_html(text.clone(), String::new(), Embeds::new()).collect();
             assert!(pieces.len() > 1 && pieces.concat() == to_html(&text, |_| false), "{}", &text[..20]);
         }
-        let line: Vec<_> = guest_html("*word* é".repeat(30_000), String::new()).collect();
+        let line: Vec<_> = guest_html("*word* é".repeat(30_000), String::new(), Embeds::new()).collect();
         assert!(line.len() > 3 && line.concat().matches("<em>word</em>").count() == 30_000);
     }
 
     #[test]
     fn short_rows_under_a_wide_header_keep_their_words_and_do_not_grow_without_bound() {
         let text = format!("{}\n{}\n{}<last>", "|a".repeat(4_000), "|-".repeat(4_000), "x\n".repeat(50_000));
-        let html: String = guest_html(text, String::new()).collect();
+        let html: String = guest_html(text, String::new(), Embeds::new()).collect();
         assert!(html.len() < 8 << 20 && html.matches('x').count() == 50_000 && html.ends_with("&lt;last></pre>"));
+    }
+
+    #[test]
+    fn obsidians_additions_are_rendered_and_their_text_stays_text() {
+        let cases = [
+            ("==Now== for $5 or $6", "<mark>Now</mark> for $5 or $6"),
+            ("$a<b$", r#"<span data-math-style="inline">a&lt;b</span>"#),
+            ("$$\na\n\nb\n$$", r#"<div data-math-style="display">"#),
+            ("```mermaid\nA --> B\n```", r#"<code class="language-mermaid">A --&gt; B"#),
+            ("> [!TIP] Go *on*\n> Text", r#"<div data-callout="tip"><div class="callout-title">Go <em>on</em></div>"#),
+            ("> [!faq]-\n> Text", r#"<details data-callout="faq"><summary class="callout-title">Faq</summary>"#),
+            (
+                "<details>\n<summary>More <b></summary>\n\nText\n\n</details>",
+                "<summary>More &lt;b&gt;</summary>\n<p>Text</p>\n</details>",
+            ),
+            ("So[^a].\n\n[^a]: Why", r##"So<sup><a href="#fn-a" rel="noopener noreferrer">a</a></sup>."##),
+            ("Its text is in another piece[^a].", r##"<a href="#fn-a""##),
+            ("[^a]: Its mark is in another piece.", r#"<div class="footnote" id="fn-a"><sup>a</sup>"#),
+            ("![Plan|300](/files/aaaaaaaaaa/a.png)", r#"<img src="/shared/s/aaaaaaaaaa" alt="Plan" width="300">"#),
+            ("![[Other]] ![[Secret]]", "<div>Shown</div> Secret"),
+        ];
+        for (markdown, expected) in cases {
+            let embeds = Embeds::from([("other".to_owned(), "<div>Shown</div>".to_owned())]);
+            let html: String = guest_html(markdown.into(), "/shared/s".into(), embeds).collect();
+            assert!(html.contains(expected), "{html}");
+        }
     }
 
     #[test]

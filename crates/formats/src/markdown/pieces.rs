@@ -128,7 +128,7 @@ impl Piece {
         let html = render(&self.markdown);
         let start = match self.continued {
             Some(Block::Table(_)) => html.find("</thead>\n").map(|at| at + "</thead>\n".len()),
-            Some(Block::Code(_)) => html.find("<code>").map(|at| at + "<code>".len()),
+            Some(Block::Code(_)) => html.find("<code").and_then(|at| Some(at + html[at..].find('>')? + 1)),
             None => None,
         };
         let html = &html[start.unwrap_or(0)..];

@@ -5,8 +5,8 @@ use serde_json::json;
 use sqlx::{PgTransaction, query, query_scalar};
 
 use crate::{
-    auth::email::checked_email,
     auth::{
+        email::checked_email,
         passwords,
         rate_limit::{Attempt, Visitor},
     },
@@ -39,10 +39,11 @@ impl Store {
     pub async fn mail_reset(&self, email: &str, visitor: &Visitor) -> Result<()> {
         let email = checked_email(email)?;
         self.count(Attempt::SignUp, visitor).await?;
-        self.count_under(&format!("mailed reset {email}"), MAILS_AT_ONCE).await?;
+        self.count_under(&format!("mailed reset {}", email.to_lowercase()), MAILS_AT_ONCE).await?;
         query!(
             "insert into deliveries (user_id, notification) select id, $2 from users u
-             where email = $1 and password_hash is not null and not exists (select from deliveries where user_id = u.id and notification = $2)",
+             where lower(email) = lower($1) and password_hash is not null
+               and not exists (select from deliveries where user_id = u.id and notification = $2)",
             email,
             json!(Notification::PasswordReset),
         )
@@ -79,11 +80,12 @@ impl Store {
         self.replace_credentials(self.pool.begin().await?, user, hash).await
     }
 
-    /// Sets the password, and ends every login, token and single sign-on link of the account.
+    /// Sets the password, and ends every login, token, feed and single sign-on link of the account.
     async fn replace_credentials(&self, mut transaction: PgTransaction<'_>, user: UserId, hash: String) -> Result<()> {
         query!(
             "with logins as (delete from logins where user_id = $1), clients as (delete from connections where user_id = $1),
-                  identities as (delete from identities where user_id = $1), resets as (delete from password_resets where user_id = $1)
+                  identities as (delete from identities where user_id = $1), resets as (delete from password_resets where user_id = $1),
+                  feeds as (delete from feeds where user_id = $1)
              update users set password_hash = $2 where id = $1",
             user.as_str(),
             hash,

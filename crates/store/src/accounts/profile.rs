@@ -5,8 +5,7 @@ use domain::{Account, Error, Problem, Result, text};
 use sqlx::{query, query_scalar};
 
 use crate::{
-    auth::email::checked_email,
-    auth::passwords,
+    auth::{email::checked_email, passwords},
     change::{Actor, weekday},
     db::{Store, on_constraint},
 };

@@ -1,12 +1,12 @@
 //! Creating accounts: with the set-up code, by command, or by signing up.
 
-use domain::{Error, Limited, Problem, Result, Role, SignUp, UserId, WorkspaceId, limits, text};
+use domain::{Error, Problem, Result, Role, SignUp, UserId, WorkspaceId, limits, text};
 use sqlx::{PgConnection, query, query_scalar};
 
 use super::identity::Identity;
 use crate::{
-    auth::email::checked_email,
     auth::{
+        email::checked_email,
         passwords,
         rate_limit::{Attempt, Visitor},
     },

@@ -1,10 +1,12 @@
 //! The operation that each edit stands for.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use domain::{Applied, ColumnEdit, Edit, Effects, Error, Problem, Result, TextSave, limits};
 use sqlx::query_scalar;
 
 use crate::{
     change::{Actor, Written, begin},
+    content::folding::Typed,
     db::Store,
     history::undo::leftover::Reason,
     rows::{new_notes::NewNote, saves::Saving},
@@ -17,6 +19,17 @@ impl Store {
         }
         let counted = |written: Written<usize>| Applied { count: written.value, ..done(written) };
 
+        if matches!(
+            edit,
+            Edit::Duplicate(..)
+                | Edit::RestoreVersion(..)
+                | Edit::DiscardBlank(_)
+                | Edit::Undo(_)
+                | Edit::UndoSent(_)
+                | Edit::Redo(_)
+        ) {
+            self.fold_typing(actor, None).await?;
+        }
         Ok(match edit {
             Edit::Create(creation) => {
                 let (note, mut lost) = (NewNote::from(creation), 0);
@@ -52,12 +65,19 @@ impl Store {
                 Applied { count: converted.value.left, ..done(converted) }
             }
             Edit::FoldersToTree(id) => counted(self.folders_to_tree(actor, id).await?),
-            Edit::SaveText(TextSave { note, version, title, body, overrides, begins_step }) => {
+            Edit::SaveText(TextSave { note, version, title, body, overrides, begins_step, epoch, update, renames }) => {
                 let saving = match (overrides, begins_step) {
                     (true, _) => Saving::NewVersion,
                     (false, true) => Saving::NewTyping,
                     (false, false) => Saving::Typing,
                 };
+                if !epoch.is_empty() {
+                    let update = BASE64_STANDARD.decode(update).or(Err(Error::Conflict))?;
+                    let typed = Typed { epoch: &epoch, update, title: renames.then_some(&title) };
+                    let saved = self.save_typing(actor, note, typed, ((&title, &body), saving)).await?;
+                    return Ok(Applied { version: saved.value.0, count: usize::from(!saved.value.1), ..done(saved) });
+                }
+                self.fold_typing(actor, Some(note)).await?;
                 let saved = self.save_text(actor, note, version, (&title, &body), saving).await?;
                 Applied { version: saved.value, ..done(saved) }
             }

@@ -4,6 +4,7 @@ mod batch;
 mod calendar;
 mod edits;
 mod groups;
+pub mod live_texts;
 mod patches;
 mod queries;
 mod replica_rows;

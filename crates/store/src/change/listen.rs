@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
-use domain::{Result, TurnId, WorkspaceId};
+use domain::{NoteId, Result, TurnId, WorkspaceId};
 use sqlx::{postgres::PgListener, query};
-use tokio::sync::{oneshot, watch};
+use tokio::sync::{broadcast, oneshot, watch};
 
 use super::actor::Actor;
 use crate::db::{Store, Topic, notify::CHANNEL};
@@ -48,6 +48,16 @@ impl Notifications {
     /// Wakes when the actor's logins, memberships or inbox change, which may mean that they have lost access.
     pub fn person(&self, actor: &Actor) -> watch::Receiver<i64> {
         self.store.notifier.subscribe(Topic::Person(actor.user))
+    }
+
+    /// Wakes when a note's Yjs document has more updates.
+    pub fn text(&self, note: NoteId) -> watch::Receiver<i64> {
+        self.store.notifier.subscribe(Topic::Text(note))
+    }
+
+    /// The cursors in other processes, each with its note.
+    pub fn cursors(&self) -> broadcast::Receiver<(NoteId, String)> {
+        self.store.notifier.cursors.subscribe()
     }
 
     /// Wakes when a turn may have more to read, or may have been asked to stop.

@@ -10,6 +10,7 @@ pub mod conversion;
 pub mod duplicate;
 pub mod files;
 pub mod folders;
+pub mod folding;
 pub mod hiding;
 pub mod notes;
 pub mod properties;

@@ -7,6 +7,7 @@ use crate::{
     change::{Actor, Change, Written, begin},
     db::Store,
     rows::{
+        mentions,
         saves::{self, Saving},
         texts::Text,
     },
@@ -54,6 +55,10 @@ async fn replace(change: &mut Change<'_>, id: NoteId, version: i64, text: &Text,
     let before = change.note(id).await?;
     if before.version != version {
         return Err(Error::Conflict);
+    }
+    if text.body.contains('@') {
+        let old = change.body(id).await?;
+        mentions::notify_new(change, id, &old, &text.body).await?;
     }
     saves::save(change, id, &before, text, saving).await.map(|()| version + 1)
 }

@@ -9,10 +9,10 @@ use std::{
     },
 };
 
-use domain::{TurnId, UserId, WorkspaceId};
+use domain::{NoteId, TurnId, UserId, WorkspaceId};
 use parking_lot::Mutex;
 use sqlx::PgPool;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
 pub(crate) const CHANNEL: &str = "sidelong";
 /// The number that a turn's topic takes once the turn has been asked to stop.
@@ -22,6 +22,8 @@ pub const STOP: i64 = 1;
 pub(crate) enum Topic {
     Workspace(WorkspaceId),
     Turn(TurnId),
+    /// With the number of the latest update of its Yjs document.
+    Text(NoteId),
     /// A person's logins, memberships or inbox have changed, or a client has looked at their screen.
     Person(UserId),
 }
@@ -32,6 +34,8 @@ pub(crate) struct Notifier {
     watched: Mutex<HashMap<Topic, watch::Sender<i64>>>,
     /// `None` while nothing is being sent.
     unsent: Mutex<Option<HashMap<Topic, i64>>>,
+    /// What other processes have said of cursors.
+    pub cursors: broadcast::Sender<(NoteId, String)>,
     /// Set in a server, whose writes need not wait for their NOTIFY. A command waits, or it could exit first.
     pub sends_in_background: AtomicBool,
 }
@@ -39,7 +43,13 @@ pub(crate) struct Notifier {
 impl Default for Notifier {
     fn default() -> Self {
         let sender = format!("{:x}", rand::random::<u64>());
-        Self { sender, watched: Mutex::default(), unsent: Mutex::default(), sends_in_background: AtomicBool::default() }
+        Self {
+            sender,
+            cursors: broadcast::Sender::new(1_024),
+            watched: Mutex::default(),
+            unsent: Mutex::default(),
+            sends_in_background: AtomicBool::default(),
+        }
     }
 }
 
@@ -58,6 +68,12 @@ impl Notifier {
             if !self.sends_in_background.load(Relaxed) {
                 _ = sending.await;
             }
+        }
+    }
+
+    pub async fn relay(&self, pool: &PgPool, note: NoteId, cursors: Vec<String>) {
+        if !cursors.is_empty() {
+            send(pool, cursors.iter().map(|cursor| format!("cursor {note} {} {cursor}", self.sender)).collect()).await;
         }
     }
 
@@ -84,10 +100,15 @@ impl Notifier {
 
     /// Takes in the payload of a notification.
     pub fn receive(&self, hint: &str) -> Option<()> {
+        if let ["cursor", note, sender, cursor] = hint.splitn(4, ' ').collect::<Vec<_>>()[..] {
+            let note = note.parse().ok().filter(|_| sender != self.sender)?;
+            return self.cursors.send((note, cursor.to_owned())).ok().map(drop);
+        }
         let mut words = hint.split(' ');
         let topic = match (words.next()?, words.next()?) {
             ("workspace", id) => Topic::Workspace(id.parse().ok()?),
             ("turn", id) => Topic::Turn(id.parse().ok()?),
+            ("text", id) => Topic::Text(id.parse().ok()?),
             ("person", id) => Topic::Person(id.parse().ok()?),
             _ => return None,
         };
@@ -98,12 +119,7 @@ impl Notifier {
     /// Sends in batches: whatever comes up during one statement goes with the next.
     async fn send_all(self: Arc<Self>, pool: PgPool) {
         while let Some(batch) = self.next_batch() {
-            let sent = sqlx::query("select pg_notify($1, hint) from unnest($2::text[]) hint").bind(CHANNEL).bind(batch);
-            if let Err(error) = sent.execute(&pool).await
-                && !pool.is_closed()
-            {
-                tracing::warn!("could not announce a change: {error}");
-            }
+            send(&pool, batch).await;
         }
     }
 
@@ -113,8 +129,18 @@ impl Notifier {
         let words = |(topic, number)| match topic {
             Topic::Workspace(id) => format!("workspace {id} {number} {}", self.sender),
             Topic::Turn(id) => format!("turn {id} {number} {}", self.sender),
+            Topic::Text(id) => format!("text {id} {number} {}", self.sender),
             Topic::Person(id) => format!("person {id} {number} {}", self.sender),
         };
         Some(mem::take(unsent.as_mut()?).into_iter().map(words).collect())
+    }
+}
+
+async fn send(pool: &PgPool, batch: Vec<String>) {
+    let sent = sqlx::query("select pg_notify($1, hint) from unnest($2::text[]) hint").bind(CHANNEL).bind(batch);
+    if let Err(error) = sent.execute(pool).await
+        && !pool.is_closed()
+    {
+        tracing::warn!("could not announce a change: {error}");
     }
 }

@@ -4,3 +4,4 @@ pub mod channels;
 pub mod deliveries;
 pub mod digests;
 pub mod reminders;
+pub mod typing;

@@ -74,6 +74,21 @@ impl Store {
         Ok(targets.fetch_all(&self.pool).await?.into_iter().map(|row| (row.key, row.id)).collect())
     }
 
+    /// The cards that a note's text links to.
+    pub async fn linked_cards(&self, actor: &Actor, source: NoteId) -> Result<Vec<NoteId>> {
+        let cards = query_scalar!(
+            r#"select n.id as "id!: NoteId" from note_links join visible_notes($1, $2, $4) n on n.id = target_id
+               where note_id = $3 and column_id is not null and exists (select from visible_notes($1, $2, $4) where id = $3)
+               limit $5"#,
+            actor.workspace.as_str(),
+            actor.user.as_str(),
+            source.as_str(),
+            actor.is_ai(),
+            limits::BULK as i64,
+        );
+        Ok(cards.fetch_all(&self.pool).await?)
+    }
+
     /// The links in a note's text that lead to no note.
     pub async fn missing_links(&self, actor: &Actor, source: NoteId) -> Result<Vec<String>> {
         let names = query_scalar!(

@@ -10,7 +10,8 @@ impl Store {
     pub async fn versions(&self, actor: &Actor, id: NoteId) -> Result<Vec<Version>> {
         let versions = query_as!(
             Version,
-            r#"select first_version as number, email as "author?", surface not in ('app', 'command') as "by_assistant!", saved_at
+            r#"select first_version as number, email as "author?", surface not in ('app', 'command') as "by_assistant!", saved_at,
+                      array(select email from users where id = any(authors) and id is distinct from v.user_id order by email) as "others!"
                from visible_notes($1, $2, $5) n join note_versions v on note_id = n.id left join users u on u.id = v.user_id
                where n.id = $3 order by first_version desc limit $4"#,
             actor.workspace.as_str(),

@@ -12,7 +12,9 @@ pub(crate) async fn copy(change: &mut Change<'_>, original: NoteId, new: NewNote
     query!(
         "with tags as (insert into note_tags select $2, tag_id from note_tags where note_id = $1 on conflict do nothing),
               files as (insert into attachments select $2, file_id from attachments where note_id = $1 on conflict do nothing),
-              hidden as (update notes set hidden_from_ai = (select hidden_from_ai from notes where id = $1) where id = $2),
+              hidden as (update notes set hidden_from_ai = (
+                  select hidden_from_ai or (out_of_sight and schedule->'template' = 'true') is true from notes where id = $1
+              ) where id = $2),
               links as (
                   update note_links copy set target_id = original.target_id from note_links original
                   where copy.note_id = $2 and original.note_id = $1 and original.name_key = copy.name_key

@@ -5,8 +5,8 @@ use sqlx::query_scalar;
 
 use crate::{change::Change, db::Topic};
 
-/// Notifies these people, except the actor. Nobody is notified twice of one comment, and a new assignment replaces the
-/// last.
+/// Notifies these people, except the actor. Nobody is notified twice of one comment, and any other notice of a note
+/// replaces the last.
 pub(crate) async fn send(
     change: &mut Change<'_>,
     people: &[UserId],
@@ -23,7 +23,7 @@ pub(crate) async fn send(
                select $1, user_id, $4, $5, $6, $2 from members where workspace_id = $1 and user_id = any($3) and user_id <> $2
                on conflict (note_id, user_id, comment_id) do update
                set id = default, kind = $4, author_id = $2, created_at = now(), is_read = false, is_late = false
-               where excluded.kind = 'assignment' returning user_id
+               where excluded.comment_id is null returning user_id
            )
            select user_id as "user!: UserId" from told, queue_deliveries(user_id, $5, jsonb_build_object('notice', jsonb_build_object(
                'kind', initcap($4), 'is_late', false, 'author', (select name from users where id = $2),

@@ -55,7 +55,7 @@ pub(crate) async fn rewrite_links(change: &mut Change<'_>, target: NoteId, (old,
         if rewritten != body
             && let Ok(text) = Text::checked(&before.title, &rewritten).await
         {
-            texts::write(change, source.id, &before, &text, Stored::Relinked).await?;
+            texts::write(change, source.id, &before, &text, (Stored::Relinked, None)).await?;
             change.record_note(source.id, NoteField::Relinked(Diff::new(before.version, before.version + 1)));
         }
     }

@@ -28,10 +28,28 @@ pub(crate) async fn follow(
     let new = copies::copy(change, card.id, NewNote { body, ..NewNote::card(&card.title, first_pending) }).await?;
     let later = Option::zip(next.day(), due.as_ref().and_then(PropertyValue::day)).map(|(next, due)| next - due);
     postpone_dates(change, new, property, later.unwrap_or_default().num_days() as i32).await?;
+    let hours = Option::zip(next.time(), due.as_ref().and_then(PropertyValue::time)).map(|(next, due)| next - due);
     property_values::put_many(change, property, vec![(new, Some(next))]).await?;
-    let reminder = card.schedule.reminder.map(|it| it.postponed(later.unwrap_or_default()));
+    let reminder = card.schedule.reminder.map(|it| it.postponed(later.unwrap_or_default() + hours.unwrap_or_default()));
     schedules::put(change, new, Schedule::default(), Schedule { repeat: Some(repeat), reminder, ..Schedule::default() })
         .await
+}
+
+/// For an undo that gives a card its repeat again. A next card that has been worked on stays, and stops repeating.
+pub(crate) async fn take_back(change: &mut Change<'_>, card: NoteId) -> Result<()> {
+    let next = query!(
+        r#"select n.id as "id: NoteId", n.schedule as "schedule!: Schedule"
+           from (select number, ordinal from change_entries where subject_id = $2 and field = 'schedule' order by number desc limit 1) passed,
+               lateral (select subject_id from change_entries e
+                        where workspace_id = $1 and e.number = passed.number and e.ordinal > passed.ordinal and field = 'version'
+                          and before = 'null' order by e.ordinal limit 1) made
+               join notes n on n.id = subject_id
+           where trashed_at is null and n.schedule->'repeat'->'rule' is not null"#,
+        change.workspace(),
+        card.as_str(),
+    );
+    let Some(next) = next.fetch_optional(change.db()).await? else { return Ok(()) };
+    schedules::put(change, next.id, next.schedule.clone(), Schedule { repeat: None, ..next.schedule }).await
 }
 
 /// A start date, say, keeps its distance from the due date.

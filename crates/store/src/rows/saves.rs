@@ -1,6 +1,6 @@
 //! Saves a note's text as a logged version.
 
-use domain::{NoteId, Result};
+use domain::{NoteId, Result, UserId};
 use sqlx::query;
 
 use super::{
@@ -30,17 +30,40 @@ pub(crate) async fn save(
     text: &Text,
     saving: Saving,
 ) -> Result<()> {
+    save_by(change, id, before, text, saving, None).await
+}
+
+/// Saves the text of the note's Yjs document, which these people have typed in.
+pub(crate) async fn save_typed(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    text: &Text,
+    saving: Saving,
+    authors: Vec<UserId>,
+) -> Result<()> {
+    save_by(change, id, before, text, saving, Some(&authors)).await
+}
+
+async fn save_by(
+    change: &mut Change<'_>,
+    id: NoteId,
+    before: &NoteState,
+    text: &Text,
+    saving: Saving,
+    authors: Option<&[UserId]>,
+) -> Result<()> {
     let renamed = before.title != text.title;
     // A title that is being typed passes through other titles, and must not claim the links to those.
     if !renamed || before.at_rest {
         links::claim(change, id).await?;
     }
     let stored = match saving {
-        Saving::Typing => typing::place_for(change, id, before.version, text).await?,
+        Saving::Typing => typing::place_for(change, id, before.version, text, authors).await?,
         Saving::NewTyping => Stored::StartingRun,
         Saving::NewVersion => Stored::Apart,
     };
-    texts::write(change, id, before, text, stored).await?;
+    texts::write(change, id, before, text, (stored, authors)).await?;
     change.record_note(id, NoteField::Title(Diff::new(Some(before.title.clone()), Some(text.title.clone()))));
     change.record_note(id, NoteField::Version(Diff::new(Some(before.version), Some(before.version + 1))));
     if saving == Saving::Typing {

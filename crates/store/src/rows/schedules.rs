@@ -23,7 +23,8 @@ pub(crate) async fn put(change: &mut Change<'_>, id: NoteId, before: Schedule, a
 pub(crate) async fn due(change: &mut Change<'_>, note: NoteId) -> Result<(PropertyId, Option<PropertyValue>)> {
     let actor = change.actor;
     let all = all_properties(change.db(), actor).await?;
-    let fitting: Vec<&Property> = all.iter().filter(|it| it.is_due_date()).collect();
+    let mut fitting: Vec<&Property> = all.iter().filter(|it| it.is_due_date()).collect();
+    fitting.sort_by_key(|it| it.due.is_none());
     for property in &fitting {
         if let Some(value) = property_values::of_note(change, note, property.id).await? {
             return Ok((property.id, Some(value)));

@@ -1,9 +1,9 @@
 //! Stores a note's title and body, with the columns and links that are derived from them.
 
-use domain::{Checklist, Limited, NoteId, Result, body, limits, text};
+use domain::{Checklist, Limited, NoteId, Result, UserId, body, limits, text};
 use sqlx::query;
 
-use super::{files, links, notes::NoteState};
+use super::{files, links, live_texts, notes::NoteState};
 use crate::{
     change::{Change, Surface},
     db::blocking,
@@ -22,17 +22,20 @@ pub(crate) enum Stored {
     StartingRun,
     /// In the last version, if that is the same person's recent typing.
     InRun,
-    /// The same for rewritten links, which do not count as an update of the note.
+    /// The same, whoever typed that, if people are writing it together.
+    InSharedRun,
+    /// The same as `InRun` for rewritten links, which do not count as an update of the note.
     Relinked,
 }
 
-/// Stores the text as the next version, without logging that.
+/// Stores the text as the next version, without logging that. `authors` are given if it is the text of the note's Yjs document,
+/// which otherwise has to follow.
 pub(crate) async fn write(
     change: &mut Change<'_>,
     id: NoteId,
     before: &NoteState,
     text: &Text,
-    stored: Stored,
+    (stored, authors): (Stored, Option<&[UserId]>),
 ) -> Result<()> {
     query!(
         "with saved as (
@@ -41,13 +44,16 @@ pub(crate) async fn write(
                  updated_at = case when $16 then updated_at else now() end
              where id = $1
          ), continued as (
-             update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now()
-             where $10 and $12 and note_id = $1 and version = $2 and typed and user_id = $8 and surface = $9
+             update note_versions set title = $3, body = $4, version = $2 + 1::bigint, saved_at = now(),
+                 authors = case when $17 then array(select unnest(authors) union select unnest($18::text[])) end
+             where $10 and $12 and note_id = $1 and version = $2 and typed and surface = $9
+               and case when $17 then authors is not null else authors is null and user_id = $8 end
                and started_at > now() - make_interval(mins => $11)
              returning 1
          )
-         insert into note_versions (note_id, first_version, version, title, body, user_id, surface, typed)
-         select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9, $10 where not exists (select from continued)",
+         insert into note_versions (note_id, first_version, version, title, body, user_id, surface, typed, authors)
+         select $1, $2 + 1::bigint, $2 + 1::bigint, $3, $4, $8, $9, $10, case when $17 or cardinality($18) > 1 then $18 end
+         where not exists (select from continued)",
         id.as_str(),
         before.version,
         text.title,
@@ -64,9 +70,14 @@ pub(crate) async fn write(
         text.checklist.done,
         text.checklist.total,
         stored == Stored::Relinked,
+        stored == Stored::InSharedRun,
+        authors as _,
     )
     .execute(change.db())
     .await?;
+    if authors.is_none() {
+        live_texts::follow(change, id, &text.body).await?;
+    }
     links::store(change.db(), id, &text.body, stored != Stored::Relinked).await?;
     files::attach_linked(change, id, &text.body).await
 }
@@ -92,6 +103,11 @@ impl Text {
         } else {
             Ok(Self::derive(title, body))
         }
+    }
+
+    /// For a text that has been stored as typing already, and so is taken whatever its size.
+    pub fn of(title: &str, body: &str) -> Self {
+        Self::derive(text::one_line(title), body.to_owned())
     }
 
     fn derive(title: String, body: String) -> Self {

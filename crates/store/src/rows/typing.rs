@@ -1,10 +1,10 @@
 //! Decides whether an autosave may overwrite the stored version of its run of typing.
 
-use domain::{NoteId, Result};
+use domain::{NoteId, Result, UserId};
 use sqlx::{query, query_scalar};
 
 use super::texts::{RUN_MINUTES, Stored, Text};
-use crate::change::Change;
+use crate::{change::Change, db::blocking};
 
 /// Up to this many bytes are a correction, unless they are most of the text.
 const CORRECTION: usize = 12;
@@ -14,15 +14,29 @@ const SLIP: usize = 3;
 const LARGE_REMOVAL: usize = 80;
 
 /// A run ends with a save that removes or overwrites words, so that some version has them.
-pub(crate) async fn place_for(change: &mut Change<'_>, id: NoteId, version: i64, text: &Text) -> Result<Stored> {
+pub(crate) async fn place_for(
+    change: &mut Change<'_>,
+    id: NoteId,
+    version: i64,
+    text: &Text,
+    authors: Option<&[UserId]>,
+) -> Result<Stored> {
     let run = query!(
-        "select first_version, title, body from note_versions
+        "select first_version, title, body, authors from note_versions
          where note_id = $1 and version = $2 and typed and started_at > now() - make_interval(mins => $3)",
         id.as_str(),
         version,
         RUN_MINUTES,
     );
     let Some(run) = run.fetch_optional(change.db()).await? else { return Ok(Stored::StartingRun) };
+    // People who write together are in many places at once, and one of them is always correcting something.
+    if run.authors.is_some() && authors.is_some() {
+        let new = text.body.clone();
+        let removed = blocking(move || crdt::removed(&run.body, &new)).await?;
+        return Ok(if removed < LARGE_REMOVAL { Stored::InSharedRun } else { Stored::StartingRun });
+    } else if authors.is_some_and(|authors| authors.len() > 1) {
+        return Ok(Stored::StartingRun);
+    }
     let (title, body) = (removed_words(&run.title, &text.title), removed_words(&run.body, &text.body));
     if title.is_empty() && body.is_empty() {
         return Ok(Stored::InRun);

@@ -7,8 +7,7 @@ use sqlx::{PgTransaction, query, query_as, query_scalar};
 
 use super::{members, workspaces::count_for};
 use crate::{
-    auth::email::checked_email,
-    auth::{passwords, rate_limit::Visitor},
+    auth::{email::checked_email, passwords, rate_limit::Visitor},
     change::{Actor, Change, Surface},
     db::Store,
 };
@@ -40,17 +39,21 @@ impl Store {
         if made.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::Forbidden) } else { Ok(code) }
     }
 
-    /// Queues one invitation for each address, or none if one of them is refused.
+    /// Queues one invitation for each address that is no member's, in place of any earlier one.
     pub async fn invite_by_mail(&self, actor: &Actor, role: Role, addresses: &[&str]) -> Result<()> {
         Limited::Items.check(self.invitations(actor).await?.len() + addresses.len(), limits::INVITATIONS)?;
-        let checked = addresses.iter().map(|it| checked_email(it)).collect::<Result<BTreeSet<_>>>()?;
+        let members = self.members(actor).await?;
+        let mut checked = addresses.iter().map(|it| checked_email(it)).collect::<Result<BTreeSet<_>>>()?;
+        checked.retain(|address| members.iter().all(|it| !it.person.email.eq_ignore_ascii_case(address)));
         for address in checked {
             self.count_under(&format!("mailed invitation {}", actor.user), limits::INVITATIONS as i32).await?;
             query!(
-                "with addressed as (update invitations set sent_to = $2 where code_hash = $1 returning id, user_id)
+                "with earlier as (delete from invitations where workspace_id = $3 and lower(sent_to) = lower($2)),
+                      addressed as (update invitations set sent_to = $2 where code_hash = $1 returning id, user_id)
                  insert into deliveries (user_id, notification) select user_id, jsonb_build_object('invitation', id) from addressed",
                 passwords::digest(&self.invite(actor, role).await?),
                 address,
+                actor.workspace.as_str(),
             )
             .execute(&self.pool)
             .await?;

@@ -125,6 +125,11 @@ impl Guest<'_> {
         if is_shown { Ok(note) } else { Err(Error::NotFound) }
     }
 
+    /// Such a note, by the name that another's text has for it.
+    pub async fn linked_note(&self, source: NoteId, name: &str) -> Result<Note> {
+        self.note(self.store.link_target(&self.host, source, name).await?.ok_or(Error::NotFound)?).await
+    }
+
     /// A file that the text of such a note shows or links to.
     pub async fn file(&self, note: NoteId, id: FileId) -> Result<(Attachment, Download)> {
         if !domain::body::files(&self.note(note).await?.body).contains(&id) {

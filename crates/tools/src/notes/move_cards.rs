@@ -42,6 +42,7 @@ enum Position {
 impl Tool for MoveCards {
     type Output = BulkChange;
     const NAME: &str = "move_cards";
+    const NEEDS_TEXT: bool = false;
     const ACCESS: Access = Access::Alters;
     const CORE_ARGUMENTS: &[&str] = &["ids", "column"];
 

@@ -7,7 +7,7 @@ use super::text;
 use crate::{
     change::{Change, ColumnField, Diff, Entry, MemberField, NoteField, PropertyField, TagField, WorkspaceField},
     rows::{
-        boards, cards, columns, comments, files, instructions, note_tags, notes, properties, property_values,
+        boards, cards, columns, comments, files, instructions, note_tags, notes, properties, property_values, repeats,
         schedules, tags, views,
     },
 };
@@ -100,6 +100,9 @@ async fn revert_note(change: &mut Change<'_>, id: NoteId, field: &NoteField) -> 
         }
         NoteField::Schedule(Diff { before, after }) => {
             require([before, after].contains(&&note.schedule))?;
+            if before.repeat.is_some() && after.repeat.is_none() {
+                repeats::take_back(change, id).await?;
+            }
             schedules::put(change, id, note.schedule, before.clone()).await
         }
         NoteField::Pinned(flag) => notes::set_pinned(change, id, flag.before).await,

@@ -1,0 +1,106 @@
+// Keeps the cursor in a table's cells, and their bars whole.
+
+import { EditorState, type Line } from "@codemirror/state";
+import { type Command, EditorView, type KeyBinding } from "@codemirror/view";
+import type { Span } from "../tree";
+import { type Cell, cellsOf } from "./cells";
+import { drawnTableAt, drawnTables } from "./drawing";
+
+export interface Place {
+  table: Span;
+  /** Without the line of dashes. */
+  rows: Line[];
+  row: number;
+  column: number;
+  cell: Cell;
+}
+
+export function placeAt(state: EditorState, at = state.selection.main.head): Place | undefined {
+  const table = drawnTableAt(state, at);
+  if (!table) return;
+  const [first, last] = [state.doc.lineAt(table.from).number, state.doc.lineAt(table.to).number];
+  const rows = Array.from({ length: last - first }, (_, index) => state.doc.line(first + index + Number(index > 0)));
+  const row = rows.findLastIndex(({ from }) => from <= at);
+  const cells = cellsOf(rows[row]);
+  const column = Math.max(
+    0,
+    cells.findLastIndex(({ start }) => start <= at),
+  );
+  return cells[column] && { table, rows, row, column, cell: cells[column] };
+}
+
+const intoCells = EditorState.transactionFilter.of((transaction) => {
+  const { startState, selection, docChanged } = transaction;
+  const cell = !docChanged && selection?.main.empty && placeAt(startState, selection.main.head)?.cell;
+  if (!cell) return transaction;
+  const anchor = Math.max(cell.from, Math.min(selection.main.head, cell.to));
+  return anchor === selection.main.head ? transaction : [transaction, { selection: { anchor } }];
+});
+
+/** In a row that has its last bar, another would split the cell. */
+const escapedBars = EditorView.inputHandler.of((view, from, to, text) => {
+  const place = text.includes("|") && placeAt(view.state, from);
+  if (!place || place.cell.end === place.rows[place.row].to || from > place.cell.end) return false;
+  if (view.state.sliceDoc(from - 1, from) === "\\") return false;
+  view.dispatch({ ...view.state.replaceSelection(text.replaceAll("|", "\\|")), userEvent: "input.type" });
+  return true;
+});
+
+export const tables = [drawnTables, intoCells, escapedBars];
+
+export const cellKeys: KeyBinding[] = [
+  { key: "ArrowLeft", run: across(-1) },
+  { key: "ArrowRight", run: across(1) },
+  { key: "ArrowUp", run: along(-1) },
+  { key: "ArrowDown", run: along(1) },
+  { key: "Home", run: inCell((view, { cell }) => go(view, cell.from)) },
+  { key: "End", run: inCell((view, { cell }) => go(view, cell.to)) },
+  ...["Backspace", "Mod-Backspace", "Alt-Backspace"].map((key) => ({
+    key,
+    run: inCell((view, { cell, rows, row }) => view.state.selection.main.head <= cell.from && cell.end < rows[row].to),
+  })),
+  { key: "Delete", run: inCell((view, { cell }) => view.state.selection.main.head >= cell.to) },
+];
+
+function inCell(act: (view: EditorView, place: Place) => boolean): Command {
+  return (view) => {
+    const place = view.state.selection.main.empty && !view.state.readOnly && placeAt(view.state);
+    return place ? act(view, place) : false;
+  };
+}
+
+function across(step: 1 | -1): Command {
+  return inCell((view, { table, rows, row, column, cell }) => {
+    const { head } = view.state.selection.main;
+    if (step > 0 ? head < cell.to : head > cell.from) return false;
+    const next =
+      cellsOf(rows[row])[column + step] ?? (rows[row + step] && cellsOf(rows[row + step]).at(step > 0 ? 0 : -1));
+    return next ? go(view, step > 0 ? next.from : next.to) : leave(view, table, step);
+  });
+}
+
+function along(step: 1 | -1): Command {
+  return inCell((view, { table, rows, row, column, cell }) => {
+    const [now, edge] = [view.state.selection.main.head, step > 0 ? cell.to : cell.from].map((at) =>
+      view.coordsAtPos(at),
+    );
+    // A long cell wraps, and the cursor may have more of it to cross first.
+    if (now && edge && Math.abs(now.top - edge.top) > 8) return false;
+    const cells = rows[row + step] ? cellsOf(rows[row + step]) : [];
+    const next = cells[column] ?? cells.at(-1);
+    return next ? go(view, next.to) : leave(view, table, step);
+  });
+}
+
+/** A table at either end of the text gets a line beside it. */
+function leave(view: EditorView, { from, to }: Span, step: 1 | -1): boolean {
+  if (step > 0 ? to < view.state.doc.length : from > 0) return go(view, step > 0 ? to + 1 : from - 1);
+  const changes = { from: step > 0 ? to : from, insert: "\n\n" };
+  view.dispatch({ changes, selection: { anchor: step > 0 ? to + 2 : 0 }, userEvent: "input", scrollIntoView: true });
+  return true;
+}
+
+function go(view: EditorView, anchor: number): boolean {
+  view.dispatch({ selection: { anchor }, userEvent: "select", scrollIntoView: true });
+  return true;
+}
