@@ -11,6 +11,8 @@ services:
     env_file: .env
     environment:
       DATABASE_URL: postgres://sidelong:${POSTGRES_PASSWORD:?set it in .env}@postgres/sidelong
+      # A proxy on this machine arrives from the network's gateway, and not from 127.0.0.1.
+      SIDELONG_TRUSTED_PROXIES: 172.30.83.0/24,${SIDELONG_TRUSTED_PROXIES:-127.0.0.1}
     ports: ["127.0.0.1:3000:3000"]
     volumes: ["sidelong:/var/lib/sidelong"]
     depends_on:
@@ -29,6 +31,11 @@ services:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "sidelong"]
       interval: 5s
       retries: 60
+
+networks:
+  default:
+    ipam:
+      config: [{ subnet: 172.30.83.0/24 }]
 
 volumes:
   sidelong:

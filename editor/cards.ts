@@ -14,6 +14,9 @@ export const setCards = StateEffect.define<LinkedCard[]>();
 /** With whether the cards go. Undoing the edit that made them puts them in the trash. */
 const discard = StateEffect.define<[ids: string[], areGone: boolean]>();
 
+/** Undoing the tick of a card's line moves the card back. */
+export const toggled = StateEffect.define<string>();
+
 export const linkedCards = StateField.define<LinkedCard[]>({
   create: () => [],
   update: (before, { effects }) => effects.findLast((effect) => effect.is(setCards))?.value ?? before,
@@ -24,10 +27,13 @@ export const cards = [
   invertedEffects.of(({ effects }) =>
     effects.filter((it) => it.is(discard)).map(({ value }) => discard.of([value[0], !value[1]])),
   ),
+  invertedEffects.of(({ effects }) => effects.filter((it) => it.is(toggled))),
   EditorView.updateListener.of(({ transactions, state }) => {
     const undone = transactions.filter((it) => it.isUserEvent("undo") || it.isUserEvent("redo"));
-    for (const effect of undone.flatMap(({ effects }) => effects))
+    for (const effect of undone.flatMap(({ effects }) => effects)) {
       if (effect.is(discard)) state.facet(hostFacet).trashCards(...effect.value);
+      if (effect.is(toggled)) state.facet(hostFacet).toggleCard(effect.value);
+    }
   }),
 ];
 

@@ -12,7 +12,9 @@ let wanted: { heading: string; at: number } | undefined;
 export function openNote(view: EditorView, target: string): void {
   const host = view.state.facet(hostFacet);
   const [, title, heading] = /^(.*)#(\S.*)$/.exec(target) ?? [];
-  if (heading && ["", host.title().toLowerCase()].includes(title.toLowerCase())) return goToHeading(view, heading);
+  const isHere = heading && ["", host.title().toLowerCase()].includes(title.toLowerCase());
+  // "#12 Fix the gate" may be a note's title.
+  if (isHere && (goToHeading(view, heading) || !/^#\d/.test(target))) return;
   wanted = heading ? { heading, at: Date.now() } : undefined;
   host.openNote(target);
 }
@@ -28,7 +30,8 @@ export function goTo(view: EditorView, at: number): void {
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(at, { y: "start", yMargin: 24 }) });
 }
 
-function goToHeading(view: EditorView, name: string): void {
+function goToHeading(view: EditorView, name: string): boolean {
   const heading = headingsOf(view.state.doc).find(({ title }) => title.toLowerCase() === name.trim().toLowerCase());
   if (heading) goTo(view, heading.from);
+  return Boolean(heading);
 }

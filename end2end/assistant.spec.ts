@@ -145,7 +145,7 @@ test.describe("with no model", () => {
   test.use({ withModel: false });
 
   test("the chat says how to connect one, and My tasks draws the receipt", async ({ app }) => {
-    await expect(app.chat).toContainText("scripts/run --local-model");
+    await expect(app.chat).toContainText("Connect a model");
     await app.chat.getByRole("button", { name: "My tasks Not AI" }).click();
     await expect(app.lastTurn.locator(".receipt summary")).toHaveText("Workspace board: 3 pending, 1 in Done left out");
     await expect(app.lastTurn.getByRole("link", { name: "Write release notes" })).toBeVisible();

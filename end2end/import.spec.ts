@@ -60,6 +60,7 @@ test("a folder is imported, and what is on screen is exported", async ({ app, pa
   mkdirSync(join(folder, "Trips"), { recursive: true });
   writeFileSync(join(folder, "Trips/Kyoto.md"), "---\ntags: [travel]\n---\n=Temples ![[plan.txt]]");
   writeFileSync(join(folder, "plan.txt"), "Monday");
+  await app.more();
   await app.press("Import and export");
   await page.getByLabel("Choose a folder").setInputFiles(folder);
   await expect(page.getByRole("dialog")).toContainText("1 attachment");

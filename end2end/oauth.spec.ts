@@ -35,12 +35,10 @@ test("pasting the address is enough: sign in, consent, call, refresh, revoke", a
   await mcp.call("move_cards", { ids: "Fix login bug", column: "Done" });
   expect(editor.saved.refresh_token).not.toBe(first.refresh_token);
   const client_id = editor.registered!.client_id;
-  const reused = await post(server, "/oauth/token", {
-    grant_type: "refresh_token",
-    client_id,
-    refresh_token: first.refresh_token!,
-  });
-  expect([reused.status, await reused.json()]).toMatchObject([400, { error: "invalid_grant" }]);
+  const stale = { grant_type: "refresh_token", client_id, refresh_token: first.refresh_token! };
+  expect((await post(server, "/oauth/token", stale)).status, "another terminal's copy").toBe(200);
+  const unknown = await post(server, "/oauth/token", { ...stale, client_id: "forgotten" });
+  expect([unknown.status, await unknown.json()]).toMatchObject([401, { error: "invalid_client" }]);
 
   await page.goto(`${server.url}/activity`);
   await expect(page.locator(".activity > ol > li").first()).toContainText(/Fix login bug moved to Done\s*Test editor/);

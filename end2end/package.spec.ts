@@ -58,6 +58,8 @@ test("installing, and installing again, keeps the data folder that is under the 
   const env = { ...process.env, SIDELONG_PROGRAM: PROGRAM };
   for (let round = 0; round < 2; round++) execFileSync(join(ROOT, "scripts/install"), [prefix], { env, stdio: "pipe" });
   expect(readFileSync(secret, "utf8")).toBe("kept");
+  const unit = readFileSync(join(prefix, "share/doc/sidelong/deploy/sidelong.service"), "utf8");
+  expect(unit).toContain(`ExecStart="${prefix}/bin/sidelong" serve`);
   expect(execFileSync(join(prefix, "bin/sidelong-local-model"), ["--help"]).toString()).toContain("--listen");
   rmSync(prefix, { recursive: true });
 });

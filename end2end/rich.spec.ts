@@ -101,8 +101,12 @@ test("a table is edited in its cells, and its rows and columns are added, moved 
   );
   for (const tool of ["Delete the column", "Delete the row"]) await app.press(tool);
   await page.keyboard.press("ArrowDown");
-  await page.keyboard.type("\nOut");
+  await page.keyboard.type("Out");
   await app.expectText("| Left | Item |\n| :---: | --- |\n| 12 | Clay red\\|white |\n\nOut\nEnd");
+  await app.body.getByRole("cell", { name: "12" }).click();
+  for (const key of ["End", "Shift+Enter", "Control+Delete"]) await page.keyboard.press(key);
+  await app.paste(" a|b\nc");
+  await expect(app.body.getByRole("cell")).toHaveText(["12 a|b c", "Clay red|white"]);
 });
 
 test("a long note has an outline, folds, takes links to its headings, counts matches and prints whole", async ({
@@ -167,6 +171,24 @@ test("a meeting mentions people, and its checklist becomes cards whose state it 
   await app.body.getByRole("checkbox", { name: "Sweep up" }).click();
   await expect(night.titles("Done")).toContainText(["Sweep up"]);
   await look(page, info, "meeting");
+  await page.keyboard.press("Control+z");
+  await expect(night.titles("To Do")).toContainText(["Sweep up"]);
+});
+
+test("the cards of a hidden note are hidden, and keep their lines' links", async ({ app, page, server }) => {
+  const caller = await Caller.signIn(server.url, makeToken(server));
+  const notes = [{ title: "Salaries", body: "- [ ] Read [the offer](https://example.com)" }];
+  const [{ id }] = (await caller.tool("create_notes", { notes })).notes;
+  server.sql(`update notes set hidden_from_ai = true, out_of_sight = true where id = '${id}'`);
+  await app.visit(`/notes?note=${id}`);
+  await app.body.click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.press("Control+Shift+Enter");
+  await expect
+    .poll(() =>
+      server.sql("select out_of_sight, body like 'Read [the offer](%' from notes where title = 'Read the offer'"),
+    )
+    .toEqual(["t|t"]);
 });
 
 test.describe("on a phone", () => {

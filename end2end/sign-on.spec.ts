@@ -15,6 +15,14 @@ test("signing on through an OpenID provider", async ({ app, server, visitor }) =
     return person;
   };
 
+  const refusal = async () => (await signOn(EMAIL, "/login")).page.getByRole("alert");
+  provider.isVerified = false;
+  await expect(await refusal()).toContainText("does not say that the address is verified");
+  provider.isVerified = true;
+  provider.claims = { aud: ["sidelong", "project"], azp: "another" };
+  await expect(await refusal()).toContainText("was not valid");
+  provider.claims = { aud: ["sidelong", "project"], azp: "sidelong" };
+
   const owner = await signOn(EMAIL, "/notes?q=review");
   await expect(owner.chips).toHaveText(["List view", "Search: “review”"]);
   await expect((await signOn(undefined, "/login")).page.getByRole("alert")).toContainText("cancelled");
@@ -26,6 +34,10 @@ test("signing on through an OpenID provider", async ({ app, server, visitor }) =
 
   const elsewhere = await visitor("/sso/callback?code=any&state=any");
   await expect(elsewhere.page.getByRole("alert")).toContainText("another browser");
+  await server.stop();
+  server.settings.SIDELONG_OIDC_ISSUER += "/";
+  await server.start();
+  await expect(await refusal()).toContainText("calls itself by another address");
   provider.stop();
-  await expect((await signOn(EMAIL, "/login")).page.getByRole("alert")).toContainText("could not be reached");
+  await expect(await refusal()).toContainText("could not be reached");
 });

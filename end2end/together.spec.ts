@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import * as Y from "yjs";
-import type { App } from "./support/app";
+import { App } from "./support/app";
 import { look } from "./support/axe";
 import { Caller } from "./support/caller";
 import { makeToken } from "./support/mcp";
@@ -64,8 +64,13 @@ test("two people type at the end and on one line, and each undoes only their own
   await app.expectText(before.replace("Agenda", "Agenda and notes"));
   for (const each of [app, night]) await expect(each.panel.locator(".save-state")).toHaveText("Saved");
 
+  await Promise.all([type(app, "@Night shift "), type(night, " @owner ")]);
+  await expect.poll(() => server.sql("select count(*) from notices where author_id <> user_id")).toEqual(["2"]);
   await app.press(/history/i);
   await expect(page.getByRole("list", { name: "Versions" })).toContainText(/owner, Night shift|Night shift, owner/);
+  await app.go("Board");
+  await page.keyboard.press("Control+z");
+  await expect(page.getByText("undo it in its text")).toBeVisible();
 });
 
 test("a tool writes beside a typist, reads their last key, and cannot replace what it has not read", async ({
@@ -167,6 +172,21 @@ test.describe("through failures", () => {
     await page.goto(`${server.url}/notes?note=${id}`);
     await expect(app.body).toHaveText("Meet at twenty-eighteenth");
     await app.expectText("Meet at twenty-eighteenth");
+  });
+
+  test("two tabs that were closed offline both add their words, once", async ({ app, page, context, server }) => {
+    const [, id] = await makeNote(server, "Pack:");
+    const other = new App(await context.newPage());
+    await other.page.goto(page.url());
+    for (const each of [app, other]) await enter(each, id);
+    await context.setOffline(true);
+    await page.keyboard.type(" tent");
+    await other.page.keyboard.type(" map");
+    for (const each of [app, other]) await each.page.goto("about:blank");
+    await context.setOffline(false);
+    await page.goto(`${server.url}/notes?note=${id}`);
+    await expect(app.body).toHaveText(/^Pack:( tent map| map tent)$/);
+    await expect.poll(() => stored(server, id)).toMatch(/^Pack:( tent map| map tent)$/);
   });
 
   test("a restart, a new epoch and a restored backup do not double the text", async ({ app, page, server }, info) => {

@@ -1,6 +1,6 @@
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import { cardOf } from "../cards";
+import { cardOf, toggled } from "../cards";
 import { hostFacet } from "../contract";
 import { enclosing, type Span, textOf } from "../tree";
 
@@ -16,7 +16,11 @@ export function tick(view: EditorView, at: number): boolean {
   const card = cardOf(state, box.parent!);
   if (card) state.facet(hostFacet).toggleCard(card.id);
   const insert = (card?.finished ?? isTicked(state, box)) ? " " : "x";
-  view.dispatch({ changes: { from: box.from + 1, to: box.to - 1, insert }, userEvent: "input.tick" });
+  view.dispatch({
+    changes: { from: box.from + 1, to: box.to - 1, insert },
+    effects: card && toggled.of(card.id),
+    userEvent: "input.tick",
+  });
   return true;
 }
 

@@ -13,7 +13,18 @@ mermaid.initialize({
   fontFamily: "system-ui, sans-serif",
   htmlLabels: false,
   suppressErrorRendering: true,
-  secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "maxEdges", "htmlLabels", "suppressErrorRendering"],
+  secure: [
+    "secure",
+    "securityLevel",
+    "startOnLoad",
+    "maxTextSize",
+    "maxEdges",
+    "htmlLabels",
+    "suppressErrorRendering",
+    "themeCSS",
+    "fontFamily",
+    "altFontFamily",
+  ],
 });
 
 /** Rejects with the reason if the source is no diagram. */

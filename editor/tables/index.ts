@@ -46,7 +46,30 @@ const escapedBars = EditorView.inputHandler.of((view, from, to, text) => {
   return true;
 });
 
-export const tables = [drawnTables, intoCells, escapedBars];
+/** Pasted lines would split the row. And words on the line right below a table would become a row of it. */
+const keptWhole = EditorState.transactionFilter.of((transaction) => {
+  const isPaste = transaction.isUserEvent("input.paste");
+  const { startState: state, changes } = transaction;
+  const { from, to } = state.selection.main;
+  const isPlain = isPaste || (transaction.isUserEvent("input.type") && !transaction.isUserEvent("input.type.compose"));
+  if (!isPlain || state.selection.ranges.length > 1) return transaction;
+  const text = transaction.newDoc.sliceString(from, to + changes.newLength - changes.length);
+  const place = isPaste && placeAt(state, from);
+  let insert = text;
+  if (place && to <= place.cell.end) insert = text.replace(/\s*\n\s*/g, " ").replace(/(?<!\\)\|/g, "\\|");
+  else if (from > 0 && state.doc.lineAt(from).length === 0 && /^[^|\n]/.test(text) && drawnTableAt(state, from - 1))
+    insert = `\n${text}`;
+  if (insert === text) return transaction;
+  const selection = { anchor: from + insert.length };
+  return {
+    changes: { from, to, insert },
+    selection,
+    userEvent: isPaste ? "input.paste" : "input.type",
+    scrollIntoView: true,
+  };
+});
+
+export const tables = [drawnTables, intoCells, escapedBars, keptWhole];
 
 export const cellKeys: KeyBinding[] = [
   { key: "ArrowLeft", run: across(-1) },
@@ -59,7 +82,11 @@ export const cellKeys: KeyBinding[] = [
     key,
     run: inCell((view, { cell, rows, row }) => view.state.selection.main.head <= cell.from && cell.end < rows[row].to),
   })),
-  { key: "Delete", run: inCell((view, { cell }) => view.state.selection.main.head >= cell.to) },
+  ...["Delete", "Mod-Delete", "Alt-Delete"].map((key) => ({
+    key,
+    run: inCell((view, { cell }) => view.state.selection.main.head >= cell.to),
+  })),
+  { key: "Shift-Enter", run: inCell(() => true) },
 ];
 
 function inCell(act: (view: EditorView, place: Place) => boolean): Command {

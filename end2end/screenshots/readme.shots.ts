@@ -1,10 +1,23 @@
-// The README's pictures. No model is connected, so the answer in them is the app's own reading of the board.
+// The README's pictures. The answers in them are those of the model that the SIDELONG_LLM_ settings name.
 
 import type { Page } from "@playwright/test";
 import { showcase } from "../support/showcase";
 import { expect, test } from "../support/test";
 
 test.use({ withModel: false, viewport: { width: 1360, height: 780 }, contextOptions: { reducedMotion: "reduce" } });
+
+test.setTimeout(600_000);
+
+const QUESTION = "what are my tasks today";
+
+test.beforeEach(async ({ app, server }) => {
+  const model = Object.entries(process.env).filter(([name]) => name.startsWith("SIDELONG_LLM_"));
+  Object.assign(server.settings, Object.fromEntries(model));
+  await app.page.goto("about:blank");
+  await server.stop();
+  await server.start();
+  await app.visit(`${server.url}/board`);
+});
 
 async function shoot(page: Page, name: string): Promise<void> {
   await page.mouse.move(0, 0);
@@ -13,7 +26,7 @@ async function shoot(page: Page, name: string): Promise<void> {
 
 test("on a desk", async ({ app, page, server }) => {
   await showcase(app, server);
-  await app.chat.getByRole("button", { name: "My tasks" }).click();
+  await app.ask(QUESTION, 300_000);
   await expect(app.lastTurn).toContainText("6 pending");
   await shoot(page, "board");
 
@@ -31,7 +44,7 @@ test.describe("on a phone", () => {
   test("the chat is a sheet", async ({ app, page, server }) => {
     await showcase(app, server);
     await page.getByRole("button", { name: "Ask" }).tap();
-    await app.chat.getByRole("button", { name: "My tasks" }).tap();
+    await app.ask(QUESTION, 300_000);
     await expect(app.lastTurn).toContainText("6 pending");
     await shoot(page, "phone");
   });

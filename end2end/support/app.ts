@@ -92,7 +92,16 @@ export class App {
 
   /** Follows a link in the sidebar. */
   async go(name: string): Promise<void> {
-    await this.page.locator(".sidebar").getByRole("link", { name, exact: true }).click();
+    const link = this.page.locator(".sidebar").getByRole("link", { name, exact: true, includeHidden: true });
+    await link.waitFor({ state: "attached" });
+    if (await this.page.locator(".sidebar-more:not([open])").getByText(name, { exact: true }).count())
+      await this.more();
+    await link.click();
+  }
+
+  /** Unfolds what the sidebar puts away. */
+  async more(): Promise<void> {
+    await this.page.locator(".sidebar-more summary").click();
   }
 
   column(name: string): Locator {

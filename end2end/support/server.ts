@@ -112,6 +112,7 @@ export class Server {
   environment(): NodeJS.ProcessEnv {
     const kept = Object.entries(process.env).filter(([name]) => KEPT_SETTINGS.test(name));
     const own = { TZ: "Pacific/Kiritimati", SIDELONG_DATA_DIR: this.dataDir, SIDELONG_LOG_LEVEL: "warn" };
-    return { ...Object.fromEntries(kept), ...own, ...this.settings };
+    // A test must not find an Ollama that happens to run on the machine.
+    return { ...Object.fromEntries(kept), ...own, SIDELONG_OLLAMA_URL: "off", ...this.settings };
   }
 }

@@ -17,7 +17,7 @@ lay_out() (
   mv "$bin/.sidelong.new" "$bin/sidelong"
   install deploy/sidelong-local-model "$bin"
   cp scripts/lib/{toolchain,local-model,serve}.sh "$helpers/scripts/lib"
-  cp scripts/local-model/{{convert,download,engine,fetch,serve}.py,requirements*.txt} "$helpers/scripts/local-model"
+  cp scripts/local-model/{run,{convert,download,engine,fetch,serve}.py,requirements*.txt} "$helpers/scripts/local-model"
   cp -r README.md LICENSE-* docs deploy "$manual"
   rm "$manual/deploy/sidelong-local-model"
   chmod -R a+rX "$helpers" "$manual"

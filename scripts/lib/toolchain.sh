@@ -166,6 +166,14 @@ need_nginx() {
   apt_install nginx-light || fail "The tests need nginx. On Debian: sudo apt install nginx-light"
 }
 
+need_pgbouncer() {
+  export SIDELONG_PGBOUNCER
+  for SIDELONG_PGBOUNCER in pgbouncer /usr/sbin/pgbouncer; do
+    works "$SIDELONG_PGBOUNCER" --version && return
+  done
+  apt_install pgbouncer || fail "The tests need PgBouncer. On Debian: sudo apt install pgbouncer"
+}
+
 need_mailpit() {
   export SIDELONG_MAILPIT
   for SIDELONG_MAILPIT in mailpit "$CACHE/mailpit/bin/mailpit"; do

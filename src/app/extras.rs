@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{capture, lazy_pages, locale, renames, screen_sharing};
+use super::{capture, first_steps::first_steps, lazy_pages, locale, renames, screen_sharing};
 use crate::{
     pages::inbox,
     panels::{import::DropZone, note},
@@ -23,7 +23,7 @@ pub enum Place {
 lazy! {
     pub static EXTRAS in everyday: fn(Place) -> AnyView = |place| match place {
         Place::AboveViews => Banners().into_any(),
-        Place::BelowViews => ToastList().into_any(),
+        Place::BelowViews => (first_steps(), ToastList()).into_any(),
         Place::OverAll => {
             start_background_work();
             (DropZone(), OverlayHost()).into_any()

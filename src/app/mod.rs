@@ -3,6 +3,7 @@
 mod capture;
 mod extras;
 mod favourites;
+mod first_steps;
 mod keys;
 mod lazy_pages;
 mod locale;

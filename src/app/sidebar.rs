@@ -30,11 +30,30 @@ fn contents() -> AnyView {
     view! {
         {top(catalog, layout)}
         <div class="sidebar-places">{places(catalog, layout)}</div>
-        {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
-        <ImportButton menu_open=layout.menu_open />
-        {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
-        {session::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
+        {more(layout)}
+        {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
         {link("/settings".to_owned(), Icon::Settings, text!(nav.settings), None)}
+    }
+    .into_any()
+}
+
+/// What is seldom needed. It opens by itself on one of its pages.
+fn more(layout: Layout) -> AnyView {
+    let path = UrlState::get().path;
+    let is_here =
+        Memo::new(move |_| ["/activity", "/organise", "/workspace", "/admin"].contains(&path.read().as_str()));
+    view! {
+        <details class="sidebar-more" open=is_here>
+            <summary class="nav-link" title=text!(nav.more)>
+                {Icon::More.draw()}
+                <span>{text!(nav.more)}</span>
+            </summary>
+            {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
+            {link("/organise".to_owned(), Icon::Tag, text!(nav.organise), None)}
+            <ImportButton menu_open=layout.menu_open />
+            {link("/workspace".to_owned(), Icon::People, text!(team.members), None)}
+            {session::is_admin().then(|| link("/admin".to_owned(), Icon::Shield, text!(admin.title), None))}
+        </details>
     }
     .into_any()
 }
@@ -78,8 +97,6 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
         {link("/today".to_owned(), Icon::Sun, text!(date.today), None)}
         {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
         {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
-        {link("/activity".to_owned(), Icon::History, text!(activity.title), None)}
-        {link("/trash".to_owned(), Icon::Trash, text!(nav.trash), None)}
     }
     .into_any()
 }

@@ -34,6 +34,15 @@ pub struct Options {
     /// Private addresses or ranges that push services may have, between commas.
     #[arg(long, env = "SIDELONG_PUSH_ALLOW", value_name = "LIST")]
     push_allow: Option<String>,
+    #[command(flatten)]
+    webhooks: Webhooks,
+}
+
+#[derive(Args)]
+pub struct Webhooks {
+    /// Private addresses or ranges that webhooks may reach, between commas.
+    #[arg(long, env = "SIDELONG_WEBHOOK_ALLOW", value_name = "LIST")]
+    webhook_allow: Option<String>,
 }
 
 #[derive(Args, Clone)]
@@ -72,6 +81,7 @@ impl Options {
             trusted_proxies: ranges("SIDELONG_TRUSTED_PROXIES", self.trusted_proxies)?,
             mailer: self.mail.check()?,
             push_allowed: ranges("SIDELONG_PUSH_ALLOW", self.push_allow)?,
+            webhooks_allowed: self.webhooks.allowed()?,
             provider,
             data_dir,
         };
@@ -85,6 +95,12 @@ fn ranges(setting: &str, list: Option<String>) -> Result<Vec<IpNet>> {
         range.with_context(|| format!("{setting} has {item}, which is no address or range such as 10.0.0.0/8"))
     };
     list.unwrap_or_default().split([',', ' ']).filter(|item| !item.is_empty()).map(range).collect()
+}
+
+impl Webhooks {
+    pub fn allowed(self) -> Result<Vec<IpNet>> {
+        ranges("SIDELONG_WEBHOOK_ALLOW", self.webhook_allow)
+    }
 }
 
 impl Mail {

@@ -5,8 +5,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::{Args, ValueEnum};
-use domain::{Ambiguity, ColumnRole, ImportChoices, ImportReport, MappedColumn};
+use clap::{Args, ValueEnum, builder::BoolishValueParser};
+use domain::{Ambiguity, ColumnRole, ImportChoices, ImportPreview, ImportReport, MappedColumn, MappedPerson};
 use formats::import::Source;
 
 use super::{account, database};
@@ -32,6 +32,15 @@ pub struct Options {
     /// What a table's column becomes: title, text, status, tags, property, verbatim or skip. May be repeated.
     #[arg(long = "column", value_name = "NAME=ROLE", value_parser = role)]
     roles: Vec<(String, ColumnRole)>,
+    /// The encoding of text and of names in a zip that are not UTF-8, such as windows-1250 or gbk.
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Whether a table's first row names its columns.
+    #[arg(long = "header", value_name = "YES|NO", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    has_header: Option<bool>,
+    /// The member that a person in the file is. Without an address, only the name is kept. May be repeated.
+    #[arg(long = "person", value_name = "NAME=EMAIL", value_parser = person)]
+    people: Vec<(String, String)>,
     /// Put the file's board in place of the workspace board, which must have no cards.
     #[arg(long)]
     as_workspace_board: bool,
@@ -50,11 +59,25 @@ enum DecimalMark {
 }
 
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
-    let Options { path, account, dry_run, date_order, decimal_mark, roles, as_workspace_board } = options;
+    let Options {
+        path,
+        account,
+        dry_run,
+        date_order,
+        decimal_mark,
+        roles,
+        encoding,
+        has_header,
+        people,
+        as_workspace_board,
+    } = options;
     let choices = ImportChoices {
         day_first: date_order.map(|order| order == DateOrder::Dmy),
         decimal_comma: decimal_mark.map(|mark| mark == DecimalMark::Comma),
         roles,
+        has_header,
+        encoding,
+        people,
         as_workspace_board,
     };
     let (zone, failed) = (account.zone()?, || format!("nothing was imported from {}", path.display()));
@@ -75,9 +98,14 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let database = database.open().await?;
     let (store, actor) = (&database.store, account.actor(&database.store).await?);
     let report = if dry_run {
-        let report = store.preview_import(&actor, &imported, &choices).await.with_context(failed)?.report;
+        let ImportPreview { report, titles, people, .. } =
+            store.preview_import(&actor, &imported, &choices).await.with_context(failed)?;
         let verb = if report.notes + report.columns > 0 { "Would import" } else { "Nothing is new in" };
         println!("{verb} \"{}\". Nothing was stored.", printable(&report.title));
+        titles.iter().for_each(|title| println!("Note \"{}\"", printable(title)));
+        for MappedPerson { key, member, .. } in people {
+            println!("Person \"{}\": {}", printable(key), member.as_deref().unwrap_or("not a member"));
+        }
         report
     } else {
         let (is_long, shown) = (imported.notes.len() + imported.files.len() >= MANY, AtomicU8::new(0));
@@ -116,6 +144,11 @@ fn role(argument: &str) -> Result<(String, ColumnRole)> {
         name.to_owned(),
         role.with_context(|| format!("the roles are {}", ColumnRole::ALL.map(ColumnRole::name).join(", ")))?,
     ))
+}
+
+fn person(argument: &str) -> Result<(String, String)> {
+    let (name, address) = argument.rsplit_once('=').context("write it as NAME=EMAIL")?;
+    Ok((name.to_owned(), address.to_owned()))
 }
 
 /// A file's text must not drive the terminal.

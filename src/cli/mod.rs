@@ -16,6 +16,7 @@ mod signals;
 mod tests;
 mod token;
 mod user;
+mod webhook;
 
 use std::{io::Write, time::Duration};
 
@@ -42,13 +43,16 @@ enum Command {
     /// Manage accounts.
     #[command(subcommand)]
     User(user::Command),
-    /// Manage the tokens of MCP clients.
+    /// Manage the tokens of MCP clients and scripts.
     #[command(subcommand)]
     Token(token::Command),
     /// Manage calendar feeds.
     #[command(subcommand)]
     Feed(feed::Command),
-    /// Import Markdown, an Obsidian vault, a Notion or Trello export, a table, or Sidelong's own export.
+    /// Manage webhooks.
+    #[command(subcommand)]
+    Webhook(webhook::Command),
+    /// Import Markdown, an Obsidian vault, a Notion, Trello, Todoist or TickTick export, a table, or Sidelong's own export.
     Import(import::Options),
     /// Export a workspace, a board or a note as an Obsidian vault, or as CSV.
     Export(export::Options),
@@ -81,6 +85,7 @@ impl Cli {
                 Command::User(command) => user::run(command, database).await,
                 Command::Token(command) => token::run(command, database).await,
                 Command::Feed(command) => feed::run(command, database).await,
+                Command::Webhook(command) => webhook::run(command, database).await,
                 Command::Import(options) => import::run(options, database).await,
                 Command::Export(options) => export::run(options, database).await,
                 Command::Backup(options) => backup::run(options, database).await,

@@ -41,7 +41,8 @@ pub struct Options {
 
 pub async fn run(options: Options, database: database::Options) -> Result<()> {
     let data_dir = database.data_dir().ok();
-    let (models, embedding) = (options.model.check(data_dir.clone())?, options.embedding.check(data_dir.as_deref())?);
+    let (models, embedding) =
+        (options.model.check(data_dir.clone(), true)?, options.embedding.check(data_dir.as_deref())?);
     let (listen, hosting) = options.hosting.check(data_dir.clone())?;
     let program = env::current_exe()?;
     // Caught from here on, so that a Ctrl-C during the start still stops PostgreSQL.

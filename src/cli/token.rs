@@ -6,7 +6,7 @@ use super::{account::actor, database};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Make a token for an MCP client and print it. It cannot be shown again.
+    /// Make a token for an MCP client or the HTTP API, and print it. It cannot be shown again.
     Create {
         #[command(flatten)]
         account: Account,
@@ -19,6 +19,9 @@ pub enum Command {
         /// Let it ask what is on your screen.
         #[arg(long)]
         screen: bool,
+        /// Let it reach the notes that are hidden from AI, through the HTTP API only.
+        #[arg(long)]
+        hidden: bool,
         /// End it after this many days. Without this, it lasts until it is revoked.
         #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
         expires_in: Option<u32>,
@@ -50,8 +53,8 @@ pub async fn run(command: Command, database: database::Options) -> Result<()> {
     let database = database.open().await?;
     let store = &database.store;
     match command {
-        Command::Create { account, name, read_only, screen, expires_in, workspace } => {
-            let access = Permissions { may_write: !read_only, sees_screen: screen };
+        Command::Create { account, name, read_only, screen, hidden, expires_in, workspace } => {
+            let access = Permissions { may_write: !read_only, sees_screen: screen, sees_hidden: hidden };
             let actor = actor(store, &account.email, workspace.as_deref()).await?;
             println!("{}", store.create_token(&actor, &name, access, expires_in).await?);
         }

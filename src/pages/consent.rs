@@ -50,8 +50,10 @@ pub fn ConsentPage() -> impl IntoView {
 
 fn question(asking: ConsentRequest, query: StoredValue<String>) -> AnyView {
     let ConsentRequest { client, destination: (host, is_local), wants_to_write, email, workspaces, current } = asking;
-    let (access, chosen) =
-        (RwSignal::new(Permissions { may_write: wants_to_write, sees_screen: false }), RwSignal::new(vec![current]));
+    let (access, chosen) = (
+        RwSignal::new(Permissions { may_write: wants_to_write, sees_screen: false, sees_hidden: false }),
+        RwSignal::new(vec![current]),
+    );
     let (ready, problem, answered) = (RwSignal::new(false), RwSignal::new(None), RwSignal::new(false));
     Effect::new(move || ready.set(true));
     let answer = move |granted| {
@@ -95,7 +97,7 @@ fn question(asking: ConsentRequest, query: StoredValue<String>) -> AnyView {
                 <legend>{text!(consent.workspaces)}</legend>
                 {workspaces.into_iter().map(workspace).collect_view()}
             </fieldset>
-            <fieldset disabled=move || !ready.get()>{permission_fields(access, wants_to_write)}</fieldset>
+            <fieldset disabled=move || !ready.get()>{permission_fields(access, wants_to_write, false)}</fieldset>
             <p class="notice">
                 {if is_local { text!(consent.back_here, host) } else { text!(consent.back_there, host) }}
             </p>

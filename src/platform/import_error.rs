@@ -34,6 +34,8 @@ pub fn message(problem: &ImportProblem) -> String {
         ImportProblem::TooDeep => text!(import.too_deep, zips = limits::IMPORT_ZIPS, limit = limits::IMPORT_FOLDERS),
         ImportProblem::PartTooLarge { name, megabytes } => text!(import.part_too_large, name, limit = megabytes),
         ImportProblem::Ambiguous(question) => ambiguity(question),
+        ImportProblem::UnknownEncoding { name } => text!(import.unknown_encoding, name),
+        ImportProblem::NoSuchMember { address } => text!(import.no_such_member, address),
         ImportProblem::NoSuchColumn { name } => text!(import.no_such_column, name),
         ImportProblem::CannotBeWorkspaceBoard => text!(import.board_in_use),
     }

@@ -1,5 +1,5 @@
-//! The work that `serve` does by itself: reminders, digests, typing, mail and push messages. Each has a loop of its own, so that
-//! a dead mail server holds up only mail.
+//! The work that `serve` does by itself: reminders, digests, typing, mail, push messages and webhooks.
+//! Each has a loop of its own, so that a dead mail server holds up only mail.
 
 use std::time::Duration;
 
@@ -33,9 +33,11 @@ pub async fn run(api: Api, pusher: Pusher, site: String) {
         async {
             loop {
                 _ = store.drop_unused_texts().await;
+                _ = store.expire_webhook_deliveries().await;
                 tokio::time::sleep(TIDY_EVERY).await;
             }
         },
+        api::webhooks::run(&api, &site),
         repeat(|| send(true)),
         repeat(|| async { Ok(send(false).await? && pushes().await?.contains(&true)) }),
     );

@@ -15,6 +15,7 @@ pub mod fields;
 pub mod filters;
 pub mod loading;
 pub mod model_failure;
+pub mod model_offers;
 pub mod nesting;
 pub mod new_note;
 pub mod note_labels;

@@ -1,6 +1,6 @@
 //! Creating a note and opening it at once.
 
-use domain::{Creation, Edit, NoteId, Numerals, ValueReader};
+use domain::{BoardRef, ColumnId, Creation, Edit, NoteId, Numerals, RequestKey, ValueReader};
 use leptos::{ev::MouseEvent, prelude::*};
 
 use super::app_state::AppState;
@@ -69,6 +69,19 @@ pub fn create_titled(app: AppState, title: String) {
 /// A note on no board, with a new id.
 pub fn titled(title: String) -> Creation {
     Creation::titled(NoteId::from_random(browser::random), title)
+}
+
+pub fn open_new_board(app: AppState, title: String, columns: &str) {
+    let creation = titled(title);
+    let id = creation.id;
+    app.edits.make(Edit::Create(creation));
+    app.edits.follow_up(RequestKey::from_random(browser::random), Edit::AddBoard(id, new_columns(columns)));
+    app.url_state.go(BoardRef::Note(id).path());
+}
+
+/// From their names, between commas.
+pub fn new_columns(names: &str) -> Vec<(ColumnId, String)> {
+    names.split(", ").map(|name| (ColumnId::from_random(browser::random), name.to_owned())).collect()
 }
 
 pub fn open_new(app: AppState, creation: Creation) {

@@ -1,15 +1,20 @@
 //! What can be done with a note, from its card, its row, its panel or the command menu.
 
-use domain::{BoardRef, ColumnId, Hidden, NoteSummary, RequestKey, Shared, Slot};
+use domain::{BoardRef, Hidden, NoteSummary, Shared, Slot};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{
-    app_state::AppState, export, nesting, new_note::titled, note_labels::hiding_label, questions::Question,
-    share_sheet::open_sharing, tag_menus::tag_picker, triage,
+    app_state::AppState,
+    export, nesting,
+    new_note::{new_columns, open_new_board},
+    note_labels::hiding_label,
+    questions::Question,
+    share_sheet::open_sharing,
+    tag_menus::tag_picker,
+    triage,
 };
 use crate::{
     platform::{
-        browser,
         names::{board_name, note_title},
         session,
     },
@@ -94,7 +99,7 @@ pub fn move_menu(app: AppState, notes: &[NoteSummary], moved: impl Fn() + Copy +
 
 /// Gives the note a board first, if it has none.
 pub fn open_own_board(app: AppState, note: &NoteSummary) {
-    let (id, columns) = (note.id, first_columns());
+    let (id, columns) = (note.id, new_columns(&text!(board.first_columns)));
     let created = (!note.has_board).then(|| app.edits.outcome(Edit::AddBoard(id, columns)));
     spawn_local(async move {
         if futures::future::OptionFuture::from(created).await != Some(None) {
@@ -106,19 +111,8 @@ pub fn open_own_board(app: AppState, note: &NoteSummary) {
 /// Asks for a name, and makes a note of that title with a board.
 pub fn new_board(app: AppState) {
     app.overlay.centred().ask(Question::text(text!(board.name), ""), move |title| {
-        let creation = titled(title);
-        let id = creation.id;
-        app.edits.make(Edit::Create(creation));
-        app.edits.follow_up(RequestKey::from_random(browser::random), Edit::AddBoard(id, first_columns()));
-        app.url_state.go(BoardRef::Note(id).path());
+        open_new_board(app, title, &text!(board.first_columns))
     });
-}
-
-fn first_columns() -> Vec<(ColumnId, String)> {
-    text!(board.first_columns)
-        .split(", ")
-        .map(|name| (ColumnId::from_random(browser::random), name.to_owned()))
-        .collect()
 }
 
 fn duplicate(app: AppState, note: &NoteSummary) {

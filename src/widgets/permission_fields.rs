@@ -3,7 +3,7 @@
 use domain::Permissions;
 use leptos::prelude::*;
 
-pub fn permission_fields(access: RwSignal<Permissions>, offers_writing: bool) -> AnyView {
+pub fn permission_fields(access: RwSignal<Permissions>, offers_writing: bool, offers_hidden: bool) -> AnyView {
     let level = move |may_write: bool, label: String, hint: String| {
         view! {
             <label class="tick">
@@ -14,6 +14,17 @@ pub fn permission_fields(access: RwSignal<Permissions>, offers_writing: bool) ->
                     on:change=move |_| access.write().may_write = may_write
                 />
                 <span>{label} <small>{hint}</small></span>
+            </label>
+        }
+    };
+    let hidden = move || {
+        view! {
+            <label class="tick">
+                <input
+                    type="checkbox"
+                    on:change=move |event| access.write().sees_hidden = event_target_checked(&event)
+                />
+                <span>{text!(access.hidden)} <small>{text!(access.hidden_hint)}</small></span>
             </label>
         }
     };
@@ -29,6 +40,7 @@ pub fn permission_fields(access: RwSignal<Permissions>, offers_writing: bool) ->
                 />
                 <span>{text!(access.screen)} <small>{text!(access.screen_hint)}</small></span>
             </label>
+            {offers_hidden.then(hidden)}
         </fieldset>
     }
     .into_any()

@@ -12,10 +12,10 @@ use crate::{
 /// Its links work from the start. A click on a button, and the focus, are handed on to what replaces them.
 pub fn still(code: &'static Lazy<fn() -> AnyView>) -> AnyView {
     let (live, loaded, holder) = (Live::get(), RwSignal::new(None), NodeRef::<Div>::new());
-    let control = move |index| holder.try_get_untracked()??.query_selector_all("a, button").ok()?.get(index);
+    let control = move |index| holder.try_get_untracked()??.query_selector_all("a, button, summary").ok()?.get(index);
     let used = StoredValue::new(None);
     let note = move |event: &Event| {
-        let target = event_target::<Element>(event).closest("a, button").ok().flatten();
+        let target = event_target::<Element>(event).closest("a, button, summary").ok().flatten();
         if let Some(target) = target.filter(|_| loaded.read_untracked().is_none()) {
             let index = (0..).map_while(control).position(|it| it == *target);
             used.set_value(index.map(|index| (index as u32, event.type_() == "click" && target.tag_name() != "A")));

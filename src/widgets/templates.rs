@@ -5,7 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use super::{
     app_state::AppState,
-    new_note::{open_new, titled},
+    new_note::{open_new, open_new_board, titled},
 };
 use crate::{
     platform::{browser, names::note_title},
@@ -24,8 +24,19 @@ pub fn new_from_template(app: AppState) {
         Item::new(name, move || open_new(app, Creation { body: body.clone(), ..titled(title.clone()) }))
             .icon(Icon::Note)
     });
+    let boards = [
+        (text!(template.project), text!(template.project_columns)),
+        (text!(template.week), text!(template.week_columns)),
+    ];
+    let boards = boards.map(|(name, columns)| {
+        Item::new(name.clone(), move || open_new_board(app, name.clone(), &columns)).icon(Icon::Board)
+    });
     app.overlay.centred();
-    choose(app, move |id, title| Item::new(title, move || start_from(app, id)), shipped.into());
+    choose(
+        app,
+        move |id, title| Item::new(title, move || start_from(app, id)),
+        boards.into_iter().chain(shipped).collect(),
+    );
 }
 
 pub fn start_from(app: AppState, template: NoteId) {

@@ -202,6 +202,12 @@ fn account(scene @ Scene { connection, it, .. }: &Scene) -> Rows {
         ("create_token", json!({ "name": "Mine", "access": access }), OWN),
         ("revoke_connection", json!({ "id": connection }), AUTHOR),
         ("share_screen", json!({ "id": connection, "shared": true }), AUTHOR),
+        ("load_webhooks", json!({}), OWN),
+        ("add_webhook", json!({ "settings": crate::scene::webhook_settings() }), WRITES_HERE),
+        ("load_deliveries", json!({ "id": scene.webhook }), AUTHOR),
+        ("send_to_webhook", json!({ "id": scene.webhook, "again": null }), AUTHOR),
+        ("send_to_webhook", json!({ "id": scene.webhook, "again": 1 }), AUTHOR),
+        ("remove_webhook", json!({ "id": scene.webhook }), AUTHOR),
         ("load_asking", json!({ "query": query }), OWN),
         ("answer_asking", json!({ "query": query, "granted": [access, [it.actor.workspace]] }), MEMBERS),
     ]
@@ -223,6 +229,8 @@ fn admin(scene: &Scene) -> Rows {
         change(json!({ "AssignPlan": [owner.workspace, null] })),
         ("load_model", json!({}), OWN),
         // These three are all that could make the server call an address that the caller chose.
+        ("load_offers", json!({}), ADMINS),
+        ("switch_local_model", json!({ "is_on": true }), ADMINS),
         ("choose_model", draft.clone(), ADMINS),
         ("list_models", draft.clone(), ADMINS),
         ("try_model", draft, ADMINS),

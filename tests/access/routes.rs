@@ -74,6 +74,9 @@ pub fn calls(scene: &Scene) -> Vec<Call> {
         // A login is no token.
         send("POST", plain("/mcp", [401; 3])),
         send("POST", plain("/mcp/", [401; 3])),
+        send("POST", get("/v1/tools/{name}", "/v1/tools/get_board", [401; 3])),
+        plain("/v1/openapi.json", [200; 3]),
+        get("/v1/{*other}", "/v1/other", [404; 3]),
         send("PUT", get("/uploads/{secret}", "/uploads/guess", [404; 3])),
         send("POST", plain("/oauth/register", [400; 3])),
         send("POST", plain("/oauth/token", [400; 3])),

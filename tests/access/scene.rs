@@ -40,6 +40,7 @@ pub struct Scene {
     pub conversation: ConversationId,
     pub turn: TurnId,
     pub connection: ConnectionId,
+    pub webhook: WebhookId,
     pub invitation: InvitationId,
     pub client: String,
     share: String,
@@ -80,6 +81,8 @@ impl Scene {
         store.invite(owner, Role::Editor).await.unwrap();
         let share = store.share(owner, Shared::Note(it.id("Review PR 42").await)).await.unwrap();
         let client = store.register_client("Editor", &["http://127.0.0.1/back".into()]).await.unwrap().id.to_string();
+        let settings = WebhookSettings { url: format!("https://{OF_OWNER}.invalid"), ..webhook_settings() };
+        store.add_webhook(owner, &settings, OF_OWNER).await.unwrap();
         // The first search stores the text of the file.
         let search = search::Search::default();
         search.matches(store, owner, search::Query::typed("plan", &Default::default())).await.unwrap();
@@ -92,7 +95,8 @@ impl Scene {
             store: store.clone(),
             notifications: store.notifications(),
             search: Default::default(),
-            hosting: Default::default(),
+            hosting: api::Hosting { webhooks_allowed: vec!["127.0.0.1/32".parse().unwrap()], ..Default::default() }
+                .into(),
         };
         let router = sidelong::server::router(api, assistant, "test").unwrap();
         let routes = routes_of(&router);
@@ -102,6 +106,7 @@ impl Scene {
         Self {
             column: it.column(BoardRef::Note(note), &columns[0]).await,
             connection: store.connections(owner).await.unwrap()[0].id,
+            webhook: store.webhooks(owner).await.unwrap()[0].id,
             invitation: store.invitations(owner).await.unwrap()[0].id,
             stranger: it.stranger().await,
             http: reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
@@ -176,10 +181,20 @@ impl Scene {
     }
 }
 
-/// Of every table but the two that belong to nobody.
+/// Nothing is sent to it: the scene's server runs no jobs.
+pub fn webhook_settings() -> WebhookSettings {
+    WebhookSettings {
+        url: "http://127.0.0.1/".into(),
+        events: WebhookEvent::ALL.into(),
+        board: None,
+        sees_hidden: false,
+    }
+}
+
+/// Of every table but the two that belong to nobody, and the copies of texts that opening a note makes.
 async fn rows(pool: &PgPool) -> BTreeSet<(String, String)> {
     let union = "select string_agg(format('select %L, t::text from %I t', tablename, tablename), ' union all ')
-                 from pg_tables where schemaname = 'public' and tablename not in ('attempts', 'oauth_clients')";
+                 from pg_tables where schemaname = 'public' and tablename not in ('attempts', 'oauth_clients', 'live_texts')";
     let union: String = sqlx::query_scalar(union).fetch_one(pool).await.unwrap();
     sqlx::query_as(AssertSqlSafe(union)).fetch_all(pool).await.unwrap().into_iter().collect()
 }

@@ -1,5 +1,7 @@
 //! What `![[a name]]` shows: a note, a section of one, or a saved view.
 
+use std::collections::HashMap;
+
 use domain::{BoardRef, Clock, Error, Note, NoteId, NoteSummary, Result, SavedView, View, body, limits, text};
 use formats::markdown::{self, Embeds, escape};
 use futures::{FutureExt, future::BoxFuture};
@@ -54,11 +56,16 @@ impl<'a> Embedding<'a> {
             self.outer.push(place);
             let inner = self.all_in(summary.id, &shown).await?;
             self.outer.pop();
-            let (title, files) = match self.reader {
-                Reader::Member(..) => (link(&summary), None),
-                Reader::Guest(_, secret) => (escape(&summary.title), Some(format!("/shared/{secret}/{}", summary.id))),
+            let (title, files, targets) = match self.reader {
+                Reader::Member(store, actor, _) => {
+                    let names: Vec<_> = body::links(&shown).into_iter().map(|range| &shown[range]).collect();
+                    (link(&summary), None, store.link_targets(actor, summary.id, &names).await?)
+                }
+                Reader::Guest(_, secret) => {
+                    (escape(&summary.title), Some(format!("/shared/{secret}/{}", summary.id)), HashMap::new())
+                }
             };
-            store::blocking(move || Some(markdown::embed_html(&title, &shown, files.as_deref(), &inner))).await
+            store::blocking(move || Some(markdown::embed_html(&title, &shown, files.as_deref(), &targets, inner))).await
         }
         .boxed()
     }
@@ -120,7 +127,7 @@ impl<'a> Embedding<'a> {
         let header = line([count].into_iter().chain(names.iter().map(|name| escape(name))).collect());
         let table =
             header + &line(vec!["-".to_owned(); names.len() + 1]) + &found.notes.iter().map(row).collect::<String>();
-        Ok(Some(markdown::embed_html(&escape(&saved.name), &table, None, &Embeds::new())))
+        Ok(Some(markdown::embed_html(&escape(&saved.name), &table, None, &HashMap::new(), Embeds::new())))
     }
 }
 

@@ -1,5 +1,5 @@
 //! The HTTP that is not a page or a server function: who is calling, single sign-on, imports, exports, files, live
-//! updates, calendar feeds, MCP, OAuth, health and metrics.
+//! updates, calendar feeds, MCP, the HTTP API, webhooks, OAuth, health and metrics.
 //!
 //! This is plain axum and knows nothing of Leptos.
 
@@ -21,7 +21,10 @@ mod requests;
 mod rooms;
 mod sign_on;
 mod site;
+mod tool_calls;
+mod v1;
 mod visitor;
+pub mod webhooks;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -63,6 +66,8 @@ pub struct Hosting {
     pub mailer: Option<delivery::Mailer>,
     /// The private ranges that push services may be in.
     pub push_allowed: Vec<IpNet>,
+    /// The private ranges that webhooks may reach.
+    pub webhooks_allowed: Vec<IpNet>,
     /// Where imports and exports keep their scratch files.
     pub data_dir: Option<PathBuf>,
 }
@@ -84,6 +89,7 @@ impl Api {
             .route("/mcp/", mcp::route(self.clone()).with_state(()))
             .route("/feeds/{secret}", get(calendar::feed))
             .layer(from_fn(admission::admit))
+            .merge(v1::router())
             .route("/uploads/{secret}", put(files::upload_from_shell).layer(from_fn(admission::admit_stream)))
             .route("/healthz", get(health))
             .layer(from_fn(requests::observe))

@@ -17,4 +17,4 @@ mod turn;
 pub use prompt::Piece;
 pub use provider::{Model, ModelSettings, Protocol};
 pub use service::Assistant;
-pub use setup::{Models, Secret, ServerSettings};
+pub use setup::{LocalModel, Models, Secret, ServerSettings};

@@ -86,6 +86,7 @@ impl Assistant {
 
     /// Has a local model read the system prompt now, so that the first question does not wait for that.
     pub async fn warm_up(self) {
+        self.models.settle().await;
         if let Ok(Ok(model)) = self.models.current().await
             && model.tool_mode() == ToolMode::Guided
         {

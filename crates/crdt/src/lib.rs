@@ -71,6 +71,12 @@ impl SharedText {
         units * 3 > bytes && self.text().len() > bytes
     }
 
+    /// As it will load from its state. An update that misstates its neighbours reads in another order then.
+    pub fn reloaded(&self) -> Result<Self, Refused> {
+        let mut copy = Self::default();
+        copy.apply(&self.state()).map(|_| copy)
+    }
+
     pub fn state(&self) -> Vec<u8> {
         self.doc.transact().encode_state_as_update_v1(&StateVector::default())
     }
@@ -81,22 +87,22 @@ pub fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// How much of `old` is not in `new`, in UTF-16 units.
-pub fn removed(old: &str, new: &str) -> usize {
-    diff::splices(old, new).iter().map(|splice| splice.removed as usize).sum()
+/// The length of each stretch of `old` that is not in `new`, in UTF-16 units.
+pub fn removals(old: &str, new: &str) -> Vec<usize> {
+    diff::splices(old, new).iter().map(|splice| splice.removed as usize).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BinaryHeap;
+
     use rand::{RngExt, SeedableRng, rngs::StdRng};
     use yrs::Map;
 
     use super::*;
 
     fn copy(of: &SharedText) -> SharedText {
-        let mut copy = SharedText::default();
-        copy.apply(&of.state()).unwrap();
-        copy
+        of.reloaded().unwrap()
     }
 
     #[test]
@@ -143,7 +149,9 @@ mod tests {
             let (mut shared, mut damaged) = (copy(&first), update.clone());
             damaged[random.random_range(..update.len())] = random.random();
             if shared.apply(&damaged).is_ok() {
-                assert_eq!(copy(&shared).text(), shared.text());
+                let (stored, letters) =
+                    (copy(&shared), |it: &SharedText| BinaryHeap::from_iter(it.text().chars()).into_sorted_vec());
+                assert_eq!((copy(&stored).text(), letters(&stored)), (stored.text(), letters(&shared)));
             }
         }
     }

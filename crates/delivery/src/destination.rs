@@ -14,18 +14,22 @@ const PRIVATE: &str = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.
 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3 ::/3 4000::/2 8000::/1 2001::/23 \
 2001:db8::/32 2002::/16";
 
+#[derive(Debug, thiserror::Error)]
+#[error("the address is private, or not https")]
+pub struct Barred;
+
 /// A client that reaches only the addresses that were checked, and follows no redirect. Only an `allowed` one may be
 /// private, or take plain HTTP.
 pub async fn client_for(url: &Url, allowed: &[IpNet]) -> Result<Client> {
     let port = url.port_or_known_default().context("the address is not a web address")?;
     let addresses: Vec<SocketAddr> = match url.host().context("the address has no host")? {
-        Host::Domain(name) => tokio::net::lookup_host((name, port)).await?.collect(),
+        Host::Domain(name) => tokio::net::lookup_host((name, port)).await.context("its host was not found")?.collect(),
         Host::Ipv4(address) => vec![(address, port).into()],
         Host::Ipv6(address) => vec![(address, port).into()],
     };
     for address in addresses.iter().map(|it| it.ip().to_canonical()) {
         let is_allowed = allowed.iter().any(|range| range.contains(&address));
-        ensure!(is_allowed || (url.scheme() == "https" && is_public(address)), "the address is private, or not https");
+        ensure!(is_allowed || (url.scheme() == "https" && is_public(address)), Barred);
     }
     let client = Client::builder().timeout(PATIENCE).redirect(Policy::none()).no_proxy();
     Ok(client.resolve_to_addrs(url.host_str().unwrap_or_default(), &addresses).build()?)

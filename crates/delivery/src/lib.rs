@@ -1,8 +1,9 @@
-//! Sends mail and push messages. It knows neither the database nor what the messages say.
+//! Sends mail, push messages and webhooks. It knows neither the database nor what the messages say.
 
 mod destination;
 mod mail;
 mod push;
+pub mod webhook;
 
 pub use mail::{Mailer, addresses};
 pub use push::{Pushed, Pusher, new_push_key};

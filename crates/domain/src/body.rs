@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+pub use crate::titles::{before_heading, without_marks};
 use crate::{Checklist, FileId, text};
 
 const EXCERPT_LENGTH: usize = 140;
@@ -109,12 +110,6 @@ pub fn label_bar(body: &str, at: usize) -> &'static str {
     if before.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('|')) { "\\|" } else { "|" }
 }
 
-/// The title in `Title#Heading`. It counts only when no note has the whole target as its title.
-pub fn before_heading(target: &str) -> Option<&str> {
-    let is_tight = |(title, heading): &(&str, &str)| title.ends_with(|c| c != ' ') && heading.starts_with(|c| c != ' ');
-    target.rsplit_once('#').filter(is_tight).map(|(title, _)| title)
-}
-
 /// The files that the text shows or links to.
 pub fn files(body: &str) -> Vec<FileId> {
     body.split("](/files/").skip(1).filter_map(|rest| rest.split(['/', ')']).next()?.parse().ok()).collect()
@@ -154,22 +149,6 @@ pub fn excerpt(body: &str) -> String {
     let lines = body.lines().filter(|line| !is_heading(line) && fence(line).is_none());
     let lines = lines.map(without_marks).filter(|line| !line.is_empty());
     text::shorten(&lines.take(EXCERPT_LENGTH / 4).collect::<Vec<_>>().join(" · "), EXCERPT_LENGTH)
-}
-
-/// The first words of a line, less their Markdown.
-pub fn without_marks(line: &str) -> String {
-    let is_mark = |word: &str| {
-        matches!(word, "[x]" | "[X]" | "$$" | "<details>" | "</details>")
-            || word.starts_with("[!")
-            || word.chars().all(|c| "#>-*+|=`~[]:".contains(c))
-    };
-    let words = line.split_whitespace().filter(|word| !is_mark(word)).take(EXCERPT_LENGTH);
-    let words = words.map(|word| {
-        let word = word.split("](").next().unwrap_or(word);
-        let label = word.split_once('|').filter(|_| word.starts_with("[[")).map_or(word, |(_, label)| label);
-        label.replace("![", "").replace("~~", "").replace("==", "").replace(['*', '`', '[', ']', '\\'], "")
-    });
-    words.collect::<Vec<_>>().join(" ")
 }
 
 /// The stretches of a text that are not code of any kind: fenced, indented or between backticks.

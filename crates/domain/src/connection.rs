@@ -13,6 +13,7 @@ pub struct Connection {
     pub signed_in: bool,
     pub may_write: bool,
     pub sees_screen: bool,
+    pub sees_hidden: bool,
     /// By name.
     pub workspaces: Vec<String>,
     pub created_at: DateTime<Utc>,
@@ -28,6 +29,9 @@ pub struct Connection {
 pub struct Permissions {
     pub may_write: bool,
     pub sees_screen: bool,
+    /// Notes that are hidden from AI, through the HTTP API only.
+    #[serde(default)]
+    pub sees_hidden: bool,
 }
 
 /// What every model is told, beside the task definition. Either may be empty.

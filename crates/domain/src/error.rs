@@ -56,6 +56,10 @@ pub enum Problem {
     SignOnUnfinished,
     #[error("The sign-on provider could not be reached, or its answer was not valid. The server's log has the cause.")]
     ProviderFailed,
+    #[error("The sign-on provider calls itself by another address than SIDELONG_OIDC_ISSUER.")]
+    OtherIssuer,
+    #[error("An account has this email address, but the sign-on provider does not say that the address is verified.")]
+    EmailUnverified,
     /// With the workspace's name.
     #[error("\"{0}\" would have no owner. Make somebody else an owner first.")]
     LastOwner(String),
@@ -77,6 +81,8 @@ pub enum Problem {
     NoTemplate(String),
     #[error("This browser's push service cannot be used: it must be a public https address.")]
     BadPushTarget,
+    #[error("A webhook needs a public https address, or one that the admin has listed in SIDELONG_WEBHOOK_ALLOW.")]
+    BadWebhookUrl,
     #[error("A board needs at least one column.")]
     LastColumn,
     #[error("This column has cards. Say which column they should move to.")]

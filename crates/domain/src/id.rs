@@ -110,6 +110,7 @@ ids! {
     PlanId,
     InvitationId,
     CommentId,
+    WebhookId,
     /// Chosen by a browser tab when it loads.
     TabId,
     /// Chosen by the caller of a write. Sent again, it returns the first result and writes nothing.

@@ -37,10 +37,12 @@ mod schedule;
 pub mod spreadsheet;
 mod statement;
 mod team;
+pub mod titles;
 mod value_reader;
 mod view;
 mod view_defaults;
 mod view_renames;
+mod webhook;
 
 #[cfg(feature = "server")]
 pub mod body;
@@ -96,3 +98,4 @@ pub use statement::*;
 pub use team::*;
 pub use value_reader::{ValueReader, split_names};
 pub use view::*;
+pub use webhook::*;

@@ -7,6 +7,8 @@ pub const BODY_BYTES: usize = 5 * 1024 * 1024;
 pub const TEXT_UPDATE_BYTES: usize = BODY_BYTES + 1024 * 1024;
 /// Those of one embed or one public page, with all that is inside them. Any more stay links.
 pub const EMBEDS: usize = 30;
+/// The HTML of a text's embeds that it has more than once, not counting the first of each.
+pub const REPEATED_EMBED_BYTES: usize = 256 * 1024;
 pub const EMBED_DEPTH: usize = 3;
 /// In characters.
 pub const EMBEDDED_TEXT: usize = 20_000;
@@ -104,8 +106,14 @@ pub const REGISTRATIONS_PER_MINUTE: usize = 60;
 pub const WAITING_UPLOADS: usize = 100;
 /// A tab's report of what it shows.
 pub const SCREEN_BYTES: usize = 64 * 1024;
-/// One request to the MCP endpoint.
+/// One request to the MCP endpoint or the HTTP API.
 pub const CALL_BYTES: usize = 32 * 1024 * 1024;
+/// A longer result of the HTTP API comes in pages.
+pub const API_RESULT_BYTES: usize = 8 * 1024 * 1024;
+/// Of one person in a workspace.
+pub const WEBHOOKS: usize = 20;
+/// In bytes.
+pub const WEBHOOK_URL: usize = 2_000;
 
 /// Of a person or a workspace, in characters.
 pub const SHORT_NAME: usize = 80;

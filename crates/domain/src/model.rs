@@ -14,6 +14,34 @@ pub struct ModelChoice {
     pub tool_mode: ToolMode,
 }
 
+/// The models on the server's own machine that an admin can have with one click.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelOffers {
+    /// `None` where it cannot run.
+    pub local: Option<LocalModelState>,
+    /// Those of a running Ollama.
+    pub ollama: Vec<ModelChoice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum LocalModelState {
+    #[default]
+    Off,
+    /// In percent.
+    Downloading(u8),
+    Converting,
+    Compiling,
+    Starting,
+    Running,
+    Failed(String),
+}
+
+impl LocalModelState {
+    pub fn is_on_its_way(&self) -> bool {
+        !matches!(self, Self::Off | Self::Running | Self::Failed(_))
+    }
+}
+
 /// What an admin has typed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ModelDraft {

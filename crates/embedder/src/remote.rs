@@ -14,6 +14,8 @@ const TEXTS_PER_REQUEST: usize = 32;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 const PASSAGE_TIMEOUT: Duration = Duration::from_secs(120);
 const LARGEST_ANSWER: usize = 16 << 20;
+/// A text of this size is not refused for its length.
+const SHORT_BYTES: usize = 128;
 
 #[derive(Clone)]
 pub struct Endpoint {
@@ -26,6 +28,10 @@ pub struct Endpoint {
 #[derive(Debug, thiserror::Error)]
 #[error("the endpoint refused a text with {0}")]
 pub struct Rejected(StatusCode);
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} answered 500 Internal Server Error")]
+struct Failed(String);
 
 pub struct Remote {
     endpoint: Endpoint,
@@ -64,12 +70,41 @@ impl Remote {
     pub async fn embed(&self, texts: &[String], role: Role) -> Result<Vec<Vec<f32>>> {
         let mut vectors = Vec::new();
         for texts in texts.chunks(TEXTS_PER_REQUEST) {
-            let mut data = self.ask(texts, role).await?.data;
-            ensure!(data.len() == texts.len(), "the endpoint gave {} vectors for {} texts", data.len(), texts.len());
-            data.sort_by_key(|entry| entry.index);
-            vectors.extend(data.into_iter().map(|entry| entry.embedding));
+            match self.vectors(texts, role).await {
+                Err(error) if error.is::<Rejected>() && role == Role::Passage => {
+                    for text in texts {
+                        vectors.extend(self.vector_of_start(text).await?);
+                    }
+                }
+                other => vectors.extend(other?),
+            }
         }
         Ok(vectors)
+    }
+
+    /// Of as much of the passage as the endpoint takes, which only its refusals tell.
+    async fn vector_of_start(&self, mut text: &str) -> Result<Vec<Vec<f32>>> {
+        loop {
+            match self.vectors(&[text.to_owned()], Role::Passage).await {
+                Err(error) if error.is::<Rejected>() && text.len() > SHORT_BYTES => {
+                    text = &text[..text.floor_char_boundary(text.len() / 2)];
+                }
+                other => return other,
+            }
+        }
+    }
+
+    async fn vectors(&self, texts: &[String], role: Role) -> Result<Vec<Vec<f32>>> {
+        let mut data = match self.ask(texts, role).await {
+            // llama.cpp and Ollama answer 500 to a text that is too long. One word tells that from a broken server.
+            Err(error) if error.is::<Failed>() && self.ask(&["word".to_owned()], role).await.is_ok() => {
+                bail!(Rejected(StatusCode::INTERNAL_SERVER_ERROR))
+            }
+            other => other?.data,
+        };
+        ensure!(data.len() == texts.len(), "the endpoint gave {} vectors for {} texts", data.len(), texts.len());
+        data.sort_by_key(|entry| entry.index);
+        Ok(data.into_iter().map(|entry| entry.embedding).collect())
     }
 
     /// An error never quotes the answer, which may repeat a note or the key.
@@ -89,6 +124,7 @@ impl Remote {
         match response.status().as_u16() {
             200 => {}
             400 | 413 | 422 => bail!(Rejected(response.status())),
+            500 => bail!(Failed(self.host().to_owned())),
             401 | 403 => bail!("{} refused the key", self.host()),
             404 => bail!("{} has no such model or no /embeddings", self.host()),
             _ => bail!("{} answered {}", self.host(), response.status()),

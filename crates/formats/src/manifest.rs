@@ -1,5 +1,7 @@
 //! What Sidelong's own export holds beside its Markdown. Every later version reads it, so a new field needs a default.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use domain::{ExportedBoard, NoteId, PropertyKind, SavedView, Tag};
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,15 @@ pub struct Manifest {
     pub relations: Vec<ListedRelation>,
     #[serde(default)]
     pub views: Vec<SavedView>,
+    /// By the way it is written in front matter, each tag whose name Obsidian would refuse.
+    #[serde(default)]
+    pub tag_names: BTreeMap<String, String>,
+    /// By address, the names of assignees and of comments' authors.
+    #[serde(default)]
+    pub people: BTreeMap<String, String>,
+    /// The address of whoever made it. Other people's comments begin with their names.
+    #[serde(default)]
+    pub exporter: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,4 +76,11 @@ pub struct ListedNote {
     /// The path and the name of each.
     pub files: Vec<(String, String)>,
     pub comments: Vec<(DateTime<Utc>, String)>,
+    /// The address for each of the comments.
+    #[serde(default)]
+    pub authors: Vec<Option<String>>,
+}
+
+pub fn byline(name: &str) -> String {
+    format!("**{}:** ", crate::markdown::escape(name))
 }

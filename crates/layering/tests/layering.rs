@@ -12,7 +12,7 @@ const PANELS: [&str; 1] = ["chat import note"];
 const STORE: [&str; 9] = [
     "testing",
     "open",
-    "accounts browser",
+    "accounts browser webhooks",
     "assistant connections history import indexing jobs query teams",
     "content",
     "commit rows",

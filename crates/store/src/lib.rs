@@ -23,6 +23,7 @@ mod rows;
 mod teams;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod webhooks;
 
 pub use accounts::{
     identity::Identity,
@@ -77,3 +78,7 @@ pub use read::{
 };
 pub use rows::{new_notes::NewNote, saves::Saving};
 pub use teams::{feeds::OpenFeed, public_links::Guest};
+pub use webhooks::{
+    acts::{Act, ActsOfChange},
+    queue::{ClaimedWebhook, WEBHOOK_LEASE_SECONDS, WaitingDelivery},
+};

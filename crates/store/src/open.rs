@@ -4,14 +4,17 @@ use domain::{NoteId, Result, body, text};
 use sqlx::{Connection, PgConnection, postgres::PgConnectOptions, query, query_scalar};
 
 use crate::{
-    db::{Database, OpenError, Store, database::MIGRATIONS},
+    db::{
+        Database, OpenError, Store,
+        database::{MIGRATIONS, connect_options},
+    },
     rows::links,
 };
 
 impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn open(url: &str) -> Result<Self, OpenError> {
-        Self::open_with(url.parse()?).await
+        Self::open_with(connect_options(url)?).await
     }
 
     pub async fn open_with(options: PgConnectOptions) -> Result<Self, OpenError> {

@@ -5,7 +5,7 @@ use search::Search;
 use serde_json::json;
 use store::{Actor, Bearer, Store};
 
-use crate::{mistake, names, screen::Screen};
+use crate::{mistake, names, results::Budget, screen::Screen};
 
 #[derive(Clone)]
 pub struct ToolContext {
@@ -15,8 +15,9 @@ pub struct ToolContext {
     pub clock: Clock,
     /// In the chat: the screen that the message was sent from.
     pub screen: Option<Screen>,
-    /// Over MCP.
+    /// Over MCP or the HTTP API.
     pub client: Option<Client>,
+    pub budget: Budget,
     pub approval: Approval,
 }
 
@@ -37,7 +38,16 @@ pub enum Approval {
 
 impl ToolContext {
     pub fn new(store: Store, search: Search, actor: Actor, clock: Clock) -> Self {
-        Self { store, search, actor, clock, screen: None, client: None, approval: Approval::None }
+        Self {
+            store,
+            search,
+            actor,
+            clock,
+            screen: None,
+            client: None,
+            budget: Budget::Model,
+            approval: Approval::None,
+        }
     }
 
     /// Who to write as. A write is destructive if it removes more than a person would shrug at.

@@ -24,11 +24,12 @@ mod withheld;
 
 pub use context::{Approval, Client, ToolContext};
 use domain::Instructions;
-pub use names::board_id;
+pub use names::{board, board_id};
 pub use registry::{Access, Outcome, Surfaces, ToolSpec, call, catalogue, offered, writes};
-pub use selection::{Selection, select, select_on_screen};
+pub use results::Budget;
+pub use selection::{Selection, schema as where_schema, select, select_on_screen};
 use store::query::{names::mistake, people};
-pub use summary::effect;
+pub use summary::{Summary, effect};
 pub use withheld::withhold;
 
 /// Given word for word to every model, on every surface.

@@ -6,8 +6,31 @@ use serde::Serialize;
 
 use crate::{Outcome, ToolContext, mistake, summary::Summary};
 
-/// About 8,000 tokens, at the three bytes a token that dense JSON and CJK text both come to.
-pub const RESULT_BYTES: usize = 24_000;
+/// How much one result may hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Budget {
+    Model,
+    Script,
+}
+
+impl Budget {
+    pub(crate) fn bytes(self) -> usize {
+        match self {
+            // About 8,000 tokens, at the three bytes a token that dense JSON and CJK text both come to.
+            Self::Model => 24_000,
+            Self::Script => limits::API_RESULT_BYTES,
+        }
+    }
+
+    /// The most notes in one list or column.
+    pub(crate) fn notes(self) -> usize {
+        match self {
+            Self::Model => 100,
+            Self::Script => limits::BULK,
+        }
+    }
+}
+
 /// Room for the short fields that are added to a result after it has been measured.
 const RESERVED: usize = 200;
 
@@ -94,8 +117,8 @@ impl TextPage {
     }
 
     /// For a result that is one text: what fits beside the rest of it.
-    pub fn beside(rest: &impl Serialize, text: &str, offset: Option<usize>) -> Self {
-        Self::cut(text, offset.unwrap_or_default(), RESULT_BYTES.saturating_sub(size(rest) + RESERVED))
+    pub fn beside(budget: Budget, rest: &impl Serialize, text: &str, offset: Option<usize>) -> Self {
+        Self::cut(text, offset.unwrap_or_default(), budget.bytes().saturating_sub(size(rest) + RESERVED))
     }
 
     pub fn partial(&self) -> Option<&'static str> {
@@ -115,13 +138,13 @@ pub fn size(value: &impl Serialize) -> usize {
 }
 
 /// The largest count up to `most`, and at least one, for which `build` makes a result within the limit. With that result.
-pub fn fit<T: Serialize>(most: usize, build: impl Fn(usize) -> T) -> (usize, T) {
-    fit_in(RESULT_BYTES, most, build)
+pub fn fit<T: Serialize>(budget: Budget, most: usize, build: impl Fn(usize) -> T) -> (usize, T) {
+    fit_in(budget.bytes(), most, build)
 }
 
 /// As [`fit`], for a result that is still to get its `change_id` and counts.
-pub fn fit_change<T: Serialize>(most: usize, build: impl Fn(usize) -> T) -> T {
-    fit_in(RESULT_BYTES - RESERVED, most, build).1
+pub fn fit_change<T: Serialize>(budget: Budget, most: usize, build: impl Fn(usize) -> T) -> T {
+    fit_in(budget.bytes() - RESERVED, most, build).1
 }
 
 fn fit_in<T: Serialize>(room: usize, most: usize, build: impl Fn(usize) -> T) -> (usize, T) {
@@ -135,14 +158,16 @@ fn fit_in<T: Serialize>(room: usize, most: usize, build: impl Fn(usize) -> T) ->
 
 /// As many of `items` as fit, from `cursor` on.
 pub fn list<T: Clone, R: Serialize>(
+    budget: Budget,
     items: &[T],
     cursor: Option<&str>,
     build: impl Fn(Vec<T>, Continuation) -> R,
 ) -> Result<Outcome<R>> {
     let start = offset(cursor)?;
     let rest = items.get(start..).unwrap_or_default();
-    let (_, result) =
-        fit(rest.len(), |count| build(rest[..count].to_vec(), Continuation::from_offset(start, count, items.len())));
+    let (_, result) = fit(budget, rest.len(), |count| {
+        build(rest[..count].to_vec(), Continuation::from_offset(start, count, items.len()))
+    });
     Ok(plain(result))
 }
 
@@ -167,9 +192,9 @@ pub async fn changed_notes(
     ids: &[NoteId],
 ) -> Result<Outcome<Changed<ChangedNotes>>> {
     let notes = context.store.summaries(&context.actor, ids).await?;
-    let mut result = fit_change(notes.len(), |count| ChangedNotes::new(&notes, count, context.clock));
+    let mut result = fit_change(context.budget, notes.len(), |count| ChangedNotes::new(&notes, count, context.clock));
     // The ids of a bulk change may leave no room for even one summary.
-    if notes.len() > limits::SELECTION && size(&result) > RESULT_BYTES - RESERVED {
+    if notes.len() > limits::SELECTION && size(&result) > context.budget.bytes() - RESERVED {
         result = ChangedNotes::new(&notes, 0, context.clock);
     }
     Ok(made(change, result, notes))

@@ -61,7 +61,7 @@ fn parse(filters: Value) -> Result<ListNotes> {
 }
 
 /// What a `where` may hold.
-pub(crate) fn schema() -> &'static Value {
+pub fn schema() -> &'static Value {
     static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
         let (_, mut schema) = arguments::schema::<ListNotes>();
         if let Some(fields) = schema["properties"].as_object_mut() {

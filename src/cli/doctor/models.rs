@@ -10,7 +10,8 @@ use super::finding::Finding::{self, *};
 use crate::cli::{embedding, model};
 
 pub async fn chat(options: model::Options, data_dir: Option<PathBuf>, store: Option<&Store>) -> Result<Finding> {
-    let (models, Some(store)) = (options.check(data_dir)?, store) else { return Ok(unchecked()) };
+    let starts_local = data_dir.as_ref().is_some_and(|folder| folder.join(model::START_MARKER).exists());
+    let (models, Some(store)) = (options.check(data_dir, false)?, store) else { return Ok(unchecked()) };
     let (found, fix) = match models(store.clone()).probe().await? {
         // Some servers add a tag or a prefix to the name that they take.
         Ok((name, host, listed)) if listed.iter().any(|other| other.contains(&name)) => {
@@ -20,6 +21,9 @@ pub async fn chat(options: model::Options, data_dir: Option<PathBuf>, store: Opt
             let some = listed.iter().take(5).map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ");
             let fix = format!("Choose another in Settings or with SIDELONG_LLM_MODEL. It lists: {some}");
             return Ok(Doubtful(format!("{host} does not list {name}"), fix));
+        }
+        Err(Failure::NoModel) if starts_local => {
+            return Ok(Fine("the local one, which starts with the server".into()));
         }
         Err(Failure::NoModel) => {
             let fix = "An admin connects one in Settings, or set SIDELONG_LLM_BASE_URL and SIDELONG_LLM_MODEL.";

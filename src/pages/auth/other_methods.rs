@@ -70,9 +70,11 @@ pub fn SignOnFailedPage() -> impl IntoView {
     let reason = match serde_json::from_slice(parameter("why").as_bytes()) {
         Ok(Error::Invalid(EmailTaken)) => text!(entry.not_connected),
         Ok(Error::Conflict) => text!(entry.identity_taken),
-        Ok(error @ Error::Invalid(SignUpClosed | SignOnUnfinished | BadLink | BadEmail | TooManyAttempts)) => {
-            AppError(error).message()
-        }
+        Ok(
+            error @ Error::Invalid(
+                SignUpClosed | SignOnUnfinished | BadLink | BadEmail | TooManyAttempts | OtherIssuer | EmailUnverified,
+            ),
+        ) => AppError(error).message(),
         _ => text!(error.provider_failed),
     };
     dead_end(text!(entry.sign_on_failed), reason)

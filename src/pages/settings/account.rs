@@ -91,7 +91,7 @@ pub fn section(data: RwSignal<Settings>) -> AnyView {
         .into_any(),
     });
     view! {
-        <section class="setting">
+        <section class="setting" id="account">
             <h2>{text!(settings.account)}</h2>
             <p>
                 <b>{move || account.get().name}</b>

@@ -49,6 +49,7 @@ fn row(app: AppState, connection: Connection) -> AnyView {
         signed_in,
         may_write,
         sees_screen,
+        sees_hidden,
         used_at,
         looked_at,
         expires_at,
@@ -88,6 +89,7 @@ fn row(app: AppState, connection: Connection) -> AnyView {
                         {if signed_in { text!(connections.signed_in) } else { text!(connections.token) }}
                     </span>
                     <span class="badge">{if may_write { text!(access.write) } else { text!(access.read) }}</span>
+                    {sees_hidden.then(|| view! { <span class="badge">{text!(access.hidden)}</span> })}
                     {expired.then(|| view! { <span class="badge overdue">{text!(connections.expired)}</span> })}
                 </p>
                 <small>{facts}</small>

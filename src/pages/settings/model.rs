@@ -9,7 +9,12 @@ use crate::platform::request;
 use crate::{
     platform::{browser, error::AppError, keyboard},
     ui::{Item, problem_line},
-    widgets::{app_state::AppState, loading::loaded, model_failure::explain},
+    widgets::{
+        app_state::AppState,
+        loading::loaded,
+        model_failure::explain,
+        model_offers::{choose_model, model_offers},
+    },
 };
 
 /// The name of the model in use and, for an admin, the rest.
@@ -37,6 +42,7 @@ pub fn section() -> AnyView {
         };
         view! {
             <p role="status">{in_use}</p>
+            {known.read().1.is_some().then(model_offers)}
             {controls}
         }
         .into_any()
@@ -232,14 +238,6 @@ async fn load_model() -> Result<Known, AppError> {
         set_up => Some(set_up?),
     };
     Ok((assistant.models().name().await?, set_up))
-}
-
-#[server(input = Json)]
-async fn choose_model(draft: ModelDraft) -> Result<(), AppError> {
-    let ((_, actor), assistant) = (request::signed_in()?, request::assistant());
-    assistant.models().choose(&actor, draft).await?;
-    tokio::spawn(assistant.warm_up());
-    Ok(())
 }
 
 #[server(input = Json)]

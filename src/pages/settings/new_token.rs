@@ -38,7 +38,7 @@ pub fn open(app: AppState, url: String) {
 fn form(app: AppState, secret: RwSignal<Option<String>>) -> AnyView {
     let (name, days) = (RwSignal::new(String::new()), RwSignal::new("90".to_owned()));
     let (access, busy, problem) = (
-        RwSignal::new(Permissions { may_write: session::may_write(), sees_screen: false }),
+        RwSignal::new(Permissions { may_write: session::may_write(), sees_screen: false, sees_hidden: false }),
         RwSignal::new(false),
         RwSignal::new(None),
     );
@@ -86,7 +86,7 @@ fn form(app: AppState, secret: RwSignal<Option<String>>) -> AnyView {
                     <option value="">{text!(token.never)}</option>
                 </select>
             </label>
-            {permission_fields(access, session::may_write())}
+            {permission_fields(access, session::may_write(), true)}
             {problem_line(problem)}
             <footer>
                 <button class="button primary" disabled=busy>

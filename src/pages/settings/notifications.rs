@@ -65,7 +65,7 @@ fn channels(data: RwSignal<Notifications>) -> AnyView {
     let has_mail = data.read_untracked().has_mail;
     let is_reachable = move || data.with(|it| it.has_push || (it.has_mail && it.channels.mail));
     view! {
-        <section class="setting">
+        <section class="setting" id="notifications">
             <h2>{text!(notify.title)}</h2>
             <p>{text!(notify.hint)}</p>
             {switch(text!(notify.push), |it| it.has_push, true, set_push)}

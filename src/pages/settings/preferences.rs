@@ -15,7 +15,7 @@ pub fn section(Settings { account, language, theme, .. }: Settings) -> AnyView {
         vec![("Mon", text!(settings.monday)), ("Sun", text!(settings.sunday)), ("Sat", text!(settings.saturday))];
     let start_on = move |day: &str| AccountChange::WeekStart(day.parse().unwrap_or(Weekday::Mon)).make(app);
     view! {
-        <section class="setting">
+        <section class="setting" id="preferences">
             <h2>{text!(settings.preferences)}</h2>
             {preference(Preference::Language, language)}
             {preference(Preference::Theme, theme)}

@@ -7,6 +7,7 @@ use super::conversation::Conversation;
 use crate::{
     platform::session,
     ui::{Each, Icon},
+    widgets::model_offers::model_offers,
 };
 
 #[component]
@@ -63,14 +64,11 @@ pub fn HowToConnect() -> impl IntoView {
             <p>
                 <strong>{text!(chat.no_model)}</strong>
             </p>
+            {model_offers()}
             <a class="button" href="/settings#model">
                 {Icon::Settings.draw()}
                 {text!(chat.connect)}
             </a>
-            <p>{text!(chat.connect_local)}</p>
-            <pre>"sidelong-local-model"</pre>
-            <p>{text!(chat.connect_in_clone)}</p>
-            <pre>"scripts/run --local-model"</pre>
         </div>
     }
     .into_any()

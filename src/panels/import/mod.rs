@@ -1,7 +1,9 @@
 //! Importing what is dropped anywhere on the app, or picked from the sidebar: a preview, a progress bar, then a report.
 
 mod drop_zone;
+mod example;
 mod flow;
+mod guesses;
 mod labels;
 mod preview;
 mod report;
@@ -22,7 +24,7 @@ pub fn ImportButton(menu_open: RwSignal<bool>) -> impl IntoView {
     let app = AppState::get();
     let click = move |_| {
         menu_open.set(false);
-        lazily!(open(app: AppState));
+        choose_files(app);
     };
     view! {
         <button class="nav-link import" on:click=click>
@@ -30,6 +32,15 @@ pub fn ImportButton(menu_open: RwSignal<bool>) -> impl IntoView {
             <span>{text!(import.button)}</span>
         </button>
     }
+}
+
+pub fn choose_files(app: AppState) {
+    lazily!(open(app: AppState));
+}
+
+pub fn add_example(app: AppState) {
+    use example::add;
+    lazily!(add(app: AppState));
 }
 
 fn open(app: AppState) {

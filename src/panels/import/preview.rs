@@ -4,7 +4,7 @@ use domain::{Ambiguity, ColumnRole, ImportChoices, ImportPreview, MappedColumn};
 use leptos::{ev::SubmitEvent, prelude::*, task::spawn_local};
 use send_wrapper::SendWrapper;
 
-use super::{labels, report, upload::Upload};
+use super::{guesses, labels, report, upload::Upload};
 use crate::{
     platform::{error::AppError, import_error, names::note_title},
     ui::problem_line,
@@ -24,9 +24,11 @@ pub fn draw(
     // Another role changes the counts, and may raise another question.
     let read_again = move || {
         asked.update_value(|asked| *asked += 1);
-        let (number, upload, roles) = (asked.get_value(), upload.get_value(), choices.get().roles);
+        let (number, upload) = (asked.get_value(), upload.get_value());
+        let unanswered =
+            ImportChoices { day_first: None, decimal_comma: None, as_workspace_board: false, ..choices.get() };
         spawn_local(async move {
-            let read = upload.preview(&ImportChoices { roles, ..ImportChoices::default() }).await;
+            let read = upload.preview(&unanswered).await;
             if asked.try_get_value() == Some(number) {
                 problem.set(read.map(|read| preview.set(read)).err().map(|error| AppError(error).message()));
             }
@@ -43,11 +45,13 @@ pub fn draw(
         questions.dedup_by_key(|question| std::mem::discriminant(question));
         questions
     });
-    let mapping = preview.get_untracked().mapping;
-    let rows = mapping.iter().enumerate().map(|(index, column)| {
-        let current = Signal::derive(move || preview.read().mapping.get(index).cloned());
-        row(column.clone(), current, choices, read_again)
-    });
+    let columns = Memo::new(move |_| Vec::from_iter(preview.read().mapping.iter().map(|column| column.name.clone())));
+    let rows = move || {
+        let rows = columns.get().into_iter().enumerate().map(|(index, name)| {
+            row(name, Signal::derive(move || preview.read().mapping.get(index).cloned()), choices, read_again)
+        });
+        rows.collect_view()
+    };
     let titles = move || {
         let ImportPreview { titles, report, .. } = preview.get();
         let shown: Vec<_> = titles.iter().map(|title| note_title(title)).collect();
@@ -56,9 +60,11 @@ pub fn draw(
     view! {
         <form on:submit=submit>
             {move || report::counts(&preview.read().report)} <small class="titles">{titles}</small>
-            <ul class="mapping" aria-label=text!(import.columns) hidden=mapping.is_empty()>
-                {rows.collect_view()}
-            </ul> {move || questions.get().into_iter().map(|question| ask(question, choices)).collect_view()}
+            {guesses::draw(&preview.get_untracked().report.remarks, choices, read_again)}
+            <ul class="mapping" aria-label=text!(import.columns) hidden=move || columns.read().is_empty()>
+                {rows}
+            </ul> {move || guesses::people(app, preview.get().people, choices, read_again)}
+            {move || questions.get().into_iter().map(|question| ask(question, choices)).collect_view()}
             <label class="tick" hidden=move || !preview.read().may_be_workspace_board>
                 <input
                     type="checkbox"
@@ -83,7 +89,7 @@ pub fn draw(
 }
 
 fn row(
-    MappedColumn { name, example, .. }: MappedColumn,
+    name: String,
     current: Signal<Option<MappedColumn>>,
     choices: RwSignal<ImportChoices>,
     changed: impl Fn() + 'static,
@@ -96,7 +102,7 @@ fn row(
         }
     };
     let kind = move || current.get().and_then(|column| column.kind).map(|kind| format!("{} · ", kind_name(kind)));
-    let column = name.clone();
+    let (column, example) = (name.clone(), move || current.get().map(|column| column.example));
     let choose = move |event| {
         let Some(role) = ColumnRole::ALL.into_iter().find(|role| role.name() == event_target_value(&event)) else {
             return;

@@ -38,6 +38,15 @@ impl Upload {
         Some(Self { name, files, key: RequestKey::from_random(browser::random) })
     }
 
+    /// Of texts, each after its file's name.
+    pub fn of_texts(texts: &[(String, String)]) -> Option<Self> {
+        let file = |(name, text): &(String, String)| {
+            Some((name.clone(), File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), name).ok()?))
+        };
+        let files = texts.iter().map(file).collect::<Option<_>>()?;
+        Some(Self { name: texts.first()?.0.clone(), files, key: RequestKey::from_random(browser::random) })
+    }
+
     pub async fn preview(&self, choices: &ImportChoices) -> Result<ImportPreview> {
         let json = self.send("preview", choices).await?.binary().await.map_err(|_| Error::Unavailable)?;
         serde_json::from_slice(&json).map_err(|_| Error::Unavailable)

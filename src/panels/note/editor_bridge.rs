@@ -133,7 +133,7 @@ async fn open_note(app: AppState, source: NoteId, target: String) -> bool {
             app.live.report(&Error::NotFound.into())
         }
         Ok(None) => {
-            create_titled(app, target);
+            create_titled(app, domain::titles::before_heading(&target).unwrap_or(&target).to_owned());
             return session::may_write();
         }
         Err(error) => {

@@ -1,6 +1,8 @@
 //! Makes cards of a note's checklist lines, and tells the editor how the cards that it links to stand.
 
-use domain::{BoardRef, Creation, Edit, NoteId, NoteSummary, PropertyValue, Slot, due_among, is_linkable};
+use domain::{
+    BoardRef, Creation, Edit, NoteId, NoteSummary, PropertyValue, Slot, due_among, is_linkable, titles::without_marks,
+};
 use leptos::{prelude::*, server_fn::codec::Json, task::spawn_local};
 use serde_json::{Value, json};
 
@@ -44,9 +46,16 @@ fn make(app: AppState, note: NoteId, lines: Vec<String>) -> Value {
 
     let (mut edits, mut made) = (Vec::new(), Vec::new());
     for line in lines {
-        let (card, details) = quick_add::understood(app, Creation { slot, body: body.clone(), ..titled(line) }, None);
+        let (mut card, details) =
+            quick_add::understood(app, Creation { slot, body: body.clone(), ..titled(line) }, None);
+        // A title shows no links, so a line that has one is in the text too.
+        if card.title.contains("[[") || card.title.contains("](") {
+            (card.title, card.body) = (without_marks(&card.title), format!("{}\n\n{body}", card.title));
+        }
+        // The cards of its own board are hidden with it anyway.
+        let hiding = (note.hidden.is_some() && own.is_none()).then(|| Edit::Hide(vec![card.id], true));
         made.push(json!({ "id": card.id, "title": card.title }));
-        edits.extend([Edit::Create(card)].into_iter().chain(details));
+        edits.extend([Edit::Create(card)].into_iter().chain(hiding).chain(details));
     }
     app.edits.make(Edit::Batch(edits));
     HERE.with(|here| here.write().extend(made.iter().filter_map(|card| card["id"].as_str()?.parse::<NoteId>().ok())));

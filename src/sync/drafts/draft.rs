@@ -9,7 +9,7 @@ use domain::{Applied, Creation, Edit, Error, Limited, NoteId, RequestKey, TextSa
 use futures::{FutureExt, lock::Mutex};
 use leptos::{prelude::*, task::spawn_local};
 
-use super::text::{DraftText, SharedTyping};
+use super::text::DraftText;
 use crate::{
     platform::{
         browser, device,
@@ -49,7 +49,7 @@ pub struct NoteDraft {
     edits: ArcStoredValue<u32>,
     /// Its base may lack typing that the server has, so only a save can merge it.
     pub(super) is_doubtful: ArcStoredValue<bool>,
-    context: DraftContext,
+    pub(super) context: DraftContext,
 }
 
 /// Whether an editor is typing the body in the note's Yjs document.
@@ -124,6 +124,10 @@ impl NoteDraft {
     pub fn edit_body(&self, change: impl FnOnce(&mut DraftText)) {
         self.unlink();
         self.edit(|text| {
+            // The server would refuse that update for ever.
+            if text.shared.take_if(|shared| shared.body.is_none() && text.body.len() > limits::BODY_BYTES).is_some() {
+                self.is_doubtful.set_value(true);
+            }
             if let Some(shared) = &mut text.shared {
                 shared.body.get_or_insert_with(|| text.body.clone());
             }
@@ -143,6 +147,10 @@ impl NoteDraft {
     pub fn adopt(&self, left: DraftText) {
         let first = self.is_saved();
         self.is_doubtful.set_value(true);
+        if !first && left.shared.as_ref().is_some_and(|shared| shared.body.is_none()) {
+            // The server merges updates letter by letter.
+            return self.queue(RequestKey::from_random(browser::random), left.into_save(self.id));
+        }
         self.edit_body(|text| {
             if first {
                 *text = left;
@@ -254,26 +262,15 @@ impl NoteDraft {
         let key =
             *self.text.write_untracked().unanswered.get_or_insert_with(|| RequestKey::from_random(browser::random));
         self.keep_if_short();
-        let DraftText { title, body, version, base, overrides, shared, .. } = self.text.get_untracked();
-        let SharedTyping { epoch, update, body: as_of_update } = shared.unwrap_or_default();
-        let (is_shared, is_whole, edits) = (!epoch.is_empty(), as_of_update.is_none(), self.edits.get_value());
-        let (body, renames) = (as_of_update.unwrap_or(body), base.is_none_or(|(old, _)| old != title));
+        let (text, edits) = (self.text.get_untracked(), self.edits.get_value());
+        let is_whole = text.shared.as_ref().is_none_or(|shared| shared.body.is_none());
         if !repeat && self.context.edits.record_save(self.id, key) {
             self.begins_step.set_value(true);
         }
-        let (rows, note, begins_step) = (self.context.rows, self.id, self.begins_step.get_value());
-        let save = TextSave {
-            note,
-            version,
-            title: title.clone(),
-            body: body.clone(),
-            overrides,
-            begins_step,
-            epoch,
-            update,
-            renames,
-        };
-        rows.outbox.put(key, text!(sync.text, name = note_title(&title)), Edit::SaveText(save));
+        let (rows, note) = (self.context.rows, self.id);
+        let save = TextSave { begins_step: self.begins_step.get_value(), ..text.into_save(note) };
+        let (title, body, is_shared) = (save.title.clone(), save.body.clone(), !save.epoch.is_empty());
+        self.queue(key, save);
         let outcome = rows.outbox.outcome_or_delay(key).await;
         match &outcome {
             Err(error) if error.is_passing() => {
@@ -306,6 +303,10 @@ impl NoteDraft {
         });
         self.settle(complete);
         Ok(repeat || !is_whole)
+    }
+
+    fn queue(&self, key: RequestKey, save: TextSave) {
+        self.context.rows.outbox.put(key, text!(sync.text, name = note_title(&save.title)), Edit::SaveText(save));
     }
 
     pub(super) fn settle(&self, complete: bool) {

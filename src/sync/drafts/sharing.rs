@@ -58,6 +58,9 @@ impl NoteDraft {
             text.shared.get_or_insert_default().update.clear();
             let is_all = text.unanswered.is_none() && text.base.as_ref().is_some_and(|(title, _)| *title == text.title);
             drop(text);
+            if has_company {
+                self.context.edits.record_company(self.id);
+            }
             if has_company && is_all && !self.is_saved() {
                 self.settle(true);
             }

@@ -1,6 +1,6 @@
 //! A note's title and body as they are being edited. This is also the form that waits in local storage.
 
-use domain::{RequestKey, merge, replica::NoteText};
+use domain::{NoteId, RequestKey, TextSave, merge, replica::NoteText};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,14 @@ impl From<&NoteText> for DraftText {
 impl DraftText {
     pub fn saved(title: String, body: String, version: i64) -> Self {
         Self { title, body, version, ..Self::default() }
+    }
+
+    /// As of its update, if it has one.
+    pub fn into_save(self, note: NoteId) -> TextSave {
+        let Self { title, body, version, base, overrides, shared, .. } = self;
+        let SharedTyping { epoch, update, body: as_of_update } = shared.unwrap_or_default();
+        let (body, renames) = (as_of_update.unwrap_or(body), base.is_none_or(|(old, _)| old != title));
+        TextSave { note, version, title, body, overrides, begins_step: false, epoch, update, renames }
     }
 
     /// Whether the texts are the same, apart from the spaces that the server tidies in a title.

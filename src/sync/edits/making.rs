@@ -84,6 +84,10 @@ impl Edits {
         self.stacks.try_update_value(|stacks| stacks.push_typing(note));
     }
 
+    pub fn record_company(self, note: NoteId) {
+        self.stacks.try_update_value(|stacks| stacks.add_company(note));
+    }
+
     /// Returns whether the save begins a step.
     pub fn record_save(self, note: NoteId, key: RequestKey) -> bool {
         self.stacks.try_update_value(|stacks| stacks.add_save(note, key)).unwrap_or_default()
@@ -129,6 +133,7 @@ impl Edits {
             }
             Step::Typing(_, keys) => Edit::UndoSent(keys),
             Step::Reversible(edits) => return self.reverse(*edits, true).await,
+            Step::TypingInCompany(_) => return self.say(text!(edit.typed_in_company)),
             Step::Final => return self.say(text!(edit.final_step)),
         };
         self.outcome(edit).await;

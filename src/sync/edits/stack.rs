@@ -13,6 +13,8 @@ pub enum Step {
     Sent(RequestKey),
     /// Saves of one note, with no other step between them.
     Typing(NoteId, Vec<RequestKey>),
+    /// The same among other writers, whose words are in the same versions. Only the editor can tell them apart.
+    TypingInCompany(NoteId),
     /// A note that was created blank. The typing that follows is a part of creating it.
     BlankNote(NoteId, RequestKey),
     /// What the log cannot take back, but the first edit can. The second makes it again.
@@ -53,6 +55,12 @@ impl Stacks {
         keys.len() == 1
     }
 
+    pub fn add_company(&mut self, note: NoteId) {
+        if let Some(step @ Step::Typing(..)) = self.undoable.iter_mut().rfind(|step| step.is_typing_in(note)) {
+            *step = Step::TypingInCompany(note);
+        }
+    }
+
     /// Passes over typing that was saved along with later typing.
     pub fn pop(&mut self) -> Option<Step> {
         self.undoable.retain(|step| !matches!(step, Step::Typing(_, keys) if keys.is_empty()));
@@ -68,7 +76,7 @@ impl Stacks {
 
 impl Step {
     fn is_typing_in(&self, wanted: NoteId) -> bool {
-        matches!(self, Self::Typing(note, _) | Self::BlankNote(note, _) if *note == wanted)
+        matches!(self, Self::Typing(note, _) | Self::TypingInCompany(note) | Self::BlankNote(note, _) if *note == wanted)
     }
 
     pub fn is_sent_with(&self, wanted: RequestKey) -> bool {

@@ -1,7 +1,7 @@
 //! The registry of tools, in MCP's terms.
 
 use axum::http::request::Parts;
-use domain::{Clock, Error, Instructions, Tz};
+use domain::{Error, Instructions};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -11,14 +11,15 @@ use rmcp::{
     },
     service::RequestContext,
 };
-use search::Search;
 use serde_json::Value;
-use store::Store;
-use tools::{Access, Client, TASK_DEFINITION, ToolContext, ToolSpec};
+use tools::{Access, Client, TASK_DEFINITION, ToolSpec};
 use tracing::{Instrument, Span};
 
-use super::{Trouble, retries};
+use super::Trouble;
+use crate::{Api, tool_calls};
 
+/// MCP has no means of its own to recognise a call that is sent again: a call's id may be used anew.
+const IDEMPOTENCY_KEY: &str = "sidelong/idempotency_key";
 /// Claude Code cuts longer instructions. It counts UTF-16 units.
 const LONGEST_INSTRUCTIONS: usize = 2_000;
 
@@ -31,10 +32,7 @@ const SEVERAL: &str = "\n\nThis connection reaches several workspaces: pass `wor
 have standing instructions, so call get_workspace before you work in one.";
 
 #[derive(Clone)]
-pub struct Handler {
-    pub store: Store,
-    pub search: Search,
-}
+pub struct Handler(pub Api);
 
 type Answer<T> = Result<T, ErrorData>;
 
@@ -73,16 +71,11 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Answer<CallToolResponse> {
-        let mut client = client(&context)?.clone();
-        let key = retries::key(&context, client.bearer.connection, &request);
-        client.bearer.workspaces.iter_mut().for_each(|reach| reach.actor.request_key = key);
-        let (actor, clock) =
-            (client.bearer.workspaces[0].actor.clone(), Clock { now: chrono::Utc::now(), zone: Tz::UTC });
-        let caller = ToolContext {
-            client: Some(client),
-            ..ToolContext::new(self.store.clone(), self.search.clone(), actor, clock)
-        };
-        let call = tools::call(&caller, &request.name, request.arguments.unwrap_or_default().into());
+        let key = context.meta.get(IDEMPOTENCY_KEY).filter(|key| !key.is_null()).cloned();
+        let key = key.or_else(|| tool_calls::idempotency_key(&context.extensions.get::<Parts>()?.headers));
+        let arguments = request.arguments.map_or(Value::Null, Value::Object);
+        let caller = tool_calls::context(&self.0, client(&context)?.clone(), key, &request.name, &arguments);
+        let call = tools::call(&caller, &request.name, arguments);
         let outcome = call.instrument(extension(&context).cloned().unwrap_or_else(Span::none)).await;
         if let (Err(error @ (Error::Unavailable | Error::Internal)), Some(Trouble(status))) =
             (&outcome, extension(&context))
@@ -105,7 +98,7 @@ impl Handler {
     async fn instructions(&self, client: &Client) -> Answer<String> {
         let start = format!("{PURPOSE}\n\n{TASK_DEFINITION}");
         let [only] = &client.bearer.workspaces[..] else { return Ok(start + SEVERAL) };
-        let standing: Instructions = self.store.instructions(&only.actor).await.map_err(fault)?;
+        let standing: Instructions = self.0.store.instructions(&only.actor).await.map_err(fault)?;
         let whole = start.clone() + &tools::standing_instructions(&standing);
         Ok(if whole.encode_utf16().count() <= LONGEST_INSTRUCTIONS { whole } else { start + TOO_LONG })
     }

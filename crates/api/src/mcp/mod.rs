@@ -1,7 +1,6 @@
 //! The MCP endpoint: streamable HTTP, with no sessions, so any process can answer any call.
 
 mod handler;
-mod retries;
 
 use std::sync::{Arc, OnceLock};
 
@@ -18,10 +17,9 @@ use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
 };
 use serde_json::{Value, json};
-use tools::Client;
 use url::Url;
 
-use crate::{Api, oauth, site, status_of};
+use crate::{Api, oauth, site, status_of, tool_calls};
 
 type Service = StreamableHttpService<handler::Handler, NeverSessionManager>;
 
@@ -37,7 +35,7 @@ pub fn route(api: Api) -> MethodRouter {
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(limits::CALL_BYTES);
-    let handler = handler::Handler { store: api.store.clone(), search: api.search.clone() };
+    let handler = handler::Handler(api.clone());
     let service = Arc::new(Service::new(move || Ok(handler.clone()), Arc::default(), config));
     post(move |request| async move {
         match admit(&api, request).await {
@@ -52,25 +50,14 @@ pub fn route(api: Api) -> MethodRouter {
     })
 }
 
-/// Adds the [`Client`] to the request.
+/// Adds the [`tools::Client`] to the request.
 async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
     let (mut parts, mut body) = request.into_parts();
     if !is_from_here(&parts.headers, api.hosting.public_url.as_ref()) {
         return Err(refuse(StatusCode::FORBIDDEN, "forbidden", "This request came from a page of another site."));
     }
     let site = api.site(&parts.headers);
-    let authorization = parts.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let Some((_, secret)) = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) else {
-        return Err(challenge(
-            &site,
-            StatusCode::UNAUTHORIZED,
-            None,
-            "Sign in, or send a token as Authorization: Bearer.",
-        ));
-    };
-    let (bearer, visitor) =
-        (api.store.bearer(secret.trim(), &oauth::resource(&site)).await, parts.extensions.get().cloned());
-    let bearer = api.store.guard(&visitor.unwrap_or_default(), bearer).await.map_err(|error| match error {
+    let client = tool_calls::client(api, &parts).await.map_err(|error| match error {
         Error::SignedOut => challenge(
             &site,
             StatusCode::UNAUTHORIZED,
@@ -83,8 +70,10 @@ async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
         }
         other => refuse(status_of(&other), "server_error", &other.to_string()),
     })?;
+    let hint = "Sign in, or send a token as Authorization: Bearer.";
+    let client = client.ok_or_else(|| challenge(&site, StatusCode::UNAUTHORIZED, None, hint))?;
     // A client that signed in can ask its user for more. One with a token is told in the tool's result instead.
-    if bearer.signed_in && !bearer.access.may_write {
+    if client.bearer.signed_in && !client.bearer.access.may_write {
         let bytes =
             to_bytes(body, limits::CALL_BYTES).await.map_err(|_| StatusCode::PAYLOAD_TOO_LARGE.into_response())?;
         if calls_a_writer(&serde_json::from_slice(&bytes).unwrap_or_default()) {
@@ -97,7 +86,7 @@ async fn admit(api: &Api, request: Request) -> Result<Request, Response> {
         }
         body = Body::from(bytes);
     }
-    parts.extensions.insert(Client { bearer, site });
+    parts.extensions.insert(client);
     Ok(Request::from_parts(parts, body))
 }
 

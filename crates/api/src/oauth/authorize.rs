@@ -80,7 +80,7 @@ impl Authorization {
     ) -> Result<String> {
         let consent = Consent {
             client: &self.client,
-            access: Permissions { may_write: access.may_write && self.wants_to_write, ..access },
+            access: Permissions { may_write: access.may_write && self.wants_to_write, sees_hidden: false, ..access },
             workspaces,
             resource: &resource(&self.site),
             redirect_uri: &self.redirect_uri,

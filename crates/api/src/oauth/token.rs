@@ -43,7 +43,8 @@ pub async fn issue(
         return Err(Refused::new("invalid_target", format!("The only resource is {}.", resource(&site))));
     }
     if api.store.client(&grant.client_id).await == Err(Error::NotFound) {
-        return Err(Refused::new("invalid_client", "This client is not registered. Register it again."));
+        let refused = Refused::new("invalid_client", "This client is not registered. Register it again.");
+        return Err(Refused { status: StatusCode::UNAUTHORIZED, ..refused });
     }
     let needed = |name, value: Option<String>| {
         value.ok_or_else(|| Refused::new("invalid_request", format!("{name} is missing.")))

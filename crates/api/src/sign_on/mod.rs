@@ -12,8 +12,8 @@ use axum::{
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use cookie::time::Duration;
 use domain::{Error, Problem, Result, UserId};
-use provider::Proof;
 pub use provider::Provider;
+use provider::{OtherIssuer, Proof};
 use serde::{Deserialize, Serialize};
 use store::Attempt;
 use url::form_urlencoded;
@@ -107,7 +107,7 @@ fn way_back(api: &Api, headers: &HeaderMap) -> String {
 
 fn failed(error: anyhow::Error) -> Error {
     tracing::warn!("single sign-on failed: {error:#}");
-    Problem::ProviderFailed.into()
+    if error.is::<OtherIssuer>() { Problem::OtherIssuer } else { Problem::ProviderFailed }.into()
 }
 
 /// A failure goes to a page that puts it in the person's language.

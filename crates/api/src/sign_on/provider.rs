@@ -2,12 +2,12 @@
 
 use std::{io, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures::future::BoxFuture;
 use openidconnect::{
-    AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet,
-    EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier,
-    RedirectUrl, Scope, TokenResponse,
+    AsyncHttpClient, AuthType, AuthorizationCode, ClientId, ClientSecret, CsrfToken, DiscoveryError, EndpointMaybeSet,
+    EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge,
+    PkceCodeVerifier, RedirectUrl, Scope, TokenResponse,
     core::{
         CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreProviderMetadata,
         CoreUserInfoClaims,
@@ -39,6 +39,10 @@ pub struct Proof {
     verifier: PkceCodeVerifier,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("SIDELONG_OIDC_ISSUER must be exactly the address that the provider calls itself: {0}")]
+pub struct OtherIssuer(String);
+
 impl Provider {
     pub fn new(name: Option<String>, issuer: String, client_id: String, secret: Option<String>) -> Result<Self> {
         let issuer = IssuerUrl::new(issuer)?;
@@ -69,8 +73,11 @@ impl Provider {
         let client = self.client(back).await?;
         let exchange = client.exchange_code(AuthorizationCode::new(code))?.set_pkce_verifier(proof.verifier);
         let tokens = exchange.request_async(&self.http).await?;
-        let claims =
-            tokens.id_token().context("it sent no ID token")?.claims(&client.id_token_verifier(), &proof.nonce)?;
+        // Zitadel adds the project's id to the audiences. A token for several must say that it was issued to us.
+        let verifier = client.id_token_verifier().set_other_audience_verifier_fn(|_| true);
+        let claims = tokens.id_token().context("it sent no ID token")?.claims(&verifier, &proof.nonce)?;
+        let is_ours = claims.authorized_party().map_or(claims.audiences().len() == 1, |party| *party == self.client_id);
+        ensure!(is_ours, "its ID token was issued to another client");
         let (email, is_verified, name) = match claims.email() {
             Some(email) => (Some(email.clone()), claims.email_verified(), claims.name().cloned()),
             None => {
@@ -90,7 +97,11 @@ impl Provider {
 
     /// Asked for each time, so that new keys and addresses count at once.
     async fn client(&self, back: String) -> Result<Client> {
-        let metadata = CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await?;
+        let metadata = CoreProviderMetadata::discover_async(self.issuer.clone(), &self.http).await;
+        let metadata = metadata.map_err(|error| match error {
+            DiscoveryError::Validation(cause) => anyhow::Error::new(OtherIssuer(cause)),
+            other => other.into(),
+        })?;
         let methods = metadata.token_endpoint_auth_methods_supported();
         let takes_basic = methods.is_none_or(|methods| methods.contains(&CoreClientAuthMethod::ClientSecretBasic));
         Ok(CoreClient::from_provider_metadata(metadata, self.client_id.clone(), self.secret.clone())

@@ -1,25 +1,31 @@
-//! Which model answers: the one in the server's settings, or else the one that an admin chose in the browser.
+//! Which model answers: the local one if it runs, the one in the server's settings, or else the one that an admin chose in the browser.
 
 use std::{sync::Arc, time::Duration};
 
 use domain::{
-    Error, Failure, Limited, ModelChoice, ModelDraft, ModelSetUp, Problem, Provider, Result, StoredKey, limits, text,
+    Error, Failure, Limited, LocalModelState, ModelChoice, ModelDraft, ModelOffers, ModelSetUp, Problem, Provider,
+    Result, StoredKey, ToolMode, limits, text,
 };
 use parking_lot::Mutex;
 use reqwest::Url;
 use store::{Actor, Store, StoredModel};
 
-use super::Secret;
+use super::{LocalModel, Secret};
 use crate::provider::{Model, ModelSettings, Protocol};
 
 /// A list of models comes quickly or not at all.
 const LIST_TIMEOUT: Duration = Duration::from_secs(15);
+const OLLAMA_TIMEOUT: Duration = Duration::from_secs(1);
+const OLLAMA_MODELS_OFFERED: usize = 3;
 
 pub struct Models {
     store: Store,
     fixed: Option<Arc<Model>>,
     secret: Secret,
     timeout: Duration,
+    local: Option<Arc<LocalModel>>,
+    /// Where to look for a running Ollama.
+    ollama_url: Option<String>,
     /// Why the local model that the server was asked to run is not there.
     local_problem: Option<String>,
     /// Kept for its open connections.
@@ -29,15 +35,70 @@ pub struct Models {
 impl Models {
     /// `timeout` is how long a chosen model may stay silent.
     pub fn new(store: Store, fixed: Option<Model>, secret: Secret, timeout: Duration) -> Self {
-        Self { store, fixed: fixed.map(Arc::new), secret, timeout, local_problem: None, latest: Mutex::default() }
+        Self {
+            store,
+            fixed: fixed.map(Arc::new),
+            secret,
+            timeout,
+            local: None,
+            ollama_url: None,
+            local_problem: None,
+            latest: Mutex::default(),
+        }
     }
 
     pub fn with_local_problem(self, problem: Option<String>) -> Self {
         Self { local_problem: problem.map(|problem| text::shorten(&text::one_line(&problem), 400)), ..self }
     }
 
+    pub fn with_offers(self, local: Option<Arc<LocalModel>>, ollama_url: Option<String>) -> Self {
+        Self { local, ollama_url, ..self }
+    }
+
     pub fn local_problem(&self) -> Option<&str> {
         self.local_problem.as_deref()
+    }
+
+    pub async fn offers(&self, admin: &Actor) -> Result<ModelOffers> {
+        self.store.must_be_admin(admin).await?;
+        let local = match self.local.as_ref().map(|local| (local, local.state())) {
+            Some((local, LocalModelState::Off)) if self.fixed.is_some() || !local.can_run().await => None,
+            other => other.map(|(_, state)| state),
+        };
+        let is_needed = !local.as_ref().is_some_and(LocalModelState::is_on_its_way) && self.name().await?.is_none();
+        let Some(base_url) = self.ollama_url.clone().filter(|_| is_needed) else {
+            return Ok(ModelOffers { local, ollama: Vec::new() });
+        };
+        // What people run on their own machines is mostly small.
+        let choice =
+            ModelChoice { provider: Provider::Ollama, base_url, name: String::new(), tool_mode: ToolMode::Guided };
+        let names = self.build(&choice, None, OLLAMA_TIMEOUT)?;
+        let names =
+            tokio::time::timeout(OLLAMA_TIMEOUT, names.siblings()).await.ok().and_then(Result::ok).unwrap_or_default();
+        let names = names.into_iter().filter(|name| !name.contains("embed")).take(OLLAMA_MODELS_OFFERED);
+        Ok(ModelOffers { local, ollama: names.map(|name| ModelChoice { name, ..choice.clone() }).collect() })
+    }
+
+    pub async fn switch_local(&self, admin: &Actor, is_on: bool) -> Result<()> {
+        self.store.must_be_admin(admin).await?;
+        let local = self.local.as_ref().filter(|_| !is_on || self.fixed.is_none()).ok_or(Error::NotFound)?;
+        if is_on {
+            local.keep_running()
+        } else {
+            local.stop()
+        }
+        Ok(())
+    }
+
+    /// Waits while the local model is on its way.
+    pub(crate) async fn settle(&self) {
+        if let Some(local) = &self.local {
+            local.settle().await;
+        }
+    }
+
+    fn on_this_server(&self) -> Option<Arc<Model>> {
+        self.local.as_ref().and_then(|local| local.model()).or_else(|| self.fixed.clone())
     }
 
     /// Only ever this model, or none.
@@ -47,7 +108,7 @@ impl Models {
 
     /// Anybody may know this much.
     pub async fn name(&self) -> Result<Option<String>> {
-        Ok(match &self.fixed {
+        Ok(match self.on_this_server() {
             Some(model) => Some(model.name().to_owned()),
             None => self.store.model().await?.map(|stored| stored.choice.name),
         })
@@ -72,7 +133,9 @@ impl Models {
         choice.name = text::checked_name(&choice.name)?;
         self.build(&choice, key.clone(), self.timeout)?;
         let sealed_key = key.map(|key| self.secret.seal(&key, &origin(&choice))).transpose()?;
-        self.store.set_model(admin, &StoredModel { choice, sealed_key }).await
+        self.store.set_model(admin, &StoredModel { choice, sealed_key }).await?;
+        self.local.iter().for_each(|local| local.stop());
+        Ok(())
     }
 
     /// The models that the draft's server offers. Its own `name` plays no part.
@@ -93,8 +156,8 @@ impl Models {
 
     /// Read afresh each time, because another process may have changed it.
     pub(crate) async fn current(&self) -> Result<Result<Arc<Model>, Failure>> {
-        if let Some(model) = &self.fixed {
-            return Ok(Ok(model.clone()));
+        if let Some(model) = self.on_this_server() {
+            return Ok(Ok(model));
         }
         let Some(stored) = self.store.model().await? else { return Ok(Err(Failure::NoModel)) };
         let mut latest = self.latest.lock();
@@ -118,7 +181,7 @@ impl Models {
                 choice.name = text::checked_name(&choice.name)?;
                 Some(Arc::new(self.build(&choice, key, self.timeout)?))
             }
-            None => self.fixed.clone(),
+            None => self.on_this_server(),
         };
         Ok(Self { fixed, ..Self::new(self.store.clone(), None, self.secret.clone(), self.timeout) })
     }

@@ -25,6 +25,12 @@ pub struct ImportChoices {
     pub decimal_comma: Option<bool>,
     /// By the name of a table's column. The others go by their names.
     pub roles: Vec<(String, ColumnRole)>,
+    /// Whether a table's first row names its columns.
+    pub has_header: Option<bool>,
+    /// Of text and names that are not UTF-8, by its name in the WHATWG Encoding Standard.
+    pub encoding: Option<String>,
+    /// By [`MappedPerson::key`], the address of the member who that is. It is empty for nobody.
+    pub people: Vec<(String, String)>,
     /// The file's one board takes the place of the empty workspace board.
     pub as_workspace_board: bool,
 }
@@ -61,6 +67,16 @@ pub struct MappedColumn {
     pub example: String,
 }
 
+/// An assignee or a comment's author in the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MappedPerson {
+    /// Their address, or their name if the file has no more.
+    pub key: String,
+    pub name: String,
+    /// The address of the member who they are here.
+    pub member: Option<String>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ImportReport {
     /// The note that owns the file's one board.
@@ -95,6 +111,7 @@ pub struct ImportPreview {
     pub titles: Vec<String>,
     /// Empty unless the file is one table.
     pub mapping: Vec<MappedColumn>,
+    pub people: Vec<MappedPerson>,
     pub questions: Vec<Ambiguity>,
     pub may_be_workspace_board: bool,
 }

@@ -55,6 +55,10 @@ pub enum ImportProblem {
     Ambiguous(Ambiguity),
     #[error("The table has no column \"{name}\".")]
     NoSuchColumn { name: String },
+    #[error("\"{name}\" is not the name of an encoding, such as windows-1251 or shift_jis.")]
+    UnknownEncoding { name: String },
+    #[error("No member of the workspace has the address {address}.")]
+    NoSuchMember { address: String },
     #[error("Only a file with one board can take the place of the workspace board, and only while that has no cards.")]
     CannotBeWorkspaceBoard,
 }

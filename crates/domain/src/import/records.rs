@@ -24,6 +24,10 @@ pub struct Imported {
     pub relations: Vec<ImportedRelation>,
     pub views: Vec<ImportedView>,
     pub files: Vec<ImportedFile>,
+    /// The name of each person who is known by an address.
+    pub names: Vec<(String, String)>,
+    /// The address of whoever made the export.
+    pub exporter: Option<String>,
     pub mapping: Vec<MappedColumn>,
     /// While there are any, it can only be previewed.
     pub questions: Vec<Ambiguity>,
@@ -42,12 +46,14 @@ pub struct ImportedNote {
     pub parent: Option<usize>,
     /// It stands for a folder, and is left out if nothing new is in that.
     pub is_folder: bool,
-    /// People are given as choices, each an email address.
+    /// It stands for a file that has only a name. A note with its origin is the same one only if they hold the same notes.
+    pub is_known_by_contents: bool,
+    /// People are given as choices, each an email address or a name.
     pub values: Vec<(usize, PropertyValue)>,
     /// The note that a name between double brackets means.
     pub links: Vec<(String, usize)>,
     pub files: Vec<usize>,
-    pub comments: Vec<(DateTime<Utc>, String)>,
+    pub comments: Vec<ImportedComment>,
     pub created_at: Option<DateTime<Utc>>,
     pub updated_at: Option<DateTime<Utc>>,
     pub moved_at: Option<DateTime<Utc>>,
@@ -55,6 +61,14 @@ pub struct ImportedNote {
     pub archived: bool,
     pub hidden: bool,
     pub schedule: crate::Schedule,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedComment {
+    pub at: DateTime<Utc>,
+    pub text: String,
+    /// An address. Without one, the comment is the importer's.
+    pub author: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -121,6 +135,7 @@ impl ImportedNote {
             tags,
             parent: None,
             is_folder: false,
+            is_known_by_contents: false,
             schedule: Default::default(),
             values,
             links,

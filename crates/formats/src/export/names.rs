@@ -32,6 +32,13 @@ pub fn portable(name: &str) -> String {
     }
 }
 
+/// Obsidian's tags have no spaces or punctuation but `_`, `-` and `/`, and more than digits.
+pub fn tag(name: &str) -> String {
+    let parts = name.split(|c: char| c.is_whitespace() || crate::markdown::ends_tag(c)).filter(|part| !part.is_empty());
+    let joined = parts.collect::<Vec<_>>().join("-");
+    if joined.chars().all(char::is_numeric) { format!("_{joined}") } else { joined }
+}
+
 /// Hands out names that differ even where case does not count.
 #[derive(Default)]
 pub struct Names {

@@ -14,7 +14,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Value, json};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::names::{Names, portable};
+use super::names::{self, Names, portable};
 use crate::manifest::{self, ListedNote, ListedProperty, ListedRelation, Manifest};
 
 const FILES_FOLDER: &str = "Attachments";
@@ -30,6 +30,10 @@ pub struct Vault<W: Write + Seek> {
     by_title: HashMap<String, NoteId>,
     files: HashMap<FileId, String>,
     file_names: Names,
+    /// By its name, how each tag is written.
+    tags: HashMap<String, String>,
+    /// The name keys of those spellings.
+    tag_keys: HashSet<String>,
 }
 
 impl<W: Write + Seek> Vault<W> {
@@ -65,7 +69,8 @@ impl<W: Write + Seek> Vault<W> {
                 _ => manifest.properties.push(ListedProperty { name, key, kind, options, colors, due }),
             }
         }
-        Self { zip: ZipWriter::new(out), manifest, reader, places, by_title, files: HashMap::new(), file_names }
+        let (files, tags, tag_keys) = Default::default();
+        Self { zip: ZipWriter::new(out), manifest, reader, places, by_title, files, file_names, tags, tag_keys }
     }
 
     /// Where to write a file's bytes, unless it is in already. A note's files come before it.
@@ -81,15 +86,24 @@ impl<W: Write + Seek> Vault<W> {
 
     pub fn add_note(&mut self, exported: &ExportedNote) -> io::Result<()> {
         let summary = &exported.note.summary;
-        let (folder, stem) = &self.places[&summary.id];
+        let (folder, stem) = &self.places[&summary.id].clone();
         let path = format!("{folder}/{stem}.md").trim_start_matches('/').to_owned();
+        summary.tags.iter().for_each(|tag| self.spell(&tag.name));
+        let assignees = summary
+            .properties
+            .iter()
+            .flat_map(|it| if let PropertyValue::People(all) = &it.value { &all[..] } else { &[] });
+        for person in assignees.chain(exported.comments.iter().filter_map(|it| it.author.as_ref())) {
+            self.manifest.people.insert(person.email.clone(), person.name.clone());
+            if person.id == self.reader {
+                self.manifest.exporter = Some(person.email.clone());
+            }
+        }
         let file = format!("---\n{}---\n{}", self.front_matter(summary), self.text(exported, folder));
         self.zip.start_file(&path, dated(summary.updated_at))?;
         self.zip.write_all(file.as_bytes())?;
         let comment = |Comment { author, text, created_at, .. }: &Comment| match author {
-            Some(author) if author.id != self.reader => {
-                (*created_at, format!("**{}:** {text}", crate::markdown::escape(&author.name)))
-            }
+            Some(author) if author.id != self.reader => (*created_at, manifest::byline(&author.name) + text),
             _ => (*created_at, text.clone()),
         };
         for ListedRelation { name, values, .. } in &mut self.manifest.relations {
@@ -113,6 +127,7 @@ impl<W: Write + Seek> Vault<W> {
             hidden: summary.hidden == Some(Hidden::Itself),
             files: exported.files.iter().map(|file| (self.files[&file.id].clone(), file.name.clone())).collect(),
             comments: exported.comments.iter().map(comment).collect(),
+            authors: exported.comments.iter().map(|it| Some(it.author.as_ref()?.email.clone())).collect(),
         });
         Ok(())
     }
@@ -125,6 +140,17 @@ impl<W: Write + Seek> Vault<W> {
         self.zip.finish()?.flush()
     }
 
+    fn spell(&mut self, tag: &str) {
+        if self.tags.contains_key(tag) {
+            return;
+        }
+        let plain = names::tag(tag);
+        let mut spellings = (1..).map(|number| if number == 1 { plain.clone() } else { format!("{plain}-{number}") });
+        let written = spellings.find(|it| self.tag_keys.insert(text::name_key(it))).unwrap_or_default();
+        self.manifest.tag_names.extend((written != tag).then(|| (written.clone(), tag.to_owned())));
+        self.tags.insert(tag.to_owned(), written);
+    }
+
     fn parent_of(&self, note: &NoteSummary) -> Option<NoteId> {
         note.parent.as_ref().map(|parent| parent.id).filter(|parent| self.places.contains_key(parent))
     }
@@ -135,7 +161,10 @@ impl<W: Write + Seek> Vault<W> {
         let time = |instant: DateTime<Utc>| instant.to_rfc3339_opts(SecondsFormat::AutoSi, true);
         let mut lines = Vec::new();
         lines.extend((note.title != *stem).then(|| format!("title: {}", json!(note.title))));
-        lines.extend((!note.tags.is_empty()).then(|| format!("tags:{}", list(note.tags.iter().map(|tag| &tag.name)))));
+        lines.extend(
+            (!note.tags.is_empty())
+                .then(|| format!("tags:{}", list(note.tags.iter().map(|tag| &self.tags[&tag.name])))),
+        );
         if let Some(card) = &note.card {
             let owner = card.board.id.note().and_then(|owner| self.places.get(&owner));
             lines.extend(owner.map(|(_, stem)| format!("board: {}", json!(format!("[[{stem}]]")))));

@@ -1,6 +1,6 @@
 //! The records while the readers add to them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use domain::{
     FOLDER_PROPERTY, FileId, ImportChoices, ImportProblem, Imported, ImportedFile, ImportedNote, PropertyKind, Remark,
@@ -36,7 +36,8 @@ pub struct ImportBuilder<'a> {
     files: HashMap<usize, usize>,
     tags: HashMap<String, usize>,
     digests: HashMap<u128, u32>,
-    remarks: usize,
+    /// In words, so that each is made once.
+    remarks: HashSet<String>,
 }
 
 impl<'a> ImportBuilder<'a> {
@@ -103,6 +104,7 @@ impl<'a> ImportBuilder<'a> {
         if note.title.chars().count() > limits::TITLE {
             note.body = format!("{}\n\n{}", note.title, note.body);
             note.title = brief(&note.title);
+            self.remark(Remark::TitleCut { title: note.title.clone() });
         }
         if note.body.len() > limits::BODY_BYTES {
             return Err(ImportProblem::PartTooLarge { name: brief(&note.title), megabytes: limits::BODY_BYTES >> 20 });
@@ -129,6 +131,11 @@ impl<'a> ImportBuilder<'a> {
         }
     }
 
+    pub fn set(&mut self, note: usize, name: &str, kind: PropertyKind, value: impl ToString) {
+        let field = self.fields.declare(name, kind, &[]);
+        self.fields.put(field, note, value.to_string().into());
+    }
+
     /// Puts a note in the tree, and fills its `Folder`.
     pub fn file_under(&mut self, note: usize, folder: &str) {
         self.homes.entry(note).or_insert_with(|| folder.to_owned());
@@ -138,8 +145,7 @@ impl<'a> ImportBuilder<'a> {
     /// Unless the note has said otherwise.
     pub fn name_folder(&mut self, note: usize, folder: &str) {
         if !folder.is_empty() {
-            let field = self.fields.declare(FOLDER_PROPERTY, PropertyKind::Text, &[]);
-            self.fields.put(field, note, folder.to_owned().into());
+            self.set(note, FOLDER_PROPERTY, PropertyKind::Text, folder);
         }
     }
 
@@ -171,9 +177,8 @@ impl<'a> ImportBuilder<'a> {
     }
 
     pub fn remark(&mut self, remark: Remark) {
-        if self.records.remarks.last() != Some(&remark) {
-            self.remarks += 1;
-            self.records.remarks.extend((self.remarks <= limits::IMPORT_REMARKS).then_some(remark));
+        if self.remarks.insert(remark.to_string()) && self.remarks.len() <= limits::IMPORT_REMARKS {
+            self.records.remarks.push(remark);
         }
     }
 
@@ -189,7 +194,7 @@ impl<'a> ImportBuilder<'a> {
         for remark in std::mem::take(&mut self.fields).settle(&mut self.records, self.choices, self.zone) {
             self.remark(remark);
         }
-        let count = self.remarks.saturating_sub(limits::IMPORT_REMARKS);
+        let count = self.remarks.len().saturating_sub(limits::IMPORT_REMARKS);
         self.records.remarks.extend((count > 0).then_some(Remark::More { count }));
         Ok(self.records)
     }

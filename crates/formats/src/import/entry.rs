@@ -1,6 +1,7 @@
 //! One file among those that are imported, wherever its bytes are.
 
 use std::{
+    cell::Cell,
     fs::File,
     io::{self, Read, Write},
     path::PathBuf,
@@ -8,6 +9,7 @@ use std::{
 
 use chrono::{DateTime, Utc};
 use domain::ImportProblem;
+use encoding_rs::Encoding;
 use zip::{ZipArchive, result::ZipError};
 
 use super::Result;
@@ -25,6 +27,12 @@ pub struct Entry {
     pub modified: Option<DateTime<Utc>>,
     pub kind: Kind,
     pub place: Place,
+    /// For text that is not UTF-8, if the person has said.
+    pub encoding: Option<&'static Encoding>,
+    /// The encoding that its text was read in.
+    pub read_as: Cell<Option<&'static Encoding>>,
+    /// Its text had bytes that mean nothing in that encoding.
+    pub has_lost_bytes: Cell<bool>,
 }
 
 pub enum Place {
@@ -88,9 +96,18 @@ impl Entry {
         self.copy(&mut bytes).map(|()| bytes)
     }
 
+    /// Whether or not it is text.
+    pub fn decoded(&self) -> Result<String> {
+        let bytes = self.bytes()?;
+        let (text, encoding) = encoding::decode(&bytes, self.encoding);
+        self.has_lost_bytes.set(text.contains(char::REPLACEMENT_CHARACTER) && str::from_utf8(&bytes).is_err());
+        self.read_as.set(Some(encoding).filter(|_| encoding::is_text(&text)));
+        Ok(text)
+    }
+
     /// With Unix line ends.
     pub fn text(&self) -> Result<String> {
-        let text = encoding::decode(&self.bytes()?).replace("\r\n", "\n").replace('\r', "\n");
+        let text = self.decoded()?.replace("\r\n", "\n").replace('\r', "\n");
         // Old Windows tools end a file with Ctrl-Z.
         if encoding::is_text(&text) {
             Ok(text.trim_end_matches('\u{1a}').to_owned())
@@ -103,7 +120,7 @@ impl Entry {
     pub fn beginning(&self) -> Result<String> {
         let mut bytes = Vec::new();
         self.copy_up_to(BEGINNING_BYTES, &mut bytes)?;
-        Ok(encoding::decode(&bytes))
+        Ok(encoding::decode(&bytes, self.encoding).0)
     }
 
     /// By its signature, whatever its name.

@@ -9,7 +9,7 @@ use super::{
     Result,
     builder::{ImportBuilder, brief},
     entry::Kind,
-    notion,
+    notion, pictures,
 };
 
 const PICTURES: [&str; 7] = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp"];
@@ -64,6 +64,7 @@ impl Links {
         addresses.dedup_by_key(|(_, note)| *note);
         for (path, note) in addresses {
             let text = std::mem::take(&mut builder.records.notes[note].body);
+            let text = if self.is_own { text } else { pictures::as_markdown(text) };
             let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
             let (mut source, mut edits) = (Source { note, folder, text: &text, bound: HashMap::new() }, Vec::new());
             for target in body::links(&text) {
@@ -72,10 +73,7 @@ impl Links {
             for (label, destination) in body::destinations(&text) {
                 edits.extend(self.markdown_link(builder, &mut source, label, destination)?);
             }
-            let pictures = text.split("<img ").skip(1).filter_map(|tag| tag.split_once("src=\"")?.1.split('"').next());
-            let pictures =
-                pictures.filter(|_| !self.is_own).map(|path| percent_decode_str(path).decode_utf8_lossy().into_owned());
-            for path in pictures.chain(builder.mentions.remove(&note).unwrap_or_default()) {
+            for path in builder.mentions.remove(&note).unwrap_or_default() {
                 if let Some(Target::File(entry)) = self.find(&source, &path) {
                     source.attach(builder, entry)?;
                 }
@@ -97,6 +95,11 @@ impl Links {
 
     /// Beside the source first, and then anywhere.
     fn find(&self, source: &Source, path: &str) -> Option<Target> {
+        let path = &path.replace('\\', "/");
+        if is_on_a_disk(path) {
+            let mut ends = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+            return ends.find_map(|end| self.targets.get(&name_key(end)).copied());
+        }
         let mut parts: Vec<_> = source.folder.split('/').filter(|part| !part.is_empty()).collect();
         for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
             if part == ".." { _ = parts.pop() } else { parts.push(part) }
@@ -128,7 +131,14 @@ impl Links {
             Some(Target::File(entry)) if !self.is_own => {
                 let is_embedded = text[..range.start - 2].ends_with('!');
                 let is_shown = is_embedded && PICTURES.iter().any(|ending| path.to_lowercase().ends_with(ending));
-                let markdown = |file: Attachment| format!("{}{}", if is_shown { "!" } else { "" }, file.markdown());
+                let size = Some(&text[range.end..end])
+                    .filter(|it| it.trim_start_matches(['\\', '|']).starts_with(char::is_numeric));
+                let markdown = |file: Attachment| match is_shown {
+                    true => {
+                        format!("!{}", file.markdown().replacen("](", &format!("{}](", size.unwrap_or_default()), 1))
+                    }
+                    false => file.markdown(),
+                };
                 source
                     .attach(builder, entry)?
                     .map(|file| (range.start - 2 - usize::from(is_embedded)..end + 2, markdown(file)))
@@ -148,7 +158,8 @@ impl Links {
         let written = source.text[to.clone()].split(" \"").next().unwrap_or_default().trim().trim_matches(['<', '>']);
         let written = written.replace("\\(", "(").replace("\\)", ")");
         let path = percent_decode_str(written.split(['#', '?']).next().unwrap_or_default()).decode_utf8_lossy();
-        let is_elsewhere = written.contains("://") && !written.starts_with("https://www.notion.so/");
+        let is_elsewhere =
+            written.contains("://") && !written.starts_with("https://www.notion.so/") && !is_on_a_disk(&written);
         Ok(match self.find(source, &path).or_else(|| self.find(source, &written)).filter(|_| !is_elsewhere) {
             Some(Target::Note(note)) if !self.is_own && !source.text[label.clone()].contains("](") => {
                 // Notion's index shows the names of files.
@@ -156,10 +167,19 @@ impl Links {
                 Some((label.start - 1..to.end + 1, source.link(builder, note, "", shown.unwrap_or_default(), to.end)))
             }
             Some(Target::File(entry)) => source.attach(builder, entry)?.map(|file| (to, file.url())),
-            None if source.text[..label.start].ends_with("![") && !written.contains(':') => source.miss(builder, &path),
+            None if source.text[..label.start].ends_with("![")
+                && (!written.contains(':') || is_on_a_disk(&written)) =>
+            {
+                source.miss(builder, &path)
+            }
             _ => None,
         })
     }
+}
+
+/// Such as `C:\Users\…` or `file:///home/…`. Only its end can be in the import.
+fn is_on_a_disk(path: &str) -> bool {
+    path.starts_with("file:") || matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..])
 }
 
 impl Source<'_> {

@@ -8,11 +8,8 @@ use super::{
     entry::Entry,
     front_matter::{self, FrontMatter},
     kanban,
-    values::{Raw, dates},
+    values::{CREATED, Raw, UPDATED, dates},
 };
-
-const CREATED: [&str; 5] = ["created", "created_at", "date created", "creation date", "date_created"];
-const UPDATED: [&str; 6] = ["updated", "updated_at", "modified", "date modified", "last modified", "date_modified"];
 
 pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
     entry.must_fit(limits::BODY_BYTES)?;
@@ -37,6 +34,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
     // A board stays the same board when its cards change.
     let origin = builder.origin([entry.path.as_str(), if is_board { "" } else { &file }]);
     let mut note = ImportedNote::new(origin, title.unwrap_or_else(|| entry.stem().to_owned()), text.to_owned());
+    note.is_known_by_contents = is_board;
     let instant = |value: &Raw| dates::instant(value.one()?, zone);
     note.created_at = front.take(&CREATED, instant);
     note.updated_at = front.take(&UPDATED, instant).or(entry.modified.max(note.created_at));
@@ -89,8 +87,7 @@ pub fn inline_tags(text: &str) -> impl Iterator<Item = &str> {
     let lines = body::prose_lines(text).filter(|(_, line)| line.contains('#'));
     let words = lines.flat_map(|(_, line)| line.split('`').step_by(2)).flat_map(str::split_whitespace);
     words.filter_map(|word| {
-        let is_end = |c: char| c.is_ascii_punctuation() && !"_-/".contains(c);
-        let name = word.strip_prefix('#')?.split(is_end).next()?;
+        let name = word.strip_prefix('#')?.split(crate::markdown::ends_tag).next()?;
         let is_colour =
             name.len() == 6 && name.chars().all(|c| c.is_ascii_hexdigit()) && name.contains(char::is_numeric);
         (name.contains(char::is_alphabetic) && !is_colour).then_some(name)

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use domain::{
-    ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, ImportedRelation, ImportedView, NoteId, SavedView,
-    View, limits, text,
+    ImportProblem, ImportedBoard, ImportedColumn, ImportedComment, ImportedNote, ImportedRelation, ImportedView,
+    NoteId, Remark, SavedView, View, limits, text,
 };
 use serde::Deserialize;
 
@@ -15,10 +15,7 @@ use super::{
     front_matter::{self, FrontMatter},
     values::{Raw, dates},
 };
-use crate::{
-    encoding,
-    manifest::{self, ListedNote, ListedRelation, Manifest},
-};
+use crate::manifest::{self, ListedNote, ListedRelation, Manifest};
 
 #[derive(Deserialize)]
 struct Version {
@@ -30,19 +27,23 @@ pub fn read(builder: &mut ImportBuilder) -> Result<bool> {
     let by_path: HashMap<_, _> =
         builder.unread().into_iter().map(|(index, entry)| (entry.path.as_str(), index)).collect();
     let Some(&index) = by_path.get(manifest::PATH) else { return Ok(false) };
-    let manifest = parse(&builder.read(index, |_, entry| entry.bytes())?.unwrap_or_default())?;
-    builder.records.name = manifest.name;
-    manifest.tags.into_iter().for_each(|tag| _ = builder.define_tag(tag));
+    let mut manifest = parse(&builder.read(index, |_, entry| entry.bytes())?.unwrap_or_default())?;
+    builder.records.name.clone_from(&manifest.name);
+    builder.records.names = manifest.people.clone().into_iter().collect();
+    builder.records.exporter.clone_from(&manifest.exporter);
+    let listed_notes = std::mem::take(&mut manifest.notes);
+    manifest.tags.drain(..).for_each(|tag| _ = builder.define_tag(tag));
     let fields =
         manifest.properties.iter().map(|it| (it.key.as_str(), builder.fields.declare(&it.name, it.kind, &it.options)));
     let mut fields: HashMap<_, _> = fields.map(|(key, field)| (key, Some(field))).collect();
     fields.extend(manifest.relations.iter().map(|it| (it.key.as_str(), None)));
     let (mut notes, mut parents) = (HashMap::new(), Vec::new());
-    for mut listed in manifest.notes {
+    for listed in listed_notes {
         let Some(&index) = by_path.get(listed.path.as_str()).filter(|_| !notes.contains_key(&listed.id)) else {
             continue;
         };
-        let Some(note) = builder.read(index, |builder, entry| add(builder, entry, &mut listed, &fields))? else {
+        let Some(note) = builder.read(index, |builder, entry| add(builder, entry, (&manifest, &listed), &fields))?
+        else {
             continue;
         };
         notes.insert(listed.id, note);
@@ -113,21 +114,27 @@ fn parse(json: &[u8]) -> Result<Manifest> {
 fn add(
     builder: &mut ImportBuilder,
     entry: &Entry,
-    listed: &mut ListedNote,
+    (manifest, listed): (&Manifest, &ListedNote),
     // The manifest has the values of those that are `None`.
     fields: &HashMap<&str, Option<usize>>,
 ) -> Result<usize> {
     // Front matter and rewritten links come on top of the note's own size.
     entry.must_fit(3 * limits::BODY_BYTES)?;
-    let (bytes, zone) = (entry.bytes()?, builder.zone);
-    let file = encoding::decode(&bytes);
+    let (file, zone) = (entry.decoded()?, builder.zone);
     let parsed = front_matter::split(&file).and_then(|(yaml, rest)| Some((FrontMatter::parse(yaml)?, rest)));
     let (mut front, body) = parsed.filter(|(front, _)| !front.is_nested).unwrap_or((FrontMatter::default(), &file));
     let instant = |value: &Raw| dates::instant(value.one()?, zone);
     let title =
         front.take(&["title"], |title| title.one().map(str::to_owned)).unwrap_or_else(|| entry.stem().to_owned());
-    listed.comments.truncate(limits::COMMENTS_PER_NOTE);
-    let comments = listed.comments.iter().map(|(at, comment)| (*at, text::shorten(comment, 2 * limits::COMMENT)));
+    let comments = listed.comments.iter().take(limits::COMMENTS_PER_NOTE).enumerate().map(|(index, (at, text))| {
+        let author = listed.authors.get(index).cloned().flatten();
+        let name = author.as_ref().filter(|_| author != manifest.exporter).and_then(|it| manifest.people.get(it));
+        let text = name.and_then(|name| text.strip_prefix(&manifest::byline(name))).unwrap_or(text);
+        ImportedComment { at: *at, text: text::shorten(text, 2 * limits::COMMENT), author }
+    });
+    if listed.schedule.daily.is_some() {
+        builder.remark(Remark::DailyNotes);
+    }
     let note = builder.add(ImportedNote {
         created_at: front.take(&["created"], instant),
         updated_at: front.take(&["updated"], instant),
@@ -142,7 +149,7 @@ fn add(
     builder.addresses.push((entry.path.clone(), note));
     for (key, value) in front.pairs {
         if key == "tags" {
-            value.items().iter().for_each(|tag| builder.tag(note, tag, ""));
+            value.items().iter().for_each(|tag| builder.tag(note, manifest.tag_names.get(tag).unwrap_or(tag), ""));
         } else if !manifest::OWN_KEYS.contains(&key.as_str()) {
             let known = fields
                 .get(key.as_str())

@@ -8,7 +8,7 @@ use domain::{ImportedNote, ImportedView};
 use super::{
     Result,
     builder::ImportBuilder,
-    notion::{without_id, without_ids},
+    notion::{with_short_id, without_id, without_ids},
 };
 
 /// At the top of a vault.
@@ -23,6 +23,7 @@ pub fn grow(builder: &mut ImportBuilder) -> Result<()> {
     let pages = pages.filter_map(|(path, note)| Some((path.rsplit_once('.')?.0.trim_end_matches("_all"), *note)));
     let pages: Vec<_> = pages.collect();
     folders.0.extend(pages.iter().rev().map(|(path, note)| (without_ids(path), *note)));
+    folders.0.extend(pages.iter().filter_map(|(path, note)| Some((with_short_id(path)?, *note))));
     folders.0.extend(pages.iter().map(|(path, note)| ((*path).to_owned(), *note)));
     for (path, note) in pages {
         let (folder, name) = split(path);
@@ -46,6 +47,9 @@ pub fn grow(builder: &mut ImportBuilder) -> Result<()> {
 
     for (name, folder, view) in std::mem::take(&mut builder.tables) {
         let under = folders.note_for(builder, &folder)?;
+        if let Some(note) = under.map(|note| &mut builder.records.notes[note]) {
+            note.is_known_by_contents |= note.is_folder;
+        }
         builder.records.views.push(ImportedView { name, board: None, under, view });
     }
     Ok(())

@@ -7,6 +7,7 @@ use std::{
 
 use chrono::{DateTime, NaiveDate, Utc};
 use domain::{ImportProblem, Tz, limits, text};
+use encoding_rs::{Encoding, WINDOWS_1252};
 use zip::ZipArchive;
 
 use super::{
@@ -30,8 +31,13 @@ pub enum Source {
 
 impl Source {
     /// With a name for the whole, and in the order of their paths.
-    pub(super) fn unpack(self, zone: Tz, spool: &mut Spool) -> Result<(String, Vec<Entry>)> {
-        let mut listing = Listing::default();
+    pub(super) fn unpack(
+        self,
+        zone: Tz,
+        encoding: Option<&'static Encoding>,
+        spool: &mut Spool,
+    ) -> Result<(String, Listing)> {
+        let mut listing = Listing { encoding, ..Listing::default() };
         let mut name = match self {
             Self::Path(path) => listing.add_path(&path)?,
             Self::Uploads(uploads) => listing.add_uploads(uploads)?,
@@ -47,13 +53,14 @@ impl Source {
             } else if depth == limits::IMPORT_ZIPS {
                 return Err(ImportProblem::TooDeep);
             }
-            for zip in std::mem::take(&mut listing).entries {
+            (listing.bytes, listing.seen) = (0, 0);
+            for zip in std::mem::take(&mut listing.entries) {
                 listing.add_zip(zip.slice(spool)?, zone)?;
             }
             listing.leave_shared_folder();
         }
         listing.entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok((name, listing.entries))
+        Ok((name, listing))
     }
 }
 
@@ -93,6 +100,9 @@ fn true_kind(entry: &Entry, spool: &mut Spool) -> Result<Kind> {
 pub struct Listing {
     pub entries: Vec<Entry>,
     pub bytes: u64,
+    /// What names that are not UTF-8 were taken to be in.
+    pub names_guessed: Option<&'static str>,
+    encoding: Option<&'static Encoding>,
     /// Junk and folders too.
     seen: usize,
 }
@@ -142,6 +152,7 @@ impl Listing {
         if zip.len() > limits::IMPORT_ITEMS {
             return Err(ImportProblem::TooManyItems);
         }
+        let code_page = self.code_page(&zip);
         for index in 0..zip.len() {
             let file = zip.by_index_data(index).map_err(zip_problem)?;
             if file.encrypted() {
@@ -149,12 +160,27 @@ impl Listing {
             } else if file.is_dir() || file.is_symlink() {
                 continue;
             }
-            // Many tools write UTF-8 without the flag that says so.
-            let path = str::from_utf8(file.name_raw()).map(Into::into).or_else(|_| file.name()).map_err(zip_problem)?;
+            let path = match (str::from_utf8(file.name_raw()), code_page) {
+                // Many tools write UTF-8 without the flag that says so.
+                (Ok(name), _) => name.into(),
+                (_, Some(code_page)) => code_page.decode(file.name_raw()).0,
+                (_, None) => file.name().map_err(zip_problem)?,
+            };
             let modified = file.last_modified().and_then(|time| instant(time, zone));
             self.add(&path, file.size(), modified, Place::Zip(zip.clone(), index))?;
         }
         Ok(())
+    }
+
+    /// Of the names that are not UTF-8. It is none in Western countries, where Windows writes the zip format's own.
+    fn code_page(&mut self, zip: &ZipArchive<Slice>) -> Option<&'static Encoding> {
+        let names =
+            (0..zip.len()).filter_map(|index| Some([zip.by_index_data(index).ok()?.name_raw(), b"\n"].concat()));
+        let names: Vec<_> = names.filter(|name| str::from_utf8(name).is_err()).flatten().collect();
+        let guessed = (self.encoding.is_none() && !names.is_empty()).then(|| encoding::guess(&names));
+        self.names_guessed =
+            self.names_guessed.or(guessed.map(|it| if it == WINDOWS_1252 { "IBM437" } else { it.name() }));
+        self.encoding.or(guessed).filter(|code_page| *code_page != WINDOWS_1252)
     }
 
     fn add(&mut self, path: &str, size: u64, modified: Option<DateTime<Utc>>, place: Place) -> Result<()> {
@@ -171,7 +197,8 @@ impl Listing {
         } else if parts.len() > limits::IMPORT_FOLDERS + 1 {
             return Err(ImportProblem::TooDeep);
         }
-        self.entries.push(Entry { kind: Kind::of(&path), path, size, modified, place });
+        let (kind, encoding, (read_as, has_lost_bytes)) = (Kind::of(&path), self.encoding, Default::default());
+        self.entries.push(Entry { kind, path, size, modified, place, encoding, read_as, has_lost_bytes });
         Ok(())
     }
 

@@ -1,9 +1,14 @@
 //! Markdown to HTML that is safe to put in a page: no scripts, no raw HTML, and nothing that loads by itself.
 
+mod embeds;
 mod pieces;
 mod rich;
 
-use std::{collections::HashMap, ops::Range, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    sync::LazyLock,
+};
 
 use comrak::{
     Arena, Node, Options, format_html,
@@ -12,7 +17,9 @@ use comrak::{
 };
 use domain::{FileId, Member, NoteId, text};
 
+pub use self::embeds::Embeds;
 use self::{
+    embeds::Drawing,
     pieces::Pieces,
     rich::{dissolve, raw},
 };
@@ -20,40 +27,49 @@ use self::{
 /// Deeper nesting is flattened. Browsers stop at a few hundred levels, and the sanitiser slows down with depth.
 const MAX_DEPTH: usize = 40;
 
-/// The HTML of each `![[embed]]` in a text, by name key.
-pub type Embeds = HashMap<String, String>;
-
 /// `knows` says which notes a `note:ID` link may point to. A link to any other is left as plain text.
 pub fn to_html(markdown: &str, knows: impl Fn(NoteId) -> bool) -> String {
-    render(markdown, &Audience { knows: &knows, members: &[], targets: None, files: Files::None, embeds: None })
+    render(markdown, &Audience::new(&knows))
 }
 
 /// With its mentions in bold. `targets` has the note of each `[[link]]`, by name key.
 pub fn comment_html(markdown: &str, members: &[Member], targets: &HashMap<String, NoteId>) -> String {
-    render(markdown, &Audience { knows: &|_| true, members, targets: Some(targets), files: Files::None, embeds: None })
+    render(markdown, &Audience { members, targets: Some(targets), ..Audience::new(&|_| true) })
 }
 
 /// For somebody outside. Links to notes are plain text, and the note's own files are under the path `files`.
 ///
 /// Rendering takes up to 200 times a text's size in memory, so this renders a piece at a time.
 pub fn guest_html(markdown: String, files: String, embeds: Embeds) -> impl Iterator<Item = String> + Send {
+    let label = |line: &str| Some(line.strip_prefix("[^")?.split_once("]:")?.0.to_owned());
+    let (footnotes, embeds) = (markdown.lines().filter_map(label).collect(), Drawing::of(embeds));
     Pieces::new(markdown).map(move |piece| {
         let audience = Audience {
-            knows: &|_| false,
-            members: &[],
             targets: Some(&HashMap::new()),
             files: Files::Under(&files),
             embeds: Some(&embeds),
+            footnotes: Some(&footnotes),
+            ..Audience::new(&|_| false)
         };
         piece.html(|markdown| render(markdown, &audience))
     })
 }
 
 /// A text under its title, which is Markdown too. `files` is the path of a guest's.
-pub fn embed_html(title: &str, markdown: &str, files: Option<&str>, embeds: &Embeds) -> String {
-    let (knows, targets) = (&|_| files.is_none(), Some(&HashMap::new()));
-    let audience =
-        Audience { knows, members: &[], targets, files: files.map_or(Files::Own, Files::Under), embeds: Some(embeds) };
+pub fn embed_html(
+    title: &str,
+    markdown: &str,
+    files: Option<&str>,
+    targets: &HashMap<String, NoteId>,
+    embeds: Embeds,
+) -> String {
+    let (knows, embeds) = (|_| files.is_none(), Drawing::of(embeds));
+    let audience = Audience {
+        targets: Some(targets),
+        files: files.map_or(Files::Own, Files::Under),
+        embeds: Some(&embeds),
+        ..Audience::new(&knows)
+    };
     format!(r#"<div class="embed">{}{}</div>"#, render(title, &audience), render(markdown, &audience))
 }
 
@@ -70,7 +86,9 @@ struct Audience<'a> {
     /// Without these, `[[links]]` stay as they are written.
     targets: Option<&'a HashMap<String, NoteId>>,
     files: Files<'a>,
-    embeds: Option<&'a Embeds>,
+    embeds: Option<&'a Drawing>,
+    /// The labels of those in the whole text, if this is a piece of it.
+    footnotes: Option<&'a HashSet<String>>,
 }
 
 fn render(markdown: &str, audience: &Audience) -> String {
@@ -125,9 +143,9 @@ fn render(markdown: &str, audience: &Audience) -> String {
             }
             NodeValue::WikiLink(link)
                 if link.embed
-                    && let Some(html) = audience.embeds.and_then(|it| it.get(&text::name_key(&link.url))) =>
+                    && let Some(html) = audience.embeds.and_then(|it| it.draw(&link.url)) =>
             {
-                node.insert_before(raw(&arena, html.clone()));
+                node.insert_before(raw(&arena, html));
                 node.detach();
             }
             NodeValue::WikiLink(link) => match audience.targets.and_then(|it| it.get(&text::name_key(&link.url))) {
@@ -146,7 +164,9 @@ fn render(markdown: &str, audience: &Audience) -> String {
             NodeValue::HtmlBlock(block) if let Some(html) = rich::details(&block.literal) => {
                 node.data_mut().value = NodeValue::Raw(html)
             }
-            NodeValue::Text(text) if let Some(html) = rich::with_footnote_marks(&text) => {
+            NodeValue::Text(text)
+                if let Some(html) = audience.footnotes.and_then(|labels| rich::with_footnote_marks(&text, labels)) =>
+            {
                 node.data_mut().value = NodeValue::Raw(html)
             }
             NodeValue::Text(text) => {
@@ -161,7 +181,11 @@ fn render(markdown: &str, audience: &Audience) -> String {
     SANITISER.clean(&html).to_string()
 }
 
-impl Audience<'_> {
+impl<'a> Audience<'a> {
+    fn new(knows: &'a dyn Fn(NoteId) -> bool) -> Self {
+        Self { knows, members: &[], targets: None, files: Files::None, embeds: None, footnotes: None }
+    }
+
     fn file(&self, url: &str) -> Option<String> {
         let id: FileId = url.strip_prefix("/files/")?.split('/').next()?.parse().ok()?;
         match self.files {
@@ -249,6 +273,12 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// Whether a character cannot be part of a `#tag`.
+pub fn ends_tag(c: char) -> bool {
+    let is_punctuation = unicode_general_category::get_general_category(c).abbreviation().starts_with('P');
+    (c.is_ascii_punctuation() || is_punctuation) && !"_-/".contains(c)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -325,14 +355,18 @@ mod tests {
             ("$a<b$", r#"<span data-math-style="inline">a&lt;b</span>"#),
             ("$$\na\n\nb\n$$", r#"<div data-math-style="display">"#),
             ("```mermaid\nA --> B\n```", r#"<code class="language-mermaid">A --&gt; B"#),
-            ("> [!TIP] Go *on*\n> Text", r#"<div data-callout="tip"><div class="callout-title">Go <em>on</em></div>"#),
+            (
+                "> [!TIP] Go *on*\n> Text",
+                "<div data-callout=\"tip\"><div class=\"callout-title\">\n<p>Go <em>on</em></p>",
+            ),
             ("> [!faq]-\n> Text", r#"<details data-callout="faq"><summary class="callout-title">Faq</summary>"#),
             (
                 "<details>\n<summary>More <b></summary>\n\nText\n\n</details>",
                 "<summary>More &lt;b&gt;</summary>\n<p>Text</p>\n</details>",
             ),
             ("So[^a].\n\n[^a]: Why", r##"So<sup><a href="#fn-a" rel="noopener noreferrer">a</a></sup>."##),
-            ("Its text is in another piece[^a].", r##"<a href="#fn-a""##),
+            (&format!("Far[^a].\n\n{}[^a]: Why", "Words.\n\n".repeat(9_000)), r##"<a href="#fn-a""##),
+            ("Match [^a-z] here", "Match [^a-z] here"),
             ("[^a]: Its mark is in another piece.", r#"<div class="footnote" id="fn-a"><sup>a</sup>"#),
             ("![Plan|300](/files/aaaaaaaaaa/a.png)", r#"<img src="/shared/s/aaaaaaaaaa" alt="Plan" width="300">"#),
             ("![[Other]] ![[Secret]]", "<div>Shown</div> Secret"),
@@ -342,6 +376,14 @@ mod tests {
             let html: String = guest_html(markdown.into(), "/shared/s".into(), embeds).collect();
             assert!(html.contains(expected), "{html}");
         }
+    }
+
+    #[test]
+    fn an_embed_that_is_repeated_without_end_turns_into_its_name() {
+        let embeds = || Embeds::from([("a".to_owned(), "y".repeat(20_000))]);
+        let drawn =
+            |times| embed_html("", &"![[A]] ".repeat(times), None, &HashMap::new(), embeds()).matches('y').count();
+        assert_eq!([3, 3_000].map(drawn), [3 * 20_000, 14 * 20_000]);
     }
 
     #[test]

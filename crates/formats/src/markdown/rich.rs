@@ -1,5 +1,7 @@
 //! Obsidian's additions to Markdown, as the HTML that the site's styles and scripts expect.
 
+use std::collections::HashSet;
+
 use comrak::{
     Arena, Node,
     nodes::{CalloutFold, NodeCallout, NodeValue},
@@ -65,14 +67,14 @@ pub fn footnote<'a>(arena: &'a Arena<'a>, node: Node<'a>, label: &str) {
 }
 
 /// In a long text, a mark and its footnote may be in different pieces, and the parser then takes the mark for text.
-pub fn with_footnote_marks(text: &str) -> Option<String> {
+pub fn with_footnote_marks(text: &str, labels: &HashSet<String>) -> Option<String> {
     let mut parts = text.split("[^");
     let first = escaped(parts.next()?);
-    let mark = |part: &str| match part.split_once(']').filter(|(label, _)| !label.is_empty() && !label.contains(' ')) {
+    let mark = |part: &str| match part.split_once(']').filter(|(label, _)| labels.contains(*label)) {
         Some((label, rest)) => footnote_mark(label) + &escaped(rest),
         None => format!("[^{}", escaped(part)),
     };
-    text.contains("[^").then(|| first + &parts.map(mark).collect::<String>())
+    (!labels.is_empty() && text.contains("[^")).then(|| first + &parts.map(mark).collect::<String>())
 }
 
 /// `description` may end in a width, as in "Plan|300" or "Plan|300x200".

@@ -1,8 +1,11 @@
+mod encodings;
 mod markdown;
 mod notion;
 mod refusals;
 mod tables;
+mod tasks;
 mod trello;
+mod untidy;
 
 use std::io::{Cursor, Write};
 

@@ -22,7 +22,7 @@ fn a_vault_brings_properties_tags_links_embeds_and_folders() {
     assert_eq!(outline(&imported), ["Bags Folder:Text=Old", "Template", kyoto, "Packing Folder:Text=Trips +map.png"]);
     assert_eq!(
         body(&imported, "Kyoto"),
-        "See [[Packing#Socks]], [[Bags|the old]] and [[Bags|this]]. #soon `#no` #123\n![map.png](/files/ID/map.png) ![[Query.base]]"
+        "See [[Packing#Socks]], [[Bags|the old]] and [[Bags|this]]. #soon `#no` #123\n![map.png|300](/files/ID/map.png) ![[Query.base]]"
     );
     assert_eq!(nesting(&imported), ["Old > Bags", "Trips > Kyoto", "Trips > Packing"]);
     assert_eq!(imported.notes[2].created_at, "2026-01-05T09:30:00Z".parse().ok());

@@ -23,7 +23,6 @@ fn a_bad_file_says_why() {
         ("a.md", "\u{feff}\n".into(), EmptyFile),
         ("a.csv", "Title,Status\n".into(), NothingToImport),
         ("a.csv", "Title,Body\nA,\"one\"\nB,\"cut".into(), OpenQuote { line: 3 }),
-        ("a.csv", "Title,Status,Due\nA,Done,\nB,Done,\nC,Do".into(), Truncated),
         ("a.csv", format!("{}\nA", "b,".repeat(limits::PROPERTIES + 1)).into(), TooManyCells),
         ("a.csv", format!("Title\n{}", "A\n".repeat(limits::IMPORT_ITEMS + 1)).into(), TooManyItems),
         ("a.csv", PNG.into(), NotText),

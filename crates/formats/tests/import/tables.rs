@@ -25,7 +25,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{}\u{1a}", CLEAN.replace('\n', "\r\n")).into(),
         CLEAN.replace('\n', "\r").into(),
         utf16(&format!("\u{feff}{}", parted("\t")), u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
+        utf16(&format!("\u{feff}{CLEAN}"), u16::to_be_bytes),
         encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
         parted(";").into(),
         parted(";").replace("1234.5", "1.234,50").replace("0.25", "0,25").into(),

@@ -48,13 +48,13 @@ fn members_and_custom_fields_become_properties() {
             { "idCustomField": "Seen", "value": { "date": "2026-03-04T12:00:00.000Z" } },
         ] }],
     });
-    let card = "Card @Now Members:MultiSelect=Night shift, desk Cost:Number=1.25 Rank:Select=High Paid:Checkbox=true Seen:Date=2026-03-04";
+    let card = "Card @Now Members:MultiSelect=Night shift, desk Cost:Number=1.25 Rank:Select=High Paid:Checkbox=true Seen:Date=2026-03-04T12:00";
     assert_eq!(outline(&read("Unnamed.json", export.to_string()).unwrap()), ["Unnamed", card]);
 }
 
 #[test]
 fn a_due_time_falls_on_the_importers_day() {
-    for (zone, day) in [(Tz::UTC, "2026-03-09"), (Tz::Europe__Istanbul, "2026-03-10")] {
+    for (zone, day) in [(Tz::UTC, "2026-03-09T22:00"), (Tz::Europe__Istanbul, "2026-03-10T01:00")] {
         let imported = read_with("export.json", GARDEN, &Default::default(), zone).unwrap();
         assert!(
             outline(&imported).contains(&format!("Tomatoes @To plant #Été Due:Date={day}")),
@@ -81,7 +81,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         marked.clone().into(),
         plain.replace('\n', "\r\n").into(),
         utf16(&marked, u16::to_le_bytes),
-        utf16(&plain, u16::to_be_bytes),
+        utf16(&marked, u16::to_be_bytes),
         encoding_rs::WINDOWS_1252.encode(&plain).0.into(),
         plain.replace("10.5", "\"10.5\"").into(),
     ];

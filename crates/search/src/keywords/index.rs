@@ -3,7 +3,7 @@
 use std::{
     fs::{self, DirBuilder},
     os::unix::fs::DirBuilderExt,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -39,6 +39,10 @@ pub struct Index {
     pub mark: Option<Mark>,
     inner: tantivy::Index,
     reader: IndexReader,
+    /// `None` in memory.
+    folder: Option<PathBuf>,
+    /// The files that it maps, with their sizes.
+    files: Vec<(PathBuf, u64)>,
 }
 
 /// A writer holds threads and memory, so it lasts for one catching-up only.
@@ -57,10 +61,10 @@ impl Index {
             let indexing = TextFieldIndexing::default().set_tokenizer(name).set_index_option(record);
             schema.add_text_field(name, TextOptions::default().set_indexing_options(indexing));
         }
-        let Some(path) = path else { return Self::around(tantivy::Index::create_in_ram(schema.build()), None) };
+        let Some(path) = path else { return Self::around(tantivy::Index::create_in_ram(schema.build()), None, None) };
         _ = fs::remove_dir_all(path);
         DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-        Self::around(tantivy::Index::create_in_dir(path, schema.build())?, None)
+        Self::around(tantivy::Index::create_in_dir(path, schema.build())?, Some(path), None)
     }
 
     /// Fails if it is missing, damaged or of another format.
@@ -68,7 +72,7 @@ impl Index {
         let inner = tantivy::Index::open_in_dir(path)?;
         let mark = mark_of(&inner)?;
         ensure!(inner.validate_checksum()?.is_empty(), "it is damaged");
-        Self::around(inner, Some(mark))
+        Self::around(inner, Some(path), Some(mark))
     }
 
     /// Without reading the index itself.
@@ -76,9 +80,23 @@ impl Index {
         mark_of(&tantivy::Index::open_in_dir(path)?)
     }
 
-    fn around(inner: tantivy::Index, mark: Option<Mark>) -> Result<Self> {
+    fn around(inner: tantivy::Index, folder: Option<&Path>, mark: Option<Mark>) -> Result<Self> {
         cut_fields().into_iter().for_each(|(name, cutter, _)| inner.tokenizers().register(name, cutter));
-        Ok(Self { mark, reader: inner.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?, inner })
+        let reader = inner.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
+        Self { mark, inner, reader, folder: folder.map(Path::to_owned), files: Vec::new() }.measured()
+    }
+
+    fn measured(mut self) -> Result<Self> {
+        let Some(folder) = &self.folder else { return Ok(self) };
+        let names = self.inner.directory().list_managed_files();
+        let paths = names.into_iter().filter(|name| name != Path::new("meta.json")).map(|name| folder.join(name));
+        self.files = paths.filter_map(|path| fs::metadata(&path).ok().map(|file| (path, file.len()))).collect();
+        Ok(self)
+    }
+
+    /// Reading a mapped file past its new end would kill the process with SIGBUS.
+    pub fn is_truncated(&self) -> bool {
+        self.files.iter().any(|(path, size)| !fs::metadata(path).is_ok_and(|file| file.len() >= *size))
     }
 
     pub fn update(self, notes: usize) -> Result<Update> {
@@ -136,6 +154,6 @@ impl Update {
         commit.commit()?;
         self.writer.wait_merging_threads()?;
         self.index.reader.reload()?;
-        Ok(self.index)
+        self.index.measured()
     }
 }

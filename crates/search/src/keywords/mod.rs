@@ -81,6 +81,7 @@ impl Keywords {
         // A task of its own, so that a caller who gives up leaves no index half updated.
         let task = tokio::spawn(async move {
             let mut shelf = shelf.lock().await;
+            shelf.take_if(|index| index.is_truncated());
             if let (None, Some(path)) = (&*shelf, path.clone()) {
                 *shelf = blocking(move || Ok(Index::open(&path).ok())).await?;
             }

@@ -26,6 +26,8 @@ pub struct Script {
     /// Another number is another model, with the same name and size.
     pub model: u64,
     pub seen: Vec<String>,
+    /// A longer text gets 500, as from llama.cpp.
+    pub most_bytes: Option<usize>,
 }
 
 pub struct Endpoint {
@@ -92,6 +94,9 @@ async fn answer(
     }
     if texts.iter().any(|text| text.contains("POISON")) {
         return Err(StatusCode::BAD_REQUEST);
+    }
+    if script.most_bytes.is_some_and(|most| texts.iter().any(|text| text.len() > most)) {
+        return Err(StatusCode::INTERNAL_SERVER_ERROR);
     }
     script.seen.extend(texts.clone());
     let data = texts

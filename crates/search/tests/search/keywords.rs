@@ -130,7 +130,18 @@ async fn an_index_on_disk_is_used_again_unless_it_is_lost_damaged_or_of_another_
     let mut bytes = fs::read(postings.as_ref().unwrap()).unwrap();
     bytes[20] ^= 1;
     fs::write(postings.unwrap(), bytes).unwrap();
-    assert!(finds(&start(), "pears").await);
+    let running = start();
+    assert!(finds(&running, "pears").await);
+
+    for (word, kept) in [("figs", 0), ("limes", 30)] {
+        unlogged(word).await;
+        let files = fs::read_dir(&index).unwrap().map(|entry| entry.unwrap().path());
+        for path in files.filter(|path| path.extension().is_some_and(|it| it == "idx" || it == "term")) {
+            fs::File::options().write(true).open(path).unwrap().set_len(kept).unwrap();
+        }
+        assert!(finds(&running, word).await);
+    }
+    drop(running);
 
     unlogged("plums").await;
     sqlx::query("update changes set made_at = made_at - interval '1 day'").execute(&it.pool).await.unwrap();

@@ -110,3 +110,15 @@ async fn a_text_that_the_endpoint_refuses_holds_up_no_other(pool: PgPool) {
     assert_eq!(find(&process.0, &it, &it.actor, "POISON").await.0, "Bad");
     assert_eq!(find(&process.0, &it, &it.actor, "canine").await.0, "~Kennel");
 }
+
+#[sqlx::test(migrations = false)]
+async fn a_passage_that_is_too_long_for_the_endpoint_is_embedded_by_its_start(pool: PgPool) {
+    let (it, endpoint) = (Fixture::new(pool).await, Endpoint::start().await);
+    endpoint.script().most_bytes = Some(300);
+    it.note("Garage", &"car ".repeat(200), &[]).await;
+    it.note("Kennel", "dog", &[]).await;
+    let process = endpoint.process(&it);
+    indexed(&process.0, &it).await;
+    assert_eq!(find(&process.0, &it, &it.actor, "automobile").await.0, "~Garage");
+    assert_eq!(find(&process.0, &it, &it.actor, "canine").await.0, "~Kennel");
+}

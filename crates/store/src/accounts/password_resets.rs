@@ -80,12 +80,12 @@ impl Store {
         self.replace_credentials(self.pool.begin().await?, user, hash).await
     }
 
-    /// Sets the password, and ends every login, token, feed and single sign-on link of the account.
+    /// Sets the password, and ends every login, token, feed, webhook and single sign-on link of the account.
     async fn replace_credentials(&self, mut transaction: PgTransaction<'_>, user: UserId, hash: String) -> Result<()> {
         query!(
             "with logins as (delete from logins where user_id = $1), clients as (delete from connections where user_id = $1),
                   identities as (delete from identities where user_id = $1), resets as (delete from password_resets where user_id = $1),
-                  feeds as (delete from feeds where user_id = $1)
+                  feeds as (delete from feeds where user_id = $1), hooks as (delete from webhooks where user_id = $1)
              update users set password_hash = $2 where id = $1",
             user.as_str(),
             hash,

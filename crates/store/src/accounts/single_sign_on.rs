@@ -29,6 +29,7 @@ impl Store {
             Some(account) if account.is_free && identity.email_is_verified => {
                 identity.attach(&mut *self.pool.acquire().await?, account.id).await.map(|()| account.id)
             }
+            Some(account) if account.is_free => Err(Problem::EmailUnverified.into()),
             Some(_) => Err(Problem::EmailTaken.into()),
             None => {
                 self.check_admission(&[SignUp::Provider, SignUp::Open], invitation, visitor).await?;

@@ -16,6 +16,8 @@ pub struct Actor {
     pub surface: Surface,
     /// False for viewers, and for callers that were granted reading only.
     pub may_write: bool,
+    /// A program that was granted the notes that are hidden from AI.
+    pub sees_hidden: bool,
     pub request_key: Option<RequestKey>,
     /// The write is rolled back, and fails with a proposal that lists what it would have done.
     pub dry_run: bool,
@@ -30,7 +32,7 @@ pub enum Surface {
     Command,
     /// Writes are refused once the turn has ended, been stopped or lost its lease.
     Chat(TurnId),
-    /// An MCP client, by its name.
+    /// An MCP client or a script, by its connection's name.
     Mcp(String),
 }
 
@@ -42,6 +44,7 @@ impl Actor {
             role,
             surface,
             may_write: role != Role::Viewer,
+            sees_hidden: false,
             request_key: None,
             dry_run: false,
             approved: None,
@@ -63,13 +66,17 @@ impl Actor {
         Self { surface, ..self.clone() }
     }
 
-    /// Whether a model is acting. Notes and tags that are hidden from AI are then not found.
+    /// Whether a model may be acting. Notes and tags that are hidden from AI are then not found.
     pub fn is_ai(&self) -> bool {
+        self.is_program() && !self.sees_hidden
+    }
+
+    pub(crate) fn is_program(&self) -> bool {
         matches!(self.surface, Surface::Chat(_) | Surface::Mcp(_))
     }
 
     pub(crate) fn must_be_person(&self) -> Result<()> {
-        if self.is_ai() { Err(Error::Forbidden) } else { Ok(()) }
+        if self.is_program() { Err(Error::Forbidden) } else { Ok(()) }
     }
 }
 

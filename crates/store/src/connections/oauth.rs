@@ -10,9 +10,11 @@ pub const ACCESS_SECONDS: u32 = 60 * 60;
 const CODE_SECONDS: u32 = 5 * 60;
 /// A connection that goes unused for this long ends.
 const REFRESH_SECONDS: u32 = 90 * 24 * 60 * 60;
-/// Two windows of one editor may refresh at once. Within this time the second is refused, but the token is not treated
-/// as stolen.
-const RACE_SECONDS: f64 = 30.0;
+/// Several terminals share one credential, and each refreshes from its own copy when it next wakes. So a refresh token
+/// goes on working for this long after its first use.
+const GRACE_SECONDS: u32 = 7 * 24 * 60 * 60;
+/// A client keeps its id even if its sign-in was given up, and cannot be told in the browser that the id is gone.
+const WAITING_CLIENTS: i64 = 10_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Client {
@@ -47,11 +49,14 @@ pub struct Tokens {
 }
 
 impl Store {
-    /// Anybody may call this, so clients that nobody has consented to are few, and are forgotten after a day.
+    /// Anybody may call this, so of the clients that nobody has consented to only today's and the newest are kept.
     pub async fn register_client(&self, name: &str, redirect_uris: &[String]) -> Result<Client> {
         let client = query_as!(
             Client,
-            "with forgotten as (delete from oauth_clients where not consented and created_at < now() - interval '1 day')
+            "with forgotten as (
+                 delete from oauth_clients where created_at < now() - interval '1 day'
+                 and id in (select id from oauth_clients where not consented order by created_at desc offset $5)
+             )
              insert into oauth_clients (id, name, redirect_uris) select $1, $2, $3
              where (select count(*) from oauth_clients where not consented and created_at > now() - interval '1 minute') < $4
              returning id, name, redirect_uris",
@@ -59,6 +64,7 @@ impl Store {
             name,
             redirect_uris,
             limits::REGISTRATIONS_PER_MINUTE as i64,
+            WAITING_CLIENTS,
         );
         Ok(client.fetch_optional(&self.pool).await?.ok_or(Problem::TooManyCalls)?)
     }
@@ -91,17 +97,16 @@ impl Store {
         Ok(code)
     }
 
-    /// Swaps a code or a refresh token for new tokens. One that is used twice was copied, which ends the connection.
+    /// Swaps a code or a refresh token for new tokens. A code that is used twice was copied, which ends the connection.
     pub async fn redeem(&self, client: &str, secret: &str, how: Redemption<'_>, resource: &str) -> Result<Tokens> {
         let mut transaction = self.pool.begin().await?;
         let hash = passwords::digest(secret);
         let found = query!(
             r#"select c.id as "id: ConnectionId", client_id, resource, may_write, kind, challenge, redirect_uri,
-                   spent_at > now() - make_interval(secs => $2) as just_spent
+                   spent_at is not null as "is_spent!"
                from connection_secrets s join connections c on c.id = connection_id
                where hash = $1 and s.expires_at > now() for update"#,
             hash,
-            RACE_SECONDS,
         );
         let found = found.fetch_optional(&mut *transaction).await?.ok_or(Error::SignedOut)?;
         let fits = match how {
@@ -114,22 +119,21 @@ impl Store {
         if !fits || found.client_id.as_deref() != Some(client) || found.resource.as_deref() != Some(resource) {
             return Err(Error::SignedOut);
         }
-        if let Some(just_spent) = found.just_spent {
-            if !just_spent || found.kind == "code" {
-                query!("delete from connections where id = $1", found.id.as_str()).execute(&mut *transaction).await?;
-                transaction.commit().await?;
-            }
+        if found.is_spent && found.kind == "code" {
+            query!("delete from connections where id = $1", found.id.as_str()).execute(&mut *transaction).await?;
+            transaction.commit().await?;
             return Err(Error::SignedOut);
         }
         query!(
             "with spent as (
-                 update connection_secrets set spent_at = now(), expires_at = least(expires_at, now() + interval '7 days')
-                 where hash = $1
+                 update connection_secrets set spent_at = now(), expires_at = least(expires_at, now() + make_interval(secs => $4))
+                 where hash = $1 and spent_at is null
              ), expired as (delete from connection_secrets where connection_id = $2 and expires_at <= now())
              update connections set expires_at = now() + make_interval(secs => $3) where id = $2",
             hash,
             found.id.as_str(),
             f64::from(REFRESH_SECONDS),
+            f64::from(GRACE_SECONDS),
         )
         .execute(&mut *transaction)
         .await?;

@@ -62,7 +62,7 @@ impl Store {
         actor.must_be_person()?;
         let connections = query_as!(
             Connection,
-            r#"select id as "id: ConnectionId", name, client_id is not null as "signed_in!", sees_screen,
+            r#"select id as "id: ConnectionId", name, client_id is not null as "signed_in!", sees_screen, sees_hidden,
                    may_write and exists (
                        select from connection_workspaces join members using (workspace_id, user_id)
                        where connection_id = c.id and role <> 'viewer'
@@ -117,7 +117,7 @@ impl Store {
                    returning calls
                )
                select id as "id!: ConnectionId", user_id as "user!: UserId", name as "name!", may_write as "may_write!",
-                   sees_screen as "sees_screen!", client_id is not null as "signed_in!", calls,
+                   sees_screen as "sees_screen!", sees_hidden as "sees_hidden!", client_id is not null as "signed_in!", calls,
                    (select week_start from users where id = user_id) as "week_start!", (
                        select json_agg(json_build_object('id', w.id, 'name', w.name, 'role', role) order by joined_at)
                        from connection_workspaces join members using (workspace_id, user_id)
@@ -144,7 +144,11 @@ impl Store {
         };
         Ok(Bearer {
             connection: row.id,
-            access: Permissions { may_write: row.may_write, sees_screen: row.sees_screen },
+            access: Permissions {
+                may_write: row.may_write,
+                sees_screen: row.sees_screen,
+                sees_hidden: row.sees_hidden,
+            },
             signed_in: row.signed_in,
             workspaces: row.memberships.ok_or(Error::SignedOut)?.0.into_iter().map(reach).collect(),
         })
@@ -171,7 +175,7 @@ pub async fn insert(
         query_scalar!(r#"select count(*) as "count!" from connections where user_id = $1"#, actor.user.as_str());
     Limited::Items.check(others.fetch_one(&mut *db).await? as usize + 1, limits::CONNECTIONS)?;
     let granted = query!(
-        "with connection as (insert into connections (id, user_id, name, may_write, sees_screen) values ($1, $2, $3, $4, $5))
+        "with connection as (insert into connections (id, user_id, name, may_write, sees_screen, sees_hidden) values ($1, $2, $3, $4, $5, $7))
          insert into connection_workspaces select $1, workspace_id, user_id from members
          where user_id = $2 and workspace_id = any($6)",
         id.as_str(),
@@ -180,6 +184,7 @@ pub async fn insert(
         access.may_write,
         access.sees_screen,
         workspaces as _,
+        access.sees_hidden,
     );
     let granted = granted.execute(db).await?.rows_affected() as usize;
     if granted == 0 || granted < workspaces.len() { Err(Error::NotFound) } else { Ok(id) }

@@ -1,9 +1,10 @@
 //! Assigning notes to members.
 
-use domain::{Limited, NoteId, PropertyKind, Result, UserId, limits};
+use domain::{Limited, NoteId, PropertyKind, Result, UserId, limits, text};
 
 use crate::{
     change::Change,
+    read::all_properties,
     rows::{assignees, properties, property_values},
 };
 
@@ -17,7 +18,12 @@ impl Change<'_> {
             let usual = fields.iter().find(|field| field.name == property).or(fields.first()).cloned();
             fields = vec![match usual {
                 Some(field) => field,
-                None => properties::create(self, property, PropertyKind::Person, &[]).await?,
+                None => {
+                    let actor = self.actor;
+                    let others = all_properties(self.db(), actor).await?;
+                    let is_free = |name: &str| others.iter().all(|it| text::name_key(&it.name) != text::name_key(name));
+                    properties::create(self, &text::numbered(property, is_free), PropertyKind::Person, &[]).await?
+                }
             }];
         }
         for &note in notes {

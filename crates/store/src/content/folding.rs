@@ -51,13 +51,13 @@ impl Store {
         Ok(())
     }
 
-    /// As whoever typed last, or last mentioned somebody. If they may no longer write, an owner stands in.
+    /// As whoever typed last. If they may no longer write, an owner stands in.
     pub(crate) async fn fold_as_author(&self, note: NoteId) -> Result<()> {
         let author = query!(
             r#"select workspace_id as "workspace: WorkspaceId", m.user_id as "user: UserId", role as "role: Role"
                from live_texts t join members m using (workspace_id) left join text_updates u using (note_id, user_id)
                where t.note_id = $1 and role <> 'viewer' and (u.number is not null or role = 'owner')
-               order by position('@' in bytes) > 0 desc nulls last, number desc limit 1"#,
+               order by number desc nulls last limit 1"#,
             note.as_str(),
         );
         let Some(author) = author.fetch_optional(&self.pool).await? else { return Ok(()) };
@@ -87,10 +87,15 @@ async fn fold(
     let mut authors = BTreeSet::from_iter(stored.updates.iter().filter_map(|(user, _)| *user));
     authors.extend(is_asked.then_some(change.actor.user));
     let (folded, title, update) = (stored.last_update, title.to_owned(), typed.map(|it| it.update).unwrap_or_default());
+    let updates = stored.updates.iter().rev().map(|(user, bytes)| (*user, bytes));
+    let updates = [(Some(change.actor.user), &update)].into_iter().chain(updates);
+    let mut mentioning: Vec<_> = updates.filter_map(|(user, bytes)| user.filter(|_| bytes.contains(&b'@'))).collect();
+    mentioning.extend(mentioning.is_empty().then_some(change.actor.user));
 
     let work = move || {
         let mut shared = stored.shared()?;
         let news = if update.is_empty() { None } else { shared.apply(&update).or(Err(Error::Conflict))? };
+        let shared = shared.reloaded().or(Err(Error::Conflict))?;
         let body = shared.text();
         Limited::Body.check(if news.is_some() { body.len() } else { 0 }, limits::BODY_BYTES)?;
         let is_same = body == crdt::with_line_feeds(&old);
@@ -100,7 +105,7 @@ async fn fold(
     let is_saved = is_asked || !is_same;
     if is_saved {
         saves::save_typed(change, id, &before, &text, saving, Vec::from_iter(authors)).await?;
-        mentions::notify_new(change, id, &old, &text.body).await?;
+        mentions::notify_from(change, &mentioning, id, &old, &text.body).await?;
     }
     live_texts::store(change, id, &state, news.as_deref(), folded).await?;
     Ok(is_saved.then_some((before.version + 1, text)))

@@ -1,6 +1,13 @@
 //! The database as a whole, at any schema version: checking it and migrating it.
 
-use sqlx::{Connection, PgConnection, Result, migrate::Migrator, postgres::PgConnectOptions, query_as, query_scalar};
+use std::env;
+
+use sqlx::{
+    Connection, Executor, PgConnection, Result,
+    migrate::Migrator,
+    postgres::{PgConnectOptions, PgSslMode},
+    query_as, query_scalar,
+};
 
 use super::errors::OpenError;
 
@@ -13,8 +20,10 @@ pub struct Database(pub(crate) PgConnection);
 
 impl Database {
     pub async fn connect(options: &PgConnectOptions) -> Result<Self, OpenError> {
-        let settings = [("client_min_messages", "warning"), ("extra_float_digits", "3"), ("datestyle", "iso")];
-        let mut connection = PgConnection::connect_with(&options.clone().options(settings)).await?;
+        let mut connection = PgConnection::connect_with(&options.clone().extra_float_digits(None)).await?;
+        connection
+            .execute("set client_min_messages = warning; set extra_float_digits = 3; set datestyle = iso")
+            .await?;
         let encoding: String = query_scalar("show server_encoding").fetch_one(&mut connection).await?;
         if encoding != "UTF8" || connection.server_version_num().is_some_and(|version| version < OLDEST_SERVER) {
             return Err(OpenError::Unsuitable);
@@ -23,7 +32,7 @@ impl Database {
     }
 
     pub async fn at(url: &str) -> Result<Self, OpenError> {
-        Self::connect(&url.parse()?).await
+        Self::connect(&connect_options(url)?).await
     }
 
     /// The schema version that this program migrates to.
@@ -54,4 +63,14 @@ pub async fn version(db: &mut PgConnection) -> Result<i64> {
         return Ok(0);
     }
     query_scalar("select coalesce(max(version), 0) from _sqlx_migrations").fetch_one(db).await
+}
+
+/// As libpq reads it, `sslrootcert=system` names no file: the server is checked in full against the system's roots.
+pub fn connect_options(url: &str) -> Result<PgConnectOptions> {
+    let options: PgConnectOptions = url.parse()?;
+    let roots = url.split(['?', '&']).find_map(|pair| pair.strip_prefix("sslrootcert=")).map(str::to_owned);
+    Ok(match roots.or_else(|| env::var("PGSSLROOTCERT").ok()).as_deref() {
+        Some("system") => options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(PgSslMode::VerifyFull),
+        _ => options,
+    })
 }

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use sqlx::{
-    Connection, PgPool,
+    Connection, Executor, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
@@ -16,6 +16,9 @@ const POOL_SIZE: u32 = 10;
 /// A connection that was in use more recently than this is not tested first.
 const PING_AFTER_IDLE: Duration = Duration::from_secs(1);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(3);
+/// Set after connecting, because PgBouncer refuses them at start-up. JIT takes longer than any of our queries.
+const SETTINGS: &str = "set lock_timeout = '15s'; set statement_timeout = '120s';
+    set idle_in_transaction_session_timeout = '30s'; set jit = off; set extra_float_digits = 3";
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -30,16 +33,11 @@ pub struct Store {
 impl Store {
     /// Connections are made when they are first needed.
     pub(crate) fn with_pool(options: PgConnectOptions) -> Self {
-        let options = options.application_name("sidelong").statement_cache_capacity(250).options([
-            ("lock_timeout", "15s"),
-            ("statement_timeout", "120s"),
-            ("idle_in_transaction_session_timeout", "30s"),
-            // Compiling takes longer than any of our queries.
-            ("jit", "off"),
-        ]);
+        let options = options.application_name("sidelong").statement_cache_capacity(250).extra_float_digits(None);
         let pool = PgPoolOptions::new()
             .max_connections(POOL_SIZE)
             .acquire_timeout(Duration::from_secs(15))
+            .after_connect(|connection, _| Box::pin(async move { connection.execute(SETTINGS).await.map(drop) }))
             .test_before_acquire(false)
             .before_acquire(|connection, usage| {
                 Box::pin(async move { Ok(usage.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok()) })

@@ -207,9 +207,10 @@ impl Loader<'_> {
         rows.finish().await?;
         let mut rows = Rows::begin(db, "comments (id, note_id, user_id, text, surface, created_at)").await?;
         for (_, note) in plan.new_notes() {
-            for (created_at, comment) in &note.comments {
-                rows.plain(CommentId::random()).plain(note.id).plain(plan.actor.user).text(&text::storable(comment));
-                rows.text(&plan.actor.surface.label()).plain(created_at).end_row().await?;
+            for comment in &note.comments {
+                let (author, text) = plan.people.signed(comment);
+                rows.plain(CommentId::random()).plain(note.id).optional(author).text(&text::storable(&text));
+                rows.text(&plan.actor.surface.label()).plain(comment.at).end_row().await?;
             }
         }
         Ok(rows.finish().await?)

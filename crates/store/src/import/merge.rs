@@ -2,7 +2,7 @@
 //! counter's lock.
 
 use domain::position;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use domain::{
     BoardRef, ColumnId, ColumnPlace, Condition, ImportProblem, ImportedProperty, ImportedRelation, ImportedView,
@@ -13,13 +13,13 @@ use sqlx::query_scalar;
 
 use super::{
     copy::Rows,
-    load,
+    load, people,
     plan::{Fate, Plan, PlannedBoard, PlannedColumn},
 };
 use crate::{
     change::{Change, ColumnRow},
     db::check_references,
-    read::{all_members, all_properties, all_views},
+    read::{all_properties, all_views},
     rows::{boards, cards, columns, properties, property_values, tags, views},
 };
 
@@ -49,35 +49,47 @@ pub async fn tags(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<()> {
 
 /// Stores the properties and their values. Returns a remark for each one that needed another name.
 pub async fn properties(change: &mut Change<'_>, plan: &Plan<'_>) -> Result<Vec<Remark>> {
-    let members = all_members(change.db(), plan.actor).await?;
-    let members: HashMap<_, _> =
-        members.iter().map(|it| (text::name_key(&it.person.email), it.person.id.to_string())).collect();
-    let mut defined = Vec::new();
-    for wanted in &plan.imported.properties {
-        // People who are not members are kept as their email addresses.
-        let has_strangers = wanted.kind == PropertyKind::Person
-            && !wanted.options.iter().all(|it| members.contains_key(&text::name_key(it)));
-        let kind = if has_strangers { PropertyKind::MultiSelect } else { wanted.kind };
+    let (mut defined, mut labels) = (Vec::new(), HashMap::new());
+    for (wanted, holds_people) in plan.imported.properties.iter().zip(&plan.people.properties) {
+        let kind = if *holds_people { PropertyKind::Person } else { wanted.kind };
         let property = property_for(change, &ImportedProperty { kind, ..wanted.clone() }, &defined).await?;
         defined.push(with_settings(change, plan, &wanted.name, property).await?);
+    }
+    // People who are not members become labels beside the property.
+    let mut strangers = BTreeMap::<_, BTreeSet<_>>::new();
+    for (index, value) in plan.new_notes().flat_map(|(_, note)| &note.values).filter(|it| plan.people.properties[it.0])
+    {
+        for name in people::listed(value).into_iter().filter_map(|key| plan.people.find(key).err()) {
+            strangers.entry(*index).or_default().insert(name.to_owned());
+        }
+    }
+    for (index, names) in strangers {
+        let name = format!("{} (not members)", text::shorten(&defined[index].name, limits::NAME - 24));
+        let mut options = Vec::from_iter(names);
+        options.sort_by_cached_key(|name| text::name_key(name));
+        options.dedup_by_key(|name| text::name_key(name));
+        let wanted = ImportedProperty { name, kind: PropertyKind::MultiSelect, options };
+        labels.insert(index, property_for(change, &wanted, &defined).await?);
     }
     check_references(change.db(), false).await?;
     let mut values = Vec::new();
     for (_, note) in plan.new_notes() {
         for (index, value) in &note.values {
             let property = &defined[*index];
-            let value = match value {
-                PropertyValue::Choices(emails) if property.kind == PropertyKind::Person => {
-                    let mut seen = BTreeSet::new();
-                    let people = emails
-                        .iter()
-                        .filter_map(|email| members.get(&text::name_key(email)))
-                        .filter(|id| seen.insert(*id));
-                    Some(PropertyValue::Choices(people.cloned().collect()))
-                }
-                value => property_values::checked_value(property, value.clone())?,
-            };
-            values.extend(value.map(|value| (note.id, property.id, value)));
+            if !plan.people.properties[*index] {
+                values.extend(
+                    property_values::checked_value(property, value.clone())?.map(|it| (note.id, property.id, it)),
+                );
+                continue;
+            }
+            let (mut seen, found) =
+                (HashSet::new(), people::listed(value).into_iter().map(|key| plan.people.find(key)));
+            let ids: Vec<_> = found.clone().flatten().filter(|id| seen.insert(*id)).map(|id| id.to_string()).collect();
+            values.extend((!ids.is_empty()).then_some((note.id, property.id, PropertyValue::Choices(ids))));
+            if let Some(labels) = labels.get(index) {
+                let names = PropertyValue::Choices(found.filter_map(|it| it.err().map(str::to_owned)).collect());
+                values.extend(property_values::checked_value(labels, names)?.map(|it| (note.id, labels.id, it)));
+            }
         }
         if values.len() >= property_values::VALUES_PER_STATEMENT {
             property_values::insert_values(change, &std::mem::take(&mut values)).await?;
@@ -195,8 +207,8 @@ async fn append(change: &mut Change<'_>, plan: &Plan<'_>, id: ColumnId, column: 
 }
 
 /// Saves the views that the workspace lacks, while there is room. If the import is one table, returns that view's URL.
-pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &[Remark]) -> Result<Option<String>> {
-    let mut address = None;
+pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &mut Vec<Remark>) -> Result<Option<String>> {
+    let (mut address, mapping) = (None, plan.people.mapping());
     for ImportedView { name, board, under, view } in &plan.imported.views {
         let target = |owner| plan.boards.iter().find(|it| it.source.owner == owner).map(|it| it.target);
         let was_workspace = |owner| plan.imported.boards.iter().any(|it| it.owner == owner && it.was_workspace_board);
@@ -208,13 +220,18 @@ pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &[Remark])
         let mut view = view.clone();
         let own = |id| plan.imported.notes.iter().position(|note| note.origin == domain::ImportedNote::own_origin(id));
         view.template = view.template.and_then(|id| plan.id_of(own(id)?));
-        for remark in remarks {
+        for remark in &*remarks {
             let Remark::PropertyRenamed { name, instead } = remark else { continue };
             view.rename_property(name, instead, &[], views::same_name);
         }
         for condition in &mut view.filters.conditions {
-            if let (Condition::Under(id), Some(Some(under))) = (condition, under) {
+            if let (Condition::Under(id), Some(Some(under))) = (&mut *condition, under) {
                 *id = under;
+            } else if let Condition::Assignee(who) | Condition::Property { value: who, .. } = condition
+                && let Some(member) =
+                    mapping.iter().find(|it| it.key == *who && who.contains('@')).and_then(|it| it.member.clone())
+            {
+                *who = member;
             }
         }
         if let Some(under) = under.flatten().filter(|_| view.filters.under().is_none()) {
@@ -231,8 +248,11 @@ pub async fn views(change: &mut Change<'_>, plan: &Plan<'_>, remarks: &[Remark])
         };
         let has_room = existing.iter().filter(|(other, _)| !other.name.is_empty()).count() < limits::VIEWS;
         let is_valid = saved.query.len() <= limits::PROPERTY_TEXT && (saved.board.is_some() || !saved.name.is_empty());
-        if has_room && is_valid && !existing.iter().any(|(other, _)| is_there(other)) {
-            views::put(change, saved.id, None, Some(&saved)).await?;
+        if !existing.iter().any(|(other, _)| is_there(other)) {
+            match has_room && is_valid {
+                true => views::put(change, saved.id, None, Some(&saved)).await?,
+                false => remarks.push(Remark::ViewSkipped { name: text::shorten(name, 80) }),
+            }
         }
         address = Some(saved.url()).filter(|_| !plan.imported.mapping.is_empty());
     }

@@ -3,5 +3,7 @@
 pub mod copy;
 pub mod load;
 pub mod merge;
+pub mod namesakes;
+pub mod people;
 pub mod plan;
 pub mod run;

@@ -9,7 +9,14 @@ use domain::{
 };
 use sqlx::{PgConnection, query, query_scalar};
 
-use crate::change::{Actor, ColumnRow};
+use super::{
+    namesakes::{self, Earlier},
+    people::People,
+};
+use crate::{
+    change::{Actor, ColumnRow},
+    read::all_members,
+};
 
 pub struct Plan<'a> {
     pub actor: &'a Actor,
@@ -19,9 +26,11 @@ pub struct Plan<'a> {
     /// For each tag: the id that it has here, or will get.
     pub tags: Vec<TagId>,
     pub boards: Vec<PlannedBoard<'a>>,
+    pub people: People,
     pub may_be_workspace_board: bool,
     /// The notes that the file has on a board.
     cards: HashSet<usize>,
+    namesakes: Vec<Remark>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,15 +67,17 @@ impl<'a> Plan<'a> {
         check_tree(imported)?;
         let (workspace, user) = (actor.workspace.as_str(), actor.user.as_str());
         let present = query!(
-            r#"select id as "id!: NoteId", origin from visible_notes($1, $2, false) where trashed_at is null"#,
+            r#"select n.id as "id!: NoteId", origin, coalesce(c.board_note_id, n.parent_id) as "holder: NoteId"
+               from visible_notes($1, $2, false) n left join columns c on c.id = n.column_id where trashed_at is null"#,
             workspace,
             user
         );
-        let present = present.fetch_all(&mut *db).await?.into_iter();
-        let origins = present.flat_map(|row| {
-            row.origin.into_iter().chain([ImportedNote::own_origin(row.id)]).map(move |it| (it, row.id))
-        });
-        let known: HashMap<_, _> = origins.collect();
+        let (mut known, mut earlier) = (HashMap::new(), Vec::new());
+        for row in present.fetch_all(&mut *db).await? {
+            known.extend(row.origin.iter().cloned().chain([ImportedNote::own_origin(row.id)]).map(|it| (it, row.id)));
+            earlier.extend(row.origin.map(|origin| Earlier { id: row.id, origin, holder: row.holder }));
+        }
+        let people = People::new(imported, choices, &all_members(&mut *db, actor).await?, actor.user)?;
         let is_empty = query_scalar!(
             r#"select not exists (
                    select from columns c join notes n on n.column_id = c.id
@@ -81,16 +92,18 @@ impl<'a> Plan<'a> {
         let id_for = |tag: &domain::Tag| *by_key.entry(text::name_key(&tag.name)).or_insert_with(TagId::random);
         let tags = imported.tags.iter().map(id_for).collect();
 
-        let fates: Vec<_> = imported
+        let mut fates: Vec<_> = imported
             .notes
             .iter()
             .map(|note| known.get(&note.origin).map_or(Fate::New, |id| Fate::Known(*id)))
             .collect();
+        let namesakes = namesakes::tell_apart(imported, &earlier, &mut fates);
         let is_whole = |board: &ImportedBoard| !board.columns.is_empty() && fates[board.owner] == Fate::New;
         let may_be_workspace_board =
             is_empty && matches!(&imported.boards[..], [only] if is_whole(only) && !only.was_workspace_board);
         let cards = owners(&imported.boards).map(|(card, _)| card).collect();
-        let mut plan = Self { actor, imported, fates, tags, boards: Vec::new(), may_be_workspace_board, cards };
+        let mut plan =
+            Self { actor, imported, fates, tags, boards: Vec::new(), people, may_be_workspace_board, cards, namesakes };
         plan.drop_empty_folders();
         for board in &imported.boards {
             plan.add(
@@ -209,7 +222,10 @@ impl<'a> Plan<'a> {
             known: (self.fates.iter().zip(&self.imported.notes))
                 .filter(|(fate, note)| matches!(fate, Fate::Known(_)) && !note.is_folder)
                 .count(),
-            remarks: joined.chain(self.imported.remarks.iter().cloned()).collect(),
+            remarks: joined
+                .chain(self.imported.remarks.iter().cloned())
+                .chain(self.people.remarks(self.imported).into_iter().chain(self.namesakes.clone()))
+                .collect(),
             change: None,
         }
     }
@@ -261,7 +277,7 @@ fn check_tree(Imported { notes, boards, .. }: &Imported) -> Result<()> {
 }
 
 /// Each card, with the note that owns its board.
-fn owners<'a>(boards: impl IntoIterator<Item = &'a ImportedBoard>) -> impl Iterator<Item = (usize, usize)> {
+pub fn owners<'a>(boards: impl IntoIterator<Item = &'a ImportedBoard>) -> impl Iterator<Item = (usize, usize)> {
     let cards =
         |board: &'a ImportedBoard| board.columns.iter().flat_map(|it| &it.cards).map(|card| (*card, board.owner));
     boards.into_iter().flat_map(cards)

@@ -43,6 +43,7 @@ impl Store {
             report: plan.report(),
             titles: titles.collect(),
             mapping: imported.mapping.clone(),
+            people: plan.people.mapping(),
             questions: imported.questions.clone(),
             may_be_workspace_board: plan.may_be_workspace_board,
         })
@@ -90,7 +91,7 @@ impl Store {
         let reminded = plan.new_notes().filter(|(_, note)| note.schedule.reminder.is_some()).map(|(_, note)| note.id);
         crate::change::reminders::plan(change.db(), &reminded.collect::<Vec<_>>()).await?;
         merge::boards(&mut change, &plan).await?;
-        report.path = merge::views(&mut change, &plan, &report.remarks).await?.unwrap_or(report.path);
+        report.path = merge::views(&mut change, &plan, &mut report.remarks).await?.unwrap_or(report.path);
         change.record_import(plan.new_notes().map(|(_, note)| note.id).collect());
         report.change = Some(change.commit(actor.request_key.map(|_| &report)).await?.change);
         if report.notes >= ANALYSED_FROM {

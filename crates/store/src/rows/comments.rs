@@ -41,7 +41,7 @@ pub(crate) async fn add(change: &mut Change<'_>, id: CommentId, note: NoteId, te
 
 pub(crate) async fn set_deleted(change: &mut Change<'_>, id: CommentId, deleted: bool) -> Result<()> {
     let (note, is_own) = find(change, id).await?;
-    if !is_own && (change.actor.is_ai() || change.role_of(change.actor.user).await? != Some(Role::Owner)) {
+    if !is_own && (change.actor.is_program() || change.role_of(change.actor.user).await? != Some(Role::Owner)) {
         return Err(Error::Forbidden);
     }
     if !deleted && !may_restore(change, note, id).await? {
@@ -67,7 +67,7 @@ async fn may_restore(change: &mut Change<'_>, note: NoteId, id: CommentId) -> Re
     let Some(deletion) = deletion.fetch_optional(change.db()).await? else { return Ok(true) };
     Ok(deletion.by == Some(change.actor.user)
         || (deletion.by_author != Some(true)
-            && !change.actor.is_ai()
+            && !change.actor.is_program()
             && change.role_of(change.actor.user).await? == Some(Role::Owner)))
 }
 

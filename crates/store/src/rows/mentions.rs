@@ -8,6 +8,17 @@ use super::notices;
 use crate::{change::Change, read::all_members};
 
 pub(crate) async fn notify_new(change: &mut Change<'_>, note: NoteId, old: &str, new: &str) -> Result<()> {
+    notify_from(change, &[change.actor.user], note, old, new).await
+}
+
+/// Each person is told that it was the first of `authors` other than themselves.
+pub(crate) async fn notify_from(
+    change: &mut Change<'_>,
+    authors: &[UserId],
+    note: NoteId,
+    old: &str,
+    new: &str,
+) -> Result<()> {
     if !new.contains('@') {
         return Ok(());
     }
@@ -15,7 +26,12 @@ pub(crate) async fn notify_new(change: &mut Change<'_>, note: NoteId, old: &str,
     let members = all_members(change.db(), actor).await?;
     let before = counts(old, &members);
     let added = counts(new, &members).into_iter().filter(|(user, count)| before.get(user) < Some(count));
-    notices::send(change, &Vec::from_iter(added.map(|(user, _)| user)), NoticeKind::Mention, note, None).await
+    for (user, _) in added {
+        if let Some(author) = authors.iter().find(|author| **author != user) {
+            notices::send_as(change, *author, &[user], NoticeKind::Mention, note, None).await?;
+        }
+    }
+    Ok(())
 }
 
 fn counts(text: &str, members: &[Member]) -> HashMap<UserId, usize> {

@@ -14,6 +14,17 @@ pub(crate) async fn send(
     note: NoteId,
     comment: Option<CommentId>,
 ) -> Result<()> {
+    send_as(change, change.actor.user, people, kind, note, comment).await
+}
+
+pub(super) async fn send_as(
+    change: &mut Change<'_>,
+    author: UserId,
+    people: &[UserId],
+    kind: NoticeKind,
+    note: NoteId,
+    comment: Option<CommentId>,
+) -> Result<()> {
     if people.is_empty() {
         return Ok(());
     }
@@ -31,7 +42,7 @@ pub(crate) async fn send(
                'note', (select jsonb_build_object('id', id, 'title', left(title, 200)) from notes where id = $5)
            )))"#,
         change.workspace(),
-        change.user(),
+        author.as_str(),
         people as _,
         kind as NoticeKind,
         note.as_str(),

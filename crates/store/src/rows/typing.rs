@@ -32,8 +32,10 @@ pub(crate) async fn place_for(
     // People who write together are in many places at once, and one of them is always correcting something.
     if run.authors.is_some() && authors.is_some() {
         let new = text.body.clone();
-        let removed = blocking(move || crdt::removed(&run.body, &new)).await?;
-        return Ok(if removed < LARGE_REMOVAL { Stored::InSharedRun } else { Stored::StartingRun });
+        let removals = blocking(move || crdt::removals(&run.body, &new)).await?;
+        let are_corrections =
+            removals.iter().all(|it| *it <= 2 * CORRECTION) && removals.iter().sum::<usize>() < LARGE_REMOVAL;
+        return Ok(if are_corrections { Stored::InSharedRun } else { Stored::StartingRun });
     } else if authors.is_some_and(|authors| authors.len() > 1) {
         return Ok(Stored::StartingRun);
     }

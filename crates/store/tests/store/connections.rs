@@ -4,7 +4,7 @@ use sqlx::PgPool;
 
 const HERE: &str = "http://localhost/mcp";
 const BACK: &str = "http://localhost/callback";
-const WRITING: Permissions = Permissions { may_write: true, sees_screen: false };
+const WRITING: Permissions = Permissions { may_write: true, sees_screen: false, sees_hidden: false };
 const RIGHT: Redemption = Redemption::Code { challenge: "right", redirect_uri: Some(BACK) };
 
 async fn set_back(it: &Fixture, statement: &'static str) {
@@ -100,7 +100,7 @@ async fn a_code_needs_all_that_it_was_made_for_and_works_once(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
-async fn refresh_tokens_rotate_and_a_late_second_use_ends_the_connection(pool: PgPool) {
+async fn a_stale_copy_of_a_refresh_token_works_for_a_week_and_never_ends_the_connection(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (client, code) = consent(&it).await;
     let refresh = async |tokens: &Tokens| it.store.redeem(&client, &tokens.refresh, Redemption::Refresh, HERE).await;
@@ -108,9 +108,29 @@ async fn refresh_tokens_rotate_and_a_late_second_use_ends_the_connection(pool: P
     set_back(&it, "update connection_secrets set expires_at = expires_at - interval '1 hour'").await;
     let second = refresh(&first).await.unwrap();
     assert!(!works(&it, &first).await && is_refused(it.store.bearer(&second.refresh, HERE).await));
-    assert!(is_refused(refresh(&first).await) && works(&it, &second).await);
-    set_back(&it, "update connection_secrets set spent_at = spent_at - interval '1 minute'").await;
-    assert!(is_refused(refresh(&first).await) && !works(&it, &second).await && is_refused(refresh(&second).await));
+    set_back(&it, "update connection_secrets set expires_at = expires_at - interval '6 days' where kind = 'refresh'")
+        .await;
+    let other_terminal = refresh(&first).await.unwrap();
+    assert!(works(&it, &other_terminal).await && works(&it, &second).await);
+    set_back(&it, "update connection_secrets set expires_at = expires_at - interval '2 days' where kind = 'refresh'")
+        .await;
+    assert!(is_refused(refresh(&first).await));
+    assert!(refresh(&second).await.is_ok() && refresh(&other_terminal).await.is_ok());
+}
+
+#[sqlx::test(migrations = false)]
+async fn a_client_that_gave_up_signing_in_is_kept_until_very_many_others_have(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let register = async || it.store.register_client("Editor", &[]).await.unwrap().id;
+    let first = register().await;
+    set_back(&it, "update oauth_clients set created_at = now() - interval '1 year'").await;
+    register().await;
+    assert!(it.store.client(&first).await.is_ok());
+    let crowd = "insert into oauth_clients (id, name, redirect_uris, created_at)
+                 select n::text, 'Other', '{}', now() - interval '1 hour' from generate_series(1, 10000) n";
+    set_back(&it, crowd).await;
+    register().await;
+    assert_eq!(it.store.client(&first).await, Err(Error::NotFound));
 }
 
 #[sqlx::test(migrations = false)]

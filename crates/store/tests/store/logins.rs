@@ -117,7 +117,7 @@ async fn a_provider_reaches_an_account_by_its_address_only_if_both_vouch_for_it(
     let identify = async |identity| it.store.identify(&identity, None, &here).await;
     it.store.sign_up(NEWCOMER, Some(&it.store.invite(&it.actor, Role::Editor).await.unwrap()), &here).await.unwrap();
     assert_eq!(problem(identify(identity("a", NEWCOMER.email, true)).await), Problem::EmailTaken);
-    assert_eq!(problem(identify(identity("b", OWNER, false)).await), Problem::EmailTaken);
+    assert_eq!(problem(identify(identity("b", OWNER, false)).await), Problem::EmailUnverified);
     assert_eq!(problem(identify(identity("c", "new@example.com", true)).await), Problem::SignUpClosed);
     assert_eq!(identify(identity("d", OWNER, true)).await, Ok(it.actor.user));
     assert_eq!(identify(identity("d", "renamed@example.com", false)).await, Ok(it.actor.user));

@@ -142,7 +142,7 @@ async fn a_public_link_shows_its_own_board_and_nothing_else(pool: PgPool) {
 async fn an_invitation_raises_a_members_role_and_never_lowers_it(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let viewer = it.colleague("night", Role::Viewer).await;
-    let permissions = Permissions { may_write: true, sees_screen: false };
+    let permissions = Permissions { may_write: true, sees_screen: false, sees_hidden: false };
     it.store.create_token(&viewer, "Laptop", permissions, None).await.unwrap();
     let token_writes = async || it.store.connections(&viewer).await.unwrap()[0].may_write;
     assert!(!token_writes().await);

@@ -73,7 +73,7 @@ impl Tool for UndoChanges {
         for part in left.iter().take(LEFTOVERS_LISTED) {
             described.push(describe(part, context.store.name_of(&context.actor, part).await?));
         }
-        let result = fit_change(described.len(), |count| Undone {
+        let result = fit_change(context.budget, described.len(), |count| Undone {
             effects: effects.first.iter().map(EffectEntry::new).collect(),
             not_undone: described[..count].to_vec(),
             partial: (effects.more || count < left.len())

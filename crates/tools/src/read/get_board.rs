@@ -7,11 +7,10 @@ use crate::{
     Access, Outcome, ToolContext, names,
     property_filter::PropertyFilter,
     registry::Tool,
-    results::{self, RESULT_BYTES, links, size},
+    results::{self, Budget, links, size},
     summary::{ColumnOutline, Summary},
 };
 
-const MAX_PER_COLUMN: usize = 100;
 const LATEST_FINISHED: usize = 5;
 const MAX_OTHER_BOARDS: usize = 20;
 const MAX_OWN_CARDS: usize = 50;
@@ -113,7 +112,7 @@ impl Tool for GetBoard {
     const CORE_ARGUMENTS: &[&str] = &["board", "include_finished"];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
-        let ToolContext { store, actor, .. } = context;
+        let &ToolContext { ref store, ref actor, budget, .. } = context;
         let clock = context.clock_in(self.time_zone.as_deref())?;
         let boards = store.boards(actor).await?;
         let outline = names::board_or_default(context, &boards, self.board.as_deref())?;
@@ -131,11 +130,12 @@ impl Tool for GetBoard {
         filters.columns(std::slice::from_ref(outline), &names, &[])?;
 
         let include_finished = self.include_finished || wanted.iter().any(|column| column.finished);
-        let per_column = results::limit(self.limit, MAX_PER_COLUMN, MAX_PER_COLUMN);
+        let per_column = results::limit(self.limit, budget.notes(), budget.notes());
         let latest_finished = (!include_finished).then_some(LATEST_FINISHED.min(per_column));
         let cards = async {
             let board = store.filtered(actor, outline.clone(), &filters.filter).await?;
-            let limits = CardLimits { per_column: deepest_rank(&board, latest_finished, per_column), latest_finished };
+            let limits =
+                CardLimits { per_column: deepest_rank(budget, &board, latest_finished, per_column), latest_finished };
             store.with_cards(actor, board, &filters.filter, limits).await
         };
         let (mut board, assigned) = futures::try_join!(cards, store.count_assigned(actor, outline, &filters.filter))?;
@@ -161,7 +161,7 @@ impl Tool for GetBoard {
             false => None,
         }
         .unzip();
-        let shown = add_cards(&mut result, &board, per_column, clock);
+        let shown = add_cards(budget, &mut result, &board, per_column, clock);
         if board.columns.iter().any(|column| (include_finished || !column.finished) && column.total > shown) {
             result.partial = Some(format!(
                 "Only the first {shown} cards of each column are listed; list_notes pages through the rest."
@@ -193,10 +193,10 @@ impl Tool for GetBoard {
 }
 
 /// How far down its columns a result could reach at best, so that no more is read.
-fn deepest_rank(board: &Board, latest_finished: Option<usize>, per_column: usize) -> usize {
+fn deepest_rank(budget: Budget, board: &Board, latest_finished: Option<usize>, per_column: usize) -> usize {
     let listed = |column: &Column| latest_finished.filter(|_| column.finished).unwrap_or(usize::MAX).min(column.total);
     let cards_to = |rank: usize| board.columns.iter().map(|column| listed(column).min(rank)).sum::<usize>();
-    (1..per_column).find(|rank| cards_to(*rank) * SMALLEST_CARD > RESULT_BYTES).unwrap_or(per_column)
+    (1..per_column).find(|rank| cards_to(*rank) * SMALLEST_CARD > budget.bytes()).unwrap_or(per_column)
 }
 
 /// Says whose the pending cards are. The caller's own are listed even where a column is cut short of them, and
@@ -260,13 +260,13 @@ fn frame(board: &Board, hidden: usize, others: &[(BoardLink, usize)]) -> BoardCo
 }
 
 /// Adds the next card of every column for as long as those fit, and returns how many each column could get.
-fn add_cards(result: &mut BoardContents, board: &Board, per_column: usize, clock: Clock) -> usize {
+fn add_cards(budget: Budget, result: &mut BoardContents, board: &Board, per_column: usize, clock: Clock) -> usize {
     let mut bytes = size(&*result) + RESERVED;
     for rank in 0..per_column {
         let row: Vec<_> =
             board.columns.iter().map(|column| column.cards.get(rank).map(|card| Summary::new(card, clock))).collect();
         bytes += row.iter().flatten().map(|card| size(card) + 1).sum::<usize>();
-        if bytes > RESULT_BYTES && rank > 0 {
+        if bytes > budget.bytes() && rank > 0 {
             return rank;
         }
         for (column, card) in result.columns.iter_mut().zip(row) {

@@ -64,12 +64,12 @@ impl Tool for GetNoteVersion {
             ..NoteVersion::default()
         };
         let page = match self.diff {
-            true if body == now.body => TextPage::beside(&result, "The text is the same now.", None),
+            true if body == now.body => TextPage::beside(context.budget, &result, "The text is the same now.", None),
             true => {
                 let diff = store::blocking(move || formats::diff::unified(&body, &now.body)).await?;
-                TextPage::beside(&result, &diff, self.offset)
+                TextPage::beside(context.budget, &result, &diff, self.offset)
             }
-            false => TextPage::beside(&result, &body, self.offset),
+            false => TextPage::beside(context.budget, &result, &body, self.offset),
         };
         (result.next_offset, result.partial) = (page.next_offset, page.partial());
         if self.diff {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Access, Outcome, ToolContext, names, people,
     registry::Tool,
-    results::{RESULT_BYTES, TextPage, links, size},
+    results::{TextPage, links, size},
     summary::Summary,
 };
 
@@ -97,7 +97,7 @@ impl Tool for GetNotes {
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let ids: Vec<_> = names::notes(context, &self.ids).await?.iter().map(|note| note.id).collect();
         let (mut entries, mut notes) = (Vec::new(), Vec::new());
-        let mut room = RESULT_BYTES - RESERVED;
+        let mut room = context.budget.bytes() - RESERVED;
         for (index, id) in ids.iter().enumerate() {
             if index > 0 && room < SHORTEST_PAGE {
                 break;

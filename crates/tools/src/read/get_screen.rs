@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Access, Client, Outcome, ToolContext, mistake, names,
     registry::Tool,
-    results::{fit, plain},
+    results::{Budget, fit, plain},
     screen::{self, Screen},
 };
 
@@ -114,7 +114,7 @@ fn nothing() -> Outcome<ScreenReport> {
 }
 
 fn describe(screen: &Screen, facts: ScreenReport) -> Outcome<ScreenReport> {
-    let (_, result) = fit(screen.sentences.len(), |count| ScreenReport {
+    let (_, result) = fit(Budget::Model, screen.sentences.len(), |count| ScreenReport {
         context: ids(&screen.context),
         sentences: screen.sentences[..count].to_vec(),
         partial: (count < screen.sentences.len()).then_some("The last sentences did not fit."),

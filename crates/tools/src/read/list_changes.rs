@@ -80,7 +80,7 @@ impl Tool for ListChanges {
         let limit = results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT);
         let changes = store.activity(actor, &filter, before, (limit + 1, EFFECTS_EACH)).await?;
         let total = store.count_activity(actor, &filter).await?;
-        let (_, result) = fit(changes.len().min(limit), |count| ChangeList {
+        let (_, result) = fit(context.budget, changes.len().min(limit), |count| ChangeList {
             changes: changes[..count].iter().map(|change| describe(change, clock)).collect(),
             total,
             time_zone: clock.zone.name(),

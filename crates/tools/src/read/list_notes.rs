@@ -12,7 +12,6 @@ use crate::{
 };
 
 const DEFAULT_LIMIT: usize = 25;
-const MAX_LIMIT: usize = 100;
 
 /// List the notes that pass filters, which all combine with AND.
 ///
@@ -130,7 +129,7 @@ impl Tool for ListNotes {
     ];
 
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
-        let page = self.page(results::limit(self.limit, DEFAULT_LIMIT, MAX_LIMIT))?;
+        let page = self.page(results::limit(self.limit, DEFAULT_LIMIT, context.budget.notes()))?;
         let Filters { filter, criteria, clock, .. } = self.filters(context).await?;
         let NotePage { mut notes, total } = context.store.list_notes(&context.actor, &filter, page).await?;
         let range = |wanted: Moment| {
@@ -138,7 +137,7 @@ impl Tool for ListNotes {
             let [from, to] = [interval.from, interval.to].map(|end| end.map(|instant| clock.format(instant)));
             Some(Range { from, to })
         };
-        let (count, result) = fit(notes.len(), |count| NoteList {
+        let (count, result) = fit(context.budget, notes.len(), |count| NoteList {
             notes: notes[..count].iter().map(|note| Summary::new(note, clock)).collect(),
             total,
             time_zone: clock.zone.name(),

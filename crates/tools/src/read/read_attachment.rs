@@ -65,7 +65,7 @@ impl Tool for ReadAttachment {
         };
         Ok(plain(match text {
             Ok(text) => {
-                let page = TextPage::beside(&facts, &text, self.offset);
+                let page = TextPage::beside(context.budget, &facts, &text, self.offset);
                 let partial = page.partial();
                 FileText { next_offset: page.next_offset, text_length: page.length, text: page.text, partial, ..facts }
             }

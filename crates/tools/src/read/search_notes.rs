@@ -79,7 +79,7 @@ impl Tool for SearchNotes {
         let (hits, status) =
             futures::try_join!(matches.hits(store, actor, &found), context.search.meaning_status(store, actor))?;
         let used = MODES.iter().find(|(_, mode)| *mode == matches.mode).map_or("keyword", |(name, _)| *name);
-        let (count, result) = fit(found.len(), |count| {
+        let (count, result) = fit(context.budget, found.len(), |count| {
             let notes = found[..count].iter().zip(&hits).map(|(note, hit)| FoundNote {
                 summary: Summary::new(note, *clock),
                 snippet: hit.snippet.to_string(),

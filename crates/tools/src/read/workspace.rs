@@ -92,7 +92,7 @@ impl Tool for GetWorkspace {
             properties: Vec::new(),
             partial: None,
         };
-        let (_, result) = fit(properties.len(), |count| WorkspaceFacts {
+        let (_, result) = fit(context.budget, properties.len(), |count| WorkspaceFacts {
             properties: properties[..count].iter().map(PropertyEntry::new).collect(),
             partial: (count < properties.len())
                 .then(|| format!("{count} of {} properties are listed.", properties.len())),
@@ -125,7 +125,7 @@ impl Tool for ListBoards {
     async fn run(self, context: &ToolContext) -> Result<Outcome<Self::Output>> {
         let boards: Vec<_> = context.store.boards(&context.actor).await?.iter().map(BoardOutline::new).collect();
         let total = boards.len();
-        list(&boards, self.cursor.as_deref(), |boards, more| BoardList { boards, total, more })
+        list(context.budget, &boards, self.cursor.as_deref(), |boards, more| BoardList { boards, total, more })
     }
 }
 
@@ -155,6 +155,6 @@ impl Tool for ListTags {
         let tags = context.store.tags(&context.actor).await?.into_iter();
         let tags: Vec<_> = tags.filter(|(tag, _)| text::fold(&tag.name).contains(&part)).map(TagEntry::new).collect();
         let total = tags.len();
-        list(&tags, self.cursor.as_deref(), |tags, more| TagList { tags, total, more })
+        list(context.budget, &tags, self.cursor.as_deref(), |tags, more| TagList { tags, total, more })
     }
 }

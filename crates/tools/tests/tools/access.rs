@@ -92,7 +92,7 @@ async fn outcome(caller: &ToolContext, tool: &str, arguments: &Value) -> Result<
         .map_err(|error| error.to_string())
 }
 
-const FULL: Permissions = Permissions { may_write: true, sees_screen: true };
+const FULL: Permissions = Permissions { may_write: true, sees_screen: true, sees_hidden: false };
 
 #[sqlx::test(migrations = false)]
 async fn a_stranger_gets_nothing_and_a_reader_changes_nothing(pool: PgPool) {

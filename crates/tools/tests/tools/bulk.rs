@@ -164,7 +164,7 @@ async fn where_never_matches_a_hidden_note(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let hidden = it.card(MAIN, "To Do", "zebra login").await;
     it.store.hide_notes(&it.actor, &[hidden], true).await.unwrap();
-    let model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: false }).await;
+    let model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: false, sees_hidden: false }).await;
     let before = it.store.summaries(&it.actor, &[hidden]).await.unwrap();
     assert_eq!(select(&model, json!({ "contains": "zebra" }), 10).await.unwrap().total, 0);
     for (tool, arguments) in writes(json!({ "contains": "login" })) {

@@ -88,7 +88,8 @@ fn a_wrong_result_fails_its_schema() {
 async fn every_tool_answers_as_its_schema_says_and_so_does_a_repeat(pool: PgPool) {
     let it = access::workspace(pool).await;
     let targets = access::build(&it, "heron").await;
-    let mut model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: true }).await;
+    let mut model =
+        client(&it, &it.actor, Permissions { may_write: true, sees_screen: true, sees_hidden: false }).await;
     run(&model, "get_screen", json!({})).await;
     let screen = ViewContext { note: Some(it.id("Fix login bug").await), ..ViewContext::default() };
     it.store.report_screen(&it.actor, TabId::random(), true, &screen, "UTC").await.unwrap();

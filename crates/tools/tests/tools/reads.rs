@@ -51,7 +51,7 @@ async fn search_ranks_folds_and_sees_every_save(pool: PgPool) {
 #[sqlx::test(migrations = false)]
 async fn changes_say_who_and_through_what_and_lead_to_versions(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    let model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: false }).await;
+    let model = client(&it, &it.actor, Permissions { may_write: true, sees_screen: false, sees_hidden: false }).await;
     let id = it.note("Plan", "One", &[]).await;
     for typed in ["One t", "One tw", "One two"] {
         it.write(id, "Plan", typed).await;

@@ -82,8 +82,10 @@ async fn dates_in_words_are_resolved_in_the_calls_time_zone(pool: PgPool) {
     it.store.create_property(&it.actor, "Due", PropertyKind::Date, &[]).await.unwrap();
     // Monday in UTC, and already Tuesday 10 March in Tokyo.
     let clock = caller(&it, "2026-03-09T20:00:00Z", "UTC").clock;
-    let model =
-        ToolContext { clock, ..client(&it, &it.actor, Permissions { may_write: true, sees_screen: false }).await };
+    let model = ToolContext {
+        clock,
+        ..client(&it, &it.actor, Permissions { may_write: true, sees_screen: false, sees_hidden: false }).await
+    };
     let cases = [
         ("today", None, "2026-03-09"),
         ("Tuesday", None, "2026-03-10"),

@@ -134,7 +134,9 @@ async fn any_run_of_writes_sent_twice_each_and_then_undone_restores_the_start(po
 #[sqlx::test(migrations = false)]
 async fn later_edits_by_others_are_kept(pool: PgPool) {
     let it = Fixture::new(pool).await;
-    let model = crate::client(&it, &it.actor, domain::Permissions { may_write: true, sees_screen: false }).await;
+    let model =
+        crate::client(&it, &it.actor, domain::Permissions { may_write: true, sees_screen: false, sees_hidden: false })
+            .await;
     let id = it.note("Plan", "One\n\nTwo\n\nThree", &[]).await;
     let body = async || it.store.note(&it.actor, id).await.unwrap().body;
     let undo = async |result: &Value| {

@@ -200,7 +200,9 @@ async fn a_question_names_the_board_and_the_hidden_cards(pool: PgPool) {
     let it = Fixture::new(pool).await;
     let (_, board) = it.project("Project").await;
     it.store.hide_notes(&it.actor, &[it.card(board, "Done", "Private").await], true).await.unwrap();
-    let model = crate::client(&it, &it.actor, domain::Permissions { may_write: true, sees_screen: false }).await;
+    let model =
+        crate::client(&it, &it.actor, domain::Permissions { may_write: true, sees_screen: false, sees_hidden: false })
+            .await;
     let caller = ToolContext { approval: Approval::Destructive, ..model };
     let asked = call(&caller, "delete_column", json!({ "board": "Project", "column": "Done" })).await;
     let Err(Error::Invalid(Problem::NeedsApproval(proposal))) = asked else { panic!("it did not ask") };

@@ -14,7 +14,7 @@ pub async fn fresh_workspace(store: &Store, actor: &Actor) -> Actor {
     actor.within(store.workspaces(actor).await.unwrap().iter().find(|it| it.id == id).unwrap())
 }
 
-async fn vault(store: &Store, actor: &Actor, extent: Extent) -> (NamedTempFile, Vec<String>) {
+pub async fn vault(store: &Store, actor: &Actor, extent: Extent) -> (NamedTempFile, Vec<String>) {
     let file = NamedTempFile::with_prefix("export").unwrap();
     export::vault(store, actor, extent, file.as_file()).await.unwrap();
     let names =
@@ -93,4 +93,22 @@ async fn no_cell_of_a_sheet_runs_as_a_formula(pool: PgPool) {
     );
     let back = import_text(&it.store, &it.actor, "Sums.csv", &csv, &Default::default()).await.unwrap();
     assert_eq!(it.titles(BoardRef::of(back.board), "To Do").await, ["=1+1"]);
+}
+
+#[sqlx::test(migrations = false)]
+async fn tags_are_written_as_obsidian_accepts_them_and_come_back_exactly(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let note = it.note("Plan", "", &["to read", "to-read", "Q&A", "1999"]).await;
+    let (file, _) = vault(&it.store, &it.actor, Extent::Workspace).await;
+    let text =
+        std::io::read_to_string(zip::ZipArchive::new(file.as_file()).unwrap().by_name("Plan.md").unwrap()).unwrap();
+    let tags: HashSet<_> =
+        text.lines().filter_map(|line| line.trim().strip_prefix("- \"")?.strip_suffix('"')).collect();
+    let is_valid =
+        |tag: &&str| tag.chars().all(|c| c.is_alphanumeric() || "-_/".contains(c)) && tag.parse::<u32>().is_err();
+    assert!(tags.len() == 4 && tags.iter().all(is_valid), "{text}");
+    let other = fresh_workspace(&it.store, &it.actor).await;
+    import_path(&it.store, &other, file.path(), &Default::default()).await.unwrap();
+    let tags = it.store.summaries(&it.actor, &[note]).await.unwrap().remove(0).tags;
+    assert_eq!(it.store.notes_titled(&other, "Plan").await.unwrap()[0].tags, tags);
 }

@@ -153,3 +153,19 @@ async fn an_import_that_is_sent_again_with_its_key_gets_the_first_report(pool: P
     let first = send().await;
     assert_eq!((first.cards, send().await), (3, first));
 }
+
+#[sqlx::test(migrations = false)]
+async fn unrelated_files_of_one_name_stay_apart(pool: PgPool) {
+    let it = Fixture::new(pool).await;
+    let boards = async |rows: &str| {
+        import_text(&it.store, &it.actor, "tasks.csv", &format!("Title,Status\n{rows}"), &Default::default())
+            .await
+            .unwrap();
+        it.store.boards(&it.actor).await.unwrap().iter().skip(1).map(|board| board.pending_total()).collect::<Vec<_>>()
+    };
+    assert_eq!(boards("Sand,Open\nPrime,Open\n").await, [2]);
+    assert_eq!(boards("Sand,Open\nPrime,Open\nPaint,Open\n").await, [3]);
+    let mut both = boards("Call the bank,Open\n").await;
+    both.sort_unstable();
+    assert_eq!(both, [1, 3]);
+}

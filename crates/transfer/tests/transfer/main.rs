@@ -1,6 +1,7 @@
 mod backup;
 mod export;
 mod import;
+mod people;
 mod relocate;
 mod samples;
 mod seeded;

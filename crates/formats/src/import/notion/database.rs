@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use domain::{ImportedNote, text::name_key};
 
-use super::{Page, Values, WHOLE, page_id, without_id, without_ids};
+use super::{Page, Values, WHOLE, page_id, with_short_id, without_id, without_ids};
 use crate::import::{
     Result,
     builder::ImportBuilder,
@@ -36,23 +36,36 @@ impl<'a> Database<'a> {
     }
 
     /// Where its pages may be. Newer exports leave the id out of a folder's name.
-    pub fn folders(&self) -> [String; 2] {
+    pub fn folders(&self) -> [String; 3] {
         let stem = self.entry.stem().strip_suffix(WHOLE).unwrap_or(self.entry.stem());
-        [stem, without_id(stem)]
+        [stem, &with_short_id(stem).unwrap_or_default(), without_id(stem)]
             .map(|name| format!("{}/{name}", self.entry.folder()).trim_start_matches('/').to_owned())
     }
 
-    pub(super) fn add_to(mut self, builder: &mut ImportBuilder, page: Option<usize>, pages: Vec<Page>) -> Result<()> {
-        let (name, folder) = (without_id(self.entry.stem()), without_ids(self.entry.folder()));
+    pub(super) fn add_to(
+        mut self,
+        builder: &mut ImportBuilder,
+        name: &str,
+        page: Option<usize>,
+        pages: Vec<Page>,
+    ) -> Result<()> {
+        let folder = without_ids(self.entry.folder());
+        let own_folder = format!("{folder}/{name}").trim_start_matches('/').to_owned();
+        // Another database may have had its name.
+        if page.is_none()
+            && (name != without_id(self.entry.stem())
+                || pages.iter().any(|it| builder.homes[&it.note] == self.folders()[1]))
+        {
+            builder.homes.extend(pages.iter().map(|page| (page.note, own_folder.clone())));
+        }
         let (matched, strays) = self.match_pages(&mut builder.records.notes, pages);
         self.table.rows.iter_mut().flatten().for_each(remove_paths);
 
         let origin = Origin { name, folder: &folder, is_database: true, page, pages: matched };
         if let Some(owner) = self.table.add_to(builder, origin)? {
-            builder.addresses.push((self.entry.path.clone(), owner));
+            builder.addresses.extend([(self.entry.path.clone(), owner), (format!("{own_folder}.csv"), owner)]);
         }
-        let own_folder = format!("{folder}/{name}");
-        strays.into_iter().for_each(|page| page.file_under(builder, own_folder.trim_start_matches('/')));
+        strays.into_iter().for_each(|page| page.file_under(builder, &own_folder));
         Ok(())
     }
 

@@ -35,8 +35,16 @@ static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
         .build()
 });
 
-/// Its title, its text and its properties.
-pub fn page(entry: &Entry) -> Result<(String, String, Values)> {
+#[derive(Default)]
+pub struct Content {
+    pub title: String,
+    pub body: String,
+    pub values: Values,
+    pub created: Option<String>,
+    pub edited: Option<String>,
+}
+
+pub fn page(entry: &Entry) -> Result<Content> {
     entry.must_fit(4 * limits::BODY_BYTES)?;
     let html = entry.text()?;
     let tree = (!opens_too_many(&html)).then(|| CONVERTER.html_to_tree(&html)).ok_or(ImportProblem::TooDeep)??;
@@ -51,7 +59,9 @@ pub fn page(entry: &Entry) -> Result<(String, String, Values)> {
     let mut parts: Vec<_> = of_class("page-description").chain(of_class("page-body")).cloned().collect();
     parts.extend(parts.is_empty().then(|| tree.root()));
     let parts = parts.iter().map(|part| CONVERTER.convert(part)).collect::<Result<Vec<_>, _>>()?;
-    Ok((title, tightened(parts.join("\n\n").trim()), values.collect()))
+    let [created, edited] = ["property-row-created_time", "property-row-last_edited_time"]
+        .map(|class| Some(words(&of_class(class).next()?.last_child()?)));
+    Ok(Content { title, body: tightened(parts.join("\n\n").trim()), values: values.collect(), created, edited })
 }
 
 fn convert(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {

@@ -4,9 +4,9 @@
 mod database;
 mod html;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use domain::{ImportedNote, Remark, limits};
+use domain::{ImportedNote, Remark, limits, text};
 
 use self::database::Database;
 use super::{
@@ -14,6 +14,7 @@ use super::{
     builder::ImportBuilder,
     entry::{Entry, Kind},
     table,
+    values::dates,
 };
 
 const ID_LENGTH: usize = 32;
@@ -42,6 +43,11 @@ pub fn without_id(name: &str) -> &str {
     page_id(name).and_then(|id| name.rfind(id)).map_or(name, |at| name[..at].trim_end())
 }
 
+/// "Name abcd-ef12", which is how newer exports name a folder when two would have the same name.
+pub fn with_short_id(path: &str) -> Option<String> {
+    page_id(path).map(|id| format!("{} {}-{}", without_id(path), &id[..4], &id[ID_LENGTH - 4..]))
+}
+
 pub fn without_ids(folder: &str) -> String {
     folder.split('/').map(without_id).collect::<Vec<_>>().join("/")
 }
@@ -56,7 +62,7 @@ pub fn read(builder: &mut ImportBuilder) -> Result<()> {
         let id = page_id(&entry.path).unwrap_or_default();
         match entry.kind {
             Kind::Csv if !databases.contains_key(id) => {
-                let table = builder.read(index, |_, entry| table::parse_csv(entry))?;
+                let table = builder.read(index, |_, entry| table::parse_csv(entry, Some(true)))?;
                 databases.extend(table.map(|table| (id, Database { entry, table })));
             }
             Kind::Markdown | Kind::Html if !by_id.contains_key(id) => {
@@ -73,9 +79,12 @@ pub fn read(builder: &mut ImportBuilder) -> Result<()> {
         let Some((id, (entry, _))) = page_id(folder).and_then(|id| by_id.get_key_value(id)) else { continue };
         databases.entry(id).or_insert_with(|| Database::of_pages(builder, entry, pages));
     }
+    let mut taken = HashSet::new();
     for (id, database) in databases {
+        let is_free = |name: &str| taken.insert((database.entry.folder(), text::name_key(name)));
+        let name = text::numbered(without_id(database.entry.stem()), is_free);
         let pages = database.folders().iter().find_map(|folder| by_folder.remove(folder.as_str())).unwrap_or_default();
-        database.add_to(builder, by_id.get(id).map(|(_, note)| *note), pages)?;
+        database.add_to(builder, &name, by_id.get(id).map(|(_, note)| *note), pages)?;
     }
     for (folder, pages) in by_folder {
         pages.into_iter().for_each(|page| page.file_under(builder, &without_ids(folder)));
@@ -97,18 +106,24 @@ fn skip(builder: &mut ImportBuilder, index: usize) -> Result<()> {
 }
 
 fn read_page(builder: &mut ImportBuilder, entry: &Entry, id: &str) -> Result<Page> {
-    let (title, body, values) = if entry.kind == Kind::Html {
+    let html::Content { title, body, values, created, edited } = if entry.kind == Kind::Html {
         html::page(entry)?
     } else {
         entry.must_fit(limits::BODY_BYTES)?;
         let text = entry.text()?;
         let titled = text.strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
         let (title, body) = titled.unwrap_or(("", &text));
-        (title.trim().to_owned(), body.trim_start_matches('\n').to_owned(), Vec::new())
+        html::Content {
+            title: title.trim().to_owned(),
+            body: body.trim_start_matches('\n').to_owned(),
+            ..Default::default()
+        }
     };
     let title = if title.is_empty() { without_id(entry.stem()).to_owned() } else { title };
-    let note = builder
-        .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(format!("notion:{id}"), title, body) })?;
+    let [created_at, edited] = [created, edited].map(|written| dates::instant(&written?, builder.zone));
+    let note = ImportedNote::new(format!("notion:{id}"), title, body);
+    let note =
+        builder.add(ImportedNote { created_at, updated_at: edited.or(entry.modified.max(created_at)), ..note })?;
     builder.addresses.push((entry.path.clone(), note));
     // With its ids, which tell apart two pages of one title.
     builder.homes.insert(note, entry.folder().to_owned());
@@ -117,7 +132,7 @@ fn read_page(builder: &mut ImportBuilder, entry: &Entry, id: &str) -> Result<Pag
 
 /// The one page that shows how the others are nested.
 fn read_index(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
-    let (_, body, _) = html::page(entry)?;
+    let body = html::page(entry)?.body;
     let origin = builder.origin([INDEX, &body]);
     let note = builder.add(ImportedNote::new(origin, "Index".to_owned(), body))?;
     builder.addresses.push((entry.path.clone(), note));

@@ -13,7 +13,7 @@ const ROWS_SAMPLED: usize = 100;
 /// Put after the file, and again on a line of its own. Where they end up tells how the file ended.
 const END: char = '\u{1f}';
 
-pub fn parse_csv(entry: &Entry) -> Result<Table> {
+pub fn parse_csv(entry: &Entry, has_header: Option<bool>) -> Result<Table> {
     let beginning = entry.beginning()?;
     if !encoding::is_text(&beginning) {
         return Err(ImportProblem::NotText);
@@ -21,12 +21,13 @@ pub fn parse_csv(entry: &Entry) -> Result<Table> {
     let stated = stated_delimiter(&beginning);
     let delimiter = stated.unwrap_or_else(|| likeliest_delimiter(&beginning));
     let ending = format!("{END}\n{END}");
-    let text = encoding::decode(&entry.bytes()?);
+    let text = entry.decoded()?;
     if !encoding::is_text(&text) {
         return Err(ImportProblem::NotText);
     }
     let mut reader = reader(text.as_bytes().chain(ending.as_bytes()), delimiter);
     let (mut rows, mut record, mut widths) = (Rows::default(), StringRecord::new(), Vec::new());
+    let mut ends_short = false;
     while reader.read_record(&mut record).map_err(|error| ImportProblem::Unreadable(error.to_string()))? {
         if record.as_slice().ends_with(&ending) {
             return Err(ImportProblem::OpenQuote { line: record.position().map_or(0, csv::Position::line) });
@@ -37,14 +38,14 @@ pub fn parse_csv(entry: &Entry) -> Result<Table> {
         let is_short = || widths.len() > 2 && widths.iter().all(|width| *width == widths[0] && *width > record.len());
         let row: Vec<_> = record.iter().map(cell).collect();
         if record.as_slice().ends_with(END) && is_short() && row.iter().any(|cell| !cell.is_empty()) {
-            return Err(ImportProblem::Truncated);
+            ends_short = true;
         }
         widths.push(record.len());
         if stated.is_none() || widths.len() > 1 {
             rows.push(row)?;
         }
     }
-    Ok(Table { usually_comma: delimiter == b';', ..rows.into_table()? })
+    Ok(Table { usually_comma: delimiter == b';', ends_short, ..rows.into_table(has_header)? })
 }
 
 pub fn has_header(beginning: &str) -> bool {

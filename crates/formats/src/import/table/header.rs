@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use domain::{ColumnRole, ImportProblem, text};
+use domain::{ColumnRole, ImportProblem, Tz, text};
 
 use super::{Result, Rows, Table};
-use crate::import::builder::fitted;
+use crate::import::{
+    builder::fitted,
+    values::{dates, numbers},
+};
 
 /// Folded, and the likeliest first.
 const NAMES: [(ColumnRole, &str); 4] = [
@@ -36,7 +39,7 @@ fn folded(name: &str) -> String {
 
 impl Rows {
     /// Above the header there may be a title or a remark, which fills fewer cells than the table.
-    pub(super) fn into_table(self) -> Result<Table> {
+    pub(super) fn into_table(self, has_header: Option<bool>) -> Result<Table> {
         let mut rows = self.rows;
         let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
         let widest = rows.iter().take(ROWS_SEARCHED).map(filled).max().ok_or(ImportProblem::EmptyFile)?;
@@ -47,10 +50,7 @@ impl Rows {
         let at = named.or(rows.iter().position(|row| 2 * filled(row) > widest)).unwrap_or_default();
         let mut above: Vec<_> = rows.drain(..=at).collect();
         let mut header = above.pop().unwrap_or_default();
-        // A year may name a column, and no other number does.
-        let is_value =
-            |cell: &String| cell.len() != 4 && cell.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite);
-        let lacks_header = named.is_none() && header.iter().any(is_value);
+        let lacks_header = !has_header.unwrap_or_else(|| named.is_some() || !is_data(&header, &rows));
         if lacks_header {
             rows.splice(..0, above.drain(..).chain([std::mem::take(&mut header)]));
         }
@@ -67,10 +67,27 @@ impl Rows {
         }
         Ok(Table {
             preamble: above.iter().map(|row| row.join(" ")).collect(),
-            lacks_header,
+            lacks_header: lacks_header && has_header.is_none(),
+            is_header_guessed: !lacks_header && named.is_none() && has_header.is_none(),
             ..Table::new(header, rows)
         })
     }
+}
+
+/// Whether a first row in which no name is known is like the rows below it. A lone column's is.
+fn is_data(first: &[String], rows: &[Vec<String>]) -> bool {
+    // A year may name a column, and no other number does.
+    let is_value = |cell: &String| {
+        (cell.len() != 4 && numbers::is_amount(cell))
+            || [false, true].iter().any(|day_first| dates::day(cell, *day_first, Tz::UTC).is_some())
+            || cell.contains("://")
+    };
+    let comes_again = |(at, cell): (usize, &String)| {
+        !cell.is_empty() && rows.iter().any(|row| row != first && row.get(at) == Some(cell))
+    };
+    first.iter().any(is_value)
+        || first.iter().enumerate().any(comes_again)
+        || rows.iter().all(|row| row.len() == 1) && first.len() == 1
 }
 
 /// What was not chosen goes by its name. Without a name for it, the title is the first column that has words.
@@ -81,11 +98,20 @@ pub fn roles(table: &Table, chosen: &[(String, ColumnRole)], is_database: bool) 
         roles[0] = Some(ColumnRole::Title);
     }
     // Jira repeats "Labels" for each label, and the repeats are numbered by now.
-    let folded: Vec<_> = table.header.iter().map(|name| folded(name.split(" (").next().unwrap_or(name))).collect();
-    for (role, names) in NAMES.into_iter().filter(|(role, _)| !(is_database && *role == ColumnRole::Text)) {
-        for (name, at) in names.split(',').flat_map(|name| (0..folded.len()).map(move |at| (name, at))) {
-            if folded[at] == name && (role == ColumnRole::Tags || !roles.contains(&Some(role))) {
-                roles[at].get_or_insert(role);
+    let unnumbered = |name: &str| match name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" (")) {
+        Some((name, number)) if number.parse::<u8>().is_ok() => folded(name),
+        _ => folded(name),
+    };
+    // "Status (old)" counts only where no name fits as it is.
+    let loosely = |name: &str| folded(name.split(" (").next().unwrap_or(name));
+    for spelled in [&unnumbered as &dyn Fn(&str) -> String, &loosely] {
+        let (header, before): (Vec<_>, _) = (table.header.iter().map(|name| spelled(name)).collect(), roles.clone());
+        for (role, names) in NAMES.into_iter().filter(|(role, _)| !(is_database && *role == ColumnRole::Text)) {
+            for (name, at) in names.split(',').flat_map(|name| (0..header.len()).map(move |at| (name, at))) {
+                let taken = if role == ColumnRole::Tags { &before } else { &roles };
+                if header[at] == name && !taken.contains(&Some(role)) {
+                    roles[at].get_or_insert(role);
+                }
             }
         }
     }

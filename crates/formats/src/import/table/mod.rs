@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use domain::{
     ColumnRole, FOLDER_PROPERTY, Field, ImportProblem, ImportedBoard, ImportedColumn, ImportedNote, MappedColumn,
-    Order, PropertyKind, Remark, SortKey, View, limits, text::name_key,
+    Order, PropertyKind, Remark, SortKey, View, limits,
+    text::{fold, name_key},
 };
 
 pub use self::delimited::{has_header, has_tabbed_header, parse_csv};
@@ -16,9 +17,13 @@ use super::{
     Result,
     builder::{ImportBuilder, brief},
     entry::Entry,
+    values::numbers,
 };
 
 const COLUMNS_ORDERED: usize = 40;
+/// Folded.
+const TOTALS: &str =
+    "total,totals,grand total,subtotal,sub-total,sum,soma,totais,total geral,somme,totaux,total general,sous-total";
 
 #[derive(Default)]
 pub struct Table {
@@ -28,6 +33,9 @@ pub struct Table {
     /// What stood above the header.
     preamble: Vec<String>,
     lacks_header: bool,
+    is_header_guessed: bool,
+    /// Its last row is short and has no line end.
+    ends_short: bool,
     usually_comma: bool,
 }
 
@@ -51,13 +59,8 @@ pub struct Origin<'a> {
     pub pages: Vec<Option<usize>>,
 }
 
-pub fn read_csv(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
-    let table = parse_csv(entry)?;
-    table.add_to(builder, Origin { name: entry.stem(), folder: entry.folder(), ..Origin::default() }).map(drop)
-}
-
 pub fn read_workbook(builder: &mut ImportBuilder, entry: &Entry) -> Result<()> {
-    let sheets = workbook::sheets(entry.slice(&mut builder.spool)?)?;
+    let sheets = workbook::sheets(entry.slice(&mut builder.spool)?, builder.choices.has_header)?;
     let count = Some(sheets.len()).filter(|count| *count > 0).ok_or(ImportProblem::NothingToImport)?;
     for (sheet, table) in sheets {
         let name = if count == 1 { entry.stem().to_owned() } else { format!("{} – {sheet}", entry.stem()) };
@@ -90,26 +93,28 @@ impl Table {
     }
 
     /// Returns the note that stands for the table, if it has one.
-    pub fn add_to(self, builder: &mut ImportBuilder, origin: Origin) -> Result<Option<usize>> {
+    pub fn add_to(mut self, builder: &mut ImportBuilder, origin: Origin) -> Result<Option<usize>> {
         let Origin { name, folder, mut page, .. } = origin;
+        self.report_guesses(builder, name);
+        if !origin.is_database && self.rows.iter().any(|row| !is_total(row)) {
+            let totals = self.rows.extract_if(.., |row| is_total(row));
+            totals.for_each(|row| builder.remark(Remark::TotalRow { text: brief(&row.join(" ")) }));
+        }
         let roles = self.roles(builder, &origin)?;
         self.preamble.iter().for_each(|text| builder.remark(Remark::AboveHeader { text: brief(text) }));
-        if self.lacks_header {
-            builder.remark(Remark::NoHeader { name: brief(name) });
-        }
         let is_property = |(name, role): (&String, &ColumnRole)| match role {
-            ColumnRole::Property => Some(builder.fields.named(name)),
+            ColumnRole::Property => Some(builder.fields.column(name, self.usually_comma)),
             ColumnRole::Verbatim => Some(builder.fields.declare(name, PropertyKind::Text, &[])),
             _ => None,
         };
         let fields: Vec<_> = self.header.iter().zip(&roles).map(is_property).collect();
-        fields.iter().flatten().filter(|_| self.usually_comma).for_each(|field| builder.fields.expect_commas(*field));
         let status = roles.iter().position(|role| *role == ColumnRole::Status);
         let is_board =
             status.is_some_and(|at| self.rows.iter().any(|row| row.get(at).is_some_and(|it| !it.is_empty())));
         if is_board && page.is_none() {
             let known_as = builder.origin([folder, name].into_iter().chain(self.header.iter().map(String::as_str)));
-            page = Some(builder.add(ImportedNote::new(known_as, name.to_owned(), String::new()))?);
+            let note = ImportedNote::new(known_as, name.to_owned(), String::new());
+            page = Some(builder.add(ImportedNote { is_known_by_contents: !origin.is_database, ..note })?);
             page.inspect(|page| builder.file_under(*page, folder));
         }
         let own_folder = format!("{folder}/{name}").trim_start_matches('/').to_owned();
@@ -138,6 +143,17 @@ impl Table {
         let board = owner.map(|owner| ImportedBoard { owner, columns, ..ImportedBoard::default() });
         builder.records.boards.extend(board);
         Ok(page)
+    }
+
+    pub fn report_guesses(&self, builder: &mut ImportBuilder, name: &str) {
+        if self.lacks_header {
+            builder.remark(Remark::NoHeader { name: brief(name) });
+        } else if self.is_header_guessed {
+            builder.remark(Remark::HeaderGuessed { text: brief(&self.header.join(", ")) });
+        }
+        if let Some(row) = self.rows.last().filter(|_| self.ends_short) {
+            builder.remark(Remark::ShortLastRow { text: brief(&row.join(", ")) });
+        }
     }
 
     /// Shows the rows and the columns in the file's order. One that is very wide is left to show the usual fields.
@@ -172,6 +188,14 @@ impl Table {
         builder.records.mapping.extend(mapped.filter(|_| is_whole_import));
         Ok(roles)
     }
+}
+
+/// "Total", and after it nothing but numbers.
+fn is_total(row: &[String]) -> bool {
+    let mut cells = row.iter().filter(|cell| !cell.is_empty());
+    let is_label =
+        |cell: &String| cell.len() < 20 && TOTALS.split(',').any(|it| it == fold(cell.trim_end_matches([':', ' '])));
+    cells.next().is_some_and(is_label) && cells.clone().next().is_some() && cells.all(|cell| numbers::is_amount(cell))
 }
 
 fn add_row(

@@ -9,7 +9,7 @@ use super::{Result, Rows, Table};
 use crate::{import::unpack::Listing, spool::Slice};
 
 /// Those that have rows under a header, each with its name.
-pub fn sheets(file: Slice) -> Result<Vec<(String, Table)>> {
+pub fn sheets(file: Slice, has_header: Option<bool>) -> Result<Vec<(String, Table)>> {
     let mut parts = Listing::default();
     parts.add_zip(file.clone(), Tz::UTC)?;
     if parts.bytes > limits::IMPORT_TEXT_BYTES as u64 {
@@ -37,7 +37,7 @@ pub fn sheets(file: Slice) -> Result<Vec<(String, Table)>> {
         }
         spent.push(row)?;
         let rows = Rows { rows: std::mem::take(&mut spent.rows), ..Rows::default() };
-        sheets.extend(rows.into_table().ok().map(|table| (sheet.name, table)));
+        sheets.extend(rows.into_table(has_header).ok().map(|table| (sheet.name, table)));
     }
     Ok(sheets)
 }

@@ -45,8 +45,14 @@ pub struct Card {
     pub attachments: Option<Vec<Attachment>>,
     pub id_members: Option<Vec<String>>,
     pub custom_field_items: Option<Vec<FieldValue>>,
+    pub badges: Option<Badges>,
     /// Old exports keep checklists here instead of on the board.
     pub checklists: Option<Vec<Checklist>>,
+}
+
+#[derive(Deserialize)]
+pub struct Badges {
+    pub comments: Option<usize>,
 }
 
 #[derive(Deserialize)]

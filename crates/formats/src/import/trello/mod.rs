@@ -14,10 +14,11 @@ use serde_json::error::Category;
 use super::{
     builder::{ImportBuilder, brief},
     entry::Entry,
+    values::dates,
 };
 
 pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProblem> {
-    let export = parse(&entry.bytes()?)?;
+    let export = parse(&entry.decoded()?)?;
     let (Some(lists), Some(cards)) = (&export.lists, &export.cards) else { return Err(ImportProblem::NotTrello) };
     if lists.is_empty() && cards.is_empty() {
         return Err(ImportProblem::NothingToImport);
@@ -37,6 +38,16 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProb
     }
 
     let mut reader = Reader::new(&export, filled(&export.name).unwrap_or(entry.stem()));
+    let stated = |card: &&Card| card.badges.as_ref().and_then(|badges| badges.comments).unwrap_or_default();
+    let lacking =
+        |card: &&Card| stated(card).saturating_sub(reader.comments.get(&card.id.as_deref()).map_or(0, Vec::len));
+    let [missing, all] = [
+        cards.iter().map(lacking).fold(0, usize::saturating_add),
+        cards.iter().map(stated).fold(0, usize::saturating_add),
+    ];
+    if missing > 0 {
+        builder.remark(Remark::CommentsMissing { missing, all });
+    }
     let (origin, body) = (reader.origin(builder, &export.id, ""), filled(&export.desc).unwrap_or_default());
     let owner = builder.add(ImportedNote::new(origin, reader.board.to_owned(), body.to_owned()))?;
     for card in cards {
@@ -58,8 +69,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry) -> Result<(), ImportProb
     Ok(())
 }
 
-fn parse(bytes: &[u8]) -> Result<Export, ImportProblem> {
-    let text = crate::encoding::decode(bytes);
+fn parse(text: &str) -> Result<Export, ImportProblem> {
     // Old Windows tools end a file with Ctrl-Z.
     let text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\u{1a}');
     match text.trim_start().chars().next() {
@@ -120,7 +130,11 @@ impl<'a> Reader<'a> {
         for (name, written) in [("Start", &card.start), ("Due", &card.due)] {
             let Some(written) = filled(written) else { continue };
             match day_in(written, builder.zone) {
-                Some(day) => values.push((name, PropertyKind::Date, day.to_string().into())),
+                Some(day) => {
+                    // Trello's own pages show no time for a start.
+                    let moment = dates::certain_moment(written, builder.zone).filter(|_| name == "Due");
+                    values.push((name, PropertyKind::Date, moment.map_or(day.to_string(), |it| it.to_string()).into()));
+                }
                 None => {
                     sections.push(format!("{name}: {written}"));
                     builder.remark(Remark::UnreadableDate { title: brief(&title), value: brief(written) });

@@ -1,7 +1,7 @@
 //! Dates as people and apps write them, in English, Portuguese and French.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Utc};
-use domain::{Tz, text};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Timelike, Utc};
+use domain::{PropertyValue, Tz, text};
 
 const MONTHS: [&str; 12] = [
     "january janeiro janvier",
@@ -34,11 +34,43 @@ pub fn day(written: &str, day_first: bool, zone: Tz) -> Option<NaiveDate> {
     zoned.or_else(|| local_day(&text::fold(written), day_first)).filter(|day| (1000..=9999).contains(&day.year()))
 }
 
-/// `2026-03-04T09:30`, as Obsidian and Sidelong write a date that has a time.
-pub fn with_time(written: &str) -> Option<domain::PropertyValue> {
-    let value =
-        domain::PropertyValue::parse_date(written).filter(|it| it.time().is_some() && it.to_string() == written)?;
-    (1000..=9999).contains(&value.day()?.year()).then_some(value)
+/// With its time of day, unless that is midnight. A time with an offset is moved to `zone`.
+pub fn moment(written: &str, day_first: bool, zone: Tz) -> Option<PropertyValue> {
+    let day = day(written, day_first, zone)?;
+    let local = written.parse::<DateTime<Utc>>().ok().map(|instant| instant.with_timezone(&zone).naive_local());
+    if !local.map_or_else(|| has_time(written), |local| local.time() != NaiveTime::MIN) {
+        // Sidelong itself writes midnight so.
+        return Some(
+            PropertyValue::parse_date(written)
+                .filter(|it| it.to_string() == written)
+                .unwrap_or(PropertyValue::Date(day)),
+        );
+    }
+    let local = local.or_else(|| on_the_clock(day, &written[time_start(written)?..].to_lowercase(), zone))?;
+    Some(PropertyValue::dated(local.date(), local.time().with_second(0)?.with_nanosecond(0)))
+}
+
+/// `time` is such as "9:05 pm (gmt+2)".
+fn on_the_clock(day: NaiveDate, time: &str, zone: Tz) -> Option<NaiveDateTime> {
+    let (digits, rest) =
+        time.split_at(time.find(|c: char| !c.is_ascii_digit() && !":.".contains(c)).unwrap_or(time.len()));
+    let mut parts = digits.split(':').map(str::parse::<u32>);
+    let (hour, minute, rest) = (parts.next()?.ok()?, parts.next()?.ok()?, rest.replace('.', ""));
+    let hour = match rest.split_whitespace().next() {
+        Some("am") => hour % 12,
+        Some("pm") => hour % 12 + 12,
+        _ => hour,
+    };
+    let local = day.and_hms_opt(hour, minute, 0)?;
+    let offset = match rest.find(['+', '-']) {
+        Some(at) => {
+            let (sign, amount) = (&rest[at..=at], rest[at + 1..].trim_end_matches(')').replace(':', ""));
+            format!("{sign}{:0<4}", if amount.len() % 2 == 1 { format!("0{amount}") } else { amount }).parse().ok()?
+        }
+        None if rest.contains("utc") || rest.contains("gmt") => FixedOffset::east_opt(0)?,
+        None => return Some(local),
+    };
+    Some(local.and_local_timezone::<FixedOffset>(offset).single()?.with_timezone(&zone).naive_local())
 }
 
 /// If it reads one way only.
@@ -49,17 +81,33 @@ pub fn certain_day(written: &str, zone: Tz) -> Option<NaiveDate> {
     }
 }
 
-/// A day without a time begins at its noon, which is that day in most other zones too.
+pub fn certain_moment(written: &str, zone: Tz) -> Option<PropertyValue> {
+    certain_day(written, zone)?;
+    moment(written, false, zone).or_else(|| moment(written, true, zone))
+}
+
 pub fn instant(written: &str, zone: Tz) -> Option<DateTime<Utc>> {
-    let day = certain_day(written, zone)?;
-    let iso = written.replacen(' ', "T", 1);
-    let local = iso.parse().or_else(|_| NaiveDateTime::parse_from_str(&iso, "%Y-%m-%dT%H:%M"));
-    let local = local.unwrap_or(day.and_time(NaiveTime::from_hms_opt(12, 0, 0)?));
-    written.parse().ok().or_else(|| Some(local.and_local_timezone(zone).earliest()?.to_utc()))
+    let moment = certain_moment(written, zone)?;
+    let exact = written.replacen(' ', "T", 1).parse::<NaiveDateTime>().ok().map(PropertyValue::At);
+    written.parse().ok().or_else(|| instant_of(&exact.unwrap_or(moment), zone))
+}
+
+/// A day without a time begins at its noon, which is that day in most other zones too.
+pub fn instant_of(moment: &PropertyValue, zone: Tz) -> Option<DateTime<Utc>> {
+    let local = moment.day()?.and_time(moment.time().or(NaiveTime::from_hms_opt(12, 0, 0))?);
+    Some(local.and_local_timezone(zone).earliest()?.to_utc())
+}
+
+/// The two ends of "May 2, 2026 → May 3, 2026". The second may be a time alone.
+pub fn range(written: &str) -> Option<(String, String)> {
+    let (first, last) = written.split_once('→').map(|(first, last)| (first.trim(), last.trim()))?;
+    let day = time_start(first).filter(|_| time_start(last) == Some(0)).map_or("", |at| &first[..at]);
+    let offset = last.find(" (").filter(|_| !first.ends_with(')')).map_or("", |at| &last[at..]);
+    Some((format!("{first}{offset}"), format!("{day}{last}")))
 }
 
 /// Other than midnight.
-pub fn has_time(written: &str) -> bool {
+fn has_time(written: &str) -> bool {
     time_start(written).is_some_and(|at| !written[at..].trim_start_matches('0').starts_with(":00"))
 }
 
@@ -123,6 +171,22 @@ mod tests {
         for written in spellings.split('|') {
             assert_eq!(certain_day(written, Tz::Europe__Paris), NaiveDate::from_ymd_opt(2026, 3, 21), "{written}");
         }
+    }
+
+    #[test]
+    fn a_time_of_day_is_kept_and_moved_to_the_zone() {
+        let spellings = "2026-03-21 18:30|2026-03-21T18:30:59|2026-03-21T17:30:00Z|2026-03-21T17:30:00+0000|3/21/26 6:30 p.m.|\
+            @March 21, 2026 7:30 PM (GMT+2)|March 21, 2026 11:00 PM (GMT+5:30)|March 21, 2026 17:30 (UTC)";
+        for written in spellings.split('|') {
+            let read = certain_moment(written, Tz::Europe__Paris).map(|it| it.to_string());
+            assert_eq!(read.as_deref(), Some("2026-03-21T18:30"), "{written}");
+        }
+    }
+
+    #[test]
+    fn midnight_elsewhere_is_a_time_of_day_here() {
+        let read = |zone| certain_moment("2026-03-21T00:00:00Z", zone).unwrap().to_string();
+        assert_eq!([Tz::America__New_York, Tz::UTC].map(read), ["2026-03-20T20:00", "2026-03-21"]);
     }
 
     #[test]

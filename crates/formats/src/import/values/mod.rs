@@ -1,7 +1,8 @@
 //! Gives each property the narrowest type that fits every one of its values, so that none is lost.
 
 pub mod dates;
-mod numbers;
+pub mod numbers;
+mod tidying;
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,6 +13,33 @@ use domain::{
 
 use super::builder::{brief, fitted};
 
+/// The names under which files say when a note was made, and last changed.
+pub const CREATED: [&str; 10] = [
+    "created",
+    "created_at",
+    "created at",
+    "created time",
+    "date created",
+    "creation date",
+    "date_created",
+    "criado em",
+    "hora de criação",
+    "date de création",
+];
+pub const UPDATED: [&str; 12] = [
+    "updated",
+    "updated_at",
+    "updated at",
+    "modified",
+    "date modified",
+    "last modified",
+    "date_modified",
+    "last edited time",
+    "last edited",
+    "última edição",
+    "editado em",
+    "dernière modification",
+];
 const YES: [&str; 11] = ["true", "yes", "sim", "verdadeiro", "oui", "vrai", "x", "✓", "✔", "☑", "checked"];
 const NO: [&str; 8] = ["false", "no", "nao", "falso", "non", "faux", "☐", "unchecked"];
 /// Text with no more values than this, each short and used twice on average, is a select.
@@ -38,6 +66,10 @@ struct Field {
     options: Vec<String>,
     /// Its file is of a kind that has decimal commas.
     usually_comma: bool,
+    /// Money is written as its currency has it, whatever the kind of file.
+    is_money: bool,
+    /// If its name says so, it dates its notes.
+    is_column: bool,
     notes: Vec<usize>,
     values: Vec<Raw>,
 }
@@ -80,8 +112,11 @@ impl Fields {
         index
     }
 
-    pub fn expect_commas(&mut self, field: usize) {
-        self.fields[field].usually_comma = true;
+    pub fn column(&mut self, name: &str, usually_comma: bool) -> usize {
+        let index = self.named(name);
+        self.fields[index].is_column = true;
+        self.fields[index].usually_comma |= usually_comma;
+        index
     }
 
     /// A blank value is none, and a note's first value stays.
@@ -91,24 +126,26 @@ impl Fields {
         }
         let field = &mut self.fields[field];
         if value.items().iter().any(|item| !item.trim().is_empty()) && field.notes.last() != Some(&note) {
-            field.notes.push(note);
-            field.values.push(value);
+            field.push(note, value);
         }
     }
 
     /// Adds the properties, their values, and the questions that they raise.
     pub fn settle(mut self, records: &mut Imported, choices: &ImportChoices, zone: Tz) -> Vec<Remark> {
         self.fields.retain(|field| !field.values.is_empty() || field.declared.is_some());
-        let day = |text: &str, day_first| {
-            dates::with_time(text).or_else(|| dates::day(text, day_first, zone).map(Value::Date))
-        };
+        let mut remarks = Vec::new();
+        for mut field in std::mem::take(&mut self.fields) {
+            let free = |name: String| text::numbered(&name, |it| self.by_key.insert(text::name_key(it), 0).is_none());
+            let apart = tidying::tidy(&mut field, records, free, &mut remarks);
+            self.fields.extend([field].into_iter().chain(apart));
+        }
+        let day = |text: &str, day_first| dates::moment(text, day_first, zone);
         let number = |text: &str, comma| numbers::number(text, comma).map(Value::Number);
         let days: Vec<_> = self.fields.iter().map(|field| field.readings(day)).collect();
         let numbers: Vec<_> = self.fields.iter().map(|field| field.readings(number)).collect();
         let day_first = choices.day_first.or(shown_by(&days));
         let comma = choices.decimal_comma.or(shown_by(&numbers));
 
-        let mut remarks = Vec::new();
         for ((field, days), numbers) in self.fields.into_iter().zip(days).zip(numbers) {
             let (column, mut ask) = (field.name.clone(), |question| records.questions.push(question));
             let (kind, values) = if let Some(declared) = field.as_declared(zone) {
@@ -116,7 +153,6 @@ impl Fields {
             } else if let Some(values) = field.each(|text| checked(text).map(Value::Checked)) {
                 (Kind::Checkbox, values)
             } else if let Some((values, doubt)) = field.chosen(days, day_first) {
-                remarks.extend(field.has_times().then(|| Remark::TimesDropped { column: column.clone() }));
                 doubt.into_iter().for_each(|value| ask(Ambiguity::DayOrMonth { column: column.clone(), value }));
                 (Kind::Date, values)
             } else if let Some((values, doubt)) = field.chosen(numbers, comma.or(field.usual_mark())) {
@@ -125,6 +161,7 @@ impl Fields {
             } else {
                 field.as_words()
             };
+            field.date_notes(&values, records, zone);
             field.store(kind, values, records);
         }
         remarks
@@ -151,6 +188,11 @@ fn address(text: &str) -> Option<Value> {
 }
 
 impl Field {
+    fn push(&mut self, note: usize, value: Raw) {
+        self.notes.push(note);
+        self.values.push(value);
+    }
+
     fn each(&self, read: impl Fn(&str) -> Option<Value>) -> Option<Vec<Value>> {
         self.values.iter().map(|value| read(value.one()?)).collect()
     }
@@ -170,11 +212,20 @@ impl Field {
     /// The decimal mark that its file would have, unless the other one occurs.
     fn usual_mark(&self) -> Option<bool> {
         let other = if self.usually_comma { '.' } else { ',' };
-        self.values.iter().flat_map(Raw::items).all(|text| !text.contains(other)).then_some(self.usually_comma)
+        (!self.is_money && self.values.iter().flat_map(Raw::items).all(|text| !text.contains(other)))
+            .then_some(self.usually_comma)
     }
 
-    fn has_times(&self) -> bool {
-        self.values.iter().flat_map(Raw::items).any(|text| dates::has_time(text))
+    fn date_notes(&self, values: &[Value], records: &mut Imported, zone: Tz) {
+        let name = self.name.to_lowercase();
+        let instants = values.iter().map(|value| dates::instant_of(value, zone).filter(|_| self.is_column));
+        for (note, instant) in self.notes.iter().zip(instants).filter(|(_, instant)| instant.is_some()) {
+            match &mut records.notes[*note] {
+                note if CREATED.contains(&name.as_str()) => note.created_at = instant,
+                note if UPDATED.contains(&name.as_str()) => note.updated_at = instant,
+                _ => return,
+            }
+        }
     }
 
     fn as_declared(&self, zone: Tz) -> Option<(Kind, Vec<Value>)> {
@@ -182,9 +233,7 @@ impl Field {
             Kind::Text => Some(self.texts()),
             Kind::Url => self.each(address),
             Kind::Number => self.each(|text| text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number)),
-            Kind::Date => {
-                self.each(|text| dates::with_time(text).or_else(|| dates::certain_day(text, zone).map(Value::Date)))
-            }
+            Kind::Date => self.each(|text| dates::certain_moment(text, zone)),
             Kind::Checkbox => self.each(|text| checked(text).map(Value::Checked)),
             Kind::Select => self.all_options().and_then(|_| self.each(|text| Some(Value::Text(text.to_owned())))),
             Kind::Relation => None,

@@ -4,6 +4,34 @@
 const MOST_DIGITS: usize = 15;
 const GROUPING: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
+const SIGNS: &str = "$€£¥₹₽₩₪₺₴฿%";
+const CODES: [&str; 16] =
+    ["USD", "EUR", "GBP", "BRL", "CHF", "CAD", "AUD", "JPY", "CNY", "INR", "MXN", "SEK", "PLN", "kr", "zł", "Kč"];
+
+/// "-R$ 5" and "(5 €)" are "-5", with their currencies. A percent sign counts as one.
+pub fn without_unit(text: &str) -> Option<(String, String)> {
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let negative = bracketed.or(text.strip_prefix(['-', '−']));
+    let (text, is_of_number) = (negative.unwrap_or(text), |c: char| c.is_ascii_digit() || c == '-');
+    let (start, end) = (text.find(is_of_number)?, text.rfind(is_of_number)? + 1);
+    let unit = match (text[..start].trim(), text[end..].trim()) {
+        (unit, "") | ("", unit) => unit,
+        _ => return None,
+    };
+    let sign = unit.trim_start_matches(|c: char| c.is_ascii_uppercase());
+    let is_unit = CODES.contains(&unit) || (unit.len() < 6 && sign.chars().count() == 1 && SIGNS.contains(sign));
+    is_unit.then(|| (format!("{}{}", if negative.is_some() { "-" } else { "" }, &text[start..end]), unit.to_owned()))
+}
+
+pub fn is_amount(text: &str) -> bool {
+    amount(text, false).or(amount(text, true)).is_some()
+}
+
+/// A number, with or without a unit.
+pub fn amount(text: &str, decimal_comma: bool) -> Option<f64> {
+    number(&without_unit(text).map_or(text.to_owned(), |(plain, _)| plain), decimal_comma)
+}
+
 pub fn number(text: &str, decimal_comma: bool) -> Option<f64> {
     let (sign, text) = text.strip_prefix(['-', '−']).map_or(("", text), |rest| ("-", rest));
     let has_sign = |(_, exponent): &(&str, &str)| exponent.starts_with(['+', '-']);

@@ -1,17 +1,39 @@
 //! A board of Obsidian's Kanban plugin: headings are columns, and the items under them cards.
 
-use domain::{ImportedBoard, ImportedColumn, ImportedNote, PropertyKind, body, limits, parse_day};
+mod settings;
 
-use super::{Result, builder::ImportBuilder, entry::Entry, note::inline_tags};
+use domain::{ImportedBoard, ImportedColumn, ImportedNote, PropertyKind, PropertyValue, Remark, body, limits};
 
-const SETTINGS: &str = "%% kanban:settings";
-/// The line with which the plugin marks a column as finished, in its languages.
-const FINISHED: [&str; 4] = ["**Complete**", "**Completo**", "**Concluído**", "**Terminé**"];
+use self::settings::Settings;
+use super::{
+    Result,
+    builder::{ImportBuilder, brief},
+    entry::Entry,
+    note::inline_tags,
+    tasks::{Details, GIVEN_UP, marks},
+};
+
+/// The word, in bold on a line of its own, with which the plugin marks a column as finished in its languages.
+const FINISHED: [&str; 12] = [
+    "Complete",
+    "Completo",
+    "Completado",
+    "Completato",
+    "Concluído",
+    "Terminé",
+    "Fertiggestellt",
+    "Выполнено",
+    "完了",
+    "完成",
+    "완료됨",
+    "已完成",
+];
 
 struct Card<'a> {
     /// None in the archive.
     column: Option<usize>,
     is_checked: bool,
+    is_cancelled: bool,
     first_line: &'a str,
     more: Vec<&'a str>,
 }
@@ -21,7 +43,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, owner: usize) -> Result<
     let text = std::mem::take(&mut builder.records.notes[owner].body);
     let (mut columns, mut cards, mut rest) = (Vec::<ImportedColumn>::new(), Vec::<Card>::new(), Vec::new());
     let (mut in_archive, mut in_card) = (false, false);
-    for line in text.lines().take_while(|line| !line.starts_with(SETTINGS)) {
+    for line in text.lines().take_while(|line| !line.starts_with(settings::MARKER)) {
         if in_card && (line.starts_with([' ', '\t']) || line.is_empty()) {
             cards.last_mut().into_iter().for_each(|card| card.more.push(line));
             continue;
@@ -33,14 +55,17 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, owner: usize) -> Result<
             (Some(_), ..) if in_archive => {}
             (Some(heading), ..) => columns.push(column(heading.trim())),
             (_, Some(item), _) => cards.push(card(item, (!in_archive).then(|| columns.len() - 1))),
-            (.., Some(column)) if FINISHED.contains(&line.trim()) => column.finished = Some(true),
+            (.., Some(column)) if FINISHED.iter().any(|word| line.trim() == format!("**{word}**")) => {
+                column.finished = Some(true)
+            }
             _ if line.trim() == "***" => in_archive = true,
             _ => rest.push(line),
         }
     }
     builder.records.notes[owner].body = rest.join("\n").trim().to_owned();
+    let settings = Settings::of(&text);
     for card in cards {
-        let note = add(builder, entry, &card)?;
+        let note = add(builder, entry, &card, &settings)?;
         let Some(column) = card.column.map(|index| &mut columns[index]) else {
             builder.tag(note, "archived", "gray");
             builder.records.notes[note].parent = Some(owner);
@@ -48,8 +73,7 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, owner: usize) -> Result<
         };
         column.cards.push(note);
         if card.is_checked && !column.finished.unwrap_or_else(|| domain::name_means_finished(&column.name)) {
-            let field = builder.fields.declare("Marked complete", PropertyKind::Checkbox, &[]);
-            builder.fields.put(field, note, true.to_string().into());
+            builder.set(note, "Marked complete", PropertyKind::Checkbox, true);
         }
     }
     builder.records.boards.push(ImportedBoard { owner, columns, ..ImportedBoard::default() });
@@ -69,23 +93,48 @@ fn column(heading: &str) -> ImportedColumn {
 fn card(item: &str, column: Option<usize>) -> Card<'_> {
     let ticked = item.strip_prefix('[').and_then(|rest| rest.split_once(']')).filter(|(tick, _)| tick.len() == 1);
     let (tick, first_line) = ticked.filter(|(_, rest)| !rest.starts_with('(')).unwrap_or((" ", item));
-    Card { column, is_checked: tick.eq_ignore_ascii_case("x"), first_line: first_line.trim(), more: Vec::new() }
+    Card {
+        column,
+        is_checked: tick.eq_ignore_ascii_case("x"),
+        is_cancelled: tick == "-",
+        first_line: first_line.trim(),
+        more: Vec::new(),
+    }
 }
 
-fn add(builder: &mut ImportBuilder, entry: &Entry, card: &Card) -> Result<usize> {
+fn add(builder: &mut ImportBuilder, entry: &Entry, card: &Card, settings: &Settings) -> Result<usize> {
     let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
     let least = card.more.iter().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or_default();
     let more = card.more.iter().map(|line| &line[least.min(indent(line))..]);
     let whole = [card.first_line].into_iter().chain(more).collect::<Vec<_>>().join("\n").replace("<br>", "\n");
     let whole = whole.trim_end();
-    let (first, more) = whole.split_once('\n').unwrap_or((whole, ""));
+    let shown = whole.lines().map(without_block_id).collect::<Vec<_>>().join("\n");
+    let (first, more) = shown.split_once('\n').unwrap_or((&shown, ""));
 
-    let due = |word: &str| parse_day(word.strip_prefix('@')?.trim_matches(['{', '}', '[', ']']));
-    let is_title = |word: &&str| due(word).is_none() && inline_tags(word).next().is_none();
-    let title = first.split_whitespace().filter(is_title).collect::<Vec<_>>().join(" ");
+    let (mut details, mut cuts) = (Details::default(), Vec::new());
+    let (date, time) = (settings.date_in(&shown), settings.time_in(&shown));
+    if let Some((place, day)) =
+        date.clone().and_then(|(place, it)| Some((place, settings.day(it, builder.choices.day_first)?)))
+    {
+        details.due = Some(PropertyValue::dated(day, time.as_ref().map(|(_, time)| *time)));
+        cuts.extend([place].into_iter().chain(time.map(|(place, _)| place)).filter(|it| it.end <= first.len()));
+    }
+    let unread_date = date.filter(|_| details.due.is_none()).map(|(_, written)| (written, false));
+    let line = body::replaced(first, cuts.into_iter().map(|place| (place, String::new())).collect());
+    let is_tag = |word: &str| inline_tags(word).any(|tag| !word.replacen(tag, "", 1).contains(char::is_alphanumeric));
+    let words = line.split_whitespace().filter(|word| !is_tag(word)).collect::<Vec<_>>();
+    let title = marks::take(&words.join(" "), &mut details, builder.zone);
+    if let Some((written, is_rule)) = unread_date.or(marks::unread(&title)) {
+        let (title, value) = (brief(&title), brief(written));
+        builder.remark(if is_rule {
+            Remark::RuleAsText { title, value }
+        } else {
+            Remark::UnreadableDate { title, value }
+        });
+    }
     // A title shows no links, so a line that has one stays in the text too.
     let (title, text) = match title.contains("[[") || title.contains("](") {
-        true => (body::without_marks(&title), whole),
+        true => (body::without_marks(&title), shown.as_str()),
         false => (if title.is_empty() { first.to_owned() } else { title }, more),
     };
     let origin = builder.origin([&entry.path, whole]);
@@ -93,9 +142,17 @@ fn add(builder: &mut ImportBuilder, entry: &Entry, card: &Card) -> Result<usize>
         .add(ImportedNote { updated_at: entry.modified, ..ImportedNote::new(origin, title, text.to_owned()) })?;
     builder.addresses.push((format!("{}/", entry.folder()), note));
     inline_tags(whole).for_each(|tag| builder.tag(note, tag, ""));
-    if let Some(day) = first.split_whitespace().find_map(due) {
-        let field = builder.fields.declare("Due", PropertyKind::Date, &[]);
-        builder.fields.put(field, note, day.to_string().into());
+    if card.is_cancelled {
+        builder.tag(note, GIVEN_UP, "gray");
     }
+    // The plugin has made the next card of a repeat that is ticked.
+    details.repeat.take_if(|_| card.is_checked || card.column.is_none());
+    details.give(builder, entry, note);
     Ok(note)
+}
+
+/// Obsidian ends a line with `^id` once something links to it.
+fn without_block_id(line: &str) -> &str {
+    let is_id = |id: &str| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    line.trim_end().rsplit_once(" ^").filter(|(_, id)| is_id(id)).map_or(line, |(rest, _)| rest)
 }
