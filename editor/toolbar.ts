@@ -66,9 +66,9 @@ function panel(view: EditorView): Panel {
     const count = isInUse ? openItems(state).length : 0;
     const label = count === 1 ? tools.makeCard : tools.makeCards.replace("$", String(count));
     const offered: Tool[] = [
+      ...(count > 0 ? [[label, makeCards] as Tool] : []),
       ...(isInUse && placeAt(state) ? TABLE : []),
       ...(isInUse && isTouch.matches ? FORMATTING : []),
-      ...(count > 0 ? [[label, makeCards] as Tool] : []),
     ];
     if (shown === (shown = offered.map(([label]) => label).join())) return;
     dom.replaceChildren(...offered.map((tool) => button(view, tool)));

@@ -64,6 +64,11 @@ test("a body over 5 MB is refused with the reason, and stays in the editor", asy
 
 test.describe("when requests fail", () => {
   test.use({ failingRequests: true });
+  // As behind a proxy that passes no WebSockets, so that texts are saved whole.
+  test.beforeEach(async ({ page, app }) => {
+    await page.routeWebSocket("**/api/text*", (socket) => socket.close());
+    await app.reload();
+  });
 
   test("two browsers that write in the same place keep both texts", async ({ app, page, anotherBrowser }) => {
     await app.open("Fix login bug");

@@ -103,7 +103,7 @@ const CASES: Record<string, [html: string, markdown: string]> = {
   formulas: [
     '<span class=mwe-math-element><span style="display:none"><math alttext="{\\displaystyle a^{2}}"></math></span>' +
       '<img src="https://example.com/a.svg"></span> and <math><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac></math>',
-    "`a^{2}` and `(1/(x^2))`",
+    "$a^{2}$ and `(1/(x^2))`",
   ],
   "pictures that cannot be uploaded": [
     '<figure><img src="https://example.com/a.png" alt="Far"><figcaption>Seen</figcaption></figure>' +

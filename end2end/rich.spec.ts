@@ -107,6 +107,11 @@ test("a table is edited in its cells, and its rows and columns are added, moved 
   for (const key of ["End", "Shift+Enter", "Control+Delete"]) await page.keyboard.press(key);
   await app.paste(" a|b\nc");
   await expect(app.body.getByRole("cell")).toHaveText(["12 a|b c", "Clay red|white"]);
+  await app.body.getByRole("cell", { name: "Clay" }).click({ clickCount: 3 });
+  await page.keyboard.type("Slip");
+  for (const key of ["Shift+Home", "x", "ArrowDown", "ArrowDown", "Home", "Backspace", "!"])
+    await page.keyboard.press(key);
+  await app.expectText("| Left | Item |\n| :---: | --- |\n| 12 a\\|b c | x! |\n\nOut\nEnd");
 });
 
 test("a long note has an outline, folds, takes links to its headings, counts matches and prints whole", async ({
@@ -193,6 +198,14 @@ test("the cards of a hidden note are hidden, and keep their lines' links", async
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 600 }, hasTouch: true, isMobile: true });
+
+  test("the first tap places the cursor", async ({ app, page, server }) => {
+    await write(app, server, { Plan: "Intro\n\nSecond\n\n- item\n  $$\n  y^2\n  $$" });
+    await expect(app.body.locator(".katex-display")).toBeVisible();
+    await app.body.locator(".cm-line", { hasText: "Second" }).tap();
+    await page.keyboard.type("!");
+    await expect(app.body).toContainText("Second!");
+  });
 
   test("a bar formats the text and keeps the keyboard", async ({ app, page, server }, info) => {
     await write(app, server, { List: "" });

@@ -68,6 +68,7 @@ test("two people type at the end and on one line, and each undoes only their own
   await expect.poll(() => server.sql("select count(*) from notices where author_id <> user_id")).toEqual(["2"]);
   await app.press(/history/i);
   await expect(page.getByRole("list", { name: "Versions" })).toContainText(/owner, Night shift|Night shift, owner/);
+  await page.keyboard.press("Escape");
   await app.go("Board");
   await page.keyboard.press("Control+z");
   await expect(page.getByText("undo it in its text")).toBeVisible();

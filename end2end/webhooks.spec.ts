@@ -87,7 +87,7 @@ test("settings adds one, shows why it fails, and sends again; a dead one slows n
 
   receiver.status = 307;
   await page.getByRole("button", { name: "Deliveries" }).first().click();
-  await page.getByRole("button", { name: "Send a test" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Send a test" }).click();
   const rows = page.locator(".deliveries li");
   await expect(rows).toHaveText([/test.*Waiting.*Attempt 2: .*307.*redirects are not followed/]);
   await caller.tool("create_notes", { notes: [{ title: "Later" }] });
@@ -109,4 +109,24 @@ test("settings adds one, shows why it fails, and sends again; a dead one slows n
   await page.getByRole("list", { name: "Webhooks" }).getByRole("button", { name: "Delete" }).first().click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect.poll(() => server.command(["webhook", "list", EMAIL]).output).not.toContain(receiver.url);
+});
+
+test("an event names the board and the columns as they were at the time", async ({ server, app }) => {
+  await app.ready();
+  const caller = await allowLoopback(server);
+  const [{ id }] = (await caller.tool("create_notes", { notes: [{ title: "Move house" }] })).notes;
+  await caller.tool("create_board", { note: id, columns: ["Now", "Completed", "Done"] });
+  await caller.tool("create_notes", { notes: ["Pack", "Van"].map((title) => ({ title, board: id })) });
+  const receiver = (await new Receiver().start()).subscribe(server, "--board", id);
+  server.sql("update webhooks set leased_until = now() + interval '1 hour'");
+  await caller.tool("update_notes", { ids: "Van", comment: "Booked" });
+  await caller.tool("move_cards", { ids: "Van", board: "workspace", column: "To Do" });
+  await caller.tool("move_cards", { ids: "Pack", board: id, column: "Completed" });
+  await caller.tool("delete_column", { board: id, column: "Completed", move_cards_to: "Done" });
+  await caller.tool("trash_notes", { ids: id });
+  server.sql("update webhooks set leased_until = now()");
+  await expect
+    .poll(() => receiver.outline.slice(0, 4))
+    .toEqual(["note.commented Van", "note.moved Van", "note.finished Pack", "note.moved Pack"]);
+  expect(receiver.events[3].data).toMatchObject({ from: { column: "Completed", finished: true } });
 });

@@ -14,13 +14,14 @@ export function tick(view: EditorView, at: number): boolean {
   const box = enclosing(state, state.doc.lineAt(at).to, ["Task"])?.getChild("TaskMarker");
   if (!box) return false;
   const card = cardOf(state, box.parent!);
-  if (card) state.facet(hostFacet).toggleCard(card.id);
   const insert = (card?.finished ?? isTicked(state, box)) ? " " : "x";
   view.dispatch({
     changes: { from: box.from + 1, to: box.to - 1, insert },
     effects: card && toggled.of(card.id),
     userEvent: "input.tick",
   });
+  // Last, so that it is what an undo from outside the editor takes back.
+  if (card) state.facet(hostFacet).toggleCard(card.id);
   return true;
 }
 

@@ -69,6 +69,7 @@ function draw(state: EditorState): DecorationSet {
   const sketch = new Sketch(state);
   syntaxTree(state).iterate({
     enter({ name, from, to, node }) {
+      for (const formula of name === "Paragraph" ? node.getChildren("Formula") : []) drawAcrossLines(sketch, formula);
       const [widget, start] = [figureOf(state, node), state.doc.lineAt(from).from];
       if (!widget || state.sliceDoc(start, from).trim()) return CONTAINERS.includes(name);
       if (!sketch.isEdited({ from: start, to }))
@@ -78,6 +79,20 @@ function draw(state: EditorState): DecorationSet {
     },
   });
   return sketch.finish();
+}
+
+/** Inside a list or a quote, a formula on lines of its own is a part of their paragraph. */
+function drawAcrossLines(sketch: Sketch, formula: SyntaxNode): void {
+  const written = textOf(sketch.state, formula);
+  if (!written.includes("\n") || sketch.isEdited(formula)) return;
+  const widget = new Figure(
+    "display",
+    written
+      .slice(2, -2)
+      .replace(/\n[ \t>]*/g, "\n")
+      .trim(),
+  );
+  sketch.add(Decoration.replace({ widget }).range(formula.from, formula.to));
 }
 
 function figureOf(state: EditorState, node: SyntaxNode): Figure | undefined {

@@ -22,6 +22,9 @@ export function drawInline(sketch: Sketch, node: SyntaxNode): void {
     case "FootnoteMark":
       return footnote(sketch, node);
     case "InlineCode":
+      // A table's bars are escaped in code too.
+      for (const { index } of node.parent?.name === "TableCell" ? textOf(sketch.state, node).matchAll(/\\\|/g) : [])
+        sketch.punctuation({ from: node.from + index, to: node.from + index + 1 }, sketch.isEdited(node));
       return styled(sketch, node, "md-code", { spellcheck: "false" });
     case "Escape":
       return sketch.punctuation({ from: node.from, to: node.from + 1 }, sketch.isEdited(node));

@@ -35,12 +35,16 @@ const mouse = ViewPlugin.define(
     for (const type of ["mouseup", "dragend", "keydown"]) {
       window.addEventListener(type, release, { signal: listening.signal });
     }
-    return { destroy: () => listening.abort() };
+    return { isTouched: false, destroy: () => listening.abort() };
   },
   {
     eventObservers: {
+      pointerdown(event) {
+        this.isTouched = event.pointerType === "touch";
+      },
       mousedown(event, view) {
-        if (event.button === 0) view.dispatch({ effects: setPressed.of(true) });
+        // A tap's cursor is placed by the browser, and an update before that would put the old one back.
+        if (event.button === 0 && !this.isTouched) view.dispatch({ effects: setPressed.of(true) });
       },
     },
   },

@@ -12,7 +12,11 @@ import { cursors, Presence } from "./presence";
 import { type News, TEXT, toBase64 } from "./protocol";
 import { Socket } from "./socket";
 
+/** A change beside the letters that an input method is composing would end that, so it waits. Phones leave a word open for ever. */
+const COMPOSING_FOR = 5_000;
+
 class Session implements PluginValue {
+  composedAt = 0;
   private readonly host: Host;
   private readonly socket: Socket;
   private readonly presence: Presence;
@@ -31,6 +35,7 @@ class Session implements PluginValue {
         this.opening = { version: this.host.versionToJoin() };
         return this.doc || this.opening.version !== undefined ? this.host.roomAddress() : undefined;
       },
+      isBusy: () => view.compositionStarted && Date.now() - this.composedAt < COMPOSING_FOR,
       news: (news) => this.hear(news),
       update: (update, isOutside) => (this.isConnected ? this.receive(update, isOutside) : this.begin(update)),
       closed: (isRefusal) => {
@@ -146,7 +151,13 @@ class Session implements PluginValue {
   }
 }
 
-const session = ViewPlugin.fromClass(Session);
+const session = ViewPlugin.fromClass(Session, {
+  eventObservers: {
+    compositionupdate() {
+      this.composedAt = Date.now();
+    },
+  },
+});
 
 export const sharing = [session, cursors, flashes];
 

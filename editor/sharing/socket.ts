@@ -5,10 +5,13 @@ import { type News, OUTSIDE, REFUSED } from "./protocol";
 /** The room says something every 20 seconds. */
 const SILENCE = 50_000;
 const [SHORTEST_PAUSE, LONGEST_PAUSE] = [200, 5_000];
+const BUSY_PAUSE = 30;
 
 export interface Listener {
   /** Nothing while it is too early to connect. */
   address(): string | undefined;
+  /** While it is, messages wait. */
+  isBusy(): boolean;
   news(news: News): void;
   update(update: Uint8Array, isOutside: boolean): void;
   closed(isRefusal: boolean): void;
@@ -18,6 +21,7 @@ export class Socket {
   private socket?: WebSocket;
   private timer = 0;
   private failures = 0;
+  private waiting: (string | ArrayBuffer)[] = [];
   private readonly listening = new AbortController();
 
   constructor(private readonly listener: Listener) {
@@ -53,10 +57,17 @@ export class Socket {
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
       this.failures = 0;
       this.expectMore();
-      if (typeof data === "string") this.listener.news(JSON.parse(data) as News);
-      else this.listener.update(new Uint8Array(data, 1), new Uint8Array(data)[0] === OUTSIDE);
+      if (this.waiting.push(data) === 1) this.deliver();
     };
     this.expectMore();
+  }
+
+  private deliver(): void {
+    if (this.listener.isBusy() && this.waiting.length > 0) return void setTimeout(() => this.deliver(), BUSY_PAUSE);
+    for (let data; (data = this.waiting.shift()) !== undefined;) {
+      if (typeof data === "string") this.listener.news(JSON.parse(data) as News);
+      else this.listener.update(new Uint8Array(data, 1), new Uint8Array(data)[0] === OUTSIDE);
+    }
   }
 
   private expectMore(): void {
@@ -67,7 +78,7 @@ export class Socket {
   private drop(): void {
     const { socket } = this;
     clearTimeout(this.timer);
-    this.socket = undefined;
+    [this.socket, this.waiting] = [undefined, []];
     if (!socket) return;
     socket.onclose = socket.onmessage = null;
     // Closing one that is still opening is reported as an error.

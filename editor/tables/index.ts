@@ -37,6 +37,18 @@ const intoCells = EditorState.transactionFilter.of((transaction) => {
   return anchor === selection.main.head ? transaction : [transaction, { selection: { anchor } }];
 });
 
+/** A triple click or Shift-Home would take the row's bars too. */
+const withinCell = EditorState.transactionFilter.of((transaction) => {
+  const { startState, selection, docChanged } = transaction;
+  const place = !docChanged && selection?.main.empty === false && placeAt(startState, startState.selection.main.anchor);
+  if (!place) return transaction;
+  const [{ from, to, anchor, head }, row] = [selection.main, place.rows[place.row]];
+  const isInOther = cellsOf(row).some(({ start, end }) => start !== place.cell.start && start <= from && to <= end);
+  if (from < row.from || to > row.to + 1 || isInOther) return transaction;
+  const clamp = (at: number) => Math.max(place.cell.from, Math.min(at, place.cell.to));
+  return [transaction, { selection: { anchor: clamp(anchor), head: clamp(head) } }];
+});
+
 /** In a row that has its last bar, another would split the cell. */
 const escapedBars = EditorView.inputHandler.of((view, from, to, text) => {
   const place = text.includes("|") && placeAt(view.state, from);
@@ -69,7 +81,7 @@ const keptWhole = EditorState.transactionFilter.of((transaction) => {
   };
 });
 
-export const tables = [drawnTables, intoCells, escapedBars, keptWhole];
+export const tables = [drawnTables, intoCells, withinCell, escapedBars, keptWhole];
 
 export const cellKeys: KeyBinding[] = [
   { key: "ArrowLeft", run: across(-1) },
@@ -86,8 +98,21 @@ export const cellKeys: KeyBinding[] = [
     key,
     run: inCell((view, { cell }) => view.state.selection.main.head >= cell.to),
   })),
+  { key: "Backspace", run: backIntoTable },
   { key: "Shift-Enter", run: inCell(() => true) },
 ];
+
+/** Joining a paragraph to the table above would make a row of it. */
+function backIntoTable(view: EditorView): boolean {
+  const { doc, selection } = view.state;
+  const { head, empty } = selection.main;
+  const line = doc.lineAt(head);
+  if (!empty || head !== line.from || head < 2 || (line.length === 0 && head === doc.length)) return false;
+  const end = line.length > 0 ? head - 2 : head - 1;
+  const place = drawnTableAt(view.state, end)?.to === end && placeAt(view.state, end);
+  // One of two blank lines can go.
+  return place && (line.length > 0 || doc.lineAt(head + 1).length > 0) ? go(view, place.cell.to) : false;
+}
 
 function inCell(act: (view: EditorView, place: Place) => boolean): Command {
   return (view) => {

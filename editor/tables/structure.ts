@@ -42,7 +42,28 @@ export const alignColumn = reshape(({ dashes, column }) => {
   dashes[column] = NEXT_ALIGNMENT[dashes[column].replace(/^-+:$/, "~:").replaceAll("-", "").replace("~", "-")];
 });
 
-export const moveRow = (step: 1 | -1): Command => reshape((grid) => void (grid.row = swap(grid.rows, grid.row, step)));
+/** Below the header only the cursor's row is written anew, so that somebody who is typing in the other goes on there. */
+export function moveRow(step: 1 | -1): Command {
+  const acrossHeader = reshape((grid) => void (grid.row = swap(grid.rows, grid.row, step)));
+  return (view) => {
+    const place = placeAt(view.state);
+    const [own, other] = place ? [place.rows[place.row], place.rows[place.row + step]] : [];
+    if (!own || !other || Math.abs(own.number - other.number) > 1) return acrossHeader(view);
+    const changes =
+      step > 0
+        ? [
+            { from: own.from, to: other.from },
+            { from: other.to, insert: `\n${own.text}` },
+          ]
+        : [
+            { from: other.from - 1, insert: `\n${own.text}` },
+            { from: other.to, to: own.to },
+          ];
+    const anchor = view.state.selection.main.head + step * (other.length + 1);
+    view.dispatch({ changes, selection: { anchor }, userEvent: "input.table", scrollIntoView: true });
+    return true;
+  };
+}
 
 export const moveColumn = (step: 1 | -1): Command =>
   reshape((grid) => {

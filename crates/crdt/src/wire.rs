@@ -1,6 +1,9 @@
 //! Walks an update in Yjs's first encoding before the library does, which would take any nesting and any bytes as text.
 
-use yrs::encoding::read::{Cursor, Read};
+use yrs::{
+    ClientID,
+    encoding::read::{Cursor, Read},
+};
 
 use crate::ROOT;
 
@@ -11,18 +14,20 @@ const KIND: u8 = 0x3f;
 /// The flags of an item that names its left neighbour, and its right one.
 const NEIGHBOURS: [u8; 2] = [0x80, 0x40];
 
-/// `None` unless it holds only insertions and deletions of text that a note can store.
-pub fn check(update: &[u8]) -> Option<()> {
-    let input = &mut Cursor::new(update);
+/// Each writer in it, with the clock of their first item. `None` unless it holds only insertions and deletions of text that a
+/// note can store.
+pub fn check(update: &[u8]) -> Option<Vec<(ClientID, u64)>> {
+    let (input, mut starts) = (&mut Cursor::new(update), Vec::new());
     for _ in 0..number(input)? {
-        let (items, _client, _clock) = (number(input)?, number(input)?, number(input)?);
+        let (items, client, clock) = (number(input)?, number(input)?, number(input)?);
+        starts.push((ClientID::new(client), clock));
         (0..items).try_for_each(|_| item(input))?;
     }
     for _ in 0..number(input)? {
         let (_client, ranges) = (number(input)?, number(input)?);
         (0..ranges).try_for_each(|_| pair(input))?;
     }
-    (!input.has_content()).then_some(())
+    (!input.has_content()).then_some(starts)
 }
 
 fn item(input: &mut Cursor) -> Option<()> {
@@ -45,6 +50,7 @@ fn pair(input: &mut Cursor) -> Option<()> {
     number(input).and_then(|_| number(input)).map(drop)
 }
 
+/// As large as JavaScript's whole numbers.
 fn number(input: &mut Cursor) -> Option<u64> {
-    input.read_var().ok()
+    input.read_var().ok().filter(|number: &u64| number >> 53 == 0)
 }

@@ -81,7 +81,7 @@ pub use import::*;
 pub use marked::{Hit, Marked};
 pub use marks::is_optional_mark;
 pub use meaning::{MeaningState, MeaningStatus};
-pub use merge::merge;
+pub use merge::{keep_both, merge};
 pub use model::*;
 pub use note::*;
 pub use notification::*;

@@ -9,6 +9,15 @@ const MOST_STEPS: usize = 15_000_000;
 
 /// A text with the changes of both sides, or `None` if they changed the same words.
 pub fn merge(base: &str, mine: &str, theirs: &str) -> Option<String> {
+    merge_or_keep([base, mine, theirs], false)
+}
+
+/// With both sides' lines where they changed the same words. `None` only if the texts are too unlike to compare.
+pub fn keep_both(base: &str, mine: &str, theirs: &str) -> Option<String> {
+    merge_or_keep([base, mine, theirs], true)
+}
+
+fn merge_or_keep([base, mine, theirs]: [&str; 3], keeps_both: bool) -> Option<String> {
     if mine == base || mine == theirs {
         return Some(theirs.to_owned());
     }
@@ -18,7 +27,10 @@ pub fn merge(base: &str, mine: &str, theirs: &str) -> Option<String> {
     // With every last line ended, adding a line after it does not count as changing it.
     let ended = [base, mine, theirs].map(|text| format!("{text}\n"));
     let (lines, steps) = (ended.each_ref().map(|text| text.split_inclusive('\n').collect()), &Cell::new(MOST_STEPS));
-    let merged = merge_pieces(lines, steps, &|sides| merge_lines(sides, steps))?;
+    let merged = merge_pieces(lines, steps, &|sides| {
+        let both = keeps_both.then(|| sides[1..].concat());
+        merge_lines(sides, steps).or(both)
+    })?;
     Some(merged.strip_suffix('\n').unwrap_or(&merged).to_owned())
 }
 

@@ -80,5 +80,6 @@ pub use rows::{new_notes::NewNote, saves::Saving};
 pub use teams::{feeds::OpenFeed, public_links::Guest};
 pub use webhooks::{
     acts::{Act, ActsOfChange},
+    places::KnownColumn,
     queue::{ClaimedWebhook, WEBHOOK_LEASE_SECONDS, WaitingDelivery},
 };

@@ -62,7 +62,7 @@ pub fn people(
             let is_chosen = member.as_ref() == Some(&person.email);
             view! {
                 <option value=person.email.clone() prop:selected=is_chosen>
-                    {person.name.clone()}
+                    {format!("{} ({})", person.name, person.email)}
                 </option>
             }
         });

@@ -35,6 +35,7 @@ pub fn remark(remark: &Remark) -> String {
         Remark::CommentsMissing { missing, all } => text!(import.comments_missing, missing, all),
         Remark::BytesLost { path } => text!(import.bytes_lost, path),
         Remark::ColumnSkipped { name } => text!(import.column_skipped, name),
+        Remark::RowSkipped { text } => text!(import.row_skipped, text),
         Remark::ViewSkipped { name } => text!(import.view_skipped, name),
         Remark::MemberGuessed { name, member } => text!(import.member_guessed, name, member),
         Remark::Namesake { title } => text!(import.namesake, title),

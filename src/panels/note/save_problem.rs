@@ -38,7 +38,7 @@ pub fn SaveProblem(draft: StoredValue<NoteDraft>, status: RwSignal<SaveStatus>) 
                     <strong>{theirs.title}</strong>
                     {format!("\n{}", theirs.body)}
                 </pre>
-                {choice(text!(editor.keep_both), DraftText::append)}
+                {choice(text!(editor.keep_both), DraftText::keep_both)}
                 {choice(text!(editor.keep_mine), |_, _| {})}
                 {choice(text!(editor.take_theirs), DraftText::clone_from)}
             </div>

@@ -1,6 +1,6 @@
 //! A note's title and body as they are being edited. This is also the form that waits in local storage.
 
-use domain::{NoteId, RequestKey, TextSave, merge, replica::NoteText};
+use domain::{NoteId, RequestKey, TextSave, keep_both, merge, replica::NoteText};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +66,15 @@ impl DraftText {
         Some(())
     }
 
+    /// Keeps both sides of the lines that clash, or else both texts whole.
+    pub fn keep_both(&mut self, theirs: &Self) {
+        let base = self.base.as_ref().filter(|(_, body)| !body.is_empty() && tidy(&self.title) == tidy(&theirs.title));
+        match base.and_then(|(_, body)| keep_both(body, &self.body, &theirs.body)) {
+            Some(body) => self.body = body,
+            None => self.append(theirs),
+        }
+    }
+
     /// Keeps both texts whole.
     pub fn append(&mut self, theirs: &Self) {
         let heading =
@@ -123,6 +132,13 @@ mod tests {
         let mut mine = saved("Trip", "Tuesday");
         mine.append(&saved("Holiday", "Friday"));
         assert_eq!(mine.body, "Tuesday\n\n---\n\n# Holiday\n\nFriday");
+    }
+
+    #[test]
+    fn keeping_both_repeats_only_the_lines_that_clash() {
+        let mut mine = edited(("Trip", "tent\n\nLeave on"), "Trip", "tent\n\nLeave on Tuesday");
+        mine.keep_both(&saved("Trip", "big tent\n\nLeave on Friday"));
+        assert_eq!(mine.body, "big tent\n\nLeave on Tuesday\nLeave on Friday");
     }
 
     #[test]

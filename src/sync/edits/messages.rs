@@ -26,6 +26,10 @@ pub fn message(edit: &Edit, applied: &Applied, catalog: &Catalog) -> Option<Stri
         {
             return None;
         }
+        // The cards of a checklist, which only the editor's undo takes back with their lines.
+        Edit::Batch(edits) if edits.iter().any(|it| matches!(it, Edit::Create(note) if !note.body.is_empty())) => {
+            return None;
+        }
         Edit::Batch(edits) => text!(table.changed, count = notes_in(edits).len()),
         Edit::ConvertProperty(conversion) => match (&catalog.property(conversion.property)?.name, count) {
             (name, 0) => text!(edit.changed, name),

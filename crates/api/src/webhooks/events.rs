@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 
 use chrono::Utc;
-use domain::{
-    Board, BoardRef, Clock, Column, ColumnId, NoteSummary, Result, Through, Tz, WebhookEvent, WebhookSettings, limits,
-};
+use domain::{BoardRef, Clock, Result, Through, Tz, WebhookEvent, WebhookSettings, limits};
 use serde_json::{Value, json};
-use store::{Act, Actor, ClaimedWebhook, Store};
+use store::{Act, Actor, ClaimedWebhook, KnownColumn, Store};
 
 /// Whether there were changes to read.
 pub async fn queue_some(store: &Store, webhook: &mut ClaimedWebhook, site: &str) -> Result<bool> {
     let actor = &webhook.actor;
     let changes = store.acts_after(actor, webhook.last_change).await?;
     let Some(through) = changes.last().map(|change| change.number) else { return Ok(false) };
-    let (boards, members) = (store.uncounted_boards(actor).await?, store.members(actor).await?);
+    let acts = changes
+        .iter()
+        .flat_map(|change| &change.acts)
+        .map(|(_, act)| (act.columns.unwrap_or_default(), act.former_column));
+    let named: Vec<_> = acts.flat_map(|((from, to), former)| [from, to, former.flatten()]).flatten().collect();
+    let (columns, members) = (store.known_columns(actor, &named).await?, store.members(actor).await?);
     let ids: Vec<_> = changes.iter().flat_map(|change| &change.acts).map(|(note, _)| *note).collect();
     let mut notes = HashMap::new();
     for ids in ids.chunks(limits::BULK) {
@@ -24,8 +27,10 @@ pub async fn queue_some(store: &Store, webhook: &mut ClaimedWebhook, site: &str)
     for change in &changes {
         let person = members.iter().map(|member| &member.person).find(|person| Some(person.id) == change.user);
         for (note, act) in change.acts.iter().filter_map(|(id, act)| Some((notes.get(id)?, act))) {
-            let places = act.columns.map(|(from, to)| [from, to].map(|column| place(&boards, column?)));
-            let Some(event) = event(&webhook.settings, note, act, places) else { continue };
+            let places = act.columns.map(|(from, to)| [from, to].map(|column| columns.get(&column?)));
+            let now = note.card.as_ref().map(|card| card.board.id);
+            let board = act.former_column.map_or(now, |column| Some(columns.get(&column?)?.board));
+            let Some(event) = event(&webhook.settings, board, act, places) else { continue };
             let mut data = json!({
                 "workspace_id": actor.workspace,
                 "change_id": change.number,
@@ -54,27 +59,23 @@ pub fn test(actor: &Actor) -> String {
     json!({ "type": "test", "timestamp": Utc::now(), "data": { "workspace_id": actor.workspace } }).to_string()
 }
 
-type Place<'a> = Option<(BoardRef, &'a Column)>;
-
-fn place(boards: &[Board], id: ColumnId) -> Place<'_> {
-    boards.iter().find_map(|board| Some((board.link.id, board.columns.iter().find(|column| column.id == id)?)))
-}
+type Place<'a> = Option<&'a KnownColumn>;
 
 /// The first that the act is and the webhook wants, so a card that is dragged to Done is told of once.
 fn event(
     settings: &WebhookSettings,
-    note: &NoteSummary,
+    board: Option<BoardRef>,
     act: &Act,
     places: Option<[Place; 2]>,
 ) -> Option<WebhookEvent> {
     let boards = match places {
-        Some(places) => places.map(|place| place.map(|(board, _)| board)),
-        None => [note.card.as_ref().map(|card| card.board.id), None],
+        Some(places) => places.map(|place| place.map(|column| column.board)),
+        None => [board, None],
     };
     if settings.board.is_some() && !boards.contains(&settings.board) {
         return None;
     }
-    let is_finished = |place: Place| place.is_some_and(|(_, column)| column.finished);
+    let is_finished = |place: Place| place.is_some_and(|column| column.finished);
     let events = match (act.is_creation, act.is_trashing) {
         (true, _) => vec![(WebhookEvent::Created, true)],
         (_, true) => vec![(WebhookEvent::Trashed, true)],
@@ -90,7 +91,7 @@ fn event(
 
 fn describe(place: Place) -> Value {
     json!(place.map(
-        |(board, column)| json!({ "board": tools::board_id(board), "column": column.name, "finished": column.finished })
+        |column| json!({ "board": tools::board_id(column.board), "column": column.name, "finished": column.finished })
     ))
 }
 

@@ -63,6 +63,8 @@ pub enum Remark {
     BytesLost { path: String },
     #[error("Skipped the column \"{name}\".")]
     ColumnSkipped { name: String },
+    #[error("Skipped the row \"{text}\": it has no title.")]
+    RowSkipped { text: String },
     #[error("Skipped the view \"{name}\": there is no room for it.")]
     ViewSkipped { name: String },
     #[error("Took {name} to be the member {member}, which is a guess.")]

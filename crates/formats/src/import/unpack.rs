@@ -180,7 +180,7 @@ impl Listing {
         let guessed = (self.encoding.is_none() && !names.is_empty()).then(|| encoding::guess(&names));
         self.names_guessed =
             self.names_guessed.or(guessed.map(|it| if it == WINDOWS_1252 { "IBM437" } else { it.name() }));
-        self.encoding.or(guessed).filter(|code_page| *code_page != WINDOWS_1252)
+        self.encoding.or(guessed.filter(|code_page| *code_page != WINDOWS_1252))
     }
 
     fn add(&mut self, path: &str, size: u64, modified: Option<DateTime<Utc>>, place: Place) -> Result<()> {

@@ -89,7 +89,7 @@ fn a_kanban_card_keeps_the_words_after_a_tag_a_second_date_and_that_it_was_cance
 
 #[test]
 fn a_time_moves_from_its_own_zone_and_what_is_not_read_is_named() {
-    let csv = "TYPE,CONTENT,PRIORITY,INDENT,DATE,TIMEZONE,MOOD\ntask,Call,4,1,2027-02-03 10:00,Asia/Tokyo,calm\n";
+    let csv = "TYPE,CONTENT,PRIORITY,INDENT,DATE,TIMEZONE,MOOD\ntask,Call,4.0,1.0,2027-02-03 10:00,Asia/Tokyo,calm\n";
     let imported = read("Home.csv", csv).unwrap();
     assert_eq!(cards(&imported), ["Call @To Do Due:Date=2027-02-03T01:00"]);
     assert_eq!(imported.remarks, [Remark::ColumnSkipped { name: "MOOD".into() }]);

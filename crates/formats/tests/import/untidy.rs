@@ -36,6 +36,7 @@ fn a_placeholder_or_a_currency_does_not_make_a_column_text() {
 
 #[test]
 fn a_total_is_no_note_and_a_short_last_row_is_one() {
+    assert_eq!(rows("Title,Hours,Who,What\nSand,2,,\nTotal,2,-,1 item\n").0, ["Sand Hours:Number=2"]);
     let (notes, remarks) = rows("Title,Hours\nSand,2\nPrime,3\nTotal,5\n");
     assert_eq!(notes, ["Sand Hours:Number=2", "Prime Hours:Number=3"]);
     assert!(matches!(remarks[..], [Remark::TotalRow { .. }]), "{remarks:?}");

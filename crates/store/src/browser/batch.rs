@@ -33,6 +33,7 @@ impl Store {
                     change.assign(&notes, (user, assigned), &property).await?
                 }
                 Edit::Schedule(ids, edit) => change.schedule_notes(&ids, &edit).await?,
+                Edit::Hide(ids, hidden) => change.hide_notes(&ids, hidden).await?,
                 Edit::Move(ids, to) => change.move_cards(&ids, to).await?,
                 Edit::AddTags(ids, names) => change.tag_notes(&ids, &names, &[]).await?,
                 Edit::RemoveTag(ids, name) => change.tag_notes(&ids, &[], &[name]).await?,

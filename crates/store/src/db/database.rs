@@ -70,7 +70,9 @@ pub fn connect_options(url: &str) -> Result<PgConnectOptions> {
     let options: PgConnectOptions = url.parse()?;
     let roots = url.split(['?', '&']).find_map(|pair| pair.strip_prefix("sslrootcert=")).map(str::to_owned);
     Ok(match roots.or_else(|| env::var("PGSSLROOTCERT").ok()).as_deref() {
-        Some("system") => options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(PgSslMode::VerifyFull),
+        Some("system") if options.get_socket().is_none() && !options.get_host().starts_with('/') => {
+            options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(PgSslMode::VerifyFull)
+        }
         _ => options,
     })
 }

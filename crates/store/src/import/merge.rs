@@ -13,8 +13,9 @@ use sqlx::query_scalar;
 
 use super::{
     copy::Rows,
+    fate::Fate,
     load, people,
-    plan::{Fate, Plan, PlannedBoard, PlannedColumn},
+    plan::{Plan, PlannedBoard, PlannedColumn},
 };
 use crate::{
     change::{Change, ColumnRow},

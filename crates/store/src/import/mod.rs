@@ -1,7 +1,8 @@
 //! Stores what `formats` has read from an import.
 
 pub mod copy;
-pub mod load;
+pub mod fate;
+mod load;
 pub mod merge;
 pub mod namesakes;
 pub mod people;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use domain::{Imported, NoteId, Remark, text};
 
-use super::plan::{Fate, owners};
+use super::fate::{Fate, owners};
 
 /// A note that an earlier import brought.
 pub struct Earlier {

@@ -1,6 +1,6 @@
 //! Matches the people in an import with the workspace's members.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use domain::{
     ImportChoices, ImportProblem, Imported, ImportedProperty, MappedPerson, Member, Person, PropertyKind,
@@ -59,7 +59,7 @@ impl People {
         if let Some((_, address)) = choices.people.iter().find(|(_, it)| !it.is_empty() && addressed(it).is_none()) {
             return Err(ImportProblem::NoSuchMember { address: text::shorten(address, 80) }.into());
         }
-        let mut guesses = Vec::new();
+        let (mut guesses, mut labels) = (Vec::new(), HashSet::new());
         let mut matched = |key: &str| {
             // An address must not become a label, which a public link would show.
             let (own_name, address) = match key.strip_suffix('>').and_then(|it| it.split_once('<')) {
@@ -68,7 +68,7 @@ impl People {
             };
             let given = imported.names.iter().find(|(it, _)| same(it, address)).map(|(_, name)| name.as_str());
             let given = given.or(own_name.map(|it| it.trim_start_matches('@')));
-            let name = text::shorten(given.or(address.split('@').next()).unwrap_or(key), limits::NAME - 1);
+            let name = text::shorten(given.or(address.split('@').next()).unwrap_or(key), limits::NAME - 8);
             let member = match choices.people.iter().rfind(|(other, _)| same(other, key) || same(other, &name)) {
                 Some((_, address)) => addressed(address),
                 None => addressed(address).or_else(|| {
@@ -79,6 +79,8 @@ impl People {
                     Some(guess)
                 }),
             };
+            let name =
+                if member.is_some() { name } else { text::numbered(&name, |it| labels.insert(text::name_key(it))) };
             (
                 MappedPerson { key: key.to_owned(), name, member: member.map(|it| it.email.clone()) },
                 member.map(|it| it.id),

@@ -10,6 +10,7 @@ use domain::{
 use sqlx::{PgConnection, query, query_scalar};
 
 use super::{
+    fate::{Fate, owners},
     namesakes::{self, Earlier},
     people::People,
 };
@@ -31,14 +32,6 @@ pub struct Plan<'a> {
     /// The notes that the file has on a board.
     cards: HashSet<usize>,
     namesakes: Vec<Remark>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
-    New,
-    Known(NoteId),
-    /// A board's empty note whose cards go to another board, or a folder with nothing new in it.
-    Dropped,
 }
 
 pub struct PlannedBoard<'a> {
@@ -274,11 +267,4 @@ fn check_tree(Imported { notes, boards, .. }: &Imported) -> Result<()> {
         Limited::TreeDepth.check(outwards().count() + 1, limits::TREE_DEPTH)?;
     }
     Ok(())
-}
-
-/// Each card, with the note that owns its board.
-pub fn owners<'a>(boards: impl IntoIterator<Item = &'a ImportedBoard>) -> impl Iterator<Item = (usize, usize)> {
-    let cards =
-        |board: &'a ImportedBoard| board.columns.iter().flat_map(|it| &it.cards).map(|card| (*card, board.owner));
-    boards.into_iter().flat_map(cards)
 }

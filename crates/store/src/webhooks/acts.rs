@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use domain::{ColumnId, CommentId, NoteId, Result, Through, UserId};
-use sqlx::query_scalar;
+use sqlx::{query, query_scalar};
 
 use crate::{
     change::{Actor, Diff, Entry, NoteField},
@@ -22,6 +22,8 @@ pub struct Act {
     pub is_trashing: bool,
     /// The column before and the column after. They are the same if the card was only reordered.
     pub columns: Option<(Option<ColumnId>, Option<ColumnId>)>,
+    /// For an act that is no move, if the note has moved since: the column that it was in.
+    pub former_column: Option<Option<ColumnId>>,
     pub comment: Option<CommentId>,
     /// What else changed.
     pub fields: BTreeSet<&'static str>,
@@ -45,7 +47,31 @@ impl Store {
             changes.truncate(typing);
         }
         let runs = changes.chunk_by(|one, next| is_typing(one) && is_typing(next));
-        Ok(runs.flat_map(|run| coalesced(run.iter().map(acts_of).collect())).collect())
+        let mut changes: Vec<_> = runs.flat_map(|run| coalesced(run.iter().map(acts_of).collect())).collect();
+        self.add_former_columns(actor, after, &mut changes).await?;
+        Ok(changes)
+    }
+
+    async fn add_former_columns(&self, actor: &Actor, after: i64, changes: &mut [ActsOfChange]) -> Result<()> {
+        let unmoved = changes.iter().flat_map(|change| &change.acts).filter(|(_, act)| act.columns.is_none());
+        let rows = query!(
+            r#"select subject_id as "note: NoteId", number, before->>'column' as "column: ColumnId" from change_entries
+               where workspace_id = $1 and number > $2 and field = 'place' and subject_id = any($3) order by number, ordinal"#,
+            actor.workspace.as_str(),
+            after,
+            &unmoved.map(|(note, _)| *note).collect::<Vec<_>>() as _,
+        );
+        let mut moves = HashMap::<_, Vec<_>>::new();
+        for row in rows.fetch_all(&self.pool).await? {
+            moves.entry(row.note).or_default().push((row.number, row.column));
+        }
+        for ActsOfChange { number, acts, .. } in changes {
+            for (note, act) in acts {
+                let next = moves.get(note).into_iter().flatten().find(|(later, _)| later > number);
+                act.former_column = next.map(|(_, column)| *column);
+            }
+        }
+        Ok(())
     }
 
     async fn may_go_on(&self, actor: &Actor, run: &[LoggedChange]) -> Result<bool> {

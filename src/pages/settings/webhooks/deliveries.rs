@@ -69,7 +69,7 @@ fn row(today: Today, delivery: WebhookDelivery, send: impl Fn(Option<i64>) + 'st
             <div>
                 <p>
                     <b>{event}</b>
-                    {title}
+                    <span>{title}</span>
                     <span class="badge" class:overdue=problem.is_some()>
                         {state}
                     </span>

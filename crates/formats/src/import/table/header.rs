@@ -54,8 +54,8 @@ impl Rows {
         if lacks_header {
             rows.splice(..0, above.drain(..).chain([std::mem::take(&mut header)]));
         }
-        // Files that were joined repeat it.
-        rows.retain(|row| *row != header);
+        // Files that were joined repeat it, and a table that was copied from a chat ends in a fence.
+        rows.retain(|row| *row != header && row.concat() != "```");
         if rows.is_empty() {
             return Err(ImportProblem::NothingToImport);
         }
@@ -68,7 +68,9 @@ impl Rows {
         Ok(Table {
             preamble: above.iter().map(|row| row.join(" ")).collect(),
             lacks_header: lacks_header && has_header.is_none(),
-            is_header_guessed: !lacks_header && named.is_none() && has_header.is_none(),
+            is_header_guessed: !lacks_header
+                && has_header.is_none()
+                && (named.is_none() || header.len() > 1 && is_data(&header, &rows)),
             ..Table::new(header, rows)
         })
     }

@@ -17,7 +17,7 @@ use super::{
     Result,
     builder::{ImportBuilder, brief},
     entry::Entry,
-    values::numbers,
+    values::{numbers, tidying::is_placeholder},
 };
 
 const COLUMNS_ORDERED: usize = 40;
@@ -190,12 +190,18 @@ impl Table {
     }
 }
 
-/// "Total", and after it nothing but numbers.
+/// "Total", and after it nothing but numbers and counts, such as "3 items".
 fn is_total(row: &[String]) -> bool {
-    let mut cells = row.iter().filter(|cell| !cell.is_empty());
+    let mut cells = row.iter().filter(|cell| !is_placeholder(cell));
+    let is_sum = |cell: &String| {
+        numbers::is_amount(cell)
+            || cell
+                .split_once(' ')
+                .is_some_and(|(count, noun)| count.parse::<u32>().is_ok() && noun.chars().all(char::is_alphabetic))
+    };
     let is_label =
         |cell: &String| cell.len() < 20 && TOTALS.split(',').any(|it| it == fold(cell.trim_end_matches([':', ' '])));
-    cells.next().is_some_and(is_label) && cells.clone().next().is_some() && cells.all(|cell| numbers::is_amount(cell))
+    cells.next().is_some_and(is_label) && cells.clone().next().is_some() && cells.all(is_sum)
 }
 
 fn add_row(

@@ -4,6 +4,8 @@ pub mod marks;
 mod ticktick;
 mod todoist;
 
+use std::ops::RangeInclusive;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use domain::{
     ImportedBoard, ImportedColumn, ImportedNote, ImportedRelation, PropertyKind, PropertyValue, Remark, Reminder,
@@ -17,6 +19,7 @@ use super::{
     builder::{ImportBuilder, brief},
     entry::Entry,
     table::Table,
+    values::numbers,
 };
 
 /// As quick add names them, the highest first.
@@ -56,6 +59,26 @@ impl<'a> Row<'a> {
     fn get(self, name: &str) -> &'a str {
         let at = self.0.header.iter().position(|it| it.eq_ignore_ascii_case(name));
         at.and_then(|at| self.1.get(at)).map_or("", String::as_str)
+    }
+
+    /// A spreadsheet may have written 2 as "2.0". Says so if the cell is filled with anything but one of the `known` numbers.
+    fn code(self, builder: &mut ImportBuilder, note: usize, name: &str, known: RangeInclusive<i32>) -> Option<i32> {
+        let written = Some(self.get(name)).filter(|it| !it.is_empty())?;
+        let code = known
+            .into_iter()
+            .find(|code| numbers::number(written.trim_start_matches('+'), false) == Some(f64::from(*code)));
+        if code.is_none() {
+            let title = brief(&builder.records.notes[note].title);
+            builder.remark(Remark::LeftEmpty { column: name.to_owned(), title, value: brief(written) });
+        }
+        code
+    }
+
+    /// Says so if it has none.
+    fn has_title(self, builder: &mut ImportBuilder, name: &str) -> bool {
+        let has_title = !self.get(name).is_empty();
+        (!has_title).then(|| builder.remark(Remark::RowSkipped { text: brief(self.1.join(" ").trim()) }));
+        has_title
     }
 }
 

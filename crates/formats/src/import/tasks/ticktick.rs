@@ -14,7 +14,12 @@ Created Time,Completed Time,Order,Timezone,Is All Day,Is Floating,Column Name,Co
 
 pub fn read(builder: &mut ImportBuilder, entry: &Entry, table: &Table) -> Result<()> {
     remark_on_unread(builder, table, KNOWN);
-    let mut rows: Vec<_> = table.rows.iter().map(|row| Row(table, row)).collect();
+    let mut rows: Vec<_> = table
+        .rows
+        .iter()
+        .map(|row| Row(table, row))
+        .filter(|row| !row.get("Content").is_empty() || row.has_title(builder, "Title"))
+        .collect();
     rows.sort_by_key(|row| ["Column Order", "Order"].map(|name| row.get(name).parse::<i64>().ok()));
     let (mut lists, mut by_id, mut parents) = (BTreeMap::new(), HashMap::new(), Vec::new());
     for row in rows {
@@ -30,13 +35,14 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, table: &Table) -> Result
         parents.extend(Some((note, row.get("parentId"))).filter(|(_, parent)| !parent.is_empty()));
 
         // 0 is open, 1 and 2 are completed, and -1 was given up.
-        let (is_task, is_open) = (row.get("Kind") != "NOTE", !matches!(row.get("Status"), "1" | "2" | "-1"));
+        let status = row.code(builder, note, "Status", -1..=2).unwrap_or(0);
+        let (is_task, is_open) = (row.get("Kind") != "NOTE", status == 0);
         details(builder, note, row, is_task && is_open).give(builder, entry, note);
         match is_task {
             true => list.column(if is_open { row.get("Column Name") } else { FINISHED }).cards.push(note),
             false => builder.records.notes[note].parent = Some(list.0.owner),
         }
-        if row.get("Status") == "-1" {
+        if status == -1 {
             builder.tag(note, GIVEN_UP, "gray");
         }
     }
@@ -93,7 +99,10 @@ fn details(builder: &mut ImportBuilder, note: usize, row: Row, is_pending: bool)
         due,
         created_at,
         finished_at,
-        priority: ["5", "3", "1"].iter().position(|level| *level == row.get("Priority")).map(|at| at + 1),
+        priority: row
+            .code(builder, note, "Priority", 0..=5)
+            .filter(|level| *level > 0)
+            .map(|level| 3 - level as usize / 2),
         repeat: (is_pending && !skips_days && !rule.is_empty()).then_some((rule, false)),
         minutes_of_notice,
     }

@@ -46,10 +46,11 @@ pub fn read(builder: &mut ImportBuilder, entry: &Entry, table: &Table) -> Result
                 let lead = lead.map(|lead| crate::manifest::byline(&lead)).unwrap_or_default();
                 append(builder, above.last().copied().unwrap_or(list.0.owner), &(lead + row.get("CONTENT")));
             }
+            _ if !row.has_title(builder, "CONTENT") => {}
             _ => {
                 let note = add(builder, entry, (name, row))?;
                 list.column(section).cards.push(note);
-                above.truncate(row.get("INDENT").parse::<usize>().unwrap_or(1).saturating_sub(1));
+                above.truncate(row.code(builder, note, "INDENT", 1..=20).map_or(0, |indent| indent as usize - 1));
                 subtasks.extend(above.last().map(|parent| (note, *parent)));
                 above.push(note);
             }
@@ -72,8 +73,9 @@ fn add(builder: &mut ImportBuilder, entry: &Entry, (project, row): (&str, Row)) 
     let line = words.join(" ").trim_start_matches("* ").to_owned();
     let origin = builder.origin(["todoist", project, row.get("CONTENT"), row.get("DESCRIPTION")]);
     let note = builder.add(ImportedNote::new(origin, body::without_marks(&line), String::new()))?;
-    // A title shows no links.
-    for paragraph in [if line.contains("](") { &line } else { "" }, row.get("DESCRIPTION")] {
+    // A title shows no links or emphasis.
+    let is_changed = builder.records.notes[note].title != line;
+    for paragraph in [if is_changed { &line } else { "" }, row.get("DESCRIPTION")] {
         (!paragraph.is_empty()).then(|| append(builder, note, paragraph));
     }
     labels.iter().for_each(|label| builder.tag(note, &label[1..], ""));
@@ -102,7 +104,8 @@ fn add(builder: &mut ImportBuilder, entry: &Entry, (project, row): (&str, Row)) 
     }
     let other_dates = deadline.clone().map(|day| ("Deadline", day)).into_iter().collect();
     // 4 is what a task has that was given none.
-    let priority = ["1", "2", "3"].iter().position(|level| *level == row.get("PRIORITY"));
+    let priority =
+        row.code(builder, note, "PRIORITY", 1..=4).filter(|level| *level < 4).map(|level| level as usize - 1);
     let due = due.or(deadline.filter(|_| repeat.is_none()));
     Details { due, other_dates, repeat, priority, ..Details::default() }.give(builder, entry, note);
     Ok(note)

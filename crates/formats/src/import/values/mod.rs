@@ -2,7 +2,7 @@
 
 pub mod dates;
 pub mod numbers;
-mod tidying;
+pub mod tidying;
 
 use std::collections::{HashMap, HashSet};
 
@@ -66,7 +66,7 @@ struct Field {
     options: Vec<String>,
     /// Its file is of a kind that has decimal commas.
     usually_comma: bool,
-    /// Money is written as its currency has it, whatever the kind of file.
+    /// Money is written as its currency has it, whatever the rest of the file does.
     is_money: bool,
     /// If its name says so, it dates its notes.
     is_column: bool,
@@ -148,6 +148,7 @@ impl Fields {
 
         for ((field, days), numbers) in self.fields.into_iter().zip(days).zip(numbers) {
             let (column, mut ask) = (field.name.clone(), |question| records.questions.push(question));
+            let mark = if field.is_money { choices.decimal_comma } else { comma.or(field.usual_mark()) };
             let (kind, values) = if let Some(declared) = field.as_declared(zone) {
                 declared
             } else if let Some(values) = field.each(|text| checked(text).map(Value::Checked)) {
@@ -155,7 +156,7 @@ impl Fields {
             } else if let Some((values, doubt)) = field.chosen(days, day_first) {
                 doubt.into_iter().for_each(|value| ask(Ambiguity::DayOrMonth { column: column.clone(), value }));
                 (Kind::Date, values)
-            } else if let Some((values, doubt)) = field.chosen(numbers, comma.or(field.usual_mark())) {
+            } else if let Some((values, doubt)) = field.chosen(numbers, mark) {
                 doubt.into_iter().for_each(|value| ask(Ambiguity::DecimalMark { column: column.clone(), value }));
                 (Kind::Number, values)
             } else {
@@ -212,8 +213,7 @@ impl Field {
     /// The decimal mark that its file would have, unless the other one occurs.
     fn usual_mark(&self) -> Option<bool> {
         let other = if self.usually_comma { '.' } else { ',' };
-        (!self.is_money && self.values.iter().flat_map(Raw::items).all(|text| !text.contains(other)))
-            .then_some(self.usually_comma)
+        self.values.iter().flat_map(Raw::items).all(|text| !text.contains(other)).then_some(self.usually_comma)
     }
 
     fn date_notes(&self, values: &[Value], records: &mut Imported, zone: Tz) {

@@ -33,7 +33,9 @@ pub fn amount(text: &str, decimal_comma: bool) -> Option<f64> {
 }
 
 pub fn number(text: &str, decimal_comma: bool) -> Option<f64> {
-    let (sign, text) = text.strip_prefix(['-', '−']).map_or(("", text), |rest| ("-", rest));
+    // Accounts put a negative amount in brackets, and always write its cents.
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).filter(|it| it.contains(['.', ',']));
+    let (sign, text) = bracketed.or(text.strip_prefix(['-', '−'])).map_or(("", text), |rest| ("-", rest));
     let has_sign = |(_, exponent): &(&str, &str)| exponent.starts_with(['+', '-']);
     let (text, exponent) = text.split_once(['e', 'E']).filter(has_sign).unwrap_or((text, "0"));
     let (whole, fraction) = text.split_once(if decimal_comma { ',' } else { '.' }).unwrap_or((text, "0"));
@@ -56,6 +58,7 @@ mod tests {
         let cases = [
             ("12", [Some(12.0), Some(12.0)]),
             ("−0.125", [Some(-0.125), None]),
+            ("(40.00)", [Some(-40.0), None]),
             ("12,5", [None, Some(12.5)]),
             ("1\u{202f}234,5", [None, Some(1234.5)]),
             ("1,234.50", [Some(1234.5), None]),

@@ -9,9 +9,10 @@ use crate::import::builder::{brief, fitted};
 const PLACEHOLDERS: &str = "n/a,n.a.,na,tbd,tba,tbc,none,null,nil,nan,unknown,not set,n/d,nd,n/c,s/o,a definir,a determiner,\
 a confirmar,a confirmer,nenhum,nenhuma,aucun,aucune,inconnu,#n/a,#value!,#ref!,#div/0!,#name?,#num!";
 
-fn is_placeholder(cell: &str) -> bool {
+pub fn is_placeholder(cell: &str) -> bool {
     cell.len() < 20
-        && (cell.chars().all(|c| "-–—?".contains(c)) || PLACEHOLDERS.split(',').any(|it| it == text::fold(cell)))
+        && (cell.trim_matches(['$', '€', '£', ' ']).chars().all(|c| "-–—?".contains(c))
+            || PLACEHOLDERS.split(',').any(|it| it == text::fold(cell)))
 }
 
 fn is_date(cell: &str) -> bool {

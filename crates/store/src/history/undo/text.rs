@@ -10,7 +10,7 @@ use crate::{change::Change, db::blocking, rows::saves};
 pub async fn revert(change: &mut Change<'_>, id: NoteId, version: i64) -> Result<()> {
     let now = change.note(id).await?;
     let run = query!(
-        "select old.title as old_title, old.body as old_body, new.title, new.body
+        "select old.title as old_title, old.body as old_body, new.title, new.body, cardinality(new.authors) > 1 as is_shared
          from note_versions new join note_versions old on old.note_id = new.note_id and old.version = new.first_version - 1
          where new.note_id = $1 and $2 between new.first_version and new.version",
         id.as_str(),
@@ -18,7 +18,10 @@ pub async fn revert(change: &mut Change<'_>, id: NoteId, version: i64) -> Result
     );
     let run = run.fetch_optional(change.db()).await?.ok_or(Error::NotFound)?;
     let (body_now, old, new) = (change.body(id).await?, run.old_body, run.body);
-    let (body, body_now) = blocking(move || (without_edit(&old, &new, &body_now), body_now)).await?;
+    // A version does not know whose each word is.
+    let is_shared = run.is_shared == Some(true);
+    let (body, body_now) =
+        blocking(move || (without_edit(&old, &new, &body_now).filter(|_| !is_shared || old == new), body_now)).await?;
     let title = match run.title {
         title if title == run.old_title || now.title == run.old_title => Some(&now.title),
         title => Some(&run.old_title).filter(|_| title == now.title),
