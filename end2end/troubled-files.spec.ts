@@ -25,13 +25,15 @@ test("each comes in right, and the report says what was guessed", async ({ app, 
                             and number = (select max(number) from changes) order by ordinal`);
     return { output, notes: (await caller.tool("get_notes", { ids })).notes };
   };
-  const expectNote = async (file: string, note: object, remark = "") => {
+  const expectNote = async (file: string, note: Record<string, unknown>, remark = "") => {
     const { output, notes } = await bring(file);
     expect.soft(notes, file).toContainEqual(expect.objectContaining(note));
     expect.soft(output, file).toContain(remark);
     return notes;
   };
-  const having = (properties: object) => ({ properties: expect.objectContaining(properties) as unknown });
+  const having = (properties: Record<string, unknown>) => ({
+    properties: expect.objectContaining(properties) as unknown,
+  });
   const day: unknown = expect.stringMatching(/^\d{4}-\d\d-\d\d$/);
   const picture: unknown = expect.stringMatching(/!\[.*\]\(\/files\//);
 

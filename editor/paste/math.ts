@@ -11,7 +11,8 @@ export function rewriteMath(body: HTMLElement): void {
     const formula = (tex ?? linear(math)).trim().replace(/^\{\\displaystyle ([^]*)\}$/, "$1");
     const isBlock = math.getAttribute("display") === "block";
     if (tex) {
-      const markdown = isBlock && !math.closest("td, th") ? `$$\n${formula.trim()}\n$$` : `$${formula.trim().replace(/\s+/g, " ")}$`;
+      const markdown =
+        isBlock && !math.closest("td, th") ? `$$\n${formula.trim()}\n$$` : `$${formula.trim().replace(/\s+/g, " ")}$`;
       (math.closest(WRAPPERS) ?? math).replaceWith(verbatim(body, markdown, markdown.includes("\n") ? "div" : "span"));
       continue;
     }

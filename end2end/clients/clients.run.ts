@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { test } from "@playwright/test";
 import { EMAIL, PASSWORD } from "../support/app";
+import { Caller } from "../support/caller";
 import { makeToken } from "../support/mcp";
 import { Server } from "../support/server";
 import { expect } from "../support/test";
@@ -29,7 +30,12 @@ const CLIENTS: Record<string, (setting: Setting) => [string[], Record<string, st
     const options = ["--mcp-config", JSON.stringify({ mcpServers: { sidelong } }), "--allowedTools", "mcp__sidelong"];
     return [
       [process.execPath, join(MODULES, "@anthropic-ai/claude-code/cli-wrapper.cjs"), "--print", PROMPT, ...options],
-      { ANTHROPIC_BASE_URL: model, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+      {
+        ANTHROPIC_BASE_URL: model,
+        ANTHROPIC_API_KEY: "none",
+        ENABLE_TOOL_SEARCH: "false",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      },
     ];
   },
   Codex: ({ mcp, token, model }) => {
@@ -70,6 +76,8 @@ for (const [name, prepare] of Object.entries(CLIENTS)) {
     try {
       await server.start();
       server.command(["user", "add", EMAIL, "--password-stdin"], PASSWORD);
+      const notes = ["Fix login bug", "Review PR 42"].map((title) => ({ title, column: "To Do" }));
+      await (await Caller.signIn(server.url, makeToken(server))).tool("create_notes", { notes });
       const setting = { home, mcp: `${server.url}/mcp`, token: makeToken(server, "--name", name) };
       const [[program, ...args], env] = prepare({ ...setting, model: await model.start() });
       const run = promisify(execFile)(program, args, {
