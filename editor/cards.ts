@@ -69,6 +69,15 @@ export const makeCards: Command = (view) => {
     ...items[at],
     insert: `[[${id}|${title.replace(/[[\]|]/g, "")}]]`,
   }));
-  view.dispatch({ changes, effects: discard.of([made.map(({ id }) => id), false]), userEvent: "input.cards" });
+  // With the cursor on it, a link would show its source.
+  const end = items.at(-1)!.to;
+  const set = view.state.changes([changes, end === view.state.doc.length ? { from: end, insert: "\n" } : []]);
+  const anchor = Math.min(set.mapPos(end, 1) + 1, set.newLength);
+  view.dispatch({
+    changes: set,
+    selection: { anchor },
+    effects: discard.of([made.map(({ id }) => id), false]),
+    userEvent: "input.cards",
+  });
   return true;
 };

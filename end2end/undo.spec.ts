@@ -30,7 +30,7 @@ test("undo takes back each step in turn, and names it", async ({ app, page }) =>
   await expectAfter(app, UNDO, "Undone: “Order paper” created.");
   await expectAfter(app, UNDO, "Undone: “Review PR 42” hidden from AI.");
   await expectAfter(app, UNDO, "Undone: “Fix login bug” moved to Done.");
-  await expectAfter(app, UNDO, "There is nothing to undo.");
+  await expectAfter(app, UNDO, "There is nothing to undo. Earlier changes are under Activity.");
   await expect(app.titles("To Do")).toHaveText(["Fix login bug", "Write release notes"]);
 });
 

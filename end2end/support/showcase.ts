@@ -31,7 +31,7 @@ const money = { name: "money", color: "green" };
 const urgent = { name: "urgent", color: "red" };
 
 function inDays(days: number): string {
-  return new Date(Date.now() + days * 86_400_000).toISOString();
+  return new Date(Date.now() + days * 86_400_000).toISOString().replace(/T.*/, "T00:00:00.000Z");
 }
 
 /** Leaves the app on the board, and returns its path. */

@@ -101,11 +101,9 @@ pub fn event_words(event: &Event) -> String {
             text!(effect.value_set, name = property, value = numerals().write(plain_number(value).unwrap_or_default()))
         }
         Event::Value { property, value: Some(value), .. } => {
-            text!(
-                effect.value_set,
-                name = property,
-                value = value.parse().map_or_else(|_| value.clone(), |day| day_label(day, true))
-            )
+            let (day, time) = value.split_once('T').unwrap_or((value, ""));
+            let dated = day.parse().map(|day| format!("{} {time}", day_label(day, true)).trim_end().to_owned());
+            text!(effect.value_set, name = property, value = dated.unwrap_or_else(|_| value.clone()))
         }
         Event::Value { property, value: None, .. } => text!(effect.value_cleared, name = property),
         Event::Changed(field) => match field.as_str() {

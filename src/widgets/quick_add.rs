@@ -60,11 +60,12 @@ pub fn open_dialog(app: AppState) {
     ask(app, on_screen(app));
 }
 
-/// The board on screen, or else the workspace's.
+/// The board on screen, or else the workspace's. What is added on Today is due today.
 fn on_screen(app: AppState) -> Target {
     let (path, catalog) = (app.url_state.path.get_untracked(), app.catalog.read_untracked());
     let board = catalog.boards.iter().map(|board| board.link.id).find(|board| board.path() == path);
-    Target { board: board.or(Some(BoardRef::Workspace)), date: None, fits_view: board.is_some() }
+    let date = (path == "/today").then(|| (untrack(|| due_property(app, &[])), browser::today()));
+    Target { board: board.or(Some(BoardRef::Workspace)), date, fits_view: board.is_some() }
 }
 
 pub fn ask(app: AppState, target: Target) {
@@ -132,7 +133,7 @@ fn add(app: AppState, target: &Target, line: String) {
     // It may not be on this page.
     let (id, text) = (note.id, text!(edit.created, name = untrack(|| read(app, &note.title, slot.is_some()).0)));
     let open = Arc::new(move || app.url_state.open_note(Some(id)));
-    app.toasts.show(Toast { text, action: Some((text!(common.open), open)), ..Toast::default() });
+    app.toasts.show(Toast { text, action: Some((text!(common.open), open)), of_edit: true, ..Toast::default() });
     spawn_local(create(app, if target.fits_view { fitted(app, note) } else { note }, target.date.clone()).map(drop));
 }
 

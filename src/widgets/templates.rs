@@ -8,7 +8,10 @@ use super::{
     new_note::{open_new, open_new_board, titled},
 };
 use crate::{
-    platform::{browser, names::note_title},
+    platform::{
+        browser,
+        names::{day_label, note_title},
+    },
     ui::{Icon, Item, matching},
 };
 
@@ -20,7 +23,7 @@ pub fn new_from_template(app: AppState) {
         (text!(template.bug), text!(template.bug_text)),
     ];
     let shipped = shipped.map(|(name, body)| {
-        let title = format!("{name} {}", browser::today());
+        let title = format!("{name} {}", day_label(browser::today(), true));
         Item::new(name, move || open_new(app, Creation { body: body.clone(), ..titled(title.clone()) }))
             .icon(Icon::Note)
     });

@@ -79,10 +79,10 @@ pub fn due_among(values: &[NamedValue]) -> Option<&PropertyValue> {
     values.iter().filter(|named| named.is_due_date()).min_by_key(|named| named.due.is_none()).map(|named| &named.value)
 }
 
-/// Whether a column of this name holds work that has begun.
+/// Whether a column of this name holds work that has begun, or is meant for today.
 pub fn names_work_under_way(name: &str) -> bool {
     let (name, words) = (name.lower(), ["progress", "doing", "wip", "andamento", "fazendo", "em curso", "en cours"]);
-    words.iter().any(|word| name.contains(word))
+    words.iter().any(|word| name.contains(word)) || ["today", "hoje", "aujourd’hui", "aujourd'hui"].contains(&&*name)
 }
 
 impl NoteId {

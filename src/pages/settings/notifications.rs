@@ -50,9 +50,9 @@ fn channels(data: RwSignal<Notifications>) -> AnyView {
             set(app, data.get(), !is_on(&data.read()));
         };
         view! {
-            <label>
-                <span>{name}</span>
+            <label class="tick">
                 <input type="checkbox" disabled=!is_usable prop:checked=move || is_on(&data.read()) on:click=flip />
+                {name}
             </label>
         }
     };

@@ -20,6 +20,10 @@ pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool) -> AnyView
         "list_notes" => text!(chat.step_list),
         "get_notes" => text!(chat.step_notes),
         "search_notes" => text!(chat.step_search),
+        "create_notes" => text!(chat.step_create),
+        "move_cards" => text!(chat.step_move),
+        "update_notes" | "edit_note_text" => text!(chat.step_edit),
+        "trash_notes" => text!(chat.step_trash),
         other if ["get_", "list_", "read_"].iter().any(|verb| other.starts_with(verb)) => text!(chat.step_other),
         _ => text!(chat.step_change),
     };
@@ -36,11 +40,9 @@ pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool) -> AnyView
         .map(|proposal| ask(turn, index, proposal));
     view! {
         <details class="call">
-            <summary class="step">
-                {mark} <span>{words}</span> <code>{tool}</code> {outcome} {Icon::Chevron.draw()}
-            </summary>
+            <summary class="step">{mark} <span>{words}</span> {outcome} {Icon::Chevron.draw()}</summary>
             <div role="group" tabindex="0" aria-label=text!(chat.step_details)>
-                <small>{text!(chat.arguments)}</small>
+                <small>{text!(chat.arguments)} " " <code>{tool}</code></small>
                 <pre>{indented(if arguments.is_empty() { "{}" } else { &arguments })}</pre>
                 <small>{text!(chat.result)}</small>
                 <pre>{indented(&result)}</pre>
