@@ -30,7 +30,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(app.chat.getByRole("deletion")).toBeVisible();
       await check(page, "an approval");
       await app.chat.getByRole("button", { name: "Approve" }).click();
-      await app.lastTurn.getByText("Make a change").click();
+      await app.lastTurn.getByText("Edit notes").click();
       await app.lastTurn.getByRole("button", { name: "Edit this question" }).click();
       await app.chat.getByRole("textbox", { name: "Message" }).pressSequentially("@");
       await expect(app.chat.getByRole("option").first()).toBeVisible();

@@ -47,8 +47,9 @@ test("an admin starts the local model, watches it, and it starts with the server
   const script = `[ "$1" = --check ] && exit\ntail -f ${steps} &\ncat >/dev/null\necho stopped >${steps}\nkill 0`;
   writeFileSync(runner, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   const say = (line: string) => writeFileSync(steps, `${line}\n`, { flag: "a" });
-  const restart = async () => {
+  const restart = async (between?: () => Promise<void>) => {
     await server.stop();
+    await between?.();
     await server.start();
     await app.reload();
   };
@@ -71,8 +72,7 @@ test("an admin starts the local model, watches it, and it starts with the server
   await app.ask("Hello");
   expect(provider.requests[0].model).toBe("small");
 
-  await restart();
-  await stopped();
+  await restart(stopped);
   say(`ready ${provider.url} small native`);
   await app.visit("/settings");
   await expect(app.page.locator("#model")).toContainText("It runs on this machine.");

@@ -100,6 +100,25 @@ test("a tool writes beside a typist, reads their last key, and cannot replace wh
   expect(JSON.stringify(await read())).toContain("pause!");
 });
 
+test("typing is undone from outside the note, even if a tool read it before it was saved", async ({
+  app,
+  page,
+  server,
+}) => {
+  const [caller, id] = await makeNote(server, "Plan");
+  await enter(app, id);
+  let release = () => {};
+  const read = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/api/apply_edit*", (route) => read.then(() => route.continue()));
+  await page.keyboard.insertText(" the trip");
+  await expect.poll(async () => (await caller.tool("get_notes", { ids: [id] })).notes[0].body).toBe("Plan the trip");
+  release();
+  await page.keyboard.press("Escape");
+  await expect(app.panel).toBeHidden();
+  await page.keyboard.press("Control+z");
+  await expect.poll(() => stored(server, id)).toBe("Plan");
+});
+
 test("a viewer watches and cannot write, and somebody who is removed is cut off", async ({ app, server, visitor }) => {
   const night = await signUp(await visitor(await invite(app, "a viewer")));
   const [owner, id] = await makeNote(server, "Agenda");

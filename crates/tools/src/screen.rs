@@ -59,7 +59,10 @@ pub async fn describe(
     Limited::Items.check(context.filters.tags.len().max(context.filters.conditions.len()), limits::SELECTION)?;
     Limited::Items.check(context.selected.len(), limits::SELECTION)?;
     Limited::Items.check(context.mentions.len(), limits::MENTIONS)?;
-    store.fold_typing(actor, None).await?;
+    // Only these are quoted. Folding any other would come between its typist and their own save.
+    if context.note.is_some() || !context.mentions.is_empty() {
+        store.fold_typing(actor, context.note.filter(|_| context.mentions.is_empty())).await?;
+    }
     let (mentions, context) = (&context.mentions, &withhold(store, actor, context).await?);
     let boards =
         if context.board.is_some() || !mentions.is_empty() { store.uncounted_boards(actor).await? } else { Vec::new() };

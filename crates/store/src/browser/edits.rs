@@ -21,12 +21,7 @@ impl Store {
 
         if matches!(
             edit,
-            Edit::Duplicate(..)
-                | Edit::RestoreVersion(..)
-                | Edit::DiscardBlank(_)
-                | Edit::Undo(_)
-                | Edit::UndoSent(_)
-                | Edit::Redo(_)
+            Edit::Duplicate(..) | Edit::RestoreVersion(..) | Edit::Undo(_) | Edit::UndoSent(_) | Edit::Redo(_)
         ) {
             self.fold_typing(actor, None).await?;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::{Error, Limited, NoteId, Result, Role, UserId, WorkspaceId, limits};
-use sqlx::query;
+use sqlx::{query, query_scalar};
 
 use crate::{
     change::{Actor, Change, Surface, Written, begin},
@@ -90,7 +90,8 @@ async fn fold(
     let updates = stored.updates.iter().rev().map(|(user, bytes)| (*user, bytes));
     let updates = [(Some(change.actor.user), &update)].into_iter().chain(updates);
     let mut mentioning: Vec<_> = updates.filter_map(|(user, bytes)| user.filter(|_| bytes.contains(&b'@'))).collect();
-    mentioning.extend(mentioning.is_empty().then_some(change.actor.user));
+    // The "@" may have been in an earlier fold.
+    mentioning.extend(authors.iter().chain([&change.actor.user]));
 
     let work = move || {
         let mut shared = stored.shared()?;
@@ -104,9 +105,25 @@ async fn fold(
     let (state, news, is_same, text, old) = blocking(work).await??;
     let is_saved = is_asked || !is_same;
     if is_saved {
+        // Undoing a save takes back its run, which must have the typing that a reader had folded just before.
+        let is_late = is_same && text.title == before.title && saving == Saving::NewTyping;
+        let saving = if is_late && was_folded(change, id, before.version).await? { Saving::Typing } else { saving };
         saves::save_typed(change, id, &before, &text, saving, Vec::from_iter(authors)).await?;
         mentions::notify_from(change, &mentioning, id, &old, &text.body).await?;
     }
     live_texts::store(change, id, &state, news.as_deref(), folded).await?;
     Ok(is_saved.then_some((before.version + 1, text)))
+}
+
+/// Whether the server made this version, and no browser's save.
+async fn was_folded(change: &mut Change<'_>, id: NoteId, version: i64) -> Result<bool> {
+    let folded = query_scalar!(
+        r#"select exists (
+               select from change_entries join changes using (workspace_id, number)
+               where subject_id = $1 and field = 'version' and after = to_jsonb($2::bigint) and action = 'save_text' and request_key is null
+           ) as "folded!""#,
+        id.as_str(),
+        version,
+    );
+    Ok(folded.fetch_one(change.db()).await?)
 }

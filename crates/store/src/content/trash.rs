@@ -60,7 +60,8 @@ impl Change<'_> {
             r#"select id as "id!: NoteId" from visible_notes($1, $2, $4) n
                where id = $3 and title = '' and body = '' and updated_at = created_at and trashed_at is null
                  and not has_board and not pinned and not exists (select from attachments where note_id = n.id)
-                 and not exists (select from comments where note_id = n.id) and not exists (select from notes where parent_id = n.id)"#,
+                 and not exists (select from comments where note_id = n.id) and not exists (select from notes where parent_id = n.id)
+                 and not exists (select from live_texts where note_id = n.id and typed_since is not null)"#,
             self.workspace(),
             self.user(),
             id.as_str(),
