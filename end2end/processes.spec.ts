@@ -116,3 +116,20 @@ test("files, search, retries, limits and logins are shared", async ({ pair }) =>
   await one.call("public/sign_out");
   await expect(other.columns()).rejects.toThrow("401");
 });
+
+test("two people type in one note through the proxy", async ({ pair, page, browser }) => {
+  const [{ id }] = (await pair.callers[0].tool("create_notes", { notes: [{ title: "Meeting", body: "Plan" }] })).notes;
+  const apps = [new App(page), new App(await browser.newPage())];
+  for (const app of apps) {
+    await app.page.goto(pair.site);
+    await app.signIn();
+    await app.ready();
+    await app.visit(`/notes?note=${id}`);
+    await app.body.click();
+    await app.page.keyboard.press("Control+End");
+  }
+  for (const app of apps) await expect(app.body.locator(".md-caret")).toHaveCount(1);
+  await Promise.all(apps.map((app, at) => app.page.keyboard.type([" one", " two"][at], { delay: 25 })));
+  for (const app of apps) await expect(app.body).toHaveText(/^Plan( one two| two one)$/);
+  await apps[1].page.close();
+});
