@@ -200,8 +200,8 @@ test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 600 }, hasTouch: true, isMobile: true });
 
   test("the first tap places the cursor", async ({ app, page, server }) => {
-    await write(app, server, { Plan: "Intro\n\nSecond\n\n- item\n  $$\n  y^2\n  $$" });
-    await expect(app.body.locator(".katex-display")).toBeVisible();
+    await write(app, server, { Plan: "Intro\n\nSecond\n\n- item\n  $$\n  y^2\n  $$\n\n> [!tip]\n> $$\n> x^2\n> $$" });
+    await expect(app.body.locator(".katex-display")).toHaveCount(2);
     await app.body.locator(".cm-line", { hasText: "Second" }).tap();
     await page.keyboard.type("!");
     await expect(app.body).toContainText("Second!");

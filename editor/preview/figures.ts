@@ -71,7 +71,7 @@ function draw(state: EditorState): DecorationSet {
     enter({ name, from, to, node }) {
       for (const formula of name === "Paragraph" ? node.getChildren("Formula") : []) drawAcrossLines(sketch, formula);
       const [widget, start] = [figureOf(state, node), state.doc.lineAt(from).from];
-      if (!widget || state.sliceDoc(start, from).trim()) return CONTAINERS.includes(name);
+      if (!widget || state.sliceDoc(start, from).trim()) return CONTAINERS.includes(name) || name === "Blockquote";
       if (!sketch.isEdited({ from: start, to }))
         sketch.add(Decoration.replace({ widget, block: true }).range(start, to));
       else if (name === "FormulaBlock") sketch.add(Decoration.widget({ widget, block: true, side: 1 }).range(to));
