@@ -16,7 +16,7 @@ build_site() {
     "${linking[@]}" || { wait "$helpers"; return 1; }
   wait "$helpers"
   "target/$tool/sidelong-bindgen" "target/wasm32-unknown-unknown/$profile/sidelong.wasm" target/site ${debug:+"$debug"}
-  esbuild target/site/sidelong.js --format=esm --allow-overwrite --outdir=target/site
+  esbuild target/site/sidelong.js --format=esm --log-override:duplicate-object-key=silent --allow-overwrite --outdir=target/site
   rm -f target/site/__wasm_split.js
   if [[ $profile != wasm-dev ]]; then
     # Not through wasm-opt, whose smaller file compresses to a larger one.

@@ -19,7 +19,9 @@ fn is_unused(name: &str) -> bool {
         "6chrono6format5parse13parse_rfc2822",
         "29float_to_decimal_common_exact",
     ];
-    entry_points.iter().any(|entry| name.contains(entry)) && !name.contains("drop_in_place")
+    // Streams are only read, but wasm-streams exports all that it would take to make one.
+    name.starts_with("intounderlying")
+        || (entry_points.iter().any(|entry| name.contains(entry)) && !name.contains("drop_in_place"))
 }
 
 pub fn emptied(mut wasm: Vec<u8>) -> Result<Vec<u8>> {
