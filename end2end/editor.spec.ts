@@ -134,10 +134,11 @@ test.describe("when requests fail", () => {
 
   test("a save whose answer is lost is no conflict", async ({ app, page }) => {
     await app.open("Fix login bug");
-    await page.route("**/api/apply_edit*", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await page.route("**/api/apply_edit*", (route) => route.fetch().then(() => route.abort()));
     await app.body.fill("One");
     await expect(app.saveState).toHaveText("Not saved · 1 waiting");
     await app.body.fill("One, two");
+    await page.unrouteAll({ behavior: "wait" });
     await expect(app.saveState).toHaveText("Saved");
     await expect(app.note("Fix login bug")).toContainText("One, two");
   });
