@@ -1,8 +1,8 @@
 //! Autosave: gets a note's typing to the server, through lost connections, reloads and other people's saves.
 
 mod draft;
-
 mod registry;
+mod saving;
 mod sharing;
 mod text;
 

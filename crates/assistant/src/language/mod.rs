@@ -4,5 +4,5 @@ pub mod cues;
 mod forms;
 pub mod mood;
 
-pub use domain::language::{Cue, Language, Span, Words, dates, is_filler};
+pub use domain::language::{Cue, Language, Span, Words, dates, is_filler, lengths};
 pub use forms::Forms;

@@ -2,7 +2,11 @@
 
 use chrono::{Datelike, Months, NaiveDate, TimeDelta, Weekday};
 
-use super::{Cue, Language, Span, Words};
+use super::{
+    Cue, Language, Span, Words,
+    lengths::{Length, UNITS, length_at},
+    numbers::{number_at, ordinal_at},
+};
 use crate::{Days, named_days};
 
 pub(super) const WEEKDAYS: [Cue; 7] = [
@@ -27,29 +31,6 @@ const MONTHS: [Cue; 12] = [
     "october, oct, outubro, octobre",
     "november, nov, novembro, novembre",
     "december, dec, dezembro, decembre",
-];
-/// From one up.
-const NUMBERS: [Cue; 20] = [
-    "one, first, um, uma, primeiro, un, une, premier",
-    "two, second, a couple of, a couple, couple of, dois, duas, deux",
-    "three, third, a few, tres, trois",
-    "four, fourth, quatro, quatre",
-    "five, fifth, cinco, cinq",
-    "six, sixth, seis",
-    "seven, seventh, sete, sept",
-    "eight, eighth, oito, huit",
-    "nine, ninth, nove, neuf",
-    "ten, tenth, dez, dix",
-    "eleven, eleventh, onze",
-    "twelve, twelfth, doze, douze",
-    "thirteen*, treze, treize",
-    "fourteen*, catorze, quatorze",
-    "fifteen*, quinze",
-    "sixteen*, dezesseis, seize",
-    "seventeen*, dezessete",
-    "eighteen*, dezoito",
-    "nineteen*, dezenove",
-    "twenty, twentieth, vinte, vingt",
 ];
 /// Each with the period of the tools that it stands for.
 const PERIODS: [(Cue, &str); 11] = [
@@ -82,12 +63,6 @@ ou la prochaine, et la prochaine, ou le prochain, et le prochain";
 const WEEKEND: Cue = "weekend, week end, fim de semana, final de semana, fds";
 const END_OF: Cue = "end of the, end of, last day of the, last day of, fim de, fim do, fim da, fim, final de, final do, final da, final, ultimo dia de, ultimo dia do, ultimo dia, \
 fin de la, fin de, fin du, fin d, fin, dernier jour de, dernier jour du";
-const UNITS: [(Cue, Length); 4] = [
-    ("day, days, dia, dias, jour, jours", Length::Days(1)),
-    ("week, weeks, semana, semanas, semaine, semaines", Length::Days(7)),
-    ("fortnight, quinzena, quinzaine", Length::Days(14)),
-    ("month, months, mes, meses, mois", Length::Months(1)),
-];
 const BY: Cue = "by, until, till, til, through, no later than, ate, d ici, jusqu a, jusqu au, au plus tard";
 const BEFORE: Cue = "before, antes de, antes do, antes da, avant";
 const AFTER: Cue = "after, depois de, depois do, depois da, apos, apres";
@@ -110,29 +85,6 @@ pub struct When {
     pub days: Days,
     /// As a value. A week comes to its first working day, or to its last if it has begun.
     pub day: NaiveDate,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Length {
-    Days(u32),
-    Months(u32),
-}
-
-impl Length {
-    pub fn from(self, day: NaiveDate, backwards: bool) -> Option<NaiveDate> {
-        match (self, backwards) {
-            (Self::Days(days), _) => {
-                day.checked_add_signed(TimeDelta::days(i64::from(days) * if backwards { -1 } else { 1 }))
-            }
-            (Self::Months(months), false) => day.checked_add_months(Months::new(months)),
-            (Self::Months(months), true) => day.checked_sub_months(Months::new(months)),
-        }
-    }
-}
-
-/// "Two days", "a week".
-pub fn length(words: &Words) -> Option<(Span, Length)> {
-    (0..words.len()).find_map(|at| length_at(words, at).map(|(end, length)| (at..end, length)))
 }
 
 impl Calendar {
@@ -383,42 +335,6 @@ fn weekday_at(words: &Words, at: usize) -> Option<(usize, Weekday)> {
 
 fn month_at(words: &Words, at: usize) -> Option<u32> {
     MONTHS.iter().zip(1..).find_map(|(cue, number)| words.at(at, cue).map(|_| number))
-}
-
-fn length_at(words: &Words, at: usize) -> Option<(usize, Length)> {
-    let (next, count) = number_at(words, at).or_else(|| Some((words.at(at, "a, an, another")?.end, 1)))?;
-    let next = words.at(next, "more, extra").map_or(next, |more| more.end);
-    UNITS.iter().find_map(|(cue, unit)| {
-        let length = match *unit {
-            Length::Days(days) => Length::Days(days * count),
-            Length::Months(_) => Length::Months(count),
-        };
-        Some((words.at(next, cue)?.end, length))
-    })
-}
-
-/// A day of a month.
-pub(super) fn ordinal_at(words: &Words, at: usize) -> Option<(usize, u32)> {
-    let digits =
-        ["st", "nd", "rd", "th", "er", "o"].iter().find_map(|ending| words.get(at).strip_suffix(ending)?.parse().ok());
-    digits
-        .map(|number| (at + 1, number))
-        .or_else(|| number_at(words, at))
-        .filter(|(_, number)| (1..=31).contains(number))
-}
-
-pub(super) fn number_at(words: &Words, at: usize) -> Option<(usize, u32)> {
-    let small = |at| NUMBERS.iter().zip(1..).find_map(|(cue, number)| Some((words.at(at, cue)?.end, number)));
-    let tens = || words.at(at, "thirty, thirtieth, trinta, trente").map(|span| (span.end, 30));
-    let digits = words.get(at).parse().ok().filter(|number| *number < 1_000).map(|number| (at + 1, number));
-    match digits.ok_or_else(|| small(at).or_else(tens)) {
-        Ok(digits) => Some(digits),
-        Err(Some((end, tens @ (20 | 30)))) => {
-            let unit = small(words.at(end, "e, et").map_or(end, |link| link.end)).filter(|(_, unit)| *unit < 10);
-            Some(unit.map_or((end, tens), |(end, unit)| (end, tens + unit)))
-        }
-        Err(other) => other,
-    }
 }
 
 #[cfg(test)]

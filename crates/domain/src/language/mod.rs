@@ -2,6 +2,8 @@
 
 pub mod dates;
 mod fillers;
+pub mod lengths;
+mod numbers;
 pub mod quick_add;
 pub mod repeats;
 pub mod times;

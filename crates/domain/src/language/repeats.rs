@@ -2,7 +2,8 @@
 
 use super::{
     Cue, Span, Words,
-    dates::{WEEKDAYS, number_at, ordinal_at},
+    dates::WEEKDAYS,
+    numbers::{number_at, ordinal_at},
 };
 
 const EVERY: Cue = "every, each, todo, toda, todos os, todas as, a cada, cada, chaque, tous les, toutes les";

@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 
-use super::{Cue, Span, Words, dates::number_at};
+use super::{Cue, Span, Words, numbers::number_at};
 
 const AT: Cue = "at, as, ao, a, a las, vers, by, ate as";
 const NOON: Cue = "noon, midday, meio dia, midi";

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::language::{
     Cue, Span, Words, cues,
-    dates::{self, Length},
+    lengths::{self, Length},
     mood,
 };
 
@@ -100,7 +100,7 @@ pub fn take(words: &mut Words, scene: &Scene, name: Option<&Span>, is_descriptio
             .unwrap_or_default();
     }
     let length =
-        dates::length(words).filter(|(span, _)| found.iter().all(|mention| !mention.span.contains(&span.start)));
+        lengths::length(words).filter(|(span, _)| found.iter().all(|mention| !mention.span.contains(&span.start)));
     let clears = whole.has(cues::CLEAR);
     found.retain(|mention| !is_source(&whole, mention));
     // What comes before both the order and the card's name only tells a story.

@@ -10,7 +10,7 @@ use super::{
     scene::Scene,
     titles::Matcher,
 };
-use crate::language::{Cue, Span, Words, cues, dates, mood};
+use crate::language::{Cue, Span, Words, cues, lengths, mood};
 
 const OF: Cue = "of, for, de, do, da, dos, das, du, d, des";
 const ADDS: Cue = "add, create, remind me to, cria, adiciona, me lembr*, ajoute, rajoute, cree, rappelle moi de";
@@ -32,7 +32,7 @@ pub fn remainder(words: &Words, scene: &Scene) -> Words {
     let mut rest = words.clone();
     mentions::take_board(&mut rest, scene);
     mentions::find(&rest, scene, &scene.board).into_iter().for_each(|mention| rest.take(mention.span));
-    dates::length(&rest).into_iter().for_each(|(span, _)| rest.take(span));
+    lengths::length(&rest).into_iter().for_each(|(span, _)| rest.take(span));
     for at in (0..words.len()).filter(|at| mentions::is_called_a_tag(words, &(*at..at + 1))) {
         rest.take(at..at + 1);
     }
