@@ -22,7 +22,7 @@ test("a drag under a filter moves only that card", async ({ app }) => {
   await app.visit("/board?q=review");
   await app.note("Review PR 42").dragTo(app.column("To Do"));
   await expect(app.titles("To Do")).toHaveText(["Review PR 42"]);
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(app.titles("To Do")).toHaveText(["Fix login bug", "Write release notes", "Review PR 42"]);
 });
 
@@ -50,7 +50,7 @@ test("selected cards are tagged and moved together, go to the trash and come bac
   await row("Review PR 42").getByRole("button", { name: "Delete for good" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete for good" }).click();
   await expect(page.getByText("The trash is empty")).toBeVisible();
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(app.titles("Done")).toHaveText(done.slice(0, 2));
 });
 
@@ -94,6 +94,18 @@ test("a note gets a board of its own, whose columns can be shaped", async ({ app
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true });
+
+  // Escape is the same request to close as a phone's Back.
+  test("Back closes the assistant's sheet and the drawer", async ({ app, page }) => {
+    await page.locator(".chat-opener").tap();
+    await expect(app.chat.getByRole("log")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(app.chat).toBeHidden();
+    await page.getByRole("button", { name: "Menu" }).tap();
+    await expect(page.locator(".sidebar")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(page.locator(".sidebar")).toBeHidden();
+  });
 
   test("a swipe scrolls, a long press drags and a menu moves", async ({ app, page, context }) => {
     const touch = await context.newCDPSession(page);

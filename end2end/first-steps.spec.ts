@@ -8,11 +8,15 @@ test.use({ withModel: false, failingRequests: true });
 test("the example has dates, a note and a table, and one undo takes it back", async ({ app, page, server }) => {
   await app.ready();
   const ways = page.getByRole("region", { name: "Get started" });
-  await ways.getByRole("button", { name: "Look at an example" }).click();
+  await ways.getByRole("button", { name: "Look at an example" }).dblclick();
   await expect(app.titles("In Progress")).toHaveText(["Choose a supplier", "Prepare the opening"]);
   await expect(app.column("In Progress")).toContainText("Today");
   await expect(page.locator(".sidebar")).toContainText("Suppliers");
   expect(server.sql("select count(*) from notes where body like '%Sourdough%' or schedule ? 'repeat'")).toEqual(["2"]);
+  await app.open("Choose a supplier");
+  await expect(app.panel.locator(".day-words")).toHaveText("Today");
+  await expect(app.panel).not.toContainText("Price per sack");
+  await page.keyboard.press("Escape");
   await app.press("Undo");
   await expect.poll(() => server.sql("select count(*) from notes where trashed_at is null")).toEqual(["4"]);
 });
@@ -26,7 +30,7 @@ test("a template is two clicks away, and the suggestions stay hidden once they a
   await ways.getByRole("button", { name: "Start from a template" }).click();
   await page.getByRole("option", { name: "My week" }).click();
   await expect(app.column("Waiting")).toBeVisible();
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(ways).toHaveCount(0);
   await app.go("Notes");
   await (await Mcp.connect(server, makeToken(server))).call("trash_notes", { ids: "My week" });

@@ -162,7 +162,7 @@ test("after an upgrade a tab goes on working, gets no file of the new build, and
   await app.go("Notes");
   await reloaded;
   await expect(page).toHaveURL(/\/notes$/);
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(app.note("Before the reload")).toBeVisible();
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });

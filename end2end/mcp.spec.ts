@@ -95,7 +95,7 @@ test("a client sees the last focused tab only with permission, and the app says 
   await app.go("Settings");
   await page.getByLabel("May see what is on my screen").check();
   await app.settled();
-  await app.go("Board");
+  await app.go("Workspace board");
   await app.open("Review PR 42");
   await expect.poll(screen).toContain('the note "Review PR 42"');
   expect(await mcp.call("get_screen")).toMatchObject({ age_seconds: expect.any(Number), time_zone: "Europe/Paris" });

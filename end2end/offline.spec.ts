@@ -88,7 +88,7 @@ test("offline, notes that were never opened are read and searched, and the rest 
   await expect(app.chat).toContainText("This needs the server");
   await app.go("Activity");
   await expect(app.page.getByRole("main")).toContainText("This needs the server");
-  await app.go("Board");
+  await app.go("Workspace board");
   await app.menu("Fix login bug", "Move to trash");
   await app.page.keyboard.press("ControlOrMeta+z");
   await expect(app.toasts).toContainText("Undone: Moving “Fix login bug” to the trash");
@@ -283,7 +283,7 @@ test("an offline card outlives its column, and emptying the trash spares what ca
   phone.setOnline(false);
   await app.press("Empty trash");
   await app.page.getByRole("dialog").getByRole("button", { name: "Empty trash" }).click();
-  await app.go("Board");
+  await app.go("Workspace board");
   await app.addCard("In Progress", "On the train");
   await app.menu("On the train", "Move to…", "Done");
   await desk.menu("Fix login bug", "Move to trash");

@@ -15,7 +15,7 @@ test("a tag is one tag however it is typed, and can be coloured, renamed and mer
   await app.menu("été", "Delete");
   await expect(tags).toHaveText(["Travel2 notes", "旅行2 notes", "🌱garden1 note"]);
   await page.getByRole("button", { name: "Undo" }).click();
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(app.note("Review PR 42").locator(".tag")).toHaveText(["Travel", "été", "旅行"]);
   await expect(app.note("Review PR 42").getByText("Travel")).toHaveAttribute("data-color", "pink");
 });

@@ -2,6 +2,13 @@ import { expect, test } from "./support/test";
 
 test.use({ locale: "fr-FR", colorScheme: "dark" });
 
+test("an import names its due dates in that language", async ({ app, page, server }) => {
+  await app.ready();
+  await page.locator(".first-steps button").last().click();
+  await expect(app.note("Commander la farine")).toBeVisible();
+  expect(server.sql("select name from properties where kind = 'date'")).toEqual(["Échéance"]);
+});
+
 test("the browser picks the language and the theme, until the settings do", async ({ app, page }) => {
   await app.go("Réglages");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
@@ -11,7 +18,9 @@ test("the browser picks the language and the theme, until the settings do", asyn
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
 
   await app.visit("/board");
-  await app.note("Fix login bug").click();
+  await expect(page.locator(".sidebar")).toContainText("Personnel");
+  await expect(app.titles("À faire")).toHaveText(["Corriger le bug de connexion", "Rédiger les notes de version"]);
+  await app.note("Corriger le bug de connexion").click();
   await expect(app.page.locator(".cm-content")).toHaveAccessibleName("Texto");
   await page.getByRole("button", { name: "Criar um quadro" }).click();
   const columns = page.getByRole("main").getByRole("heading", { level: 2 });

@@ -161,8 +161,9 @@ test("a meeting mentions people, and its checklist becomes cards whose state it 
   await expect(night.page.getByText("owner mentioned you on “Standup”")).toBeVisible();
 
   await app.press("Make 2 cards");
-  await expect(app.body.locator(".md-card")).toHaveText(["To Do · Night shift · 4 Mar", "To Do"]);
-  await night.go("Board");
+  await expect(app.body.locator(".md-card")).toHaveText(["To Do · Night shift · 4 Mar 2037", "To Do"]);
+  await expect(page.getByText("Added 2 cards to “Workspace board”")).toBeVisible();
+  await night.go("Workspace board");
   await page.keyboard.press("Control+z");
   await expect(app.body).toContainText("@Night shift");
   await expect(night.titles("To Do")).toHaveCount(2);

@@ -114,7 +114,7 @@ test("columns are grouped, totalled, moved, resized and hidden, and a saved view
   await page.mouse.down();
   await page.mouse.move(edge.x + 103, edge.y + 9, { steps: 4 });
   await page.mouse.up();
-  await app.go("Board");
+  await app.go("Workspace board");
   await page.locator(".sidebar").getByRole("link", { name: "Books" }).click();
   await expect(table.headings).toHaveText(["Title", "Pages", "Read", "Remark", "Shelf"]);
   await expect(table.headings.nth(1)).toHaveCSS("width", "212px");

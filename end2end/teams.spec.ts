@@ -81,7 +81,7 @@ test("mentions and assignments reach the inbox, My cards and the assistant", asy
 
   await night.go("My cards");
   await expect(night.page.locator(".note-list strong")).toHaveText(["Review PR 42"]);
-  await night.go("Board");
+  await night.go("Workspace board");
   provider.play(
     ({ last }) => (expect(last).toContain("Night shift <night@example.com>"), [{ tool: "get_board", arguments: {} }]),
     () => ["Review PR 42 is yours."],

@@ -27,7 +27,7 @@ test("a line is understood as it is typed, a click takes words back, and one und
 }) => {
   const marks = page.getByRole("group", { name: "Understood" }).getByRole("button");
   await app.column("To Do").getByRole("textbox").fill("Ship billing tomorrow 3pm @me #frontend p1 every 2 weeks");
-  await expect(marks).toHaveText([/\d/, "15:00", "owner", "frontend", "Urgent", "Every 2 weeks"]);
+  await expect(marks).toHaveText(["Tomorrow", "15:00", "owner", "frontend", "Urgent", "Every 2 weeks"]);
   await marks.getByText("frontend").click();
   await page.keyboard.press("Enter");
   await app.settled();
@@ -50,7 +50,7 @@ test("a table's new row and the command menu understand a line too", async ({ ap
   await app.visit("/board?layout=table");
   await page.locator("tr.new button").click();
   await page.keyboard.type("Order flour today #shop");
-  await expect(page.getByRole("group", { name: "Understood" }).getByRole("button")).toHaveText([/\d/, "shop"]);
+  await expect(page.getByRole("group", { name: "Understood" }).getByRole("button")).toHaveText(["Today", "shop"]);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("row", { name: /Order flour/ })).toContainText(/Today/);
 });

@@ -69,7 +69,7 @@ test("two people type at the end and on one line, and each undoes only their own
   await app.press(/history/i);
   await expect(page.getByRole("list", { name: "Versions" })).toContainText(/owner, Night shift|Night shift, owner/);
   await page.keyboard.press("Escape");
-  await app.go("Board");
+  await app.go("Workspace board");
   await page.keyboard.press("Control+z");
   await expect(page.getByText("undo it in its text")).toBeVisible();
 });

@@ -48,7 +48,7 @@ test("a card and a column are archived, found again and put back in their place"
   await expect(app.chips).toContainText(["Archived"]);
   await app.open("Fix login bug");
   await app.press("Put back on the board");
-  await app.go("Board");
+  await app.go("Workspace board");
   await expect(app.titles("To Do")).toHaveText(["Fix login bug", "Write release notes"]);
   await page.keyboard.press("ControlOrMeta+z");
   await expect(app.titles("To Do")).toHaveText(["Write release notes"]);

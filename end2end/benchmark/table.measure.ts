@@ -64,7 +64,7 @@ test("a large table and a large tree", async ({ servers, browser }) => {
   });
   console.log(`| Pasting 1,000 cells, until the server has them | ${took.map(ms).join(", ")} |`);
 
-  await app.go("Board");
+  await app.go("Workspace board");
   await page.getByRole("tree").press("ArrowRight");
   await page.getByRole("treeitem", { name: "Row 0", exact: true }).waitFor();
   await page.keyboard.press("End");

@@ -8,7 +8,7 @@ export async function invite(owner: App, role: "an editor" | "a viewer"): Promis
   await owner.go("Members");
   await owner.press(`Invite ${role}`);
   const link = await owner.takeLink("Invitation link");
-  await owner.go("Board");
+  await owner.go("Workspace board");
   return link;
 }
 

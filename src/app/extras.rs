@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 
-use super::{capture, first_steps::first_steps, lazy_pages, locale, renames, screen_sharing};
+use super::{back, capture, first_steps::first_steps, lazy_pages, locale, renames, screen_sharing};
 use crate::{
     pages::inbox,
     panels::{import::DropZone, note},
@@ -40,6 +40,7 @@ fn start_background_work() {
     renames::keep_view_in_step(app.url_state);
     screen_sharing::keep_reporting();
     inbox::read_on_opening();
+    back::closes_sheets(expect_context());
     locale::report();
     capture::take_launch();
     spawn_local(async {

@@ -1,5 +1,6 @@
 //! The routes, and the frame around every page: the sidebar, the command palette and the global keys.
 
+mod back;
 mod capture;
 mod extras;
 mod favourites;

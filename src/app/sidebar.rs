@@ -95,7 +95,7 @@ fn top(data: Memo<Catalog>, layout: Layout) -> AnyView {
         {move || inbox.get().map(|count| link("/inbox".to_owned(), Icon::Inbox, text!(inbox.title), unread(count)))}
         {move || has_people.get().then(|| link(my_cards(), Icon::Person, text!(team.my_cards), None))}
         {link("/today".to_owned(), Icon::Sun, text!(date.today), None)}
-        {link("/board".to_owned(), Icon::Board, text!(nav.board), None)}
+        {link("/board".to_owned(), Icon::Board, text!(board.workspace), None)}
         {link("/notes".to_owned(), Icon::Note, text!(nav.notes), None)}
     }
     .into_any()

@@ -72,6 +72,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
         as_workspace_board,
     } = options;
     let choices = ImportChoices {
+        due_name: None,
         day_first: date_order.map(|order| order == DateOrder::Dmy),
         decimal_comma: decimal_mark.map(|mark| mark == DecimalMark::Comma),
         roles,

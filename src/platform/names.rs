@@ -55,6 +55,24 @@ pub fn day_label(day: NaiveDate, with_year: bool) -> String {
     }
 }
 
+/// "Fri 25 Dec".
+pub fn weekday_label(day: NaiveDate) -> String {
+    let names = text!(date.weekdays);
+    let name = names.split(' ').nth(day.weekday().num_days_from_monday() as usize).unwrap_or_default();
+    format!("{name} {}", day_label(day, false))
+}
+
+/// How a note's date is written: "Tomorrow", with its weekday in the coming week, and with its year in another.
+pub fn day_words(day: NaiveDate, today: NaiveDate) -> String {
+    match (day - today).num_days() {
+        -1 => text!(date.yesterday),
+        0 => text!(date.today),
+        1 => text!(date.tomorrow),
+        2..=7 => weekday_label(day),
+        _ => day_label(day, today.year() != day.year()),
+    }
+}
+
 /// A number as programs write it. The WASM has serde's parser anyway, and the standard library's is 13 KB more.
 pub fn plain_number(text: &str) -> Option<f64> {
     serde_json::from_slice(text.as_bytes()).ok()

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 pub fn manifest(files: &str, request: Parts) -> Value {
     let [new_note, board, notes] = Owner::new().with(|| {
         provide_context(request);
-        [text!(note.new), text!(nav.board), text!(nav.notes)]
+        [text!(note.new), text!(board.workspace), text!(nav.notes)]
     });
     let icon = |size: u32, purpose| json!({ "src": format!("{files}/icon-{size}.png"), "sizes": format!("{size}x{size}"), "type": "image/png", "purpose": purpose });
     let shortcut = |name, url| json!({ "name": name, "url": url, "icons": [icon(192, "any")] });

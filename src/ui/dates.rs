@@ -1,12 +1,15 @@
 //! Days as people read them. The server does not know the reader's day, so that part arrives after hydration.
 
-use crate::platform::browser::local_day;
 use std::time::Duration;
 
-use chrono::{DateTime, Datelike, NaiveDate, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
+use domain::{PropertyValue, clock_time};
 use leptos::prelude::*;
 
-use crate::platform::{browser, names::day_label};
+use crate::platform::{
+    browser::{self, local_day},
+    names::{day_label, day_words},
+};
 
 const LOOK_EVERY: Duration = Duration::from_secs(20);
 
@@ -34,12 +37,13 @@ impl Today {
     }
 
     pub fn label(self, day: NaiveDate) -> String {
-        match self.day().map(|today| (day - today).num_days()) {
-            Some(0) => text!(date.today),
-            Some(1) => text!(date.tomorrow),
-            Some(-1) => text!(date.yesterday),
-            _ => day_label(day, self.day().is_some_and(|today| today.year() != day.year())),
-        }
+        self.day().map_or_else(|| day_label(day, false), |today| day_words(day, today))
+    }
+
+    /// "Tomorrow 15:00".
+    pub fn label_value(self, date: &PropertyValue) -> String {
+        let day = self.label(date.day().unwrap_or_default());
+        date.time().map_or_else(|| day.clone(), |time| format!("{day} {}", clock_time(time)))
     }
 
     /// Empty until the reader's zone is known.

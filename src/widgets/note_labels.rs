@@ -183,9 +183,16 @@ pub fn value_label(
             let label = |title: &str| named_badge(Some(Icon::Relation), name.clone(), note_title(title));
             notes.iter().map(|note| label(&note.title)).collect_view().into_any()
         }
+        (PropertyValue::Number(_), _) => view! {
+            <span class="badge number">
+                <span>{format!("{name} ")}</span>
+                <span>{value_text(value)}</span>
+            </span>
+        }
+        .into_any(),
         _ => {
-            let (text, icon) = (value_text(value), matches!(value, PropertyValue::Number(_)).then_some(Icon::Number));
-            named_badge(icon, name.clone(), lead.unwrap_or_default() + text.strip_prefix("https://").unwrap_or(&text))
+            let text = value_text(value);
+            named_badge(None, name.clone(), lead.unwrap_or_default() + text.strip_prefix("https://").unwrap_or(&text))
         }
     })
 }
@@ -201,10 +208,7 @@ pub fn option_label(property: &Property, option: String) -> AnyView {
 
 /// A `pressing` one is marked when its day has come.
 pub fn date_badge(name: &str, date: &PropertyValue, pressing: bool, lead: Option<String>) -> AnyView {
-    let (day, time) = (
-        date.day().unwrap_or_default(),
-        date.time().map(|time| format!(" {}", domain::clock_time(time))).unwrap_or_default(),
-    );
+    let (day, date) = (date.day().unwrap_or_default(), date.clone());
     let (today, lead) = (Today::get(), lead.unwrap_or_default());
     let overdue = move || pressing && today.day().is_some_and(|today| day < today);
     view! {
@@ -215,7 +219,7 @@ pub fn date_badge(name: &str, date: &PropertyValue, pressing: bool, lead: Option
             class:overdue=overdue
         >
             {move || if overdue() { Icon::Alert.draw() } else { Icon::Calendar.draw() }}
-            <time datetime=day.to_string()>{move || format!("{lead}{}{time}", today.label(day))}</time>
+            <time datetime=day.to_string()>{move || format!("{lead}{}", today.label_value(&date))}</time>
             {move || overdue().then(|| view! { <span class="unseen">{text!(date.overdue)}</span> })}
         </span>
     }

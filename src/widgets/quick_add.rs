@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 use domain::{
     BoardRef, Creation, Edit, Property, PropertyValue, RequestKey, ScheduleEdit, Slot, clock_time,
     language::quick_add::{Meaning, QuickAdd},
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     platform::{
         browser, keyboard,
-        names::{board_name, day_label},
+        names::{board_name, day_words},
         repeat_words::repeat_words,
         storage,
         toasts::Toast,
@@ -71,8 +71,10 @@ fn on_screen(app: AppState) -> Target {
 pub fn ask(app: AppState, target: Target) {
     app.overlay.open("prompt", text!(quick.title), move || {
         let board = target.board.and_then(|id| Some(board_name(&app.catalog.read_untracked().board(id)?.link)));
-        let place =
-            board.into_iter().chain(target.date.iter().map(|(_, day)| day_label(*day, false))).collect::<Vec<_>>();
+        let place = board
+            .into_iter()
+            .chain(target.date.iter().map(|(_, day)| day_words(*day, browser::today())))
+            .collect::<Vec<_>>();
         view! {
             <div>
                 <small>{place.join(" · ")}</small>
@@ -185,7 +187,7 @@ pub fn marks(typed: &str, is_card: bool) -> AnyView {
 
 fn described(app: AppState, meaning: Meaning) -> (Icon, String) {
     match meaning {
-        Meaning::Day(day) => (Icon::Calendar, day_label(day, day.year() != browser::today().year())),
+        Meaning::Day(day) => (Icon::Calendar, day_words(day, browser::today())),
         Meaning::Time(time) => (Icon::History, clock_time(time)),
         Meaning::Repeat(rule, from_completion) => (Icon::Again, repeat_words(&rule, from_completion)),
         Meaning::Tag(tag) => (Icon::Tag, tag),

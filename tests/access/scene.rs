@@ -76,8 +76,10 @@ impl Scene {
             .await
             .unwrap();
         let applicant = Applicant { name: "", email: "viewer@example.com", password: PASSWORD };
-        let viewer =
-            store.sign_up(applicant, Some(&store.invite(owner, Role::Viewer).await.unwrap()), &visitor).await.unwrap();
+        let viewer = store
+            .sign_up(applicant, Some(&store.invite(owner, Role::Viewer).await.unwrap()), &visitor, &Default::default())
+            .await
+            .unwrap();
         store.invite(owner, Role::Editor).await.unwrap();
         let share = store.share(owner, Shared::Note(it.id("Review PR 42").await)).await.unwrap();
         let client = store.register_client("Editor", &["http://127.0.0.1/back".into()]).await.unwrap().id.to_string();

@@ -77,7 +77,7 @@ pub use read::{
     snapshot::{Extent, Snapshot},
 };
 pub use rows::{new_notes::NewNote, saves::Saving};
-pub use teams::{feeds::OpenFeed, public_links::Guest};
+pub use teams::{feeds::OpenFeed, public_links::Guest, workspaces::FirstNames};
 pub use webhooks::{
     acts::{Act, ActsOfChange},
     places::KnownColumn,

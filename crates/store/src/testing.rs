@@ -25,7 +25,7 @@ impl Fixture {
     pub async fn new(pool: PgPool) -> Self {
         let store = Store::open_with(PgConnectOptions::clone(&pool.connect_options())).await.unwrap();
         let code = store.issue_setup_code().await.unwrap().unwrap();
-        let actor = store.set_up(&code, "owner@example.com", PASSWORD).await.unwrap();
+        let actor = store.set_up(&code, "owner@example.com", PASSWORD, &Default::default()).await.unwrap();
         Self { store, actor, pool }
     }
 

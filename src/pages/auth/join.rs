@@ -113,6 +113,7 @@ async fn sign_up(
 ) -> Result<(), AppError> {
     let (store, visitor) = (request::store(), request::visitor()?);
     let applicant = store::Applicant { name: &name, email: &email, password: &password };
-    let actor = store.sign_up(applicant, Some(code.as_str()).filter(|code| !code.is_empty()), &visitor).await?;
+    let invitation = Some(code.as_str()).filter(|code| !code.is_empty());
+    let actor = store.sign_up(applicant, invitation, &visitor, &super::form::first_names()).await?;
     Ok(request::begin_login(&store.begin_login(actor.user, &visitor).await?, "")?)
 }

@@ -104,7 +104,7 @@ fn act(state: BoardState, key: &str, shift: bool) -> Option<()> {
             app.edits.make(Edit::Trash(ids));
         }
         // While the side panel is open, Escape is for closing that.
-        ("Escape", _) if app.url_state.note.get().is_none() => selected.set(Vec::new()),
+        ("Escape", _) if app.url_state.note.get().is_none() && !selected.read().is_empty() => selected.set(Vec::new()),
         _ => {
             let (act, (id, ids)) = (triage::action(key)?, subject()?);
             let next = next_staying(board, id, &ids).filter(|_| key == "e");

@@ -34,7 +34,7 @@ use self::{
     welcome::Welcome,
 };
 use crate::{
-    platform::{browser, error::AppError},
+    platform::{browser, error::AppError, session},
     sync::live::Live,
     ui::{Each, Icon, IconButton},
     widgets::page_header::Layout,
@@ -131,7 +131,7 @@ fn Panel(stored: Stored) -> impl IntoView {
     view! {
         <header>
             <h2>{text!(chat.title)}</h2>
-            {move || has_model.get().then(|| view! { <mode::ModeButton first /> })}
+            {move || (has_model.get() && session::may_write()).then(|| view! { <mode::ModeButton first /> })}
             <IconButton
                 icon=Icon::History
                 label=text!(conversations.title)

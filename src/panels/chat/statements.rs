@@ -1,6 +1,5 @@
 //! What the server says in a turn, in the reader's language. Nothing here comes from the model.
 
-use chrono::{Datelike, NaiveDate};
 use domain::{CardList, Choice, Criterion, NoteLink, Question, Ranking, Request, Statement, TaskList, TurnId, Unclear};
 use leptos::prelude::*;
 
@@ -12,7 +11,7 @@ use super::{
 use crate::{
     platform::{
         browser,
-        names::{board_name, day_label, note_title},
+        names::{board_name, note_title, weekday_label},
         url_state::UrlState,
     },
     ui::Icon,
@@ -175,13 +174,4 @@ fn spelled(criteria: &[Criterion]) -> String {
 
 fn titles(notes: &[NoteLink]) -> String {
     notes.iter().map(|note| note_title(&note.title)).collect::<Vec<_>>().join(", ")
-}
-
-fn weekday_label(day: NaiveDate) -> String {
-    let names = text!(date.weekdays);
-    format!(
-        "{} {}",
-        names.split(' ').nth(day.weekday().num_days_from_monday() as usize).unwrap_or_default(),
-        day_label(day, false)
-    )
 }

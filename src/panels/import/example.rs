@@ -1,17 +1,23 @@
 //! The example project. It comes in as an import, so it is one change, which one undo takes back.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use chrono::Duration;
 use domain::{BoardRef, Edit, ImportReport};
 use leptos::task::spawn_local;
 
-use super::upload::Upload;
+use super::{flow::first_choices, upload::Upload};
 use crate::{
     platform::{browser, error::AppError, toasts::Toast},
     sync::edits::Step,
     widgets::app_state::AppState,
 };
+
+/// A second click meanwhile would offer to undo an import that brought nothing.
+static IS_ON_ITS_WAY: AtomicBool = AtomicBool::new(false);
 
 pub fn add(app: AppState) {
     let [past, today, soon, later] = [-2, 0, 3, 12].map(|days| (browser::today() + Duration::days(days)).to_string());
@@ -21,9 +27,9 @@ pub fn add(app: AppState) {
         (format!("{}.md", text!(example.note)), text!(example.note_text)),
         (format!("{}.csv", text!(example.table)), text!(example.table_text)),
     ];
-    let Some(upload) = Upload::of_texts(&files) else { return };
+    let Some(upload) = Upload::of_texts(&files).filter(|_| !IS_ON_ITS_WAY.swap(true, Relaxed)) else { return };
     spawn_local(async move {
-        match upload.store(&Default::default(), drop).await {
+        match upload.store(&first_choices(app), drop).await {
             Ok(ImportReport { change, board, .. }) => {
                 change.into_iter().for_each(|change| app.edits.record(Step::Changes(vec![change])));
                 _ = app.rows.catch_up().await;
@@ -40,5 +46,6 @@ pub fn add(app: AppState) {
             }
             Err(error) => app.toasts.error(AppError(error).message()),
         }
+        IS_ON_ITS_WAY.store(false, Relaxed);
     });
 }

@@ -9,7 +9,7 @@ use super::{preview, report, upload::Upload};
 use crate::{
     platform::{browser, error::AppError},
     sync::edits::Step,
-    widgets::app_state::AppState,
+    widgets::{app_state::AppState, triage::due_property},
 };
 
 #[derive(Clone)]
@@ -34,14 +34,19 @@ struct Import {
     percent: ArcRwSignal<Option<u8>>,
 }
 
+/// Due dates go to the workspace's property for them, or to one that is named in its person's language.
+pub fn first_choices(app: AppState) -> ImportChoices {
+    ImportChoices { due_name: Some(untrack(|| due_property(app, &[])).name), ..ImportChoices::default() }
+}
+
 pub fn begin(app: AppState, files: Option<FileList>) {
     let Some(upload) = files.and_then(Upload::of) else { return };
-    let (choices, percent) = Default::default();
+    let (choices, percent) = (ArcRwSignal::new(first_choices(app)), Default::default());
     let import =
         Import { app, upload: SendWrapper::new(upload), stage: ArcRwSignal::new(Stage::Reading), choices, percent };
     import.show();
     spawn_local(async move {
-        let preview = import.upload.preview(&ImportChoices::default()).await;
+        let preview = import.upload.preview(&import.choices.get_untracked()).await;
         import.stage.set(preview.map_or_else(Stage::Failed, Stage::Preview));
     });
 }

@@ -62,8 +62,10 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
         let mut shown: Vec<_> = chosen.iter().filter_map(|field| catalog.property_of(field)).cloned().collect();
         let wanted = |property: &&Property| {
             // The tree says the same.
-            let is_redundant = property.name == FOLDER_PROPERTY && data.summary.parent.is_some();
-            let is_usual = chosen.is_empty() && (data.properties.len() <= ALWAYS_SHOWN || usual.contains(&property.id));
+            let is_folder = property.name == FOLDER_PROPERTY;
+            let is_redundant = is_folder && data.summary.parent.is_some();
+            let is_among_few = data.properties.len() <= ALWAYS_SHOWN && !is_folder;
+            let is_usual = chosen.is_empty() && (is_among_few || usual.contains(&property.id));
             ((is_usual || data.summary.properties.iter().any(|named| named.name == property.name)) && !is_redundant)
                 || asked_for.read().iter().any(|name| same_name(name, &property.name))
                 || before.is_some_and(|before| before.iter().any(|other| other.id == property.id))

@@ -1,5 +1,7 @@
 //! Makes cards of a note's checklist lines, and tells the editor how the cards that it links to stand.
 
+use std::sync::Arc;
+
 use domain::{
     BoardRef, Creation, Edit, NoteId, NoteSummary, PropertyValue, Slot, due_among, is_linkable, titles::without_marks,
 };
@@ -10,7 +12,8 @@ use super::host::{Host, to_js};
 #[cfg(feature = "ssr")]
 use crate::platform::request;
 use crate::{
-    platform::{error::AppError, names::day_label},
+    platform::{error::AppError, names::board_name, toasts::Toast},
+    ui::Today,
     widgets::{app_state::AppState, new_note::titled, quick_add, triage},
 };
 
@@ -58,6 +61,14 @@ fn make(app: AppState, note: NoteId, lines: Vec<String>) -> Value {
         edits.extend([Edit::Create(card)].into_iter().chain(hiding).chain(details));
     }
     app.edits.make(Edit::Batch(edits));
+    if let Some(link) = catalog.board(board).map(|board| &board.link) {
+        app.toasts.show(Toast {
+            text: text!(editor.made_cards, count = made.len(), name = board_name(link)),
+            action: Some((text!(common.open), Arc::new(move || app.url_state.go(board.path())))),
+            of_edit: true,
+            ..Toast::default()
+        });
+    }
     HERE.with(|here| here.write().extend(made.iter().filter_map(|card| card["id"].as_str()?.parse::<NoteId>().ok())));
     made.into()
 }
@@ -81,16 +92,17 @@ pub fn watch(app: AppState, note: NoteId) -> Memo<Value> {
     });
     let ids = Memo::new(move |_| [linked.get(), here.get()].concat());
     app.rows.hold(ids);
+    let today = Today::get();
     Memo::new(move |_| {
         let shown = app.rows.shown.read();
-        ids.read().iter().filter_map(|id| described(&shown.summary(shown.notes.get(id)?))).collect()
+        ids.read().iter().filter_map(|id| described(&shown.summary(shown.notes.get(id)?), today)).collect()
     })
 }
 
-fn described(note: &NoteSummary) -> Option<Value> {
+fn described(note: &NoteSummary, today: Today) -> Option<Value> {
     let card = note.card.as_ref().filter(|_| !note.trashed)?;
     let people = note.properties.iter().filter(|it| matches!(it.value, PropertyValue::People(_)));
-    let due = due_among(&note.properties).and_then(PropertyValue::day).map(|day| day_label(day, false));
+    let due = due_among(&note.properties).map(|due| today.label_value(due));
     let state: Vec<_> =
         [card.column_name.clone()].into_iter().chain(people.map(|it| it.value.to_string())).chain(due).collect();
     Some(json!({ "id": note.id, "title": note.title, "state": state.join(" · "), "finished": card.finished }))

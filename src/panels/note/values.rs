@@ -6,7 +6,7 @@ use leptos::{ev, prelude::*};
 use super::note_data::NoteData;
 use crate::{
     platform::names::note_title,
-    ui::Icon,
+    ui::{Icon, Today},
     widgets::{
         app_state::AppState,
         fields::{Escape, choice_labels, choose, value_input},
@@ -42,7 +42,7 @@ pub fn PropertyRow(data: Memo<NoteData>, first: Property) -> impl IntoView {
                 false if kind == PropertyKind::Date => {
                     view! {
                         <span class="dated">
-                            {value_input(note, property, value, Escape::Saves, None)}
+                            {value_input(note, property, value, Escape::Saves, None)} {day_in_words(value)}
                             {time_button(app, note, property, value)}
                         </span>
                     }
@@ -52,6 +52,24 @@ pub fn PropertyRow(data: Memo<NoteData>, first: Property) -> impl IntoView {
             }}
         </div>
     }
+}
+
+/// Covers the date field until that has the focus, since a browser writes dates in its own way.
+fn day_in_words(value: Memo<Option<PropertyValue>>) -> AnyView {
+    let today = Today::get();
+    let words = move || {
+        value
+            .read()
+            .as_ref()
+            .and_then(PropertyValue::day)
+            .map_or_else(|| text!(properties.empty), |day| today.label(day))
+    };
+    view! {
+        <span class="day-words" aria-hidden="true">
+            {words}
+        </span>
+    }
+    .into_any()
 }
 
 fn time_button(app: AppState, note: NoteId, property: Memo<Property>, value: Memo<Option<PropertyValue>>) -> AnyView {

@@ -56,7 +56,7 @@ fn act(table: Table, key: &str, event: &KeyboardEvent) -> Option<()> {
         "d" if command => clipboard::fill_down(table).or(Some(())),
         _ if command => None,
         "Escape" if rows.start() != rows.end() || columns.start() != columns.end() => table.go((row, column), false),
-        "Escape" if app.url_state.note.get().is_none() => {
+        "Escape" if app.url_state.note.get().is_none() && !ticked.is_empty() => {
             table.selection.set(Vec::new());
             Some(())
         }

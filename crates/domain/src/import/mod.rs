@@ -33,6 +33,14 @@ pub struct ImportChoices {
     pub people: Vec<(String, String)>,
     /// The file's one board takes the place of the empty workspace board.
     pub as_workspace_board: bool,
+    /// The property for due dates that a file gives no name, as Trello's and a task's.
+    pub due_name: Option<String>,
+}
+
+impl ImportChoices {
+    pub fn due_name(&self) -> &str {
+        self.due_name.as_deref().unwrap_or("Due")
+    }
 }
 
 /// What a table's column becomes.

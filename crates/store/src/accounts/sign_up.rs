@@ -14,7 +14,7 @@ use crate::{
     db::{Store, on_constraint},
     teams::{
         invitations,
-        workspaces::{self, NewWorkspace},
+        workspaces::{self, FirstNames},
     },
 };
 
@@ -51,16 +51,22 @@ impl Store {
     }
 
     /// Creates the admin, with the example board.
-    pub async fn set_up(&self, code: &str, email: &str, password: &str) -> Result<Actor> {
-        self.create_account(email, password, Some(code)).await
+    pub async fn set_up(&self, code: &str, email: &str, password: &str, names: &FirstNames) -> Result<Actor> {
+        self.create_account(email, password, Some(code), names).await
     }
 
     /// Creates an account with an empty workspace.
     pub async fn add_account(&self, email: &str, password: &str) -> Result<Actor> {
-        self.create_account(email, password, None).await
+        self.create_account(email, password, None, &FirstNames::default()).await
     }
 
-    async fn create_account(&self, email: &str, password: &str, setup_code: Option<&str>) -> Result<Actor> {
+    async fn create_account(
+        &self,
+        email: &str,
+        password: &str,
+        setup_code: Option<&str>,
+        names: &FirstNames,
+    ) -> Result<Actor> {
         let account = NewAccount::new("", email, Some(password), true).await?;
         let mut transaction = self.pool.begin().await?;
         // Two first accounts must not both become the admin.
@@ -71,7 +77,7 @@ impl Store {
         }
         let surface = if setup_code.is_some() { Surface::App } else { Surface::Command };
         let actor = Actor::new(account.insert(&mut transaction).await?, WorkspaceId::random(), Role::Owner, surface);
-        workspaces::create(self, transaction, &actor, NewWorkspace::first(setup_code.is_some())).await?;
+        workspaces::create(self, transaction, &actor, names.workspace(setup_code.is_some())).await?;
         Ok(actor)
     }
 
@@ -81,11 +87,12 @@ impl Store {
         applicant: Applicant<'_>,
         invitation: Option<&str>,
         visitor: &Visitor,
+        names: &FirstNames,
     ) -> Result<Actor> {
         self.count(Attempt::SignUp, visitor).await?;
         self.check_admission(&[SignUp::Open], invitation, visitor).await?;
         let Applicant { name, email, password } = applicant;
-        self.admit(NewAccount::new(name, email, Some(password), false).await?, None, invitation).await
+        self.admit(NewAccount::new(name, email, Some(password), false).await?, None, invitation, names).await
     }
 
     /// An admin's invitation admits anybody. Otherwise the setting must be one of `enough`.
@@ -111,6 +118,7 @@ impl Store {
         account: NewAccount,
         identity: Option<&Identity>,
         invitation: Option<&str>,
+        names: &FirstNames,
     ) -> Result<Actor> {
         let mut transaction = self.pool.begin().await?;
         let user = account.insert(&mut transaction).await?;
@@ -121,7 +129,7 @@ impl Store {
             return invitations::join(self, transaction, user, code).await;
         }
         let actor = Actor::new(user, WorkspaceId::random(), Role::Owner, Surface::App);
-        workspaces::create(self, transaction, &actor, NewWorkspace::first(false)).await?;
+        workspaces::create(self, transaction, &actor, names.workspace(false)).await?;
         Ok(actor)
     }
 

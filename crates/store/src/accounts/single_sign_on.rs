@@ -35,7 +35,7 @@ impl Store {
                 self.check_admission(&[SignUp::Provider, SignUp::Open], invitation, visitor).await?;
                 let name = text::shorten(&identity.name, limits::SHORT_NAME - 1);
                 let account = NewAccount::new(&name, &identity.email, None, identity.email_is_verified).await?;
-                Ok(self.admit(account, Some(identity), invitation).await?.user)
+                Ok(self.admit(account, Some(identity), invitation, &Default::default()).await?.user)
             }
         }
     }

@@ -3,7 +3,7 @@
 use domain::{Result, Role, WorkspaceId};
 use sqlx::query;
 
-use super::workspaces::{NewWorkspace, create};
+use super::workspaces::{FirstNames, NewWorkspace, create};
 use crate::{
     change::{Actor, Surface},
     db::Store,
@@ -22,7 +22,7 @@ impl Store {
             self,
             self.pool.begin().await?,
             &actor,
-            NewWorkspace { is_scratch: true, ..NewWorkspace::first(example) },
+            NewWorkspace { is_scratch: true, ..FirstNames::default().workspace(example) },
         )
         .await?;
         Ok(actor)

@@ -14,22 +14,35 @@ use crate::{
     },
 };
 
-const EXAMPLE_CARDS: [&[&str]; 3] =
-    [&["Fix login bug", "Write release notes"], &["Review PR 42"], &["Plan Q4 roadmap"]];
+/// What the workspace that an account starts with, and all in it, are called.
+pub struct FirstNames {
+    pub workspace: String,
+    /// If this is empty, the board gets the default three.
+    pub columns: Vec<String>,
+    /// The example cards of each column.
+    pub cards: [Vec<String>; 3],
+}
+
+impl Default for FirstNames {
+    fn default() -> Self {
+        let cards: [&[&str]; 3] = [&["Fix login bug", "Write release notes"], &["Review PR 42"], &["Plan Q4 roadmap"]];
+        let cards = cards.map(|titles| titles.iter().map(ToString::to_string).collect());
+        Self { workspace: "Personal".to_owned(), columns: Vec::new(), cards }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct NewWorkspace<'a> {
     pub name: &'a str,
-    /// If this is empty, the board gets the default three.
     pub columns: &'a [String],
-    pub with_examples: bool,
+    pub cards: &'a [Vec<String>],
     pub is_scratch: bool,
 }
 
-impl NewWorkspace<'_> {
-    /// The workspace that an account starts with.
-    pub fn first(with_examples: bool) -> Self {
-        Self { name: "Personal", columns: &[], with_examples, is_scratch: false }
+impl FirstNames {
+    pub(crate) fn workspace(&self, with_examples: bool) -> NewWorkspace<'_> {
+        let cards = if with_examples { &self.cards[..] } else { &[] };
+        NewWorkspace { name: &self.workspace, columns: &self.columns, cards, is_scratch: false }
     }
 }
 
@@ -39,7 +52,7 @@ impl Store {
         if self.workspaces(actor).await?.iter().any(|known| known.id == id) {
             return Ok(());
         }
-        let new = NewWorkspace { name: &text::short_name(name)?, columns, ..NewWorkspace::first(false) };
+        let new = NewWorkspace { name: &text::short_name(name)?, columns, cards: &[], is_scratch: false };
         create(self, self.pool.begin().await?, &Actor::new(actor.user, id, Role::Owner, Surface::App), new).await
     }
 
@@ -53,7 +66,7 @@ impl Store {
             self,
             transaction,
             &Actor::new(user, WorkspaceId::random(), Role::Owner, Surface::App),
-            NewWorkspace::first(false),
+            FirstNames::default().workspace(false),
         )
         .await
     }
@@ -135,7 +148,7 @@ pub(crate) async fn create(
     })?;
     let mut change = Change::take_counter(store, transaction, actor, "create_workspace").await?;
     let columns = boards::add_columns(&mut change, BoardRef::Workspace, new.columns).await?;
-    for (column, titles) in columns.into_iter().zip(EXAMPLE_CARDS).filter(|_| new.with_examples) {
+    for (column, titles) in columns.into_iter().zip(new.cards) {
         for title in titles {
             new_notes::create(&mut change, NewNote::card(title, column)).await?;
         }

@@ -11,11 +11,14 @@ use crate::{MAIN, problem};
 async fn the_setup_code_makes_one_admin_with_the_example_board(pool: PgPool) {
     let store = Store::open_with((*pool.connect_options()).clone()).await.unwrap();
     let code = store.issue_setup_code().await.unwrap().unwrap();
-    assert_eq!(problem(store.set_up("guess", "a@example.com", PASSWORD).await), Problem::BadSetupCode);
-    assert_eq!(problem(store.set_up(&code, "a@example.com", "short").await), Problem::ShortPassword);
+    let names = Default::default();
+    assert_eq!(problem(store.set_up("guess", "a@example.com", PASSWORD, &names).await), Problem::BadSetupCode);
+    assert_eq!(problem(store.set_up(&code, "a@example.com", "short", &names).await), Problem::ShortPassword);
 
-    let (a, b) =
-        tokio::join!(store.set_up(&code, "a@example.com", PASSWORD), store.set_up(&code, "b@example.com", PASSWORD));
+    let (a, b) = tokio::join!(
+        store.set_up(&code, "a@example.com", PASSWORD, &names),
+        store.set_up(&code, "b@example.com", PASSWORD, &names)
+    );
     assert_eq!(
         Vec::from_iter([a.clone(), b.clone()].into_iter().filter_map(Result::err)),
         [domain::Problem::BadSetupCode.into()]

@@ -70,16 +70,21 @@ async fn only_an_admins_invitation_or_open_sign_up_creates_an_account(pool: PgPo
     let (store, stranger) = (&it.store, it.stranger().await);
     let theirs = store.invite(&stranger, Role::Editor).await.unwrap();
     for invitation in [None, Some(theirs.as_str())] {
-        assert_eq!(problem(store.sign_up(NEWCOMER, invitation, &here).await), Problem::SignUpClosed);
+        assert_eq!(
+            problem(store.sign_up(NEWCOMER, invitation, &here, &Default::default()).await),
+            Problem::SignUpClosed
+        );
     }
     let code = store.invite(&it.actor, Role::Viewer).await.unwrap();
-    let newcomer = store.sign_up(NEWCOMER, Some(&code), &here).await.unwrap();
+    let newcomer = store.sign_up(NEWCOMER, Some(&code), &here, &Default::default()).await.unwrap();
     assert_eq!((newcomer.workspace, newcomer.role), (it.actor.workspace, Role::Viewer));
 
     let second = Applicant { email: "day@example.com", ..NEWCOMER };
-    assert_eq!(problem(store.sign_up(second, Some(&code), &here).await), Problem::BadLink);
+    assert_eq!(problem(store.sign_up(second, Some(&code), &here, &Default::default()).await), Problem::BadLink);
     store.set_admissions(&it.actor, Admissions { sign_up: SignUp::Open, plan: None }).await.unwrap();
-    assert!(!store.account(&store.sign_up(second, None, &here).await.unwrap()).await.unwrap().is_admin);
+    assert!(
+        !store.account(&store.sign_up(second, None, &here, &Default::default()).await.unwrap()).await.unwrap().is_admin
+    );
 }
 
 #[sqlx::test(migrations = false)]
@@ -115,7 +120,10 @@ async fn a_provider_reaches_an_account_by_its_address_only_if_both_vouch_for_it(
         name: String::new(),
     };
     let identify = async |identity| it.store.identify(&identity, None, &here).await;
-    it.store.sign_up(NEWCOMER, Some(&it.store.invite(&it.actor, Role::Editor).await.unwrap()), &here).await.unwrap();
+    it.store
+        .sign_up(NEWCOMER, Some(&it.store.invite(&it.actor, Role::Editor).await.unwrap()), &here, &Default::default())
+        .await
+        .unwrap();
     assert_eq!(problem(identify(identity("a", NEWCOMER.email, true)).await), Problem::EmailTaken);
     assert_eq!(problem(identify(identity("b", OWNER, false)).await), Problem::EmailUnverified);
     assert_eq!(problem(identify(identity("c", "new@example.com", true)).await), Problem::SignUpClosed);

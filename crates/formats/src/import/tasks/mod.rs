@@ -131,7 +131,10 @@ impl Details {
                 Err(_) => keep_as_text(builder, note, "Repeat", &repeat.rule),
             }
         }
-        for (name, date) in self.due.map(|due| ("Due", due)).into_iter().chain(self.other_dates) {
+        if let Some(due) = self.due {
+            builder.set(note, builder.choices.due_name(), PropertyKind::Date, due);
+        }
+        for (name, date) in self.other_dates {
             builder.set(note, name, PropertyKind::Date, date);
         }
         if let Some(level) = self.priority {

@@ -127,12 +127,12 @@ impl<'a> Reader<'a> {
         let title = card.name.clone().unwrap_or_default();
         let mut sections: Vec<_> = filled(&card.desc).map(str::to_owned).into_iter().collect();
         let mut values = fields::of_card(self.export, card);
-        for (name, written) in [("Start", &card.start), ("Due", &card.due)] {
+        for (name, written) in [("Start", &card.start), (builder.choices.due_name(), &card.due)] {
             let Some(written) = filled(written) else { continue };
             match day_in(written, builder.zone) {
                 Some(day) => {
                     // Trello's own pages show no time for a start.
-                    let moment = dates::certain_moment(written, builder.zone).filter(|_| name == "Due");
+                    let moment = dates::certain_moment(written, builder.zone).filter(|_| name != "Start");
                     values.push((name, PropertyKind::Date, moment.map_or(day.to_string(), |it| it.to_string()).into()));
                 }
                 None => {
