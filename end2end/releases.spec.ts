@@ -42,8 +42,21 @@ if (recording) {
     await caller.tool("edit_note_text", { id: "Opening day", mode: "append", text: "Bring the float." });
     await caller.tool("update_notes", { ids: ["Opening day"], pinned: true, comment: "Doors at seven." });
     await caller.tool("trash_notes", { ids: ["Choose a name"] });
+    const [properties, remind] = [[{ name: "Due", value: "2047-03-04T09:30" }], "2047-03-03T18:00"];
+    await caller.tool("create_notes", {
+      notes: [
+        { title: "Order yeast", board, column: "To Do", properties, remind, repeat: "FREQ=WEEKLY;BYDAY=MO" },
+        { title: "Till roll", body: "Counted on {{date}}", parent: "Opening day" },
+      ],
+    });
+    await caller.tool("update_notes", { ids: ["Till roll"], is_template: true });
+    await app.open("Print the menus");
+    await app.body.press("End");
+    await app.page.keyboard.type(" In colour.");
+    await app.settled();
+    run(server, "feed", "create", EMAIL);
     const calls = Object.entries({
-      get_notes: { ids: ["Opening day", "Print the menus"] },
+      get_notes: { ids: ["Opening day", "Print the menus", "Order yeast", "Till roll"] },
       get_board: { board },
       list_notes: { sort: "title" },
       search_notes: { query: "flour", mode: "keyword" },
