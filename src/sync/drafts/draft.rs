@@ -1,23 +1,31 @@
-//! One note's unsaved typing.
+//! Autosaves one note through the outbox, and merges with other people's saves.
 //!
 //! A save is queued after a pause in the typing. Until then the text is in local storage, which unlike IndexedDB is
 //! written before a closing tab is gone.
 
 use std::{sync::Arc, time::Duration};
 
-use domain::{NoteId, RequestKey, limits};
-use futures::lock::Mutex;
+use domain::{Applied, Creation, Edit, Error, Limited, NoteId, RequestKey, TextSave, limits, replica::NoteText};
+use futures::{FutureExt, lock::Mutex};
 use leptos::{prelude::*, task::spawn_local};
 
 use super::text::DraftText;
 use crate::{
-    platform::{browser, device, error::AppError, storage, toasts::Toasts, url_state::UrlState},
-    sync::{edits::Edits, live::set, replica::Rows},
+    platform::{
+        browser, device,
+        error::AppError,
+        names::note_title,
+        storage,
+        toasts::{Toast, Toasts},
+        url_state::UrlState,
+    },
+    sync::{edits::Edits, live::set, reads::load_note, replica::Rows},
 };
 
 /// Begins the key of each draft in local storage.
 pub const DRAFT_PREFIX: &str = "draft:";
 const TYPING_PAUSE: Duration = Duration::from_millis(400);
+const RETRY_PAUSE: Duration = Duration::from_secs(3);
 /// Storing a longer body on every key would slow the typing. It is stored when a save fails or the page is left, and is
 /// saved less often.
 const LONG: usize = 100_000;
@@ -31,14 +39,14 @@ pub struct NoteDraft {
     /// Fires when the text changes other than by typing.
     pub replaced: ArcTrigger,
     /// Held for the length of a save.
-    pub(super) saving: Arc<Mutex<()>>,
+    saving: Arc<Mutex<()>>,
     /// Whether a save is waiting for its timer.
     due: ArcStoredValue<bool>,
     /// The next save that succeeds is the first of a step in the undo stack.
-    pub(super) begins_step: ArcStoredValue<bool>,
+    begins_step: ArcStoredValue<bool>,
     pub(super) link: ArcStoredValue<Link>,
     /// Counts the edits. Others' typing changes the text too, so comparing texts would not tell whether there was one.
-    pub(super) edits: ArcStoredValue<u32>,
+    edits: ArcStoredValue<u32>,
     /// Its base may lack typing that the server has, so only a save can merge it.
     pub(super) is_doubtful: ArcStoredValue<bool>,
     pub(super) context: DraftContext,
@@ -188,7 +196,7 @@ impl NoteDraft {
         self.replaced.notify();
     }
 
-    pub(super) fn set_status(&self, status: SaveStatus) {
+    fn set_status(&self, status: SaveStatus) {
         let mut unsaved = self.context.unsaved.get_untracked();
         unsaved.retain(|(id, _)| *id != self.id);
         unsaved.extend(match &status {
@@ -213,15 +221,15 @@ impl NoteDraft {
             && (storage::save(&key, &*text) || storage::save(&key, &DraftText { base: None, ..text.clone() }))
     }
 
-    pub(super) fn storage_key(&self) -> String {
+    fn storage_key(&self) -> String {
         format!("{DRAFT_PREFIX}{}:{}", self.id, device::tab())
     }
 
-    pub(super) fn keep_if_short(&self) -> bool {
+    fn keep_if_short(&self) -> bool {
         self.text.read_untracked().body.len() < LONG && self.keep()
     }
 
-    pub(super) fn save_after(&self, pause: Duration) {
+    fn save_after(&self, pause: Duration) {
         if !std::mem::replace(&mut *self.due.write_value(), true) {
             let draft = self.clone();
             let save = async move {
@@ -229,6 +237,156 @@ impl NoteDraft {
                 draft.save().await;
             };
             set_timeout(move || spawn_local(save), pause);
+        }
+    }
+
+    pub async fn save(&self) {
+        let _saving = self.saving.lock().await;
+        while !matches!(*self.status.read_untracked(), SaveStatus::Saved | SaveStatus::Conflict(_)) {
+            let again = match self.send().await {
+                Err(AppError(Error::Conflict)) => self.merge_theirs().await,
+                outcome => outcome,
+            };
+            match again {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => return self.fail(error),
+            }
+        }
+    }
+
+    /// Returns whether to send again at once: a repeat may only have fetched the result of the save that it repeats.
+    async fn send(&self) -> Result<bool, AppError> {
+        Limited::Body.check(self.text.read_untracked().body.len(), limits::BODY_BYTES)?;
+        let repeat = self.text.read_untracked().unanswered.is_some();
+        let key =
+            *self.text.write_untracked().unanswered.get_or_insert_with(|| RequestKey::from_random(browser::random));
+        self.keep_if_short();
+        let (text, edits) = (self.text.get_untracked(), self.edits.get_value());
+        let is_whole = text.shared.as_ref().is_none_or(|shared| shared.body.is_none());
+        if !repeat && self.context.edits.record_save(self.id, key) {
+            self.begins_step.set_value(true);
+        }
+        let (rows, note) = (self.context.rows, self.id);
+        let save = TextSave { begins_step: self.begins_step.get_value(), ..text.into_save(note) };
+        let (title, body, is_shared) = (save.title.clone(), save.body.clone(), !save.epoch.is_empty());
+        self.queue(key, save);
+        let outcome = rows.outbox.outcome_or_delay(key).await;
+        match &outcome {
+            Err(error) if error.is_passing() => {
+                let (draft, answered) = (self.clone(), rows.outbox.outcome(key));
+                spawn_local(answered.then(async move |_| draft.save().await));
+            }
+            // The draft has the text, and says what is wrong.
+            Err(_) => rows.outbox.dismiss(key),
+            Ok(_) => {}
+        }
+        let Applied { version, count, .. } = outcome?;
+        self.begins_step.set_value(false);
+        // What a repeat saved is not known, so the older base stays.
+        let (is_exact, is_linked) = (!repeat && count == 0, self.link.get_value() != Link::None);
+        let complete = !repeat && is_whole && self.edits.get_value() == edits;
+        if is_exact {
+            rows.update(|replica| {
+                replica.take_text(note, NoteText { title: title.clone(), body: body.clone(), version })
+            });
+        }
+        self.text.update_untracked(|text| {
+            if !repeat {
+                // Updates that were typed during this save have yet to be sent.
+                text.shared.take_if(|shared| !is_linked && (complete || shared.body.as_ref() == Some(&body)));
+                text.base = Some((title, body));
+            }
+            // An outdated version has the next save merge, and the stored text fetched.
+            (text.version, text.unanswered, text.overrides) =
+                (version - i64::from(is_shared && !is_exact), None, false);
+        });
+        self.settle(complete);
+        Ok(repeat || !is_whole)
+    }
+
+    fn queue(&self, key: RequestKey, save: TextSave) {
+        self.context.rows.outbox.put(key, text!(sync.text, name = note_title(&save.title)), Edit::SaveText(save));
+    }
+
+    pub(super) fn settle(&self, complete: bool) {
+        self.set_status(if complete { SaveStatus::Saved } else { SaveStatus::Saving });
+        if complete {
+            self.is_doubtful.set_value(false);
+            storage::remove(&self.storage_key());
+        } else {
+            self.keep_if_short();
+        }
+    }
+
+    /// Somebody else saved first. Returns whether there is a merged text to send.
+    async fn merge_theirs(&self) -> Result<bool, AppError> {
+        self.link.set_value(Link::None);
+        self.is_doubtful.set_value(true);
+        self.text.write_untracked().shared = None;
+        let theirs = load_note(self.id, 0).await.inspect_err(|error| {
+            if error.is_passing() {
+                self.save_after(RETRY_PAUSE);
+            }
+        });
+        let theirs = theirs?;
+        let text = theirs.text.as_ref().map(DraftText::from);
+        self.context.rows.update(|replica| replica.take_note(theirs));
+        let theirs = text.ok_or(Error::Internal)?;
+        let mut mine = self.text.get_untracked();
+        if !mine.reads_as(&theirs) && mine.merge(&theirs).is_none() {
+            self.text.write_untracked().unanswered = None;
+            self.keep();
+            self.set_status(SaveStatus::Conflict(theirs));
+            self.call_for_attention();
+            return Ok(false);
+        }
+        let complete = mine.reads_as(&theirs);
+        mine.rebase(theirs);
+        self.text.set(mine);
+        self.replaced.notify();
+        self.settle(complete);
+        Ok(!complete)
+    }
+
+    fn fail(&self, error: AppError) {
+        if error.0 == Error::NotFound {
+            return self.rescue();
+        }
+        if error.0 == Error::Internal {
+            self.save_after(RETRY_PAUSE);
+        }
+        if !error.is_passing() && !self.context.unsaved.read_untracked().contains(&(self.id, true)) {
+            self.call_for_attention();
+        }
+        self.set_status(SaveStatus::Failed { error, kept: self.keep() });
+    }
+
+    /// The note was deleted for good while this was being typed, so the text becomes a new note.
+    fn rescue(&self) {
+        let (DraftText { title, body, .. }, DraftContext { url_state, edits, toasts, .. }) =
+            (self.text.get_untracked(), self.context);
+        let text = text!(editor.rescued, name = note_title(&title));
+        let (id, old) = (NoteId::from_random(browser::random), self.id);
+        self.settle(true);
+        spawn_local(edits.outcome(Edit::Create(Creation { body, ..Creation::titled(id, title) })).map(move |_| {
+            toasts.show(Toast { text, stays: true, ..Toast::default() });
+            if url_state.note.get_untracked() == Some(old) {
+                url_state.open_note(Some(id));
+            }
+        }));
+    }
+
+    /// Shows a toast about a failed save, unless the note is open and shows the problem itself.
+    fn call_for_attention(&self) {
+        let (id, DraftContext { url_state, toasts, .. }) = (self.id, self.context);
+        if url_state.note.try_get_untracked().is_some_and(|open| open != Some(id)) {
+            toasts.show(Toast {
+                text: text!(editor.not_saved_elsewhere, name = note_title(&self.text.read_untracked().title)),
+                action: Some((text!(common.open), Arc::new(move || url_state.open_note(Some(id))))),
+                is_error: true,
+                ..Toast::default()
+            });
         }
     }
 }

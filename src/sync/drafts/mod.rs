@@ -2,7 +2,6 @@
 
 mod draft;
 mod registry;
-mod saving;
 mod sharing;
 mod text;
 
