@@ -71,10 +71,9 @@ for (const count of [20_000, 200_000]) {
     };
     // Two workspaces, since the writers of one wait for each other.
     server.command(["user", "add", "second@example.com", "--password-stdin"], PASSWORD);
-    const undos = [
-      await reversal(tab),
-      await reversal(await Caller.signIn(server.url, "", PASSWORD, "second@example.com")),
-    ];
+    const second = await Caller.signIn(server.url, "", PASSWORD, "second@example.com");
+    second.isRelease01 = tab.isRelease01;
+    const undos = [await reversal(tab), await reversal(second)];
     return { "two reversals undone at once": await watched(server, () => Promise.all(undos.map((undo) => undo()))) };
   });
 }
