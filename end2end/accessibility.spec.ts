@@ -30,6 +30,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(app.chat.getByRole("deletion")).toBeVisible();
       await check(page, "an approval");
       await app.chat.getByRole("button", { name: "Approve" }).click();
+      await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");
       await app.lastTurn.getByText("Edit notes").click();
       await app.lastTurn.getByRole("button", { name: "Edit this question" }).click();
       await app.chat.getByRole("textbox", { name: "Message" }).pressSequentially("@");
@@ -91,6 +92,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await page.setViewportSize({ width: 390, height: 780 });
       await page.goto(`${server.url}/board`);
       await page.getByRole("button", { name: "Ask" }).click();
+      await expect(app.chat.getByRole("log")).toBeVisible();
       await check(page, "a phone");
       await page.goto("about:blank");
       await context.clearCookies();

@@ -22,6 +22,7 @@ test("the activity page says who changed what, and undoes one change among other
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.type("\n\nTyped by hand.");
   await app.expectText("From the editor.\n\nTyped by hand.");
+  await expect(app.saveState).toHaveText("Saved");
 
   await app.visit("/activity");
   const rows = page.locator(".activity > ol > li");

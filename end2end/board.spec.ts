@@ -29,6 +29,8 @@ test("a drag under a filter moves only that card", async ({ app }) => {
 test("selected cards are tagged and moved together, go to the trash and come back", async ({ app, page }) => {
   const select = async () => {
     await page.getByRole("checkbox", { name: "Select Review PR 42" }).check();
+    // Clicks are held back while the toolbar's code is on its way.
+    await expect(page.getByRole("toolbar")).toBeVisible();
     await page.getByRole("checkbox", { name: "Select Fix login bug" }).check();
   };
   await select();
@@ -97,6 +99,8 @@ test.describe("on a phone", () => {
 
   // Escape is the same request to close as a phone's Back.
   test("Back closes the assistant's sheet and the drawer", async ({ app, page }) => {
+    // What listens for Back comes with the list of toasts, after the page has woken.
+    await expect(app.toasts).toBeAttached();
     await page.locator(".chat-opener").tap();
     await expect(app.chat.getByRole("log")).toBeVisible();
     await page.keyboard.press("Escape");
@@ -110,12 +114,14 @@ test.describe("on a phone", () => {
   test("a swipe scrolls, a long press drags and a menu moves", async ({ app, page, context }) => {
     const touch = await context.newCDPSession(page);
     const stroke = async (from: { x: number; y: number }, by: { x: number; y: number }, press: boolean) => {
-      await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
+      // A swipe that waited for the answer could rest long enough to be a press.
+      const down = touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [from] });
       if (press) await page.locator(".ghost").waitFor();
       for (const part of [0.25, 0.5, 0.75, 1]) {
         const touchPoints = [{ x: from.x + by.x * part, y: from.y + by.y * part }];
         await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
       }
+      await down;
       await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     };
     const box = (await app.note("Fix login bug").boundingBox())!;

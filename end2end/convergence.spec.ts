@@ -36,6 +36,13 @@ async function loseMessages({ context }: Device, random: Random, isLossy: () => 
   });
 }
 
+/** The drafts and the edits on a device that the server has yet to answer. */
+async function unsent({ device, app }: Client): Promise<string[]> {
+  const drafts = await app.page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes(":draft:")));
+  const edits = await device.stored(app, "outbox");
+  return [...drafts, ...edits.filter((json) => !(JSON.parse(json) as { answer: unknown }).answer)];
+}
+
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`three clients end up as the server, with every edit made once (${seed})`, async ({
     app: watcher,
@@ -51,6 +58,7 @@ for (let seed = 1; seed <= SEEDS; seed++) {
       const app = await own.install(4);
       await loseMessages(own, new Random(seed + 1_000 * (clients.length + 1)), () => isLossy);
       await app.page.reload();
+      await app.awake();
       app.page.on("dialog", (dialog) => void dialog.accept());
       clients.push({ device: own, app, cards: new Map() });
     }
@@ -87,6 +95,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     isLossy = false;
     for (const { device } of clients) device.setOnline(true);
     for (const { app } of clients) await expect(app.saveState).toHaveText("Saved", { timeout: 60_000 });
+    // A page that has just loaded says so too, until it has read what the last one left.
+    for (const client of clients) await expect.poll(() => unsent(client)).toEqual([]);
     // A last patch, by which a client learns of any that it lost.
     await watcher.addCard("Done", "The end");
     await watcher.settled();

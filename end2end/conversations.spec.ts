@@ -49,11 +49,13 @@ test("an answer is retried, edited, copied and saved, and its steps and prompt u
   await app.ask("Anything?");
   await app.lastTurn.getByRole("button", { name: "Retry" }).click();
   await expect(app.chat.getByRole("article")).toHaveText([/Second\./]);
+  await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");
   await app.ask("More?");
   await app.chat.getByRole("button", { name: "Edit this question" }).first().click();
   await app.chat.getByRole("textbox", { name: "Edit this question" }).fill("Login notes");
   await page.keyboard.press("Enter");
   await expect(app.chat.getByRole("article")).toHaveText([/Login notes.*Just one\./s]);
+  await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");
 
   await app.lastTurn.getByText("List notes").click();
   await expect(app.lastTurn.getByText('"contains": "login"')).toBeVisible();

@@ -52,13 +52,14 @@ test("behind PgBouncer it migrates, serves, updates live and backs up", async ({
   }
 });
 
-test("sslrootcert=system checks the database against the system's roots", ({ host: { folder, database } }) => {
+test("sslrootcert=system checks the database against the system's roots", async ({ host: { folder, database } }) => {
   const [certificate, key] = ["server.crt", "server.key"].map((name) => join(folder, "postgres", name));
   const names = ["-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:FALSE"];
   const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", ...names];
   execFileSync("openssl", [...request, "-out", certificate, "-keyout", key], { stdio: "ignore" });
   if (USER) chownSync(key, USER.uid, USER.gid);
-  database.sql("alter system set ssl = on; select pg_reload_conf(), pg_sleep(0.5)");
+  database.sql("alter system set ssl = on; select pg_reload_conf()");
+  await expect.poll(() => database.sql("show ssl")).toEqual(["on"]);
   const addUser = (name: string, roots: Record<string, string>) => {
     const url = `postgres://sidelong@${name}:${database.port}/postgres?sslrootcert=system`;
     const server = new Server({ DATABASE_URL: url, ...roots });

@@ -173,6 +173,7 @@ test.describe("when requests fail", () => {
     await app.addCard("Done", "- One\n- [ ] Two");
     await app.addCard("Done", "Three");
     await expect(app.saveState).toHaveText("Not saved · 3 waiting");
+    await app.settled();
     await app.reload();
     await page.unrouteAll();
     await expect(app.titles("Done")).toHaveText(["Plan Q4 roadmap", "One", "Two", "Three"]);

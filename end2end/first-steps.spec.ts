@@ -33,6 +33,7 @@ test("a template is two clicks away, and the suggestions stay hidden once they a
   await app.go("Workspace board");
   await expect(ways).toHaveCount(0);
   await app.go("Notes");
+  await app.settled();
   await (await Mcp.connect(server, makeToken(server))).call("trash_notes", { ids: "My week" });
   await app.visit("/board");
   await ways.getByRole("button", { name: "Hide these suggestions" }).click();

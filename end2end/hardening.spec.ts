@@ -17,7 +17,7 @@ const MARKUP = `'"></script></title></textarea><img/id=bad src=x onerror=bad()>`
 /** As the server wrote it, and as the browser then has it. */
 async function expectText(page: Page, address: string): Promise<void> {
   const html = await (await page.goto(new URL(address, page.url()).href))!.text();
-  await expect(page.locator(".shell:disabled")).toHaveCount(0);
+  await expect(page.locator(".shell[aria-busy]")).toHaveCount(0);
   await expect(page.locator("body"), address).toContainText("onerror=bad()");
   expect(
     await page.evaluate((html) => new DOMParser().parseFromString(html, "text/html").querySelector("#bad"), html),
@@ -35,7 +35,10 @@ test("markup in every field stays text on every page", async ({ app, page, serve
   await app.go("Settings");
   await app.press("Change name");
   await app.answer(MARKUP);
-  for (const field of await page.locator(".instructions textarea").all()) await field.fill(MARKUP);
+  await expect(page.getByRole("dialog")).toBeHidden();
+  const instructions = page.locator(".instructions textarea");
+  await expect(instructions).toHaveCount(2);
+  for (const field of await instructions.all()) await field.fill(MARKUP);
   await app.go("Administration");
   await app.press("New plan");
   await app.fillIn({ Name: MARKUP });
@@ -66,11 +69,13 @@ test("markup in every field stays text on every page", async ({ app, page, serve
   await app.comment(`@N${MARKUP} ${MARKUP}`);
   await app.body.waitFor();
   await app.dropFile(`${MARKUP}.html`, MARKUP, app.body);
+  await app.settled();
   provider.play(() => [MARKUP]);
   await app.ask(MARKUP);
   await app.visit(`/notes?q=${encodeURIComponent(MARKUP)}`);
   await app.press("Save view");
   await app.answer(MARKUP);
+  await app.settled();
   await app.visit("/board");
   await app.press("Share this board");
   await app.press("Create a public link");

@@ -19,6 +19,7 @@ test("a drop into another lane moves the card and sets the value, as one change"
   await app.choose("Lanes…", "Priority");
   await expect(page).toHaveURL(/group=Priority$/);
   await expect(app.chips).toHaveText(["Board view", "By Priority"]);
+  await app.settled();
   await app.reload();
 
   await app.note("Fix login bug").dragTo(app.note("Review PR 42"), { steps: 5, targetPosition: { x: 40, y: 4 } });
@@ -62,6 +63,7 @@ test("a board's fields are everybody's, come first in its cards, and a new card 
   await app.comment("Seen");
   await app.menu("Priority", "Edit options…", "Urgent", "Colour", "Purple");
   await page.keyboard.press("Escape");
+  await app.settled();
   await app.visit("/board");
   await app.press("Display");
   await app.choose("Fields…", "First words", "Tags", "Points");

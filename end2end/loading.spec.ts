@@ -3,6 +3,7 @@
 import { get, type IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import WebSocket from "ws";
+import { App } from "./support/app";
 import { Caller, newId } from "./support/caller";
 import { expect, test } from "./support/test";
 import { importBoard, numbered } from "./support/trello";
@@ -89,15 +90,12 @@ test("a long column draws only the cards near the screen, and the keyboard reach
   await expect(app.note("The newest")).toBeInViewport();
 });
 
-test("a watching tab gets a small patch, and fetches nothing, for a move or an autosave", async ({
-  app,
-  page,
-  server,
-}) => {
+test("a watching tab gets a small patch, and fetches nothing, for a move or an autosave", async ({ page, server }) => {
   const [patches, calls]: [number[], string[]] = [[], []];
   page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => patches.push(payload.length)));
-  const fetchedAhead = page.waitForResponse("**/api/load_texts");
-  await app.reload();
+  // Only a device's first page is sure to fetch the texts.
+  const [app, fetchedAhead] = [new App(page), page.waitForResponse("**/api/load_texts")];
+  await app.setUp(server.printed);
   await fetchedAhead;
   page.on("request", (request) => calls.push(request.url()));
   const caller = await Caller.signIn(server.url);
@@ -154,6 +152,8 @@ test("after an upgrade a tab goes on working, gets no file of the new build, and
   await page.route("**/api/load_personal", async (route) =>
     route.fulfill({ json: { ...((await (await route.fetch()).json()) as object), build: "another" } }),
   );
+  // So that no answer with the real build is still on its way.
+  await app.reload();
   const told = page.waitForResponse("**/api/load_patch");
   await page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
   await told;
