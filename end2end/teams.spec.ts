@@ -22,6 +22,7 @@ test("two people see each other's moves and write one note, until one is removed
   await app.body.fill("Top:\n\nMiddle\n\nEnd:");
   await app.expectText("Top:\n\nMiddle\n\nEnd:");
   await night.open("Order paper");
+  await expect(night.body).toContainText("End:");
   await app.body.press("ControlOrMeta+Home");
   await app.body.press("End");
   await night.body.press("ControlOrMeta+End");
@@ -125,12 +126,15 @@ test("each tab keeps to its workspace, and links lead between them", async ({ ap
   await app.ready();
   await app.addCard("To Do", "Flour");
   await first.addCard("Done", "Still here");
+  await first.settled();
   await first.reload();
   await expect(first.titles("Done")).toHaveText(["Plan Q4 roadmap", "Still here"]);
 
   await app.open("Flour");
   await app.body.pressSequentially("[[Review");
-  await page.getByRole("option", { name: /Review PR 42/ }).click();
+  // The offers for fewer letters take no click.
+  const offers = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+  await offers.getByRole("option", { name: /Review PR 42/ }).click();
   await expect(app.saveState).toHaveText("Saved");
   await first.open("Review PR 42");
   await first.panel.getByRole("link", { name: /Flour ?Bakery/ }).click();

@@ -5,11 +5,13 @@ import type { App } from "./support/app";
 import { look } from "./support/axe";
 import { expect, test } from "./support/test";
 
-test.use({ contextOptions: { reducedMotion: "reduce" } });
+/** Where midnight is hours away, and no clock is ever put forward. */
+const timezoneId = new Date().getUTCHours() < 12 ? "Asia/Tokyo" : "America/Panama";
 
-/** In Paris, where the browser is. */
+test.use({ timezoneId, contextOptions: { reducedMotion: "reduce" } });
+
 const day = (ahead: number): string =>
-  new Intl.DateTimeFormat("sv", { timeZone: "Europe/Paris" }).format(Date.now() + ahead * 86_400_000);
+  new Intl.DateTimeFormat("sv", { timeZone: timezoneId }).format(Date.now() + ahead * 86_400_000);
 const cell = (page: Page, ahead: number): Locator => page.locator(`[data-day="${day(ahead)}"]`);
 const listed = (app: App, name: string): Locator => app.column(name).locator("strong");
 
@@ -26,6 +28,8 @@ test("a line is understood as it is typed, a click takes words back, and one und
   page,
 }) => {
   const marks = page.getByRole("group", { name: "Understood" }).getByRole("button");
+  // The code that understands a line comes with that of the toasts.
+  await expect(app.toasts).toBeAttached();
   await app.column("To Do").getByRole("textbox").fill("Ship billing tomorrow 3pm @me #frontend p1 every 2 weeks");
   await expect(marks).toHaveText(["Tomorrow", "15:00", "owner", "frontend", "Urgent", "Every 2 weeks"]);
   await marks.getByText("frontend").click();
@@ -139,6 +143,7 @@ test("the daily note is on one key, and a board's template fills its new cards",
   await expect(title).toHaveValue(day(-1));
   await app.press("Next daily note");
   await expect(app.body).toHaveText("Steps for {{title}}");
+  await expect(app.saveState).toHaveText("Saved");
 
   await app.press("Note options");
   await app.choose("Make it a template");

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import * as Y from "yjs";
-import { App } from "./support/app";
+import type { App } from "./support/app";
 import { look } from "./support/axe";
 import { Caller } from "./support/caller";
 import { makeToken } from "./support/mcp";
@@ -196,8 +196,7 @@ test.describe("through failures", () => {
 
   test("two tabs that were closed offline both add their words, once", async ({ app, page, context, server }) => {
     const [, id] = await makeNote(server, "Pack:");
-    const other = new App(await context.newPage());
-    await other.page.goto(page.url());
+    const other = await app.anotherTab();
     for (const each of [app, other]) await enter(each, id);
     await context.setOffline(true);
     await page.keyboard.type(" tent");
@@ -216,16 +215,16 @@ test.describe("through failures", () => {
     await page.keyboard.type(" one");
     await server.start();
     await app.expectText("Agenda one");
-    await app.settled();
+    await expect(app.saveState).toHaveText("Saved");
     server.sql("delete from live_texts");
     await page.keyboard.type(" two");
     await app.expectText("Agenda one two");
-    await app.settled();
+    await expect(app.saveState).toHaveText("Saved");
 
     server.command(["backup", info.outputPath("backup.zip")]);
     await page.keyboard.type(" three");
     await app.expectText("Agenda one two three");
-    await app.settled();
+    await expect(app.saveState).toHaveText("Saved");
     const reloaded = page.waitForEvent("load", { timeout: 30_000 });
     server.command(["restore", info.outputPath("backup.zip"), "--force"]);
     await reloaded;

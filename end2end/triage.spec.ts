@@ -2,6 +2,11 @@ import { makeToken, Mcp } from "./support/mcp";
 import { invite, signUp } from "./support/team";
 import { expect, test } from "./support/test";
 
+/** Where midnight is hours away, and no clock is ever put forward. */
+const timezoneId = new Date().getUTCHours() < 12 ? "Asia/Tokyo" : "America/Panama";
+
+test.use({ timezoneId });
+
 test("30 cards get an owner, a date and a priority with seven keys each", async ({ app, page, server }) => {
   const mcp = await Mcp.connect(server, makeToken(server));
   const titles = Array.from({ length: 30 }, (_, number) => `Job ${number}`);
@@ -18,7 +23,7 @@ test("30 cards get an owner, a date and a priority with seven keys each", async 
     { name: "Due", op: "is", value: "tomorrow" },
     { name: "Priority", op: "is_set" },
   ];
-  expect(await mcp.call("list_notes", { assignee: "me", properties, time_zone: "Europe/Paris" })).toMatchObject({
+  expect(await mcp.call("list_notes", { assignee: "me", properties, time_zone: timezoneId })).toMatchObject({
     total: 30,
   });
   const high = [{ name: "Priority", op: "is", value: "High" }];

@@ -78,6 +78,7 @@ test("undos and redos that are pressed faster than the server answers run in ord
 
 test("an undo that was refused on the activity page stays on the stack", async ({ app, page }) => {
   await app.menu("Fix login bug", "Add a board");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Fix login bug");
   await app.addCard("To Do", "Reproduce it");
   await page.getByRole("link", { name: "Open note" }).click();
   await app.press("Note options");

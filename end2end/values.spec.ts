@@ -96,6 +96,7 @@ test("two people who pick themselves at once are both assigned", async ({ app, s
   const night = await signUp(await visitor(await invite(app, "an editor")));
   await app.open("Fix login bug");
   await app.addProperty("Person", "Who");
+  await app.settled();
   await night.open("Fix login bug");
   const releases = [];
   for (const person of [app, night]) {

@@ -86,6 +86,10 @@ test("settings adds one, shows why it fails, and sends again; a dead one slows n
   dead.subscribe(server).status = undefined;
 
   receiver.status = 307;
+  // The pause after the second attempt is then the longest, so that only a click brings on a third.
+  receiver.onAttempt = () => {
+    if (receiver.attempts === 2) server.sql("update webhooks set failures = 10");
+  };
   await page.getByRole("button", { name: "Deliveries" }).first().click();
   await page.getByRole("dialog").getByRole("button", { name: "Send a test" }).click();
   const rows = page.locator(".deliveries li");
@@ -98,6 +102,7 @@ test("settings adds one, shows why it fails, and sends again; a dead one slows n
   await rows.first().getByRole("button", { name: "Send again" }).click();
   await expect.poll(() => receiver.events.at(-1)?.id === receiver.events.at(-2)?.id).toBe(true);
   expect([receiver.outline[0], receiver.outline.at(-1), dead.attempts]).toEqual(["test", "note.created Later", 1]);
+  await expect(rows).toHaveText([/Delivered/, /Delivered/, /Delivered/]);
 
   // The guard holds for a webhook that was allowed when it was made.
   await server.stop();

@@ -48,7 +48,9 @@ test("a link to a note is completed and followed, and Escape closes one thing at
   await expect(page.getByRole("listbox")).toBeHidden();
   await page.keyboard.press("Backspace");
   await page.keyboard.type("See [[release");
-  await page.getByRole("option", { name: "Write release notes" }).click();
+  // The offers for fewer letters take no click.
+  const offers = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+  await offers.getByRole("option", { name: "Write release notes" }).click();
   await page.keyboard.type(" first");
   await app.expectText("See [[Write release notes]] first");
   await app.body.getByRole("link", { name: "Write release notes" }).click();

@@ -22,10 +22,13 @@ export class Receiver {
   status?: number = 204;
   secret = "";
   url = "";
+  /** Runs once an attempt is counted, and before it is answered. */
+  onAttempt = (): void => {};
   private readonly http = createServer((request, response) => {
     const receive = (body: string) => {
       const event = new Webhook(this.secret).verify(body, request.headers as Record<string, string>) as Received;
       this.attempts++;
+      this.onAttempt();
       if (this.status === 204) this.events.push({ ...event, id: String(request.headers["webhook-id"]) });
       if (this.status) response.writeHead(this.status, { location: `${this.url}/moved` }).end();
     };
