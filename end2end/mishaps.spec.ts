@@ -70,6 +70,8 @@ test.describe(() => {
       },
       { times: 2 },
     );
+    // What takes a drop comes with the list of toasts, after the page has woken.
+    await expect(app.toasts).toBeAttached();
     await app.dropFile("garden.json", GARDEN);
     await dialog.getByRole("button", { name: "Import" }).click();
     await expect(dialog).toContainText("may or may not have been imported");
@@ -103,22 +105,27 @@ test.describe(() => {
   test.use({ quietConsole: async ({ context }, use) => use(() => void context) });
 
   test("after a panic the page says so, loads again and has what was typed", async ({ app, page }) => {
-    const panic = async () => {
-      await page.evaluate(() => {
+    // In one step, or something else could be drawn first, and the message cover the button.
+    const panic = () =>
+      page.getByRole("button", { name: "Note options" }).evaluate((button: HTMLElement) => {
         Document.prototype.createElement = Node.prototype.cloneNode = () => {
           throw new Error("broken");
         };
+        button.click();
       });
-      await page.getByRole("button", { name: "Note options" }).click();
-    };
     await app.open("Fix login bug");
     await page.route("**/api/apply_edit*", (route) => route.abort());
     await app.body.fill("Not sent yet");
+    // The message goes with the page a moment later, so it is kept for the next.
+    await page.evaluate(() => {
+      const keep = () => sessionStorage.setItem("said", document.querySelector(".crash")?.textContent ?? "");
+      new MutationObserver(keep).observe(document.body, { childList: true });
+    });
     const reloaded = page.waitForEvent("load");
     await panic();
-    await expect(page.locator(".crash")).toContainText("it is loading again");
     await page.unrouteAll();
     await reloaded;
+    expect(await page.evaluate(() => sessionStorage.getItem("said"))).toContain("it is loading again");
     await app.ready();
     await app.expectText("Not sent yet");
 

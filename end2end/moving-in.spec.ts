@@ -18,6 +18,8 @@ test("a vault, a Trello board and a sheet of 300 cards are planned, edited and a
   await app.visit(importPath(server, sample("workbench/cards.csv")));
 
   await app.filter("board", "is", "Design");
+  // The other cards stay until the server has answered. Then the header counts them.
+  await expect(page.locator(".page-header")).toContainText("hidden by filters");
   await app.titles("Backlog").first().locator("..").focus();
   for (const key of "1223") {
     await page.keyboard.press("p");

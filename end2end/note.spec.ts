@@ -47,6 +47,7 @@ test("the panel resizes, and opens to a full page that a reload keeps", async ({
   await app.reload();
   await expect.poll(width).toBeGreaterThan(before + 90);
   await app.panel.getByRole("link", { name: "Open as a full page" }).click();
+  await expect(page).toHaveURL(/full=1/);
   await app.reload();
   await expect(page.getByRole("main")).toBeHidden();
   await expect(app.chips).toHaveText(["This note"]);

@@ -21,6 +21,7 @@ test("fifty edits made offline outlast closing the browser, and reach a second o
   await second.open("Fix login bug");
   await second.addProperty("Number", "Points");
   await second.page.keyboard.press("Escape");
+  await second.settled();
   const phone = device();
   let app = await phone.install(4);
   const before = Number(server.sql("select count(*) from changes"));
@@ -44,6 +45,8 @@ test("fifty edits made offline outlast closing the browser, and reach a second o
   await expect(app.saveState).toHaveText("Not saved · 50 waiting");
   const expected = await board(app);
   expect(expected[2][1]).toMatch(/Offline 1\s+Text 1\s+tag 1\s+Points\s+2/);
+  // The indicator counts an edit before the device has stored it.
+  await app.settled();
 
   app = await phone.open();
   await expect.poll(() => board(app)).toEqual(expected);
@@ -136,6 +139,7 @@ test("edits wait through an expired login, and are never sent as somebody else's
   const app = await phone.install(4);
   phone.setOnline(false);
   await app.addCard("Done", Array.from({ length: 12 }, (_, number) => `Card ${number}`).join("\n"));
+  await app.settled();
   server.sql("delete from logins where user_id in (select id from users where is_admin)");
   phone.setOnline(true);
   await app.page.getByRole("link", { name: "Sign in to send 12 changes" }).click();
@@ -145,6 +149,7 @@ test("edits wait through an expired login, and are never sent as somebody else's
   await expect(app.titles("Done")).toHaveCount(1);
   await app.go("Settings");
   await app.press("Sign out");
+  await expect(app.page).toHaveURL(/\/login$/);
   await app.signIn();
   await expect(app.titles("Done")).toHaveCount(13);
   await expect(app.saveState).toHaveText("Saved");
@@ -202,6 +207,8 @@ test("signing out warns of unsent edits, and leaves nothing for the next person"
   for (const tab of [app, other]) await expect(tab.page).toHaveURL(/\/login$/);
   expect([await laptop.stored(app, "replica"), await laptop.stored(app, "outbox")]).toEqual([[], []]);
   expect(await app.page.evaluate(() => localStorage.length)).toBe(0);
+  // Its form is used below, and must not be cut short.
+  await app.page.waitForLoadState();
   laptop.setOnline(false);
   await expect(other.page.goto(`${laptop.url}/board`)).rejects.toThrow();
   laptop.setOnline(true);
@@ -276,6 +283,7 @@ test("an offline card outlives its column, and emptying the trash spares what ca
   device,
 }) => {
   await desk.menu("Review PR 42", "Move to trash");
+  await desk.settled();
   const phone = device();
   const app = await phone.install(3);
   await app.go("Trash");

@@ -14,6 +14,8 @@ test("a tag is one tag however it is typed, and can be coloured, renamed and mer
   await app.answer("Travel");
   await app.menu("été", "Delete");
   await expect(tags).toHaveText(["Travel2 notes", "旅行2 notes", "🌱garden1 note"]);
+  // Until the server answers, the button is that of the edit before.
+  await expect(app.toasts).toContainText("Deleted");
   await page.getByRole("button", { name: "Undo" }).click();
   await app.go("Workspace board");
   await expect(app.note("Review PR 42").locator(".tag")).toHaveText(["Travel", "été", "旅行"]);
@@ -90,6 +92,7 @@ test("filters live in the address, reach the assistant and are saved as a view",
   await app.visit("/notes?is_set.Due=true");
   await expect(page.getByRole("list", { name: "Filters" })).toContainText("no longer applies");
   await app.go("Late");
+  await expect(page).toHaveURL(/layout=table/);
   await app.reload();
   await expect(new Grid(page).titles).toHaveText(["Rent", "Water"]);
 });

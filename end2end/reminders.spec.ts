@@ -36,6 +36,9 @@ test("a reminder reaches the inbox, a device and the mail, which a dead mail ser
       .toMatchObject([
         { message: { title: subject, path: `/inbox?note=${id}` }, headers: { authorization: /^vapid t=/ } },
       ]);
+    // Mail is sent apart from push messages, and the admin's page shows how it stood when that was loaded.
+    const failed = "select count(*) from deliveries where endpoint is null and problem is not null";
+    await expect.poll(() => server.sql(failed)).toEqual(["1"]);
     await app.visit("/admin");
     await expect(page.getByRole("alert")).toContainText("1 mail has been waiting");
     mail.start();
@@ -110,6 +113,8 @@ test("a push service at a private address is refused, and gets nothing", async (
 });
 
 test("a feed keeps its events through a rename and a move, until it is revoked", async ({ app, page, server }) => {
+  // The code that reads dates in a title comes after the page has woken, and reports the zone that the feed uses.
+  await expect.poll(() => server.sql("select time_zone from users")).toEqual(["Europe/Paris"]);
   await app.addCard("To Do", "Fair 2037-03-04");
   await app.addCard("To Do", "Talk 2037-07-01 15:00");
   await app.settled();

@@ -42,6 +42,10 @@ async function expectRich(text: Locator): Promise<void> {
   await expect(text.getByText("It took two days.")).toBeHidden();
 }
 
+/** A list that waits for newer offers still shows, and takes no click. */
+const offer = (app: App, name: string) =>
+  app.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").getByRole("option", { name });
+
 const pages = (pdf: Buffer) => String(pdf).match(/\/Type \/Page\b/g)?.length ?? 0;
 
 test("a document that uses everything reads the same in the editor, on a public link, in the chat and on paper", async ({
@@ -122,7 +126,7 @@ test("a long note has an outline, folds, takes links to its headings, counts mat
   await write(app, server, { Index: "", Manual: SECTIONS.join("\n\n") });
   await app.body.click();
   await page.keyboard.type("[[Manual#part 2");
-  await page.getByRole("option", { name: "Part 21" }).click();
+  await offer(app, "Part 21").click();
   await page.keyboard.type("\n");
   await app.body.getByRole("link").click();
   const heading = (number: number) => app.body.locator(".md-heading", { hasText: new RegExp(`Part ${number}…?$`) });
@@ -142,6 +146,9 @@ test("a long note has an outline, folds, takes links to its headings, counts mat
 
 test("a board prints all its cards", async ({ app, page, server }, info) => {
   await app.visit(importBoard(server, "Long", { Long: numbered(300, (number) => ({ name: `Card ${number}` })) }));
+  // The page comes with the first twenty cards. The column has room for the rest once they have been fetched.
+  const list = app.column("Long").locator("ul").first();
+  await expect.poll(() => list.evaluate((list) => list.scrollHeight)).toBeGreaterThan(300 * 20);
   expect(pages(await page.pdf({ path: info.outputPath("board.pdf") }))).toBeGreaterThan(3);
 });
 
@@ -155,7 +162,7 @@ test("a meeting mentions people, and its checklist becomes cards whose state it 
   await write(app, server, { Standup: "" });
   await app.body.click();
   await page.keyboard.type("- [ ] Order clay 2037-03-04 @ni");
-  await page.getByRole("option", { name: "Night shift" }).click();
+  await offer(app, "Night shift").click();
   await page.keyboard.type("\nSweep up");
   await night.page.getByRole("link", { name: /^Inbox/ }).click();
   await expect(night.page.getByText("owner mentioned you on “Standup”")).toBeVisible();
@@ -164,6 +171,7 @@ test("a meeting mentions people, and its checklist becomes cards whose state it 
   await expect(app.body.locator(".md-card")).toHaveText(["To Do · Night shift · 4 Mar 2037", "To Do"]);
   await expect(page.getByText("Added 2 cards to “Workspace board”")).toBeVisible();
   await night.go("Workspace board");
+  await expect(night.titles("To Do")).toHaveCount(4);
   await page.keyboard.press("Control+z");
   await expect(app.body).toContainText("@Night shift");
   await expect(night.titles("To Do")).toHaveCount(2);
@@ -172,6 +180,7 @@ test("a meeting mentions people, and its checklist becomes cards whose state it 
   await expect(night.body.getByRole("link")).toHaveText("Standup");
   await night.panel.getByRole("group", { name: "Column" }).getByRole("button").click();
   await night.choose("Done");
+  await expect(app.saveState).toHaveText("Saved");
   await app.reload();
   await expect(app.body.getByRole("checkbox", { name: "Order clay" })).toBeChecked();
   await app.body.getByRole("checkbox", { name: "Sweep up" }).click();

@@ -56,7 +56,8 @@ export class Device {
     const app = await this.open("/login");
     await app.signIn(email);
     await app.ready();
-    await expect.poll(() => app.page.evaluate(async () => Boolean(await caches.match("/shell")))).toBe(true);
+    const isInstalled = async () => Boolean(navigator.serviceWorker.controller && (await caches.match("/shell")));
+    await expect.poll(() => app.page.evaluate(isInstalled)).toBe(true);
     await expect
       .poll(async () => (await this.stored(app, "replica")).filter((json) => json.startsWith('{"Note"')).length)
       .toBe(notes);
