@@ -135,3 +135,20 @@ test("an event names the board and the columns as they were at the time", async 
     .toEqual(["note.commented Van", "note.moved Van", "note.finished Pack", "note.moved Pack"]);
   expect(receiver.events[3].data).toMatchObject({ from: { column: "Completed", finished: true } });
 });
+
+test("an event that is still waiting when its note is hidden from AI is not sent", async ({ app, server }) => {
+  await app.ready();
+  const caller = await allowLoopback(server);
+  const receiver = (await new Receiver().start()).subscribe(server, "--events", "created");
+  receiver.status = 503;
+  await caller.tool("create_notes", { notes: [{ title: "Open" }] });
+  const [kept, gone] = (await caller.tool("create_notes", { notes: [{ title: "Salaries" }, { title: "Rises" }] }))
+    .notes;
+  await expect.poll(() => server.sql("select count(*) from webhook_deliveries")).toEqual(["3"]);
+  await caller.edit({ Hide: [[kept.id, gone.id], true] });
+  await caller.edit({ Trash: [gone.id] });
+  await caller.edit({ Delete: gone.id });
+  await caller.tool("create_notes", { notes: [{ title: "Later" }] });
+  receiver.status = 204;
+  await expect.poll(() => receiver.outline).toEqual(["note.created Open", "note.created Later"]);
+});

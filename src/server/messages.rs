@@ -34,7 +34,7 @@ pub async fn compose(store: &Store, delivery: &Delivery) -> Result<Option<(Strin
             })
         }
         Notification::PasswordReset => {
-            let path = format!("/reset/{}", store.issue_reset_by_command(delivery.user).await?);
+            let path = format!("/reset/{}", store.issue_reset_for_mail(delivery.user).await?);
             speaking(language, || Message {
                 subject: text!(entry.reset),
                 text: text!(entry.reset_mail, hours = limits::RESET_HOURS),

@@ -60,6 +60,10 @@ async fn send_waiting(api: &Api, webhook: &ClaimedWebhook) -> Result<()> {
     let receiver = OnceCell::new();
     for _ in 0..SENT_AT_A_TIME {
         let Some(delivery) = api.store.next_delivery(webhook.id).await? else { break };
+        if delivery.is_hidden && !webhook.settings.sees_hidden {
+            api.store.withhold_delivery(&delivery).await?;
+            continue;
+        }
         let connect = || Receiver::new(&webhook.settings.url, &webhook.secret, &api.hosting.webhooks_allowed);
         let sent =
             async { receiver.get_or_try_init(connect).await?.send(&delivery.message_id, &delivery.payload).await };

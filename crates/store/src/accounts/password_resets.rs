@@ -24,13 +24,24 @@ impl Store {
     }
 
     pub async fn issue_reset_by_command(&self, user: UserId) -> Result<String> {
+        self.replace_reset(user, false).await
+    }
+
+    /// Takes the place only of an earlier mailed one, because anybody can ask for it.
+    pub async fn issue_reset_for_mail(&self, user: UserId) -> Result<String> {
+        self.replace_reset(user, true).await
+    }
+
+    async fn replace_reset(&self, user: UserId, is_mailed: bool) -> Result<String> {
         let code = passwords::random_secret();
         let issued = query!(
-            "insert into password_resets select id, $2, now() + make_interval(hours => $3) from users where id = $1
-             on conflict (user_id) do update set code_hash = $2, expires_at = excluded.expires_at",
+            "with mailed as (delete from password_resets where user_id = $1 and is_mailed and not $4)
+             insert into password_resets select id, $2, now() + make_interval(hours => $3), $4 from users where id = $1
+             on conflict (user_id, is_mailed) do update set code_hash = $2, expires_at = excluded.expires_at",
             user.as_str(),
             passwords::digest(&code),
             limits::RESET_HOURS as i32,
+            is_mailed,
         );
         if issued.execute(&self.pool).await?.rows_affected() == 0 { Err(Error::NotFound) } else { Ok(code) }
     }

@@ -108,7 +108,19 @@ pub async fn delete(change: &mut Change<'_>, mut doomed: Vec<NoteId>) -> Result<
         &doomed as _
     );
     let attached = attached.fetch_all(change.db()).await?;
-    query!("delete from notes where id = any($1)", &doomed as _).execute(change.db()).await?;
+    // Once a note is gone, nothing would tell a webhook that its events must be withheld.
+    query!(
+        "with hidden as (select id from notes where id = any($1) and out_of_sight), withheld as (
+             delete from webhook_deliveries where exists (select from hidden)
+               and webhook_id in (select id from webhooks where workspace_id = $2 and not settings @> '{\"sees_hidden\": true}')
+               and payload::json#>>'{data,note,id}' in (select id from hidden)
+         )
+         delete from notes where id = any($1)",
+        &doomed as _,
+        change.workspace(),
+    )
+    .execute(change.db())
+    .await?;
     files::delete_unattached(change, &attached).await?;
     doomed.into_iter().for_each(|id| change.record_note(id, NoteField::Deleted(Diff::added(true))));
     Ok(())

@@ -27,6 +27,8 @@ pub struct WaitingDelivery {
     pub id: i64,
     pub message_id: String,
     pub payload: String,
+    /// Its note has been hidden from AI since.
+    pub is_hidden: bool,
 }
 
 impl Store {
@@ -90,11 +92,24 @@ impl Store {
     pub async fn next_delivery(&self, id: WebhookId) -> Result<Option<WaitingDelivery>> {
         let delivery = query_as!(
             WaitingDelivery,
-            "select id, message_id, payload from webhook_deliveries
-             where webhook_id = $1 and is_waiting and (select retry_at <= now() from webhooks where id = $1) order by id limit 1",
+            r#"select id, message_id, payload,
+                 exists (select from notes where id = payload::json#>>'{data,note,id}' and out_of_sight) as "is_hidden!"
+             from webhook_deliveries
+             where webhook_id = $1 and is_waiting and (select retry_at <= now() from webhooks where id = $1) order by id limit 1"#,
             id.as_str(),
         );
         Ok(delivery.fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn withhold_delivery(&self, delivery: &WaitingDelivery) -> Result<()> {
+        query!(
+            "update webhook_deliveries set is_waiting = false, attempts = attempts + 1, problem = 'its note is now hidden from AI'
+             where id = $1",
+            delivery.id
+        )
+        .execute(&self.pool)
+        .await?;
+        Ok(())
     }
 
     /// After a problem the webhook pauses, each time twice as long.
