@@ -34,10 +34,28 @@ test("signing on through an OpenID provider", async ({ app, server, visitor }) =
 
   const elsewhere = await visitor("/sso/callback?code=any&state=any");
   await expect(elsewhere.page.getByRole("alert")).toContainText("another browser");
+  // It may still be fetching its code.
+  await elsewhere.page.close();
   await server.stop();
   server.settings.SIDELONG_OIDC_ISSUER += "/";
   await server.start();
   await expect(await refusal()).toContainText("calls itself by another address");
   provider.stop();
   await expect(await refusal()).toContainText("could not be reached");
+});
+
+test.describe("in French", () => {
+  test.use({ locale: "fr-FR" });
+
+  test("an account that a provider makes starts in the browser's language", async ({ app, server, visitor }) => {
+    await app.ready();
+    const provider = new IdentityProvider();
+    await provider.serve(server);
+    server.sql("update admissions set sign_up = 'provider'");
+    provider.signedIn = NIGHT.Email;
+    const { page } = await visitor("/login");
+    await page.getByRole("link", { name: /Staff login/ }).click();
+    await expect(page.getByRole("region", { name: "À faire", exact: true })).toBeVisible();
+    provider.stop();
+  });
 });

@@ -57,6 +57,15 @@ pub fn speaking<T>(language: &str, say: impl FnOnce() -> T) -> T {
     said
 }
 
+/// For a request that Leptos does not handle.
+#[cfg(feature = "ssr")]
+pub fn answering<T>(request: axum::http::request::Parts, say: impl FnOnce() -> T) -> T {
+    leptos::prelude::Owner::new().with(|| {
+        leptos::prelude::provide_context(request);
+        say()
+    })
+}
+
 pub fn current() -> &'static str {
     texts().0
 }

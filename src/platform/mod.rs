@@ -11,6 +11,8 @@ pub mod crash;
 pub mod device;
 pub mod effect_words;
 pub mod error;
+#[cfg(feature = "ssr")]
+pub mod first_names;
 #[cfg(test)]
 pub mod fixtures;
 pub mod import_error;

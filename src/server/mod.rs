@@ -30,6 +30,7 @@ use tower_http::compression::{
 use crate::{
     app::App,
     platform::{
+        first_names::first_names,
         language,
         preferences::Preference,
         request,
@@ -83,7 +84,7 @@ pub fn router(api: Api, assistant: Assistant, fingerprint: &str) -> anyhow::Resu
         .layer(from_fn(gate::guard))
         .layer(compression)
         .with_state(options);
-    Ok(api.serve(app).merge(assets))
+    Ok(api.serve(app, |request| language::answering(request, first_names)).merge(assets))
 }
 
 /// A shell has nothing in it. The service worker keeps one, and the app draws itself into that from what the device has.

@@ -24,7 +24,11 @@ async fn main() {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}/mcp", listener.local_addr().unwrap());
     tokio::spawn(
-        axum::serve(listener.tap_io(|socket| _ = socket.set_nodelay(true)), api.serve(Router::new())).into_future(),
+        axum::serve(
+            listener.tap_io(|socket| _ = socket.set_nodelay(true)),
+            api.serve(Router::new(), |_| Default::default()),
+        )
+        .into_future(),
     );
     let http = reqwest::Client::builder().no_proxy().build().unwrap();
 

@@ -83,7 +83,7 @@ impl Api {
 
     /// Adds this crate's routes to the app's, and puts the origin check and the login in front of all that a
     /// browser calls.
-    pub fn serve(self, app: Router) -> Router {
+    pub fn serve(self, app: Router, naming: sign_on::Naming) -> Router {
         let for_programs = oauth::router()
             .route("/mcp", mcp::route(self.clone()).with_state(()))
             .route("/mcp/", mcp::route(self.clone()).with_state(()))
@@ -103,7 +103,7 @@ impl Api {
             .route("/api/import", post(import::upload).layer(DefaultBodyLimit::max(limits::IMPORT_BYTES)))
             .route("/api/files", post(files::upload))
             .with_state(self.clone());
-        let others = sign_on::router()
+        let others = sign_on::router(naming)
             .route("/api/export", get(export::download))
             .route("/files/{id}/{name}", get(files::download))
             .route("/shared/{secret}/{note}/{file}", get(files::download_shared))

@@ -82,14 +82,3 @@ pub fn submit(label: String, outcome: Outcome) -> AnyView {
     }
     .into_any()
 }
-
-/// In the language of the form.
-#[cfg(feature = "ssr")]
-pub fn first_names() -> store::FirstNames {
-    let list = |names: String| names.split(", ").map(str::to_owned).collect();
-    store::FirstNames {
-        workspace: text!(first.workspace),
-        columns: list(text!(board.first_columns)),
-        cards: [text!(first.waiting), text!(first.begun), text!(first.finished)].map(list),
-    }
-}

@@ -114,6 +114,6 @@ async fn sign_up(
     let (store, visitor) = (request::store(), request::visitor()?);
     let applicant = store::Applicant { name: &name, email: &email, password: &password };
     let invitation = Some(code.as_str()).filter(|code| !code.is_empty());
-    let actor = store.sign_up(applicant, invitation, &visitor, &super::form::first_names()).await?;
+    let actor = store.sign_up(applicant, invitation, &visitor, &crate::platform::first_names::first_names()).await?;
     Ok(request::begin_login(&store.begin_login(actor.user, &visitor).await?, "")?)
 }

@@ -67,6 +67,6 @@ async fn sign_in(email: String, password: String, #[server(default)] next: Strin
 async fn set_up(#[server(default)] code: String, email: String, password: String) -> Result<(), AppError> {
     let (store, visitor) = (request::store(), request::visitor()?);
     store.count(store::Attempt::SignUp, &visitor).await?;
-    let admin = store.set_up(&code, &email, &password, &super::form::first_names()).await?;
+    let admin = store.set_up(&code, &email, &password, &crate::platform::first_names::first_names()).await?;
     Ok(request::begin_login(&store.begin_login(admin.user, &visitor).await?, "")?)
 }

@@ -5,7 +5,7 @@ mod provider;
 use axum::{
     Extension, Router,
     extract::{Query, State},
-    http::{HeaderMap, HeaderValue, header},
+    http::{HeaderMap, HeaderValue, header, request::Parts},
     response::{AppendHeaders, IntoResponse, Redirect, Response},
     routing::get,
 };
@@ -15,7 +15,7 @@ use domain::{Error, Problem, Result, UserId};
 pub use provider::Provider;
 use provider::{OtherIssuer, Proof};
 use serde::{Deserialize, Serialize};
-use store::Attempt;
+use store::{Attempt, FirstNames};
 use url::form_urlencoded;
 
 use crate::{Api, Caller, cookie_value, own_page};
@@ -45,8 +45,11 @@ struct Answer {
     state: String,
 }
 
-pub fn router() -> Router<Api> {
-    Router::new().route("/sso/start", get(start)).route("/sso/callback", get(callback))
+/// Names what a new account starts with, in the language of a request.
+pub type Naming = fn(Parts) -> FirstNames;
+
+pub fn router(naming: Naming) -> Router<Api> {
+    Router::new().route("/sso/start", get(start)).route("/sso/callback", get(callback)).layer(Extension(naming))
 }
 
 async fn start(
@@ -68,9 +71,11 @@ async fn start(
 async fn callback(
     State(api): State<Api>,
     Extension(caller): Extension<Caller>,
+    Extension(naming): Extension<Naming>,
     Query(answer): Query<Answer>,
-    headers: HeaderMap,
+    request: Parts,
 ) -> Response {
+    let (headers, names) = (request.headers.clone(), naming(request));
     let arrive = async {
         let (store, visitor, provider) = (&api.store, &caller.visitor, provider(&api, &caller).await?);
         let pending = cookie_value(&headers, COOKIE)
@@ -82,7 +87,7 @@ async fn callback(
         match caller.actor() {
             Ok(actor) if connects == Some(actor.user) => store.connect_identity(&actor, &identity).await?,
             _ => {
-                let user = store.identify(&identity, wish.invitation.as_deref(), visitor).await?;
+                let user = store.identify(&identity, wish.invitation.as_deref(), visitor, &names).await?;
                 cookies.push(caller.cookie(Some(&store.begin_login(user, visitor).await?))?);
             }
         }

@@ -4,12 +4,18 @@ use domain::{Problem, Result, SignUp, UserId, limits, text};
 use sqlx::{query, query_scalar};
 
 use super::{identity::Identity, sign_up::NewAccount};
-use crate::{auth::rate_limit::Visitor, change::Actor, db::Store};
+use crate::{auth::rate_limit::Visitor, change::Actor, db::Store, teams::workspaces::FirstNames};
 
 impl Store {
     /// An address leads to an existing account only if both sides can vouch for it. Otherwise anybody could register
     /// somebody else's address, on either side, and wait.
-    pub async fn identify(&self, identity: &Identity, invitation: Option<&str>, visitor: &Visitor) -> Result<UserId> {
+    pub async fn identify(
+        &self,
+        identity: &Identity,
+        invitation: Option<&str>,
+        visitor: &Visitor,
+        names: &FirstNames,
+    ) -> Result<UserId> {
         let known = query_scalar!(
             r#"select user_id as "user: UserId" from identities where issuer = $1 and subject = $2"#,
             identity.issuer,
@@ -35,7 +41,7 @@ impl Store {
                 self.check_admission(&[SignUp::Provider, SignUp::Open], invitation, visitor).await?;
                 let name = text::shorten(&identity.name, limits::SHORT_NAME - 1);
                 let account = NewAccount::new(&name, &identity.email, None, identity.email_is_verified).await?;
-                Ok(self.admit(account, Some(identity), invitation, &Default::default()).await?.user)
+                Ok(self.admit(account, Some(identity), invitation, names).await?.user)
             }
         }
     }

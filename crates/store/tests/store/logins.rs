@@ -110,6 +110,20 @@ async fn a_reset_works_once_and_shuts_every_other_way_in(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn a_mailed_reset_leaves_an_admins_link_working_and_an_admins_link_ends_the_mailed(pool: PgPool) {
+    let (it, here) = (Fixture::new(pool).await, Visitor::default());
+    let (store, user) = (&it.store, it.stranger().await.user);
+    let works = async |code: &str| store.reset_is_for(code, &here).await.is_ok();
+    let earlier = store.issue_reset_for_mail(user).await.unwrap();
+    let given = store.issue_reset(&it.actor, user).await.unwrap();
+    assert!(!works(&earlier).await);
+    let mailed = store.issue_reset_for_mail(user).await.unwrap();
+    assert!(works(&given).await && works(&mailed).await);
+    assert_eq!(store.reset_password(&mailed, "another one", &here).await, Ok(user));
+    assert!(!works(&given).await);
+}
+
+#[sqlx::test(migrations = false)]
 async fn a_provider_reaches_an_account_by_its_address_only_if_both_vouch_for_it(pool: PgPool) {
     let (it, here) = (Fixture::new(pool).await, Visitor::default());
     let identity = |subject: &str, email: &str, email_is_verified| Identity {
@@ -119,7 +133,7 @@ async fn a_provider_reaches_an_account_by_its_address_only_if_both_vouch_for_it(
         email_is_verified,
         name: String::new(),
     };
-    let identify = async |identity| it.store.identify(&identity, None, &here).await;
+    let identify = async |identity| it.store.identify(&identity, None, &here, &Default::default()).await;
     it.store
         .sign_up(NEWCOMER, Some(&it.store.invite(&it.actor, Role::Editor).await.unwrap()), &here, &Default::default())
         .await
