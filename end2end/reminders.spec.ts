@@ -83,12 +83,15 @@ test("invitations and password resets are mailed, and nothing shows who has an a
     await page.goto((await mail.link("night@example.com"))!);
     await expect(page.getByText("has invited you. Your role: Editor.")).toBeVisible();
     for (const address of ["nobody@example.com", EMAIL]) {
+      // The second form is sent before the page's code has come.
+      if (address === EMAIL) await page.route("**/sidelong.wasm", () => {});
       await page.goto(`${server.url}/login`);
       await page.getByRole("link", { name: "Forgotten your password?" }).click();
       await page.getByLabel("Email").fill(address);
       await page.getByRole("button", { name: "Send me a link" }).click();
       await expect(page.getByRole("status")).toContainText("a link is on its way");
     }
+    await page.unrouteAll();
     await expect.poll(() => mail.link(EMAIL)).toContain("/reset/");
     expect(await mail.received()).toHaveLength(3);
     await page.goto((await mail.link(EMAIL))!);
