@@ -236,3 +236,16 @@ test("a paste fills an empty table, passes over blank lines, and does not drop w
   await table.paste("words");
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText([/words.*cannot be edited/]);
 });
+
+test("a table's properties are offered on its rows, and not on a card elsewhere", async ({ app, server }) => {
+  importTable(server, "Books", "Title,Pages\nDune,412\nEmma,\n");
+  await app.visit("/notes?q=emma");
+  await app.open("Emma");
+  await expect(app.panel.getByLabel("Pages", { exact: true })).toBeVisible();
+  await app.go("Workspace board");
+  await app.open("Fix login bug");
+  await expect(app.panel.getByLabel("Pages", { exact: true })).toBeHidden();
+  await app.press("Add a property");
+  await app.choose("Pages");
+  await expect(app.panel.getByLabel("Pages", { exact: true })).toBeVisible();
+});

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use domain::{
-    FOLDER_PROPERTY, Field, Hidden, NoteId, NoteSummary, Property, PropertyId, Tag,
+    BoardRef, FOLDER_PROPERTY, Field, Hidden, NoteId, NoteSummary, Property, PropertyId, Tag,
     replica::{NoteRow, Workspace, same_name},
 };
 use leptos::{ev::MouseEvent, prelude::*};
@@ -22,8 +22,8 @@ use crate::{
     },
 };
 
-/// A workspace with more properties than this shows only the note's own, and those that its board or its siblings use.
-const ALWAYS_SHOWN: usize = 5;
+/// In a workspace with no more properties than this, a note shows all but those of another table or board.
+const FEW: usize = 5;
 const MOST_USUAL: usize = 6;
 
 #[component]
@@ -51,21 +51,22 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
 
     // A row that has appeared stays while the note is open, so that clearing a value does not take its field away.
     let asked_for = RwSignal::new(Vec::<String>::new());
-    let first = Memo::new(move |before: Option<&(Vec<Field>, Vec<PropertyId>)>| {
+    let first = Memo::new(move |before: Option<&(Vec<Field>, Uses)>| {
         let board = card.read().as_ref().map(|card| card.board.id);
         let chosen = app.url_state.view.get().on_board(board, &app.catalog.read()).fields;
         // Worked out once, or rows would come and go as the other notes arrive.
-        (chosen, before.map_or_else(|| usual(&app.rows.shown.read_untracked(), id), |(_, usual)| usual.clone()))
+        (chosen, before.map_or_else(|| uses(&app.rows.shown.read_untracked(), id), |(_, uses)| uses.clone()))
     });
     let shown = Memo::new(move |before: Option<&Vec<Property>>| {
-        let (data, (chosen, usual), catalog) = (data.read(), &*first.read(), app.catalog.read());
+        let (data, (chosen, uses), catalog) = (data.read(), &*first.read(), app.catalog.read());
         let mut shown: Vec<_> = chosen.iter().filter_map(|field| catalog.property_of(field)).cloned().collect();
         let wanted = |property: &&Property| {
             // The tree says the same.
             let is_folder = property.name == FOLDER_PROPERTY;
             let is_redundant = is_folder && data.summary.parent.is_some();
-            let is_among_few = data.properties.len() <= ALWAYS_SHOWN && !is_folder;
-            let is_usual = chosen.is_empty() && (is_among_few || usual.contains(&property.id));
+            let is_foreign = uses.only_elsewhere.contains(&property.id) && !property.is_due_date();
+            let is_among_few = data.properties.len() <= FEW && !is_folder && !is_foreign;
+            let is_usual = chosen.is_empty() && (is_among_few || uses.usual.contains(&property.id));
             ((is_usual || data.summary.properties.iter().any(|named| named.name == property.name)) && !is_redundant)
                 || asked_for.read().iter().any(|name| same_name(name, &property.name))
                 || before.is_some_and(|before| before.iter().any(|other| other.id == property.id))
@@ -140,19 +141,33 @@ pub fn Details(data: Memo<NoteData>, note: Memo<NoteSummary>) -> impl IntoView {
     }
 }
 
-/// The properties that the other cards of its board, or the other notes under its parent, use most.
-fn usual(workspace: &Workspace, id: NoteId) -> Vec<PropertyId> {
+#[derive(Clone, PartialEq)]
+struct Uses {
+    /// The properties that the other cards of its board, or the other notes under its parent, use most.
+    usual: Vec<PropertyId>,
+    /// Those that are used only under another note, or on another note's board.
+    only_elsewhere: Vec<PropertyId>,
+}
+
+fn uses(workspace: &Workspace, id: NoteId) -> Uses {
     let home = |row: &NoteRow| (row.parent, row.column().and_then(|it| Some(workspace.catalog.column(it)?.0.id)));
-    let Some(own) = workspace.notes.get(&id).map(|row| home(row)).filter(|own| *own != (None, None)) else {
-        return Vec::new();
-    };
-    let mut uses = BTreeMap::<_, usize>::new();
-    for row in workspace.notes.values().filter(|row| !row.values.is_empty() && !row.trashed && home(row) == own) {
-        row.values.iter().for_each(|(property, _)| *uses.entry(*property).or_default() += 1);
+    let own = workspace.notes.get(&id).map(|row| home(row)).filter(|own| *own != (None, None));
+    // For each property: how many notes beside this one use it, and whether any outside a table or board does.
+    let mut counts = BTreeMap::<_, (usize, bool)>::new();
+    for row in workspace.notes.values().filter(|row| !row.values.is_empty() && !row.trashed) {
+        let home = home(row);
+        for (property, _) in &row.values {
+            let (beside, is_general) = counts.entry(*property).or_default();
+            *beside += usize::from(Some(home) == own);
+            *is_general |= matches!(home, (None, None | Some(BoardRef::Workspace)));
+        }
     }
-    let mut used: Vec<_> = uses.into_iter().collect();
-    used.sort_by_key(|(_, notes)| Reverse(*notes));
-    used.into_iter().take(MOST_USUAL).map(|(property, _)| property).collect()
+    let (mut used, others): (Vec<_>, Vec<_>) = counts.into_iter().partition(|(_, (beside, _))| *beside > 0);
+    used.sort_by_key(|(_, (beside, _))| Reverse(*beside));
+    Uses {
+        usual: used.into_iter().take(MOST_USUAL).map(|(property, _)| property).collect(),
+        only_elsewhere: others.into_iter().filter(|(_, (_, is_general))| !is_general).map(|(id, _)| id).collect(),
+    }
 }
 
 fn archived_row(app: AppState, id: NoteId) -> AnyView {
