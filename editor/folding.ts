@@ -65,7 +65,7 @@ function foldable(doc: Text, at: number): Span | undefined {
     if (own?.from === line.from) to = (later.find(({ level }) => level <= own.level)?.from ?? doc.length + 1) - 1;
   } else if (CALLOUT.test(line.text)) {
     while (doc.sliceString(to + 1, to + 2) === ">") to = doc.lineAt(to + 1).to;
-  } else if (line.text.includes("<summary>")) {
+  } else if (/<summary>(?!.*<\/details>)/.test(line.text)) {
     let [end, depth] = [to, 1];
     while (depth > 0 && end < doc.length) {
       const next = doc.lineAt(end + 1);

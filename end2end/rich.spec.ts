@@ -226,3 +226,12 @@ test.describe("on a phone", () => {
     await page.screenshot({ path: info.outputPath("phone.png") });
   });
 });
+
+test("details on one line have a bold summary, and fold none of the lines below", async ({ app, server }) => {
+  const lines = "<details><summary>Short</summary>Beside it</details>\n\nBelow";
+  await write(app, server, { Folds: `${lines}\n\n<details>\n<summary>Long</summary>\n\nInside\n\n</details>\n` });
+  await expect(app.body.locator(".md-inline-summary")).toHaveText("Short");
+  await expect(app.body.locator(".md-fold")).toHaveCount(1);
+  await expect(app.body).toContainText(/Beside it\s*Below/);
+  await expect(app.body).not.toContainText("Inside");
+});

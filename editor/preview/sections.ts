@@ -11,6 +11,9 @@ import type { Lines } from "./lines";
 import type { Sketch } from "./sketch";
 import { Label } from "./widgets";
 
+/** What follows `<summary>` if its section ends on the same line, and so has no lines to fold. */
+const ON_ONE_LINE = /^(.*?)<\/summary>.*<\/details>/;
+
 class FoldButton extends WidgetType {
   constructor(private readonly isFolded: boolean) {
     super();
@@ -59,7 +62,10 @@ export function details(sketch: Sketch, lines: Lines, html: SyntaxNode): void {
     sketch.punctuation(span, sketch.isEdited(line));
     if (line.text.trim() === tag && !sketch.isEdited(line)) lines.style(span, "md-tag-line");
     if (tag !== "<summary>") continue;
-    lines.style(span, "md-summary");
-    foldButton(sketch, span.from);
+    const [, summary] = ON_ONE_LINE.exec(sketch.state.sliceDoc(span.to, line.to)) ?? [];
+    if (summary === undefined) {
+      lines.style(span, "md-summary");
+      foldButton(sketch, span.from);
+    } else sketch.style({ from: span.to, to: span.to + summary.length }, "md-inline-summary");
   }
 }
