@@ -17,6 +17,7 @@ export async function prepareForOffline(): Promise<void> {
   const shell = await fetch(`${SHELL}?workspace=${session?.workspace}`, { redirect: "error" });
   if (shell.headers.get("x-sidelong-build") !== build || isSignedOut()) return;
   await (await caches.open(SHELL_CACHE)).put(SHELL, shell);
+  if (isSignedOut()) return void (await caches.delete(SHELL_CACHE));
   for (const name of await caches.keys()) if (name !== build && name !== SHELL_CACHE) await caches.delete(name);
 }
 

@@ -49,7 +49,6 @@ test("an answer is retried, edited, copied and saved, and its steps and prompt u
   await app.ask("Anything?");
   await app.lastTurn.getByRole("button", { name: "Retry" }).click();
   await expect(app.chat.getByRole("article")).toHaveText([/Second\./]);
-  await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");
   await app.ask("More?");
   await app.chat.getByRole("button", { name: "Edit this question" }).first().click();
   await app.chat.getByRole("textbox", { name: "Edit this question" }).fill("Login notes");
@@ -118,4 +117,18 @@ test("a card that the assistant touches lights up for a while", async ({ app, pa
   await app.send("The review is done");
   await expect(app.column("Done").locator(".card.just-changed .card-title")).toHaveText(["Review PR 42"]);
   await expect(page.locator(".card.just-changed")).toHaveCount(0);
+});
+
+test("a step that is unfolded while its turn runs stays so", async ({ app, provider }) => {
+  let finish = () => {};
+  provider.play(
+    () => [{ tool: "list_notes", arguments: { contains: "login" } }],
+    () => ["Just ", new Promise<void>((resolve) => (finish = resolve)), "one."],
+  );
+  await app.send("Login notes");
+  await expect(app.lastTurn).toContainText("Just");
+  await app.lastTurn.getByText("List notes").click();
+  finish();
+  await expect(app.lastTurn).toHaveAttribute("aria-busy", "false");
+  await expect(app.lastTurn.getByText('"contains": "login"')).toBeVisible();
 });

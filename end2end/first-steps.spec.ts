@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import { makeToken, Mcp } from "./support/mcp";
 import { expect, test } from "./support/test";
 
@@ -86,12 +87,31 @@ test("an admin starts the local model, watches it, and it starts with the server
   await expect(app.page.locator("#model")).toContainText("No model is connected.");
 });
 
-test("a running Ollama is offered", async ({ app, server, provider }) => {
+test("a running Ollama is offered, and a late answer from before does not undo the choice", async ({
+  app,
+  page,
+  server,
+  provider,
+}) => {
   await server.stop();
   server.settings.SIDELONG_OLLAMA_URL = provider.url;
   await server.start();
-  await app.reload();
+  await page.goto("about:blank");
+  const early = new Promise<() => Promise<void>>((held) => {
+    const hold = async (route: Route) => {
+      const response = await route.fetch();
+      held(() => route.fulfill({ response }));
+    };
+    void page.route("**/api/load_personal*", hold, { times: 1 });
+  });
+  await page.goto(`${server.url}/board`);
+  const answer = await early;
   await app.press("Use large from Ollama");
-  await expect(app.chat.getByRole("button", { name: "What are my tasks today?" })).toBeVisible();
+  const question = app.chat.getByRole("button", { name: "What are my tasks today?" });
+  await expect(question).toBeVisible();
+  await Promise.all([page.waitForEvent("requestfinished", (it) => it.url().includes("load_personal")), answer()]);
+  await app.addCard("To Do", "Afterwards");
+  await app.settled();
+  await expect(question).toBeVisible();
   expect(server.sql("select name, tool_mode from model")).toEqual(["large|guided"]);
 });

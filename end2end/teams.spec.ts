@@ -196,3 +196,18 @@ test("an invitation, a change of role and a public link each say what is so", as
   await app.press("Viewer");
   await expect(page.getByRole("list", { name: "Public links" }).getByRole("listitem")).toHaveText([/Not working/]);
 });
+
+test("a comment is edited from a menu that was opened before the server had it", async ({ app, page }) => {
+  await app.open("Fix login bug");
+  const release = await app.holdBack("**/api/apply*");
+  await app.panel.getByRole("textbox", { name: "Comment" }).fill("On it");
+  await page.keyboard.press("Enter");
+  await app.press("Comment options");
+  await expect(app.saveState).toHaveText("Saving…");
+  release();
+  await expect(app.panel.locator(".comments .prose:not(.unsent)")).toHaveText("On it");
+  await app.choose("Edit");
+  await app.panel.getByRole("listitem").getByRole("textbox").fill("Done");
+  await page.keyboard.press("Enter");
+  await expect(app.panel.locator(".comments .prose:not(.unsent)")).toHaveText("Done");
+});

@@ -59,7 +59,7 @@ pub async fn run(options: Options, database: database::Options) -> Result<()> {
 
     let database = database.open().await?;
     let (store, notifications, generation) =
-        (database.store.clone(), database.store.notifications(), database.store.generation().await?);
+        (database.store.clone(), database.store.notifications(), database.store.first_generation().await?);
     let search = search::Search::new(data_dir.map(|folder| folder.join("index")).as_deref(), embedding);
     let indexing = tokio::spawn(search.clone().work(store.clone()));
     let assistant = Assistant::new(store.clone(), notifications.clone(), search.clone(), models(store.clone()));

@@ -128,6 +128,10 @@ impl Rows {
         self.outbox.confirmed.write_value().extend(entries.iter().map(|entry| entry.key));
         self.outbox.retain(&|entry| !is_confirmed(entry));
         self.live.advance();
+        // An answer that was read before this edit may still be on its way.
+        if entries.iter().any(|entry| entry.edit.is_personal()) {
+            self.live.refreshed.notify();
+        }
     }
 }
 

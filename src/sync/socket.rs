@@ -1,5 +1,7 @@
 //! Listens for patches, and for news of this person's access and of the server itself.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use domain::{Error, News, Role};
 use futures::{
     StreamExt,
@@ -96,7 +98,17 @@ async fn follow_role(rows: Rows, role: Option<Role>) {
 }
 
 async fn refresh(rows: Rows) {
+    // Several may be under way, and their answers may come in any order.
+    static ASKED: AtomicU32 = AtomicU32::new(0);
+    static LATEST_TAKEN: AtomicU32 = AtomicU32::new(0);
+
+    let ticket = ASKED.fetch_add(1, Relaxed);
     let personal = load_personal().await;
+    if ticket < LATEST_TAKEN.load(Relaxed) {
+        return;
+    } else if personal.is_ok() {
+        LATEST_TAKEN.store(ticket, Relaxed);
+    }
     rows.live.heard(personal.as_ref().err());
     rows.live.still_here().await;
     match personal {
@@ -104,8 +116,9 @@ async fn refresh(rows: Rows) {
         Ok(personal) if personal.user != Some(rows.reader.user) => rows.live.leave(None).await,
         Ok(personal) if personal.generation != rows.personal.read_untracked().generation => rows.start_over().await,
         Ok(personal) => {
-            device::keep_replicas(personal.workspaces.iter().map(|workspace| workspace.id)).await;
+            let workspaces: Vec<_> = personal.workspaces.iter().map(|workspace| workspace.id).collect();
             rows.take_personal(personal);
+            device::keep_replicas(workspaces.into_iter()).await;
             _ = rows.catch_up().await;
         }
         Err(AppError(Error::NotFound)) => {

@@ -21,9 +21,14 @@ pub fn open_today(app: AppState) {
 /// Makes it if there is none.
 pub fn open(app: AppState, day: NaiveDate) {
     let Some(id) = id_of(day) else { return };
+    let open_before = app.url_state.note.get_untracked();
     spawn_local(async move {
         if !app.live.is_held_up() {
             _ = app.rows.fetch_rows(app.rows.lacking(&[id])).await;
+        }
+        // The person has opened another note meanwhile.
+        if app.url_state.note.get_untracked().is_some_and(|open| Some(open) != open_before) {
+            return;
         }
         if app.rows.shown.read_untracked().link(id).is_none() {
             app.edits.make(Edit::OpenDaily(id, day));

@@ -15,13 +15,12 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 pub fn model_offers() -> AnyView {
     let (app, offers) = (AppState::get(), followed(load_offers));
     let local = Memo::new(move |_| offers.read().local.clone());
-    let look = move || async move {
-        let Ok(latest) = load_offers().await else { return };
-        if latest.local == Some(State::Running) {
-            app.live.refresh();
+    Effect::new(move || {
+        if local.get() == Some(State::Running) {
+            untrack(|| app.live.refresh());
         }
-        offers.try_set(latest);
-    };
+    });
+    let look = move || async move { _ = load_offers().await.map(|latest| offers.try_set(latest)) };
     let watch = move || {
         if local.get_untracked().is_some_and(|state| state.is_on_its_way()) {
             spawn_local(look());

@@ -16,11 +16,15 @@ use crate::{platform::error::AppError, ui::Icon, widgets::model_failure::explain
 pub struct Tester {
     running: RwSignal<bool>,
     result: RwSignal<Option<Result<Trial, AppError>>>,
+    /// Advances when the form changes, which makes the verdict of a running test worthless.
+    round: StoredValue<u32>,
 }
 
 impl Tester {
     pub fn forget(self) {
         self.result.set(None);
+        self.running.set(false);
+        *self.round.write_value() += 1;
     }
 
     /// Without a draft, it tests the model in use.
@@ -30,12 +34,15 @@ impl Tester {
             if self.running.get() || form.is_some_and(|form| !form.report_validity()) {
                 return;
             }
-            self.running.set(true);
             self.forget();
-            let trial = run(draft());
+            self.running.set(true);
+            let (trial, round) = (run(draft()), self.round.get_value());
             spawn_local(async move {
-                self.result.try_set(Some(trial.await));
-                self.running.try_set(false);
+                let result = trial.await;
+                if self.round.try_get_value() == Some(round) {
+                    self.result.set(Some(result));
+                    self.running.set(false);
+                }
             });
         };
         view! {

@@ -49,6 +49,8 @@ pub struct Conversation {
     pub visit: StoredValue<u32>,
     pub recent_changes: RecentChanges,
     pub live: Live,
+    /// The one that was last chosen from the history, unless a new one was begun since.
+    wanted: StoredValue<Option<ConversationId>>,
     drafts: Drafts,
     edits: Edits,
 }
@@ -73,6 +75,7 @@ impl Conversation {
             visit: StoredValue::new(0),
             recent_changes: RecentChanges::get(),
             live: Live::get(),
+            wanted: StoredValue::new(None),
             drafts: Drafts::get(),
             edits: Edits::get(),
         };
@@ -85,13 +88,19 @@ impl Conversation {
 
     pub fn start_afresh(self) {
         self.stop();
+        self.wanted.set_value(None);
         self.show(None, Vec::new());
         drop(self.live.write(|_| switch_conversation(None)));
     }
 
     /// A turn that is running in the one that is left carries on. False if the server refused.
     pub async fn switch_to(self, id: ConversationId) -> bool {
-        self.live.write(move |_| switch_conversation(Some(id))).await.map(|turns| self.show(Some(id), turns)).is_some()
+        self.wanted.set_value(Some(id));
+        let Some(turns) = self.live.write(move |_| switch_conversation(Some(id))).await else { return false };
+        if self.wanted.try_get_value() == Some(Some(id)) {
+            self.show(Some(id), turns);
+        }
+        true
     }
 
     pub fn show(self, id: Option<ConversationId>, turns: Vec<Turn>) {

@@ -33,15 +33,14 @@ pub fn follow(turns: RwSignal<Vec<Turn>>) -> RwSignal<Current> {
     });
     Effect::new(move || {
         let ((cards, changes), _) = (wanted.get(), live.revision.get());
-        // A write under way will advance the revision again when it ends.
-        if live.quiet_mark().is_none() || (cards.is_empty() && changes.is_empty()) {
-            return;
-        }
+        // A write under way will advance the revision again when it ends. So will one that begins during the load.
+        let Some(mark) = live.quiet_mark().filter(|_| !cards.is_empty() || !changes.is_empty()) else { return };
         latest.update_value(|ticket| *ticket += 1);
         let ticket = latest.get_value();
         spawn_local(async move {
             if let Ok(loaded) = load_current(cards, changes).await
                 && latest.try_get_value() == Some(ticket)
+                && live.quiet_mark() == Some(mark)
             {
                 current.try_set(loaded);
             }

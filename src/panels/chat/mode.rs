@@ -18,7 +18,13 @@ pub fn ModeButton(first: AssistantMode) -> impl IntoView {
     let catch_up = move || {
         spawn_local(async move {
             app.live.settle().await;
-            _ = load_mode().await.map(|stored| mode.try_set(stored));
+            let mark = app.live.quiet_mark();
+            // A choice that is made meanwhile loads it again.
+            if let Ok(stored) = load_mode().await
+                && app.live.quiet_mark().is_none_or(|now| Some(now) == mark)
+            {
+                mode.try_set(stored);
+            }
         });
     };
     browser::listen(leptos::ev::focus, move |_| catch_up());

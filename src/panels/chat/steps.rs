@@ -12,8 +12,8 @@ use crate::{
     widgets::{differences::differences, effects::effect_list},
 };
 
-/// Only a turn that `is_running` can take an answer.
-pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool) -> AnyView {
+/// Only a turn that `is_running` can take an answer. Steps are drawn again as it goes on, so it keeps which are `unfolded`.
+pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool, unfolded: StoredValue<Vec<usize>>) -> AnyView {
     let Step { tool, arguments, result, succeeded, proposal, approved, .. } = step;
     let words = match tool.as_str() {
         "get_board" => text!(chat.step_board),
@@ -38,9 +38,21 @@ pub fn step(turn: TurnId, index: usize, step: Step, is_running: bool) -> AnyView
     let question = proposal
         .filter(|_| is_running && approved.is_none() && succeeded.is_none())
         .map(|proposal| ask(turn, index, proposal));
+    let toggle = move |_| {
+        let mut unfolded = unfolded.write_value();
+        match unfolded.iter().position(|other| *other == index) {
+            Some(at) => _ = unfolded.swap_remove(at),
+            None => unfolded.push(index),
+        }
+    };
     view! {
-        <details class="call">
-            <summary class="step">{mark} <span>{words}</span> {outcome} {Icon::Chevron.draw()}</summary>
+        <details class="call" open=unfolded.read_value().contains(&index)>
+            <summary class="step" on:click=toggle>
+                {mark}
+                <span>{words}</span>
+                {outcome}
+                {Icon::Chevron.draw()}
+            </summary>
             <div role="group" tabindex="0" aria-label=text!(chat.step_details)>
                 <small>{text!(chat.arguments)} " " <code>{tool}</code></small>
                 <pre>{indented(if arguments.is_empty() { "{}" } else { &arguments })}</pre>

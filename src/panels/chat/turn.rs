@@ -63,6 +63,7 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
         (_, false, _) => None,
     };
     let is_last = Memo::new(move |_| conversation.turns.read().last().is_some_and(|turn| turn.id == id));
+    let unfolded = StoredValue::new(Vec::new());
     let is_running = Memo::new(move |_| ending.read().is_none());
     let is_open = Memo::new(move |_| is_last.get() && !is_running.get());
     let retry = move || {
@@ -137,7 +138,7 @@ pub fn TurnView(conversation: Conversation, id: TurnId) -> impl IntoView {
                     .into_iter()
                     .enumerate()
                     .filter(|_| by_model)
-                    .map(|(index, each)| step(id, index, each, is_running.get()))
+                    .map(|(index, each)| step(id, index, each, is_running.get(), unfolded))
                     .collect_view()
             }}
             <Prose html=answer />

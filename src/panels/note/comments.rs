@@ -26,8 +26,8 @@ pub fn Comments(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl
             <ol>
                 <Each
                     each=move || data.read().comments.clone()
-                    key=Clone::clone
-                    children=move |(comment, html)| entry(comment, html, read_only)
+                    key=|(comment, _)| (comment.id, comment.author.as_ref().map(|author| author.name.clone()))
+                    children=move |first| entry(first, data, read_only)
                 />
             </ol>
             <Show when=move || {
@@ -44,41 +44,53 @@ pub fn Comments(id: NoteId, data: Memo<NoteData>, read_only: Memo<bool>) -> impl
     }
 }
 
-fn entry(
-    Comment { id, author, through, text, created_at, edited }: Comment,
-    html: String,
-    read_only: Memo<bool>,
-) -> AnyView {
+/// It stays while its text changes or its HTML arrives, because its menu or its field may be open.
+fn entry(first: (Comment, String), data: Memo<NoteData>, read_only: Memo<bool>) -> AnyView {
+    let Comment { id, author, through, .. } = first.0.clone();
     let (app, today, is_own) =
         (AppState::get(), Today::get(), author.as_ref().is_some_and(|author| session::is_me(author.id)));
-    let (typed, text) = (storage::persisted_text(format!("comment:{id}")), StoredValue::new(text));
+    let latest = Memo::new(move |before| {
+        data.read().comments.iter().find(|(comment, _)| comment.id == id).or(before).unwrap_or(&first).clone()
+    });
+    let typed = storage::persisted_text(format!("comment:{id}"));
+    let text = move || latest.try_get_untracked().map(|(comment, _)| comment.text).unwrap_or_default();
     let editing = RwSignal::new(false);
     Effect::new(move || _ = (!typed.read().is_empty() && !editing.get_untracked()).then(|| editing.set(true)));
     let stop = move || {
         typed.try_set(String::new());
         editing.try_set(false);
     };
-    let earlier = text.get_value();
+    let earlier = StoredValue::new(String::new());
+    let reword = move |new| {
+        earlier.set_value(text());
+        Edit::Reword(id, new)
+    };
     let reworded = move |new| {
-        app.edits.record(Step::Reversible([Edit::Reword(id, earlier.clone()), Edit::Reword(id, new)].into()));
+        app.edits.record(Step::Reversible([Edit::Reword(id, earlier.get_value()), Edit::Reword(id, new)].into()));
         stop();
     };
     let menu = move || {
         let edit =
-            is_own.then(|| Item::new(text!(comments.edit), move || typed.set(text.get_value())).icon(Icon::Pencil));
+            is_own.then(|| Item::new(text!(comments.edit), move || _ = typed.try_set(text())).icon(Icon::Pencil));
         let delete = app.item(text!(common.delete), Edit::DeleteComment(id)).icon(Icon::Trash).danger();
         app.overlay.menu(text!(comments.options), edit.into_iter().chain([delete]));
     };
-    let body = move || match editing.get() {
-        true => view! {
-            {composer(typed, text!(common.save), move |text| Edit::Reword(id, text), reworded.clone())}
+    let field = move || {
+        view! {
+            {composer(typed, text!(common.save), reword, reworded)}
             <button class="button quiet" on:click=move |_| stop()>
                 {text!(common.cancel)}
             </button>
         }
-        .into_any(),
-        false if html.is_empty() => view! { <p class="prose unsent">{text.get_value()}</p> }.into_any(),
-        false => view! { <Prose html=html.clone() /> }.into_any(),
+    };
+    let body = move || match (!editing.get()).then(|| latest.get()) {
+        None => field().into_any(),
+        Some((comment, html)) if html.is_empty() => view! { <p class="prose unsent">{comment.text}</p> }.into_any(),
+        Some((_, html)) => view! { <Prose html /> }.into_any(),
+    };
+    let when = move || {
+        let Comment { created_at, edited, .. } = latest.read().0;
+        today.label_time(created_at) + &if edited { format!(" · {}", text!(comments.edited)) } else { String::new() }
     };
     view! {
         <li>
@@ -86,9 +98,7 @@ fn entry(
                 <span aria-hidden="true">{author.as_ref().map(avatar)}</span>
                 <b>{author.map_or_else(|| text!(team.gone), |author| author.name)}</b>
                 {(through != Through::App).then(|| view! { <span class="badge by-ai">{through_name(&through)}</span> })}
-                <small>
-                    {move || today.label_time(created_at)} {edited.then(|| format!(" · {}", text!(comments.edited)))}
-                </small>
+                <small>{when}</small>
                 <Show when=move || !read_only.get() && (is_own || session::is_owner())>
                     <MenuButton label=text!(comments.options) open=menu />
                 </Show>

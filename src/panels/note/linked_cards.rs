@@ -86,9 +86,14 @@ pub fn watch(app: AppState, note: NoteId) -> Memo<Value> {
         shown.texts.get(&note).filter(|text| text.body.contains("] [[")).map(|text| text.version)
     });
     Effect::new(move || {
-        if version.get().is_some() {
-            spawn_local(async move { _ = linked_cards(note).await.map(|ids| linked.try_set(ids)) });
-        }
+        let Some(asked) = version.get() else { return };
+        spawn_local(async move {
+            if let Ok(ids) = linked_cards(note).await
+                && version.try_get_untracked() == Some(Some(asked))
+            {
+                linked.set(ids);
+            }
+        });
     });
     let ids = Memo::new(move |_| [linked.get(), here.get()].concat());
     app.rows.hold(ids);

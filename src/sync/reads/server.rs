@@ -22,7 +22,7 @@ pub async fn personal(store: &Store, assistant: &Assistant, actor: &Actor, build
         store.favourites(actor)
     )?;
     let (unread, last_look, generation) =
-        futures::try_join!(store.inbox(actor, true), store.last_look(actor), store.generation())?;
+        futures::try_join!(store.inbox(actor, true), store.last_look(actor), store.first_generation())?;
     let local_problem = match assistant.models().local_problem() {
         Some(problem) if store.must_be_admin(actor).await.is_ok() => Some(problem.to_owned()),
         _ => None,

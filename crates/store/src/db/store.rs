@@ -6,6 +6,7 @@ use sqlx::{
     Connection, Executor, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
+use tokio::sync::OnceCell;
 
 use super::{
     notify::{Notifier, Topic},
@@ -28,6 +29,7 @@ pub struct Store {
     pub(crate) notifier: Arc<Notifier>,
     /// One connection for health checks, which must not wait behind other work.
     health_pool: PgPool,
+    first_generation: Arc<OnceCell<i64>>,
 }
 
 impl Store {
@@ -44,7 +46,13 @@ impl Store {
             })
             .connect_lazy_with(options.clone());
         let health_pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(options);
-        Self { pool, health_pool, write_queue: Arc::default(), notifier: Arc::default() }
+        Self {
+            pool,
+            health_pool,
+            write_queue: Arc::default(),
+            notifier: Arc::default(),
+            first_generation: Arc::default(),
+        }
     }
 
     pub async fn close(&self) {
@@ -54,6 +62,11 @@ impl Store {
     /// A number that changes when a backup is restored.
     pub async fn generation(&self) -> domain::Result<i64> {
         Ok(sqlx::query_scalar("select 'users'::regclass::oid::bigint").persistent(false).fetch_one(&self.pool).await?)
+    }
+
+    /// The one that this process started with. Browsers are told this, so that none reloads while the server restarts.
+    pub async fn first_generation(&self) -> domain::Result<i64> {
+        self.first_generation.get_or_try_init(|| self.generation()).await.copied()
     }
 
     pub async fn is_reachable(&self) -> bool {
