@@ -20,9 +20,6 @@ test("a backup is made and restored beside a running server, and moves to anothe
   const refused = server.command(["restore", backup]);
   expect([refused.status, refused.output]).toEqual([1, expect.stringContaining("--force")]);
   expect(server.command(["restore", GARDEN_PATH, "--force"]).output).toContain("not a Sidelong backup");
-  // It starts again with the same arguments, and these name its port.
-  await server.stop();
-  await server.start();
   expect(server.command(["restore", backup, "--force"]).output).toContain("Restored");
   await expect.poll(() => server.log).toContain("starts again");
   await expect(page.getByRole("link", { name: "Garden" })).toBeHidden({ timeout: 30_000 });

@@ -99,8 +99,6 @@ test.describe("on a phone", () => {
 
   // Escape is the same request to close as a phone's Back.
   test("Back closes the assistant's sheet and the drawer", async ({ app, page }) => {
-    // What listens for Back comes with the list of toasts, after the page has woken.
-    await expect(app.toasts).toBeAttached();
     await page.locator(".chat-opener").tap();
     await expect(app.chat.getByRole("log")).toBeVisible();
     await page.keyboard.press("Escape");

@@ -2,20 +2,14 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { type App, EMAIL, PASSWORD } from "./support/app";
+import { EMAIL, PASSWORD } from "./support/app";
 import { expect, GARDEN, GARDEN_PATH, test } from "./support/test";
 
 const DEALS = "Client;Stage;Due;Secret\nMill;Won;03/04/2026;a\nBakery;Open;05/04/2026;b\n";
 
-/** What takes a drop comes with the list of toasts, after the page has woken. */
-async function drop(app: App, name: string, text: string): Promise<void> {
-  await expect(app.toasts).toBeAttached();
-  await app.dropFile(name, text);
-}
-
 test("a dropped export is previewed, reported and opened, and comes in only once", async ({ app, page }) => {
   const dialog = page.getByRole("dialog");
-  await drop(app, "garden.json", GARDEN);
+  await app.dropFile("garden.json", GARDEN);
   await expect(dialog).toContainText("3 cards");
   await dialog.getByRole("button", { name: "Import" }).click();
   await expect(dialog).toContainText("Imported “Garden”");
@@ -24,7 +18,7 @@ test("a dropped export is previewed, reported and opened, and comes in only once
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Garden");
   await expect(app.titles("To plant")).toHaveText(["Tomatoes", "Basil"]);
 
-  await drop(app, "garden.json", GARDEN);
+  await app.dropFile("garden.json", GARDEN);
   await expect(dialog).toContainText("6 notes are here already");
   await expect(dialog.getByRole("button", { name: "Import" })).toBeDisabled();
   await app.visit("/notes?tag=archived");
@@ -45,7 +39,7 @@ test("a table's columns are mapped, its dates asked about, and it becomes the wo
   await app.signIn("new@example.com");
   await app.ready();
   const dialog = page.getByRole("dialog");
-  await drop(app, "Deals.csv", DEALS);
+  await app.dropFile("Deals.csv", DEALS);
   await dialog.getByLabel("Stage").selectOption("status");
   await dialog.getByLabel("Secret").selectOption("skip");
   await dialog.getByLabel("Use it as the workspace board").check();
@@ -103,7 +97,7 @@ test.describe("a bad file", () => {
   test.use({ failingRequests: true });
 
   test("changes nothing and says why", async ({ app, page, server }, info) => {
-    await drop(app, "cut.json", GARDEN.slice(0, 900));
+    await app.dropFile("cut.json", GARDEN.slice(0, 900));
     await expect(page.getByRole("alert")).toContainText("Nothing was imported from cut.json. The file ends too early");
     writeFileSync(info.outputPath("deals.csv"), DEALS);
     const refusals = [

@@ -70,8 +70,6 @@ test.describe(() => {
       },
       { times: 2 },
     );
-    // What takes a drop comes with the list of toasts, after the page has woken.
-    await expect(app.toasts).toBeAttached();
     await app.dropFile("garden.json", GARDEN);
     await dialog.getByRole("button", { name: "Import" }).click();
     await expect(dialog).toContainText("may or may not have been imported");

@@ -28,8 +28,6 @@ test("a line is understood as it is typed, a click takes words back, and one und
   page,
 }) => {
   const marks = page.getByRole("group", { name: "Understood" }).getByRole("button");
-  // The code that understands a line comes with that of the toasts.
-  await expect(app.toasts).toBeAttached();
   await app.column("To Do").getByRole("textbox").fill("Ship billing tomorrow 3pm @me #frontend p1 every 2 weeks");
   await expect(marks).toHaveText(["Tomorrow", "15:00", "owner", "frontend", "Urgent", "Every 2 weeks"]);
   await marks.getByText("frontend").click();

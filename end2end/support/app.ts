@@ -54,8 +54,9 @@ export class App {
     await expect(this.page.locator(".shell:not([aria-busy])")).toBeAttached();
   }
 
-  /** Waits for the assistant too, which takes the server. */
+  /** Waits for the assistant too, which takes the server, and for the code that comes late, with the toasts. */
   async ready(): Promise<void> {
+    await expect(this.toasts).toBeAttached();
     await expect(this.page.locator(".message-box textarea")).toBeEnabled();
   }
 
@@ -67,7 +68,7 @@ export class App {
     return other;
   }
 
-  /** Waits until the page could be left without a warning, which is when the server has every change. */
+  /** Waits until the page could be left without a warning: the server has every edit but typing, or is out of reach. */
   async settled(): Promise<void> {
     const mayLeave = () => window.dispatchEvent(new Event("beforeunload", { cancelable: true }));
     await expect.poll(() => this.page.evaluate(mayLeave)).toBe(true);
@@ -207,6 +208,7 @@ export class App {
 
   /** Sends a message and waits for its turn to end. */
   async ask(message: string, timeout?: number): Promise<void> {
+    await expect(this.chat.locator("article[aria-busy=true]")).toHaveCount(0);
     const before = await this.chat.getByRole("article").count();
     await this.send(message);
     await expect(this.chat.getByRole("article").nth(before)).toHaveAttribute("aria-busy", "false", { timeout });

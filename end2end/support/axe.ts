@@ -3,9 +3,10 @@ import { expect, type Page, type TestInfo } from "@playwright/test";
 
 /** Fails the test, without stopping it, on whatever axe finds serious. */
 export async function check(page: Page, what: string): Promise<void> {
-  // Halfway from one theme to the other, no colour has its contrast.
+  // Halfway from one theme to the other, or while it fades in, no colour has its contrast.
   await page.evaluate(() => {
-    for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+    for (const animation of document.getAnimations())
+      if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
   });
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");

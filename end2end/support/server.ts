@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { freePort } from "./ports";
 import { psql } from "./postgres";
 
 export const PROGRAM = process.env.SIDELONG_PROGRAM ?? resolve(import.meta.dirname, "../../target/release/sidelong");
@@ -54,6 +55,7 @@ export class Server {
 
   /** A later start keeps the port of the first. */
   async start(): Promise<void> {
+    if (this.listen.endsWith(":0")) this.listen = `127.0.0.1:${await freePort()}`;
     const child = spawn(this.program, ["serve", "--listen", this.listen], {
       env: this.environment(),
       stdio: ["ignore", "pipe", "pipe"],
@@ -63,7 +65,6 @@ export class Server {
     if (!this.isQuiet) child.stderr.pipe(process.stderr, { end: false });
     for await (const line of createInterface(child.stdout)) {
       this.printed = line.slice(line.indexOf("http"));
-      if (this.listen.endsWith(":0")) this.listen = new URL(this.printed).host;
       return;
     }
     throw new Error(`the server ended without printing its address: ${this.log.slice(-500)}`);

@@ -98,7 +98,8 @@ export const test = base.extend<Fixtures, { template: Server }>({
   quietConsole: [
     async ({ context, failingRequests }, use) => {
       const errors: string[] = [];
-      const network = /^(Failed to load resource|WebSocket connection|TypeError: network error)/;
+      // The type errors are what the loader of the WASM's parts logs when it cannot fetch one.
+      const network = /^(Failed to load resource|WebSocket connection|TypeError: (network error|Failed to fetch))/;
       const watch = (context: BrowserContext) => {
         context.on("weberror", (error) => errors.push(String(error.error())));
         context.on("console", (message) => {
