@@ -2,7 +2,7 @@
 //!
 //! Each of ours has a comment in PostgreSQL's catalogue that begins with "Sidelong:". A test checks that none lacks it.
 
-use sqlx::{AssertSqlSafe, PgConnection, Result, query_as, query_scalar, raw_sql};
+use sqlx::{AssertSqlSafe, Connection, Error, PgConnection, Result, query_as, raw_sql};
 
 use super::database;
 
@@ -31,19 +31,41 @@ pub async fn durable_tables(db: &mut PgConnection) -> Result<Vec<(String, Vec<St
     .await
 }
 
-/// Drops the tables, the functions and the record of migrations.
+/// Drops the tables, the functions and the record of migrations. Call it in a transaction.
 pub async fn drop_all(db: &mut PgConnection) -> Result<()> {
-    let statements: Vec<String> = query_scalar(
-        "select format('drop function if exists %s cascade', oid::regprocedure) from pg_proc where pg_function_is_visible(oid)
-           and (starts_with(obj_description(oid, 'pg_proc'), 'Sidelong:') or proname = any($1::text[]))
-         union all
-         select format('drop table %s cascade', oid::regclass) from pg_class where relkind = 'r' and pg_table_is_visible(oid)
-           and (starts_with(obj_description(oid, 'pg_class'), 'Sidelong:') or relname = any($1::text[] || '{_sqlx_migrations}'))",
+    let (functions, tables): (Vec<String>, Vec<String>) = query_as(
+        "select array(
+             select oid::regprocedure::text from pg_proc where pg_function_is_visible(oid)
+               and (starts_with(obj_description(oid, 'pg_proc'), 'Sidelong:') or proname = any($1::text[]))
+         ), array(
+             select oid::regclass::text from pg_class where relkind = 'r' and pg_table_is_visible(oid)
+               and (starts_with(obj_description(oid, 'pg_class'), 'Sidelong:') or relname = any($1::text[] || '{_sqlx_migrations}'))
+         )",
     )
     .bind(uncommented(db).await?)
-    .fetch_all(&mut *db)
+    .fetch_one(&mut *db)
     .await?;
-    raw_sql(AssertSqlSafe(statements.join("; "))).execute(db).await.map(drop)
+    while !tables.is_empty() && !try_to_lock(db, &tables).await? {}
+    let functions = functions.iter().map(|name| format!("drop function if exists {name} cascade;"));
+    let statements: String = functions.chain(tables.iter().map(|name| format!("drop table {name} cascade;"))).collect();
+    raw_sql(AssertSqlSafe(statements)).execute(db).await.map(drop)
+}
+
+/// All or none. A running server takes its locks in any order, so waiting for one while holding others would deadlock.
+async fn try_to_lock(db: &mut PgConnection, tables: &[String]) -> Result<bool> {
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
+    const DEADLOCK: &str = "40P01";
+
+    let mut savepoint = db.begin().await?;
+    let lock =
+        format!("set local lock_timeout = '100ms'; lock {}; set local lock_timeout = default", tables.join(", "));
+    match raw_sql(AssertSqlSafe(lock)).execute(&mut *savepoint).await {
+        Ok(_) => savepoint.commit().await.map(|()| true),
+        Err(Error::Database(error)) if matches!(error.code().as_deref(), Some(LOCK_NOT_AVAILABLE | DEADLOCK)) => {
+            savepoint.rollback().await.map(|()| false)
+        }
+        Err(error) => Err(error),
+    }
 }
 
 async fn uncommented(db: &mut PgConnection) -> Result<Vec<&'static str>> {

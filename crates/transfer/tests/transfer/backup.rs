@@ -70,6 +70,25 @@ async fn a_backup_made_among_writers_is_of_one_instant(pool: PgPool) {
 }
 
 #[sqlx::test(migrations = false)]
+async fn a_restore_does_not_deadlock_with_a_transaction_that_is_under_way(pool: PgPool) {
+    let (it, file) = (Fixture::new(pool).await, tempfile::NamedTempFile::new().unwrap());
+    backup::write(&mut connect(&it.pool).await, file.path()).await.unwrap();
+    for (first, second) in [("users", "webhooks"), ("webhooks", "users")] {
+        let mut other = it.pool.begin().await.unwrap();
+        raw_sql(AssertSqlSafe(format!("select from {first}"))).execute(&mut *other).await.unwrap();
+        let go_on = async {
+            let is_waited_for = "select exists (select from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid)))";
+            while !query_scalar::<_, bool>(is_waited_for).fetch_one(&mut *other).await? {}
+            raw_sql(AssertSqlSafe(format!("select from {second}"))).execute(&mut *other).await?;
+            other.commit().await
+        };
+        let (restored, read) = tokio::join!(restore(file.path(), &it.pool), go_on);
+        restored.unwrap();
+        read.unwrap();
+    }
+}
+
+#[sqlx::test(migrations = false)]
 async fn a_backup_of_an_older_schema_is_migrated(pool: PgPool) {
     let file = tempfile::NamedTempFile::new().unwrap();
     sqlx::migrate!("../../migrations").run_to(10, &pool).await.unwrap();
