@@ -208,6 +208,33 @@ test.describe("through failures", () => {
     await expect.poll(() => stored(server, id)).toMatch(/^Pack:( tent map| map tent)$/);
   });
 
+  test("a tab that closes while it takes over another's typing loses none", async ({ app, page, context, server }) => {
+    const [, id] = await makeNote(server, "Pack:");
+    const other = await app.anotherTab();
+    for (const each of [app, other]) await enter(each, id);
+    await context.setOffline(true);
+    await other.page.keyboard.type(" map");
+    await expect(other.saveState).toContainText("1 waiting");
+    // Nothing more reaches the outbox on the device while this tab lives.
+    await other.page.evaluate(() => {
+      const opening = indexedDB.open("sidelong");
+      return new Promise<void>((held) => {
+        opening.onsuccess = () => {
+          const store = opening.result.transaction("outbox", "readwrite").objectStore("outbox");
+          const hold = () => (held(), (store.count().onsuccess = hold));
+          hold();
+        };
+      });
+    });
+    await page.keyboard.type(" tent");
+    await page.goto("about:blank");
+    await expect(other.saveState).toContainText("2 waiting");
+    await other.page.goto("about:blank");
+    await context.setOffline(false);
+    await page.goto(`${server.url}/notes?note=${id}`);
+    await expect.poll(() => stored(server, id)).toMatch(/^Pack:( tent map| map tent)$/);
+  });
+
   test("a restart, a new epoch and a restored backup do not double the text", async ({ app, page, server }, info) => {
     const [, id] = await makeNote(server, "Agenda");
     await enter(app, id);

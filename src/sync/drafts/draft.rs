@@ -143,14 +143,17 @@ impl NoteDraft {
         }
     }
 
-    /// Takes the unsaved text of an earlier page. Two pages may have left one each.
-    pub fn adopt(&self, left: DraftText) {
+    /// Takes the unsaved text of an earlier page. Two pages may have left one each. `forget` removes that page's copy.
+    pub fn adopt(&self, left: DraftText, forget: impl FnOnce() + 'static) {
         let first = self.is_saved();
         self.is_doubtful.set_value(true);
         if !first && left.shared.as_ref().is_some_and(|shared| shared.body.is_none()) {
-            // The server merges updates letter by letter.
-            return self.queue(RequestKey::from_random(browser::random), left.into_save(self.id));
+            // The server merges updates letter by letter, and takes none twice. This tab may be closing too.
+            let (key, outbox) = (RequestKey::from_random(browser::random), self.context.rows.outbox);
+            self.queue(key, left.into_save(self.id));
+            return spawn_local(outbox.kept(key).map(|_| forget()));
         }
+        forget();
         self.edit_body(|text| {
             if first {
                 *text = left;

@@ -118,8 +118,7 @@ impl Drafts {
         self.context.rows.live.still_here().await;
         for (key, text) in storage::load_all::<DraftText>(DRAFT_PREFIX) {
             if let Some((Ok(id), true)) = key.split_once(':').map(|(id, owner)| (id.parse(), owner == tab)) {
-                storage::remove(&format!("{DRAFT_PREFIX}{key}"));
-                self.adopt(id, text);
+                self.adopt(id, text, Some(format!("{DRAFT_PREFIX}{key}")));
             }
         }
         // Local storage had no room for these.
@@ -137,15 +136,16 @@ impl Drafts {
                 self.adopt(
                     note,
                     DraftText { title, body, version, base: None, overrides, unanswered: Some(entry.key), shared },
+                    None,
                 );
             }
         }
     }
 
-    fn adopt(self, id: NoteId, text: DraftText) {
+    fn adopt(self, id: NoteId, text: DraftText, storage_key: Option<String>) {
         let draft =
             self.all.write_value().entry(id).or_insert_with(|| NoteDraft::new(id, text.clone(), self.context)).clone();
-        draft.adopt(text);
+        draft.adopt(text, move || storage_key.iter().for_each(|key| storage::remove(key)));
     }
 
     /// False if some typing is neither saved nor in storage.
